@@ -1,0 +1,1 @@
+//! Exact verdicts for Sparrow and gravity tic-tac-toe.
