@@ -1,1 +1,5 @@
 //! Exact verdicts for Sparrow and gravity tic-tac-toe.
+
+mod input;
+#[cfg(test)]
+mod testing;

@@ -1,0 +1,170 @@
+//! A stretch of input that is scanned as one piece, and the positions of its tokens.
+
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use bstr::ByteSlice;
+
+use super::error::{Place, printable};
+use super::scan::{Tokens, Words, ends_line, is_separator};
+
+/// Bytes of a chunk's neighbours that it keeps, so that an excerpt does not depend on where the input was cut.
+pub(super) const CONTEXT_BYTES: usize = 256;
+/// Characters of a line shown on either side of a fault. At four bytes each they fit the context.
+const EXCERPT_CHARS: usize = 40;
+/// A cut is looked for in this many bytes at the end of what has been read.
+pub(super) const CUT_REACH: usize = 4096;
+const TOKENS_PER_LANDMARK: usize = 64;
+
+/// Whole tokens of input, not yet scanned, with a little of the text on either side.
+#[derive(Clone)]
+pub struct Text {
+    pub(super) bytes: Arc<dyn AsRef<[u8]> + Send + Sync>,
+    pub(super) body: Range<usize>,
+}
+
+impl Text {
+    /// All of `bytes`, as one piece.
+    pub fn whole(bytes: Vec<u8>) -> Self {
+        Self { body: 0..bytes.len(), bytes: Arc::new(bytes) }
+    }
+
+    pub(super) fn body(&self) -> &[u8] {
+        &(*self.bytes).as_ref()[self.body.clone()]
+    }
+}
+
+/// How much of `text`, which more input follows, makes a chunk: `None` if more has to be read first.
+///
+/// The cut comes after a line break if one is near, and otherwise after a separator with context to spare. It never
+/// splits CRLF. It splits a token only if that is far too long to be valid.
+pub(super) fn cut(text: &[u8]) -> Option<usize> {
+    let from = text.len().saturating_sub(CUT_REACH);
+    let settled = text.strip_suffix(b"\r").unwrap_or(text);
+    if let Some(line_end) = memchr::memrchr2(b'\n', b'\r', &settled[from..]) {
+        return Some(from + line_end + 1);
+    }
+    let last = text.len().checked_sub(CONTEXT_BYTES)?;
+    let separator = text[from..last].char_indices().rev().find(|&(_, _, character)| is_separator(character));
+    separator.map(|(_, end, _)| from + end).or((from > 0).then_some(last))
+}
+
+/// Lines and characters before some point of a text.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Position {
+    line: u64,
+    column: u64,
+}
+
+impl Position {
+    fn after(self, text: &[u8]) -> Self {
+        let breaks = memchr::memchr2_iter(b'\n', b'\r', text).filter(|&at| ends_line(text, at)).count();
+        self.then(Self { line: breaks as u64, column: last_line_chars(text) })
+    }
+
+    pub(super) fn then(self, step: Self) -> Self {
+        Self { line: self.line + step.line, column: step.column + if step.line == 0 { self.column } else { 0 } }
+    }
+}
+
+fn last_line_chars(text: &[u8]) -> u64 {
+    let line = &text[memchr::memrchr2(b'\n', b'\r', text).map_or(0, |at| at + 1)..];
+    let starts_character = |byte: &&u8| **byte & 0xc0 != 0x80;
+    (if line.is_ascii() { line.len() } else { line.iter().filter(starts_character).count() }) as u64
+}
+
+/// A scanned [`Text`].
+pub struct Chunk {
+    pub(super) text: Text,
+    pub(super) tokens: Tokens,
+    /// From the start of the chunk to its end.
+    pub(super) extent: Position,
+    /// From the start of the input to the start of the chunk. The tape fills this in, and `first`.
+    pub(super) origin: Position,
+    /// The number of tokens before the chunk.
+    pub(super) first: u64,
+    /// The offset and position of every 64th token. Only a chunk with a fault needs them.
+    landmarks: OnceLock<Vec<(usize, Position)>>,
+}
+
+impl Chunk {
+    /// Scans a text. Chunks are independent of each other, so this runs in parallel.
+    pub fn scan(text: Text) -> Self {
+        let tokens = Tokens::scan(text.body());
+        let extent = Position { line: tokens.line_breaks, column: last_line_chars(text.body()) };
+        Self { text, tokens, extent, origin: Position::default(), first: 0, landmarks: OnceLock::new() }
+    }
+
+    /// The number of tokens up to the end of the chunk.
+    pub(super) fn end(&self) -> u64 {
+        self.first + self.tokens.codes.len() as u64
+    }
+
+    /// The last landmark at or before a token.
+    fn landmark(&self, index: usize) -> (usize, Position) {
+        let body = self.text.body();
+        let landmarks = self.landmarks.get_or_init(|| {
+            let mut last = (0, self.origin);
+            let mark = |word: Range<usize>| {
+                last = (word.start, last.1.after(&body[last.0..word.start]));
+                last
+            };
+            Words::new(body, 0).step_by(TOKENS_PER_LANDMARK).map(mark).collect()
+        });
+        landmarks.get(index / TOKENS_PER_LANDMARK).copied().unwrap_or((0, self.origin))
+    }
+
+    /// Where a token's text is. It can be missing only if a mapped file has changed since it was scanned.
+    pub(super) fn word(&self, index: usize) -> Range<usize> {
+        let from = self.landmark(index).0;
+        Words::new(self.text.body(), from).nth(index % TOKENS_PER_LANDMARK).unwrap_or(from..from)
+    }
+
+    /// The place of the byte at `offset`, which is not before the token `index`.
+    pub(super) fn place_from(&self, index: usize, offset: usize) -> Place {
+        let (from, position) = self.landmark(index);
+        self.describe(offset, position.after(&self.text.body()[from..offset]))
+    }
+
+    /// The place of any byte.
+    pub(super) fn place(&self, offset: usize) -> Place {
+        self.describe(offset, self.origin.after(&self.text.body()[..offset]))
+    }
+
+    fn describe(&self, offset: usize, position: Position) -> Place {
+        let (before, after) = (*self.text.bytes).as_ref().split_at(self.text.body.start + offset);
+        let in_line = |&(_, _, character): &(usize, usize, char)| !matches!(character, '\n' | '\r');
+        let left: Vec<_> = before.char_indices().rev().take_while(in_line).take(EXCERPT_CHARS + 1).collect();
+        let right: Vec<_> = after.char_indices().take_while(in_line).take(EXCERPT_CHARS + 1).collect();
+        let show = |text: &[u8], &(start, end, character): &(usize, usize, char)| {
+            if character.is_whitespace() { " ".to_owned() } else { printable(&text[start..end]) }
+        };
+        let more = |side: &[(usize, usize, char)]| if side.len() > EXCERPT_CHARS { "..." } else { "" };
+        let head: String = left.iter().take(EXCERPT_CHARS).rev().map(|part| show(before, part)).collect();
+        let tail: String = right.iter().take(EXCERPT_CHARS).map(|part| show(after, part)).collect();
+        let head = format!("{}{head}", more(&left));
+        let indent = " ".repeat(unicode_width::UnicodeWidthStr::width(head.as_str()));
+        let excerpt = format!("{head}{tail}{}\n{indent}^", more(&right));
+        Place { line: position.line + 1, column: position.column + 1, excerpt }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cut_waits_for_the_byte_after_a_carriage_return() {
+        assert_eq!(cut(b"1 2\r"), None);
+        assert_eq!(cut(b"1 2\r\n3 4\r"), Some(5));
+        assert_eq!(cut(b"1 2\r3"), Some(4));
+    }
+
+    #[test]
+    fn a_long_line_is_cut_between_tokens() {
+        for line in ["A1 ".repeat(3000), "A1\u{a0}".repeat(3000)] {
+            let end = cut(line.as_bytes()).unwrap();
+            assert!(line[end..].starts_with("A1") && line.len() - end >= CONTEXT_BYTES);
+        }
+    }
+}

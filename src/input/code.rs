@@ -1,0 +1,103 @@
+//! One byte per token.
+//!
+//! Every token that either game accepts is a number under 100, a letter, or a letter and a digit, so it fits a byte.
+//! Letter case and leading zeros are not kept. Anything else is [`OTHER`], and its text is looked up only to word an
+//! error or to read a large case count.
+
+/// The largest number that is its own code.
+pub const MAX_NUMBER: u8 = 99;
+pub(super) const FIRST_LETTER: u8 = 100;
+pub(super) const FIRST_PAIR: u8 = 130;
+/// A letter and a digit have a code for this many letters, from `A`.
+pub(super) const PAIR_LETTERS: u8 = 12;
+/// Ctrl-Z, which DOS tools append to a text file.
+pub const CTRL_Z: u8 = 254;
+/// Any token without a code of its own.
+pub const OTHER: u8 = 255;
+/// The longest token, in bytes, that is worth reading at all.
+pub const MAX_TOKEN_BYTES: usize = 64;
+
+/// The code of a token's text.
+pub const fn of(token: &[u8]) -> u8 {
+    match *token {
+        [] => OTHER,
+        [0x1a] => CTRL_Z,
+        [digit @ b'0'..=b'9'] => digit - b'0',
+        [letter] if letter.is_ascii_alphabetic() => FIRST_LETTER + letter_index(letter),
+        [tens @ b'0'..=b'9', ones @ b'0'..=b'9'] => 10 * (tens - b'0') + (ones - b'0'),
+        [letter, digit @ b'0'..=b'9'] if letter.is_ascii_alphabetic() && letter_index(letter) < PAIR_LETTERS => {
+            FIRST_PAIR + 10 * letter_index(letter) + (digit - b'0')
+        }
+        [b'0', ref rest @ ..] if token.len() <= MAX_TOKEN_BYTES => match of(rest) {
+            number @ 0..=MAX_NUMBER => number,
+            _ => OTHER,
+        },
+        _ => OTHER,
+    }
+}
+
+const fn letter_index(letter: u8) -> u8 {
+    letter.to_ascii_lowercase() - b'a'
+}
+
+/// Whether the code stands for a number, which is then the code itself.
+pub const fn is_number(code: u8) -> bool {
+    code <= MAX_NUMBER
+}
+
+/// Whether the code stands for a letter and a digit.
+pub const fn is_pair(code: u8) -> bool {
+    code >= FIRST_PAIR && code < FIRST_PAIR + 10 * PAIR_LETTERS
+}
+
+/// Each code's text, padded to three bytes, and its length.
+static SPELLINGS: [[u8; 4]; 256] = {
+    let mut table = [[b'?', 0, 0, 1]; 256];
+    let mut code = 0;
+    while code < FIRST_PAIR + 10 * PAIR_LETTERS {
+        table[code as usize] = match code {
+            0..10 => [b'0' + code, 0, 0, 1],
+            10..FIRST_LETTER => [b'0' + code / 10, b'0' + code % 10, 0, 2],
+            FIRST_LETTER..FIRST_PAIR => [b'A' + (code - FIRST_LETTER), 0, 0, 1],
+            _ => [b'A' + (code - FIRST_PAIR) / 10, b'0' + code % 10, 0, 2],
+        };
+        code += 1;
+    }
+    table
+};
+
+/// Appends the tokens as one line, in upper case with single spaces.
+pub fn write_line(codes: &[u8], out: &mut Vec<u8>) {
+    let mut end = out.len();
+    out.resize(end + 3 * codes.len() + 1, 0);
+    for &code in codes {
+        let spelling = SPELLINGS[usize::from(code)];
+        out[end..end + 2].copy_from_slice(&spelling[..2]);
+        end += usize::from(spelling[3]);
+        out[end] = b' ';
+        end += 1;
+    }
+    out.truncate(end - usize::from(!codes.is_empty()));
+    out.push(b'\n');
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn case_and_leading_zeros_do_not_matter() {
+        assert_eq!(of(b"b7"), of(b"B7"));
+        assert_eq!(of(b"0007"), 7);
+        for junk in ["100", "0A", "0A1", "A10", "-1", "+1", "1.0", "EE", "M1"] {
+            assert_eq!(of(junk.as_bytes()), OTHER, "{junk}");
+        }
+    }
+
+    #[test]
+    fn a_written_line_spells_its_tokens() {
+        let mut line = Vec::new();
+        write_line(&["0", "64", "e", "c9"].map(|token| of(token.as_bytes())), &mut line);
+        assert_eq!(line, b"0 64 E C9\n");
+    }
+}

@@ -1,0 +1,24 @@
+//! From bytes to tokens: mapped or streamed input, the scanner, and positions for errors.
+//!
+//! Nothing here knows a game. Input is cut into chunks, each chunk is scanned once into one-byte [`code`]s, and a
+//! [`Tape`] lets a game's framer look at those as one sequence.
+
+mod chunk;
+pub mod code;
+mod error;
+mod scan;
+#[cfg(target_arch = "x86_64")]
+mod scan_avx2;
+mod source;
+mod span;
+mod strict;
+mod tape;
+pub mod title;
+
+pub use chunk::{Chunk, Text};
+pub use error::{Error, ErrorKind, Place, printable};
+pub use scan::Tokens;
+pub use source::{Access, Source, Watch, decoded};
+pub use span::Span;
+pub use strict::Blemishes;
+pub use tape::Tape;

@@ -1,0 +1,136 @@
+//! Where input comes from, and how it is cut into texts: windows of a mapped file, or reads of a stream.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+use encoding_rs::Encoding;
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use memmap2::MmapOptions;
+
+use super::chunk::{CONTEXT_BYTES, CUT_REACH, Text, cut};
+use super::error::Error;
+
+/// A mapping stays resident as it is read, so a file is mapped a few chunks at a time and each window is dropped
+/// with its last chunk.
+const CHUNKS_PER_WINDOW: usize = 8;
+
+/// An input that has not been opened yet.
+pub enum Source {
+    /// A file, a pipe or a device.
+    Path(PathBuf),
+    /// Anything else.
+    Reader(Box<dyn Read + Send>),
+}
+
+/// How a source is read.
+#[derive(Clone, Copy, Debug)]
+pub struct Access {
+    /// Map regular files. The process must then be ready for the bus error that a truncated file raises.
+    pub map: bool,
+    /// Honour a byte-order mark.
+    pub decode: bool,
+    /// About how much input is scanned as one piece.
+    pub chunk_bytes: usize,
+}
+
+impl Default for Access {
+    fn default() -> Self {
+        Self { map: false, decode: true, chunk_bytes: 512 << 10 }
+    }
+}
+
+/// Remembers how long a file was when it was opened.
+#[derive(Debug, Default)]
+pub struct Watch(OnceLock<(File, u64)>);
+
+impl Watch {
+    /// An error if the file has shrunk. What was read from it may then be zeros, or end early, with no other sign.
+    pub fn truncation(&self) -> Option<Error> {
+        let (file, length) = self.0.get()?;
+        let now = file.metadata().ok()?.len();
+        let change = || io::Error::other(format!("it went from {length} to {now} bytes"));
+        (now < *length).then(|| Error::io("the file was truncated while it was being read", &change()))
+    }
+}
+
+/// `reader` as UTF-8, by its byte-order mark. Bytes without a mark pass through unchanged.
+pub fn decoded(reader: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader)
+}
+
+type Emit<'a> = &'a mut dyn FnMut(Text) -> ControlFlow<()>;
+
+impl Source {
+    /// Reads the source to its end, or until `emit` breaks.
+    pub fn read(self, access: Access, watch: &Watch, emit: Emit<'_>) -> io::Result<()> {
+        let access = Access { chunk_bytes: access.chunk_bytes.max(2 * CUT_REACH), ..access };
+        let path = match self {
+            Self::Reader(reader) => return stream(reader, access, emit),
+            Self::Path(path) => path,
+        };
+        let file = File::open(path)?;
+        let metadata = file.metadata()?;
+        // Files that the kernel makes up as they are read have no length, and cannot be mapped.
+        if metadata.is_file() && metadata.len() > 0 {
+            watch.0.set((file.try_clone()?, metadata.len())).ok();
+            // A file that needs decoding has to be streamed.
+            if access.map && window(&file, 0, metadata.len().min(3)).is_ok_and(|head| Encoding::for_bom(&head).is_none()) {
+                return map(&file, metadata.len(), access.chunk_bytes, emit);
+            }
+        }
+        stream(file, access, emit)
+    }
+}
+
+fn window(file: &File, start: u64, end: u64) -> io::Result<memmap2::Mmap> {
+    // SAFETY: another process may change the file under the mapping. The bytes are only ever read as plain data with
+    // checked indices, and the caller has asked for a mapping knowing that truncation raises a bus error.
+    unsafe { MmapOptions::new().offset(start).len((end - start) as usize).map(file) }
+}
+
+fn map(file: &File, length: u64, chunk_bytes: usize, emit: Emit<'_>) -> io::Result<()> {
+    let mut done = 0;
+    while done < length {
+        let base = done.saturating_sub(CONTEXT_BYTES as u64);
+        let limit = length.min(done + (CHUNKS_PER_WINDOW * chunk_bytes) as u64);
+        let bytes = Arc::new(window(file, base, limit)?);
+        for _ in 0..CHUNKS_PER_WINDOW {
+            let start = (done - base) as usize;
+            let text = &bytes[start..bytes.len().min(start + chunk_bytes)];
+            let is_last = done + text.len() as u64 == length;
+            let taken = if is_last { text.len() } else { cut(text).unwrap_or(text.len()) };
+            done += taken as u64;
+            if emit(Text { bytes: bytes.clone(), body: start..start + taken }).is_break() || is_last {
+                return Ok(());
+            }
+        }
+    }
+    Ok(())
+}
+
+fn stream(reader: impl Read, access: Access, emit: Emit<'_>) -> io::Result<()> {
+    let mut reader: Box<dyn Read> = if access.decode { Box::new(decoded(reader)) } else { Box::new(reader) };
+    let mut buffer = vec![0; CONTEXT_BYTES + CUT_REACH + access.chunk_bytes];
+    // The buffer holds context up to `start`, and text that has not been emitted from there to `filled`.
+    let (mut start, mut filled) = (0, 0);
+    loop {
+        let count = match reader.read(&mut buffer[filled..]) {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+            result => result?,
+        };
+        filled += count;
+        let Some(taken) = (if count == 0 { Some(filled - start) } else { cut(&buffer[start..filled]) }) else {
+            continue;
+        };
+        let end = start + taken;
+        if emit(Text { bytes: Arc::new(buffer[..filled].to_vec()), body: start..end }).is_break() || count == 0 {
+            return Ok(());
+        }
+        let kept = end.saturating_sub(CONTEXT_BYTES);
+        buffer.copy_within(kept..filled, 0);
+        (start, filled) = (end - kept, filled - kept);
+    }
+}

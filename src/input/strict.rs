@@ -1,0 +1,102 @@
+//! What a contest's validator would refuse in the bytes of an input, though its tokens can be read.
+
+use std::collections::BTreeMap;
+
+use encoding_rs::Encoding;
+
+use super::chunk::Chunk;
+use super::error::{Error, Place};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Kind {
+    Mark,
+    CarriageReturn,
+    Separator,
+    LowerCase,
+    LeadingZero,
+    Foreign,
+    ExtraSpace,
+    BlankLine,
+}
+
+impl Kind {
+    fn cause(self) -> &'static str {
+        match self {
+            Self::Mark => "a byte-order mark; a strict file is plain ASCII",
+            Self::CarriageReturn => "a carriage return; strict lines end with a line feed alone",
+            Self::Separator => "a tab, comma or semicolon; strict tokens are separated by spaces",
+            Self::LowerCase => "a lower-case letter",
+            Self::LeadingZero => "a number with a leading zero",
+            Self::Foreign => "a control character, or one outside ASCII",
+            Self::ExtraSpace => "an extra space",
+            Self::BlankLine => "a blank line",
+        }
+    }
+}
+
+/// The first departure of each kind from plain text, and how many there are.
+#[derive(Debug)]
+pub struct Blemishes {
+    found: BTreeMap<Kind, (Place, u64)>,
+    /// The last two bytes, the latest first. The input starts as a line does.
+    recent: [u8; 2],
+    /// The end of the input so far, if it is in the middle of a line.
+    open_line: Option<Place>,
+    started: bool,
+}
+
+impl Default for Blemishes {
+    fn default() -> Self {
+        Self { found: BTreeMap::new(), recent: [b'\n'; 2], open_line: None, started: false }
+    }
+}
+
+impl Blemishes {
+    pub(super) fn scan(&mut self, chunk: &Chunk) {
+        let body = chunk.text.body();
+        let Some(last) = body.last() else { return };
+        if !std::mem::replace(&mut self.started, true) && Encoding::for_bom(body).is_some() {
+            self.found.insert(Kind::Mark, (chunk.place(0), 1));
+        }
+        for (offset, &byte) in body.iter().enumerate() {
+            let kind = match (byte, self.recent) {
+                (b'0'..=b'9', [b'0', b' ' | b'\n']) => Some((Kind::LeadingZero, 1)),
+                (b'0'..=b'9' | b'A'..=b'Z', _) => None,
+                (b'\n', [b'\n', _]) => Some((Kind::BlankLine, 0)),
+                (b'\n', [b' ', _]) => Some((Kind::ExtraSpace, 1)),
+                (b' ', [b' ' | b'\n', _]) => Some((Kind::ExtraSpace, 0)),
+                (b'\r', _) => Some((Kind::CarriageReturn, 0)),
+                (b'\t' | b',' | b';', _) => Some((Kind::Separator, 0)),
+                (b'a'..=b'z', _) => Some((Kind::LowerCase, 0)),
+                (b'\n' | b' '..=b'~', _) | (0x80..0xc0, [0x80.., _]) => None,
+                _ => Some((Kind::Foreign, 0)),
+            };
+            if let Some((kind, back)) = kind {
+                self.found.entry(kind).or_insert_with(|| (chunk.place(offset.saturating_sub(back)), 0)).1 += 1;
+            }
+            self.recent = [byte, self.recent[0]];
+        }
+        self.open_line = (!matches!(last, b'\n' | b'\r')).then(|| chunk.place(body.len()));
+    }
+
+    /// An error if the input starts with a byte-order mark, which a strict reader does not decode.
+    pub fn mark(&self) -> Option<Error> {
+        self.found.get(&Kind::Mark).map(|(place, _)| Error::invalid(Some(place.clone()), Kind::Mark.cause()))
+    }
+
+    /// One error per kind, in input order. `loose` formats allow extra spaces and blank lines.
+    pub fn errors(&self, loose: bool, at_end: bool) -> Vec<Error> {
+        let counted = self.found.iter().filter(|(kind, _)| !(loose && matches!(kind, Kind::ExtraSpace | Kind::BlankLine)));
+        let mut errors: Vec<Error> = counted
+            .map(|(kind, (place, count))| {
+                let others = if *count > 1 { format!(" (and {} more like it)", count - 1) } else { String::new() };
+                Error::invalid(Some(place.clone()), format!("{}{others}", kind.cause()))
+            })
+            .collect();
+        if let Some(place) = self.open_line.clone().filter(|_| at_end) {
+            errors.push(Error::invalid(Some(place), "the last line has no line feed"));
+        }
+        errors.sort_by_key(|error| (error.line(), error.column()));
+        errors
+    }
+}

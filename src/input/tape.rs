@@ -1,0 +1,122 @@
+//! The tokens of one input as a single sequence, read on demand.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use super::chunk::{Chunk, Position, Text};
+use super::code::CTRL_Z;
+use super::error::Error;
+use super::scan::Tokens;
+use super::span::Span;
+use super::strict::Blemishes;
+
+/// A window that slides over an input's tokens. Looking ahead blocks until the input has more, or ends.
+pub struct Tape<'a> {
+    feed: Box<dyn Iterator<Item = Chunk> + 'a>,
+    chunks: VecDeque<Arc<Chunk>>,
+    /// The number of tokens read so far.
+    loaded: u64,
+    position: Position,
+    after_break: bool,
+    blemishes: Option<Blemishes>,
+}
+
+impl<'a> Tape<'a> {
+    /// A tape over chunks in input order. A `strict` one also notes each departure from plain text.
+    pub fn new(feed: impl Iterator<Item = Chunk> + 'a, strict: bool) -> Self {
+        Self {
+            feed: Box::new(feed.fuse()),
+            chunks: VecDeque::new(),
+            loaded: 0,
+            position: Position::default(),
+            after_break: true,
+            blemishes: strict.then(Blemishes::default),
+        }
+    }
+
+    /// A tape over a text in memory.
+    pub fn over(text: &str) -> Self {
+        Self::new(std::iter::once(Chunk::scan(Text::whole(text.into()))), false)
+    }
+
+    /// Reads until there are `count` tokens. Returns false if the input ends first.
+    fn load(&mut self, count: u64) -> bool {
+        while self.loaded < count {
+            let Some(mut chunk) = self.feed.next() else { return false };
+            (chunk.first, chunk.origin) = (self.loaded, self.position);
+            self.position = self.position.then(chunk.extent);
+            if let Some(blemishes) = &mut self.blemishes {
+                blemishes.scan(&chunk);
+            }
+            if chunk.tokens.codes.is_empty() {
+                self.after_break |= chunk.tokens.after_break;
+                continue;
+            }
+            chunk.tokens.starts[0] |= u64::from(self.after_break);
+            self.after_break = chunk.tokens.after_break;
+            self.loaded = chunk.end();
+            self.chunks.push_back(Arc::new(chunk));
+        }
+        true
+    }
+
+    /// The number of tokens that can be looked at without blocking.
+    pub fn loaded(&self) -> u64 {
+        self.loaded
+    }
+
+    /// The scanned piece that holds a token, and the token's index in it.
+    pub fn piece(&mut self, token: u64) -> Option<(&Tokens, usize)> {
+        self.load(token + 1);
+        let chunk = self.chunks.get(self.chunks.partition_point(|chunk| chunk.end() <= token))?;
+        Some((&chunk.tokens, (token - chunk.first) as usize))
+    }
+
+    /// A token's code, or `None` past the end of the input. A Ctrl-Z that ends the input is not a token.
+    pub fn code(&mut self, token: u64) -> Option<u8> {
+        let code = self.piece(token).map(|(tokens, at)| tokens.codes[at])?;
+        (code != CTRL_Z || self.load(token + 2)).then_some(code)
+    }
+
+    /// Whether a token is the first on its line. The end of the input counts as one.
+    pub fn starts_line(&mut self, token: u64) -> bool {
+        self.code(token).is_none() || self.piece(token).is_some_and(|(tokens, at)| tokens.line_starts(at) & 1 == 1)
+    }
+
+    /// The number of tokens from `token` to the end of its line, or `limit` if that is less.
+    pub fn rest_of_line(&mut self, token: u64, limit: usize) -> usize {
+        if self.code(token).is_none() {
+            return 0;
+        }
+        (1..limit).find(|&length| self.starts_line(token + length as u64)).unwrap_or(limit)
+    }
+
+    /// `length` tokens from `start`, or fewer if the input ends.
+    pub fn span(&mut self, start: u64, length: usize) -> Span {
+        let mut end = start + length as u64;
+        self.load(end);
+        end = end.min(self.loaded);
+        if end > start && self.code(end - 1).is_none() {
+            end -= 1;
+        }
+        Span::new(&self.chunks, start.min(end)..end)
+    }
+
+    /// An error at a token or, past the end of the input, just after the token before it.
+    pub fn error(&mut self, token: u64, cause: impl Into<String>) -> Error {
+        let before = token.min(1);
+        self.span(token - before, 1 + before as usize).error(before as usize, cause)
+    }
+
+    /// Forgets what comes before `token`, except the one token that [`Tape::error`] may need.
+    pub fn release(&mut self, token: u64) {
+        while self.chunks.front().is_some_and(|chunk| chunk.end() < token) {
+            self.chunks.pop_front();
+        }
+    }
+
+    /// What a strict tape has noted so far.
+    pub fn blemishes(&self) -> Option<&Blemishes> {
+        self.blemishes.as_ref()
+    }
+}

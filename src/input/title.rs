@@ -1,0 +1,74 @@
+//! Lines of words above the data, such as the `Sample Input` that comes along when a sample is copied from a page.
+
+use super::code;
+use super::error::Error;
+use super::span::Span;
+use super::tape::Tape;
+
+/// More lines of words than this are some other kind of file.
+const MAX_LINES: usize = 100;
+const MAX_LINE_TOKENS: usize = 200;
+/// This many numbers or tiles in a row are data. Three can be a date.
+const DATA_RUN: usize = 4;
+
+/// The cause given when data starts on a title's line.
+pub const SHARES_LINE: &str = "a title shares its line with the data; move the title to a line of its own";
+
+/// The title lines at the top of an input. There may be none.
+#[derive(Default)]
+pub struct Title {
+    /// The lines, in order.
+    pub lines: Vec<Span>,
+    /// The first token after them.
+    pub end: u64,
+}
+
+/// Finds the title: the lines before the data that hold a word and no run of data.
+pub fn read(tape: &mut Tape<'_>) -> Result<Title, Error> {
+    let mut title = Title::default();
+    // A line that opens with a run of data is no title, and deciding that must not wait for the end of a long line.
+    while title.lines.len() < MAX_LINES && !opens_with_data(tape, title.end) {
+        let length = tape.rest_of_line(title.end, MAX_LINE_TOKENS);
+        let line = tape.span(title.end, length);
+        if let Some(error) = line.first_unreadable().filter(|_| !is_rule(&line)) {
+            return Err(error);
+        }
+        let Some(word) = (0..length).find(|&index| is_word(line.text(index))) else { break };
+        match data_start(&line) {
+            Some(start) if start < word => break,
+            Some(start) => return Err(line.error(start, SHARES_LINE)),
+            None if length == MAX_LINE_TOKENS => break,
+            None => {}
+        }
+        title.end += length as u64;
+        title.lines.push(line);
+    }
+    Ok(title)
+}
+
+fn opens_with_data(tape: &mut Tape<'_>, start: u64) -> bool {
+    let length = tape.rest_of_line(start, DATA_RUN);
+    tape.span(start, length).codes().iter().all(|&code| code != code::OTHER)
+}
+
+/// Whether the line is one run of punctuation, such as `=====`, of any length.
+fn is_rule(line: &Span) -> bool {
+    line.len() == 1 && line.text(0).iter().all(u8::is_ascii_punctuation)
+}
+
+/// A word has two letters in a row, or a letter outside ASCII, or is all punctuation. A mistyped number or tile, such
+/// as `-3`, `2x` or `O`, is none of these, and so is reported and not skipped.
+fn is_word(token: &[u8]) -> bool {
+    token.windows(2).any(|pair| pair.iter().all(u8::is_ascii_alphabetic))
+        || String::from_utf8_lossy(token).chars().any(|character| !character.is_ascii() && character.is_alphabetic())
+        || token.iter().all(u8::is_ascii_punctuation)
+}
+
+/// Where the line's first run of data starts: several tokens with codes, or a number and then a tile of a suit.
+fn data_start(line: &Span) -> Option<usize> {
+    let codes = line.codes();
+    (0..codes.len()).find(|&start| match codes[start..] {
+        [number, tile, ..] if code::is_number(number) && code::is_pair(tile) => true,
+        ref rest => rest.len() >= DATA_RUN && !rest[..DATA_RUN].contains(&code::OTHER),
+    })
+}
