@@ -1,0 +1,82 @@
+//! What a search may use, and when it has to stop.
+
+use std::ops::AddAssign;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+use crate::cache::Cache;
+
+/// The clock is read once in this many nodes, which is well under a millisecond.
+const NODES_PER_CHECK: u64 = 256;
+
+/// Which solver to use.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Method {
+    /// The tuned one.
+    #[default]
+    Fast,
+    /// The one that reads like the rules.
+    Reference,
+}
+
+/// The search was abandoned, and proved nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stopped;
+
+/// Work done.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Effort {
+    /// Positions searched.
+    pub nodes: u64,
+    /// Positions looked up in the cache.
+    pub probes: u64,
+    /// Positions that the cache settled.
+    pub hits: u64,
+    /// Results written to the cache.
+    pub stores: u64,
+}
+
+impl AddAssign for Effort {
+    fn add_assign(&mut self, other: Self) {
+        self.nodes += other.nodes;
+        self.probes += other.probes;
+        self.hits += other.hits;
+        self.stores += other.stores;
+    }
+}
+
+/// One thread's means and limits. The default has no cache and no limit.
+#[derive(Clone, Copy, Default)]
+pub struct Context<'a> {
+    /// Which solver to use.
+    pub method: Method,
+    /// The shared cache.
+    pub cache: Option<&'a Cache>,
+    /// When to give up.
+    pub deadline: Option<Instant>,
+    /// Gives up at about this count of nodes. Unlike a deadline, it stops at the same point on every machine.
+    pub node_limit: Option<u64>,
+    /// Gives up when set.
+    pub cancel: Option<&'a AtomicBool>,
+    /// Whether an [`Answer`](super::Answer) needs the facts that cost extra.
+    pub details: bool,
+    /// Work done so far.
+    pub effort: Effort,
+}
+
+impl Context<'_> {
+    /// Counts a node.
+    #[inline]
+    pub fn visit(&mut self) -> Result<(), Stopped> {
+        self.effort.nodes += 1;
+        if self.effort.nodes.is_multiple_of(NODES_PER_CHECK) && self.is_over() { Err(Stopped) } else { Ok(()) }
+    }
+
+    /// Whether a limit has been reached.
+    #[cold]
+    pub fn is_over(&self) -> bool {
+        self.cancel.is_some_and(|cancel| cancel.load(Ordering::Relaxed))
+            || self.node_limit.is_some_and(|limit| self.effort.nodes >= limit)
+            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+}

@@ -1,0 +1,62 @@
+//! Finding where each record of an input starts and ends.
+
+use crate::input::{Error, Tape, Tokens};
+
+/// Asks for the statement's layout and limits.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Strict {
+    /// Replaces the statement's limit on the number of cases.
+    pub max_cases: Option<u64>,
+    /// Replaces the statement's limit on Sparrow's wall.
+    pub max_wall: Option<u8>,
+}
+
+/// What stands at some point of an input.
+pub enum Frame {
+    /// A record of this many tokens.
+    Record(usize),
+    /// The end of the data, perhaps with a warning.
+    End(Option<Error>),
+    /// Something wrong.
+    Fault(Fault),
+}
+
+/// A part of an input that cannot be evaluated.
+#[derive(Clone, Debug)]
+pub struct Fault {
+    /// What is wrong, in input order. There is at least one error.
+    pub errors: Vec<Error>,
+    /// Whether the fault takes the place of a case.
+    pub is_case: bool,
+    /// The first token of the next record, if that is certain.
+    pub resume: Option<u64>,
+}
+
+impl Fault {
+    /// A bad case.
+    pub fn of_case(mut errors: Vec<Error>, resume: Option<u64>) -> Self {
+        errors.sort_by_key(|error| (error.line(), error.column()));
+        Self { errors, is_case: true, resume }
+    }
+
+    /// A fault outside the cases, which ends the input.
+    pub fn of_file(error: Error) -> Self {
+        Self { errors: vec![error], is_case: false, resume: None }
+    }
+}
+
+/// Splits one input into records.
+pub trait Framer {
+    /// The number of cases that the header announces.
+    fn declared(&self) -> Option<u64>;
+
+    /// Whether the statement allows extra spaces and blank lines.
+    fn is_loose(&self) -> bool;
+
+    /// The quick way: how many records, up to `most`, plainly follow each other from `at` within one piece, and how
+    /// many tokens they take. Their content is not checked.
+    fn skim(&self, tokens: &Tokens, at: usize, most: u64) -> (u64, usize);
+
+    /// The thorough way, for case number `case` at token `at`. If `careful`, a record that it returns is sound.
+    fn frame(&self, tape: &mut Tape<'_>, at: u64, case: u64, careful: bool) -> Frame;
+}

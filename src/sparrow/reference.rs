@@ -1,0 +1,207 @@
+//! The rules, plainly. The tuned search is tested against this solver, and shares no logic with it.
+
+use super::deal::Deal;
+use super::seat::{BySeat, Seat};
+use super::tile::{KINDS, Tile};
+use crate::game::{Context, Stopped, Verdict};
+
+/// How many of each kind a seat holds concealed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Counts(pub [u8; KINDS]);
+
+impl FromIterator<Tile> for Counts {
+    fn from_iter<I: IntoIterator<Item = Tile>>(tiles: I) -> Self {
+        tiles.into_iter().fold(Self([0; KINDS]), Self::with)
+    }
+}
+
+impl Counts {
+    /// How many of a kind.
+    pub fn of(&self, tile: Tile) -> u8 {
+        self.0[tile.index()]
+    }
+
+    /// With one more tile.
+    #[must_use]
+    pub fn with(mut self, tile: Tile) -> Self {
+        self.0[tile.index()] += 1;
+        self
+    }
+
+    /// Without these tiles, if they are all there.
+    pub fn without(mut self, tiles: &[Tile]) -> Option<Self> {
+        for tile in tiles {
+            self.0[tile.index()] = self.of(*tile).checked_sub(1)?;
+        }
+        Some(self)
+    }
+
+    /// Each kind that is held, in order.
+    pub fn kinds(self) -> impl Iterator<Item = Tile> {
+        Tile::all().filter(move |&tile| self.of(tile) > 0)
+    }
+
+    /// Whether the tiles split into one pair and any number of sets.
+    pub fn wins(&self) -> bool {
+        self.split().is_some()
+    }
+
+    /// The sets and the pair of a winning hand.
+    pub fn split(&self) -> Option<(Vec<[Tile; 3]>, Tile)> {
+        self.kinds().find_map(|pair| Some((self.without(&[pair, pair])?.sets()?, pair)))
+    }
+
+    /// The lowest tile is in three of a kind, or starts a run within its suit.
+    fn sets(self) -> Option<Vec<[Tile; 3]>> {
+        let Some(low) = self.kinds().next() else { return Some(Vec::new()) };
+        let starts_run = low.index() < 27 && low.index() % 9 < 7;
+        let run = starts_run.then(|| [0, 1, 2].map(|step| Tile::from_index(low.index() + step)));
+        [Some([low; 3]), run].into_iter().flatten().find_map(|set| {
+            let mut sets = self.without(&set)?.sets()?;
+            sets.insert(0, set);
+            Some(sets)
+        })
+    }
+}
+
+/// What has to happen next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    /// The seat draws.
+    Draw(Seat),
+    /// The seat discards.
+    Discard(Seat),
+    /// The seat may claim the tile that `from` discarded.
+    Claim {
+        /// Who may claim.
+        seat: Seat,
+        /// Who discarded.
+        from: Seat,
+        /// The discard.
+        tile: Tile,
+    },
+    /// The seat has won.
+    Won(Seat),
+    /// A draw found the wall empty.
+    Tie,
+}
+
+/// One step of play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Move {
+    /// Take the first tile left on the wall.
+    Draw,
+    /// Give up a concealed tile.
+    Discard(Tile),
+    /// Let a discard go.
+    Pass,
+    /// Lay out two tiles with the discard.
+    Pong,
+    /// Lay out three tiles with the discard.
+    Kong,
+}
+
+/// A game in progress.
+#[derive(Clone, Copy, Debug)]
+pub struct Table<'a> {
+    /// The concealed tiles.
+    pub hands: BySeat<Counts>,
+    /// What is left of the wall.
+    pub wall: &'a [Tile],
+    /// What has to happen next.
+    pub phase: Phase,
+}
+
+impl<'a> Table<'a> {
+    /// The start of a deal.
+    pub fn new(deal: &'a Deal) -> Self {
+        let hands = BySeat(Seat::ALL.map(|seat| deal.dealt_to(seat).iter().copied().collect()));
+        Self { hands, wall: deal.wall(), phase: Phase::Draw(Seat::FIRST) }
+    }
+
+    /// The seat to move, or the verdict if the game is over.
+    pub fn mover(&self) -> Result<Seat, Verdict> {
+        match self.phase {
+            Phase::Draw(seat) | Phase::Discard(seat) | Phase::Claim { seat, .. } => Ok(seat),
+            Phase::Won(seat) => Err(seat.side().verdict()),
+            Phase::Tie => Err(Verdict::Tie),
+        }
+    }
+
+    /// The legal moves.
+    pub fn moves(&self) -> Vec<Move> {
+        match self.phase {
+            Phase::Draw(_) => vec![Move::Draw],
+            Phase::Discard(seat) => self.hands[seat].kinds().map(Move::Discard).collect(),
+            Phase::Claim { seat, tile, .. } if self.hands[seat].of(tile) == 3 => vec![Move::Pass, Move::Pong, Move::Kong],
+            Phase::Claim { .. } => vec![Move::Pass, Move::Pong],
+            Phase::Won(_) | Phase::Tie => Vec::new(),
+        }
+    }
+
+    /// The table after a move, if that is legal.
+    pub fn play(mut self, step: Move) -> Option<Self> {
+        self.phase = match (self.phase, step) {
+            (Phase::Draw(seat), Move::Draw) => match self.wall.split_off_first() {
+                None => Phase::Tie,
+                Some(&tile) => {
+                    self.hands[seat] = self.hands[seat].with(tile);
+                    if self.hands[seat].wins() { Phase::Won(seat) } else { Phase::Discard(seat) }
+                }
+            },
+            (Phase::Discard(from), Move::Discard(tile)) => {
+                self.hands[from] = self.hands[from].without(&[tile])?;
+                if let Some(winner) = from.others().find(|&seat| self.hands[seat].with(tile).wins()) {
+                    self.hands[winner] = self.hands[winner].with(tile);
+                    Phase::Won(winner)
+                } else if let Some(seat) = from.others().find(|&seat| self.hands[seat].of(tile) >= 2) {
+                    // Only three other copies exist, so no second seat can claim.
+                    Phase::Claim { seat, from, tile }
+                } else {
+                    Phase::Draw(from.next())
+                }
+            }
+            (Phase::Claim { from, .. }, Move::Pass) => Phase::Draw(from.next()),
+            (Phase::Claim { seat, tile, .. }, Move::Pong) => {
+                self.hands[seat] = self.hands[seat].without(&[tile; 2])?;
+                Phase::Discard(seat)
+            }
+            (Phase::Claim { seat, tile, .. }, Move::Kong) => {
+                self.hands[seat] = self.hands[seat].without(&[tile; 3])?;
+                Phase::Draw(seat)
+            }
+            _ => return None,
+        };
+        Some(self)
+    }
+
+    /// The verdict under best play.
+    pub fn solve(&self, context: &mut Context<'_>) -> Result<Verdict, Stopped> {
+        self.best([false; 2], context)
+    }
+
+    /// Minimax with the alpha-beta rule. `tie_for` marks a side that can have a tie by another choice higher up:
+    /// once its opponents have a tie here, nothing that they find later changes the verdict of the whole game.
+    fn best(&self, mut tie_for: [bool; 2], context: &mut Context<'_>) -> Result<Verdict, Stopped> {
+        context.visit()?;
+        let side = match self.mover() {
+            Ok(seat) => seat.side(),
+            Err(verdict) => return Ok(verdict),
+        };
+        let mut best = side.other().verdict();
+        for next in self.moves().into_iter().filter_map(|step| self.play(step)) {
+            match next.best(tie_for, context)? {
+                Verdict::Tie => {
+                    best = Verdict::Tie;
+                    if tie_for[side.other() as usize] {
+                        break;
+                    }
+                    tie_for[side as usize] = true;
+                }
+                verdict if verdict == side.verdict() => return Ok(verdict),
+                _ => {}
+            }
+        }
+        Ok(best)
+    }
+}

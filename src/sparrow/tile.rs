@@ -1,0 +1,141 @@
+//! Tiles, and sets of kinds as bit masks.
+
+use std::fmt;
+
+use crate::input::code;
+
+/// One of the 34 kinds of tile, as its bit in a mask: 1 to 9, 11 to 19 and 21 to 29 for the suits, 31 to 37 for the
+/// honors. The gaps keep a shifted mask from joining two suits.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Tile(u8);
+
+/// The kinds that can form runs.
+pub const SUITED: u64 = 0x3fe | 0x3fe << 10 | 0x3fe << 20;
+/// The number of kinds.
+pub const KINDS: usize = 34;
+/// Copies of each kind in the deck.
+pub const COPIES: u8 = 4;
+
+const HONOR_NAMES: &[u8; 7] = b"ESWNZF0";
+
+/// Each token code's tile, or the empty bit 0.
+static BY_CODE: [Tile; 256] = {
+    let mut table = [Tile(0); 256];
+    let mut index = 0;
+    while index < KINDS {
+        table[CODES[index] as usize] = Tile::from_index(index);
+        index += 1;
+    }
+    table
+};
+
+const CODES: [u8; KINDS] = {
+    let mut table = [0; KINDS];
+    let mut index = 0;
+    while index < KINDS {
+        table[index] = match index {
+            0..27 => code::of(&[b'A' + index as u8 / 9, b'1' + index as u8 % 9]),
+            _ => code::of(&[HONOR_NAMES[index - 27]]),
+        };
+        index += 1;
+    }
+    table
+};
+
+impl Tile {
+    /// The kind numbered `index`: `A1` is 0, `C9` is 26, and the honors follow in the order `E S W N Z F 0`.
+    pub const fn from_index(index: usize) -> Self {
+        Self((1 + index + index / 9) as u8)
+    }
+
+    /// The inverse of [`Tile::from_index`].
+    pub const fn index(self) -> usize {
+        (self.0 - 1 - self.0 / 10) as usize
+    }
+
+    /// Every kind, in order.
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..KINDS).map(Self::from_index)
+    }
+
+    /// The tile that a token names.
+    #[inline]
+    pub fn from_code(code: u8) -> Option<Self> {
+        Some(Self::from_code_or_blank(code)).filter(|tile| tile.0 != 0)
+    }
+
+    /// The tile that a token names, or a blank whose mask is 1.
+    #[inline]
+    pub(super) fn from_code_or_blank(code: u8) -> Self {
+        BY_CODE[usize::from(code)]
+    }
+
+    /// The tile's token.
+    pub fn code(self) -> u8 {
+        CODES[self.index()]
+    }
+
+    /// The mask of this kind alone.
+    #[inline]
+    pub const fn bit(self) -> u64 {
+        1 << (self.0 & 63)
+    }
+
+    /// The number of the tile's bit.
+    #[inline]
+    pub const fn position(self) -> usize {
+        (self.0 & 63) as usize
+    }
+
+    /// The lowest kind in a mask that is not empty.
+    #[inline]
+    pub const fn lowest(mask: u64) -> Self {
+        Self(mask.trailing_zeros() as u8)
+    }
+
+    /// The kinds in a mask, in order.
+    #[inline]
+    pub fn each(mask: u64) -> impl Iterator<Item = Self> {
+        bits(mask).map(Self::lowest)
+    }
+}
+
+/// Each bit of a mask, as a mask.
+#[inline]
+pub fn bits(mut mask: u64) -> impl Iterator<Item = u64> {
+    std::iter::from_fn(move || {
+        let bit = mask & mask.wrapping_neg();
+        mask ^= bit;
+        (bit != 0).then_some(bit)
+    })
+}
+
+impl fmt::Display for Tile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.index() {
+            index @ 0..27 => write!(f, "{}{}", char::from(b'A' + index as u8 / 9), index % 9 + 1),
+            index => write!(f, "{}", char::from(HONOR_NAMES[index - 27])),
+        }
+    }
+}
+
+impl fmt::Debug for Tile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_codes_and_indices_agree() {
+        for (index, tile) in Tile::all().enumerate() {
+            assert_eq!(tile.index(), index);
+            assert_eq!(Tile::from_code(code::of(tile.to_string().as_bytes())), Some(tile));
+            assert_eq!(tile.bit() & SUITED != 0, index < 27);
+        }
+        assert_eq!((0..=255).filter_map(Tile::from_code).count(), KINDS);
+    }
+}
