@@ -29,7 +29,10 @@ impl Cache {
     pub fn new(bytes: usize) -> Result<Self, Error> {
         let buckets = bytes / size_of::<[u64; BUCKET_WORDS]>();
         let words: Box<[AtomicU64]> = bytemuck::try_zeroed_slice_box((buckets + 1) * BUCKET_WORDS).map_err(|()| {
-            Error::io(&format!("cannot reserve {} MiB for the cache", bytes >> 20), &std::io::ErrorKind::OutOfMemory.into())
+            Error::io(
+                &format!("cannot reserve {} MiB for the cache", bytes >> 20),
+                &std::io::ErrorKind::OutOfMemory.into(),
+            )
         })?;
         let first = words.as_ptr().align_offset(size_of::<[u64; BUCKET_WORDS]>()).min(BUCKET_WORDS);
         Ok(Self { words, first, buckets })

@@ -26,7 +26,8 @@ pub trait Game: Sync {
     fn likeness(&self, opening: &[u8]) -> usize;
 
     /// Reads the header that follows `title`. Returns the framer, and the first token of the first record.
-    fn open(&self, tape: &mut Tape<'_>, title: &Title, strict: Option<Strict>) -> Result<(Box<dyn Framer>, u64), Error>;
+    fn open(&self, tape: &mut Tape<'_>, title: &Title, strict: Option<Strict>)
+    -> Result<(Box<dyn Framer>, u64), Error>;
 
     /// The length of the framed record that starts `codes`, or `None` if they end before that shows.
     fn record_len(&self, codes: &[u8]) -> Option<usize>;

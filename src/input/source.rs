@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -42,17 +42,37 @@ impl Default for Access {
     }
 }
 
-/// Remembers how long a file was when it was opened.
+/// Notices when a file shrinks. What was read from it may then be zeros, or end early, with no other sign.
 #[derive(Debug, Default)]
-pub struct Watch(OnceLock<(File, u64)>);
+pub struct Watch(Mutex<Watched>);
+
+#[derive(Debug, Default)]
+struct Watched {
+    /// The file, and its length when it was opened.
+    file: Option<(File, u64)>,
+    truncation: Option<Error>,
+}
 
 impl Watch {
-    /// An error if the file has shrunk. What was read from it may then be zeros, or end early, with no other sign.
+    fn state(&self) -> MutexGuard<'_, Watched> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// An error if the file has shrunk.
     pub fn truncation(&self) -> Option<Error> {
-        let (file, length) = self.0.get()?;
-        let now = file.metadata().ok()?.len();
-        let change = || io::Error::other(format!("it went from {length} to {now} bytes"));
-        (now < *length).then(|| Error::io("the file was truncated while it was being read", &change()))
+        let state = &mut *self.state();
+        if let Some((file, length)) = &state.file
+            && let Some(now) = file.metadata().ok().map(|metadata| metadata.len()).filter(|now| now < length)
+        {
+            let change = io::Error::other(format!("it went from {length} to {now} bytes"));
+            state.truncation = Some(Error::io("the file was truncated while it was being read", &change));
+        }
+        state.truncation.clone()
+    }
+
+    /// Closes the file. What has been noticed so far is kept.
+    pub fn close(&self) {
+        self.state().file = None;
     }
 }
 
@@ -75,9 +95,11 @@ impl Source {
         let metadata = file.metadata()?;
         // Files that the kernel makes up as they are read have no length, and cannot be mapped.
         if metadata.is_file() && metadata.len() > 0 {
-            watch.0.set((file.try_clone()?, metadata.len())).ok();
+            watch.state().file = Some((file.try_clone()?, metadata.len()));
             // A file that needs decoding has to be streamed.
-            if access.map && window(&file, 0, metadata.len().min(3)).is_ok_and(|head| Encoding::for_bom(&head).is_none()) {
+            if access.map
+                && window(&file, 0, metadata.len().min(3)).is_ok_and(|head| Encoding::for_bom(&head).is_none())
+            {
                 return map(&file, metadata.len(), access.chunk_bytes, emit);
             }
         }

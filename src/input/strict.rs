@@ -68,7 +68,7 @@ impl Blemishes {
                 (b'\r', _) => Some((Kind::CarriageReturn, 0)),
                 (b'\t' | b',' | b';', _) => Some((Kind::Separator, 0)),
                 (b'a'..=b'z', _) => Some((Kind::LowerCase, 0)),
-                (b'\n' | b' '..=b'~', _) | (0x80..0xc0, [0x80.., _]) => None,
+                (b'\n' | b' '..=b'~', _) | (0x80..0xc0, [0x80..=0xff, _]) => None,
                 _ => Some((Kind::Foreign, 0)),
             };
             if let Some((kind, back)) = kind {
@@ -86,7 +86,8 @@ impl Blemishes {
 
     /// One error per kind, in input order. `loose` formats allow extra spaces and blank lines.
     pub fn errors(&self, loose: bool, at_end: bool) -> Vec<Error> {
-        let counted = self.found.iter().filter(|(kind, _)| !(loose && matches!(kind, Kind::ExtraSpace | Kind::BlankLine)));
+        let counted =
+            self.found.iter().filter(|(kind, _)| !(loose && matches!(kind, Kind::ExtraSpace | Kind::BlankLine)));
         let mut errors: Vec<Error> = counted
             .map(|(kind, (place, count))| {
                 let others = if *count > 1 { format!(" (and {} more like it)", count - 1) } else { String::new() };

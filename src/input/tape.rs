@@ -80,7 +80,9 @@ impl<'a> Tape<'a> {
 
     /// Whether a token is the first on its line. The end of the input counts as one.
     pub fn starts_line(&mut self, token: u64) -> bool {
-        self.code(token).is_none() || self.piece(token).is_some_and(|(tokens, at)| tokens.line_starts(at) & 1 == 1)
+        token == self.loaded && self.after_break
+            || self.code(token).is_none()
+            || self.piece(token).is_some_and(|(tokens, at)| tokens.line_starts(at) & 1 == 1)
     }
 
     /// The number of tokens from `token` to the end of its line, or `limit` if that is less.

@@ -23,6 +23,19 @@ pub struct Title {
     pub end: u64,
 }
 
+impl Title {
+    /// Whether the lines of words go on to the end of the input, or for too long to be a title.
+    pub fn leaves_no_data(&self, tape: &mut Tape<'_>) -> bool {
+        self.lines.len() == MAX_LINES || tape.code(self.end).is_none()
+    }
+
+    /// The last line, and the index of its last number. That number may be meant as the data's first token.
+    pub fn last_number(&self) -> Option<(&Span, usize)> {
+        let line = self.lines.last()?;
+        Some((line, (0..line.len()).rfind(|&index| line.is_numeral(index))?))
+    }
+}
+
 /// Finds the title: the lines before the data that hold a word and no run of data.
 pub fn read(tape: &mut Tape<'_>) -> Result<Title, Error> {
     let mut title = Title::default();

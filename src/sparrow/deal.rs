@@ -51,7 +51,11 @@ impl Deal {
         let ((low, low_over), (high, high_over)) = (hands[0].sum(hands[1]), hands[2].sum(hands[3]));
         let (held, held_over) = low.sum(high);
         let all = gather(held, &tiles[DEALT..][..wall.len()]);
-        (bad | low_over | high_over | held_over | all.at_least(1) & 1 == 0).then_some(Self { hands: BySeat(hands), tiles, wall_len })
+        (bad | low_over | high_over | held_over | all.at_least(1) & 1 == 0).then_some(Self {
+            hands: BySeat(hands),
+            tiles,
+            wall_len,
+        })
     }
 
     /// The deal with these hands and then this wall, if it is legal.

@@ -129,12 +129,14 @@ impl Hand {
     /// Tiles of the hand that make a pair and `sets` sets with `tile`, which is one of its [waits](Hand::waits).
     pub fn winning_part(&self, sets: u8, tile: Tile) -> Self {
         let kind = tile.bit();
-        let as_pair = || (self.0[0] & kind != 0).then(|| self.minus(kind).take_sets(sets, !0))?.map(|part| part.plus(kind));
+        let as_pair =
+            || (self.0[0] & kind != 0).then(|| self.minus(kind).take_sets(sets, !0))?.map(|part| part.plus(kind));
         let with_pair = |rest: Self| {
             let sets = sets.checked_sub(1)?;
             bits(rest.0[1]).find_map(|pair| Some(rest.minus_two(pair).take_sets(sets, !0)?.plus(pair).plus(pair)))
         };
-        let as_triple = || (self.0[1] & kind != 0).then(|| with_pair(self.minus_two(kind)))?.map(|part| part.plus(kind).plus(kind));
+        let as_triple =
+            || (self.0[1] & kind != 0).then(|| with_pair(self.minus_two(kind)))?.map(|part| part.plus(kind).plus(kind));
         let in_run = || {
             let runs = self.plus(kind).runs() & (kind | kind >> 1 | kind >> 2);
             bits(runs).map(|low| (7 * low) & !kind).find_map(|two| Some(with_pair(self.minus(two))?.plus(two)))
@@ -146,8 +148,9 @@ impl Hand {
     fn take_sets(self, sets: u8, from: u64) -> Option<Self> {
         let Some(left) = sets.checked_sub(1) else { return Some(Self::EMPTY) };
         let run = |low: u64| Some(self.minus(7 * low).take_sets(left, low.wrapping_neg())?.plus(7 * low));
-        let triple =
-            |kind: u64| Some(self.minus_three(kind).take_sets(left, kind.wrapping_neg())?.plus(kind).plus(kind).plus(kind));
+        let triple = |kind: u64| {
+            Some(self.minus_three(kind).take_sets(left, kind.wrapping_neg())?.plus(kind).plus(kind).plus(kind))
+        };
         bits(self.runs() & from).find_map(run).or_else(|| bits(self.0[2] & from).find_map(triple))
     }
 }

@@ -133,7 +133,9 @@ impl<'a> Table<'a> {
         match self.phase {
             Phase::Draw(_) => vec![Move::Draw],
             Phase::Discard(seat) => self.hands[seat].kinds().map(Move::Discard).collect(),
-            Phase::Claim { seat, tile, .. } if self.hands[seat].of(tile) == 3 => vec![Move::Pass, Move::Pong, Move::Kong],
+            Phase::Claim { seat, tile, .. } if self.hands[seat].of(tile) == 3 => {
+                vec![Move::Pass, Move::Pong, Move::Kong]
+            }
             Phase::Claim { .. } => vec![Move::Pass, Move::Pong],
             Phase::Won(_) | Phase::Tie => Vec::new(),
         }

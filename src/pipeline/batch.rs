@@ -1,0 +1,126 @@
+//! Consecutive cases that one worker takes at once.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc::{Receiver, sync_channel};
+use std::time::{Duration, Instant};
+
+use super::gate::EVENT_BYTES;
+use super::run::Shared;
+use super::{Case, Event, Job, Opened, Rejection, Skip};
+use crate::game::Context;
+use crate::input::{Error, Span};
+
+/// The time that the cases of a batch share. A case that is still open after it gets a batch of its own, and the rest
+/// go to other workers.
+const SHARED_TIME: Duration = Duration::from_millis(20);
+
+/// A place in the order of results.
+pub(super) enum Slot<T> {
+    Ready(Event<T>),
+    Promised(Receiver<Done<T>>),
+}
+
+/// What came of a batch.
+pub(super) struct Done<T> {
+    pub(super) output: T,
+    /// What it adds to the gate's waiting bytes.
+    pub(super) weight: usize,
+    /// What follows the output, if the batch was cut short.
+    pub(super) rest: Vec<Slot<T>>,
+}
+
+pub(super) struct Batch {
+    pub(super) file: Arc<Opened>,
+    pub(super) span: Span,
+    /// The number of the first case.
+    pub(super) first: u64,
+    pub(super) cases: u64,
+}
+
+impl Batch {
+    pub(super) fn spawn<J: Job>(self, shared: &Arc<Shared>, job: &Arc<J>) -> Slot<J::Output> {
+        let (promise, done) = sync_channel(1);
+        shared.gate.start_batch(self.span.len());
+        let (state, job) = (shared.clone(), job.clone());
+        shared.engine.pool.spawn_fifo(move || {
+            if !state.cancel.load(Relaxed) {
+                promise.send(self.work(&state, &job)).ok();
+            }
+        });
+        Slot::Promised(done)
+    }
+
+    /// The record at `offset`. It is copied only if it lies in two chunks.
+    #[inline]
+    fn record<'a>(&'a self, offset: usize, run: &'a [u8]) -> Cow<'a, [u8]> {
+        let game = self.file.game;
+        if let Some(record) = game.record_len(run).and_then(|len| run.get(..len)) {
+            return Cow::Borrowed(record);
+        }
+        let len = game.record_len(&self.span.part(offset..offset + 64).codes()).unwrap_or(0);
+        Cow::Owned(self.span.part(offset..offset + len).codes())
+    }
+
+    fn work<J: Job>(self, shared: &Arc<Shared>, job: &Arc<J>) -> Done<J::Output> {
+        let (start, plan) = (Instant::now(), &shared.plan);
+        let shares_time = self.cases > 1;
+        let time =
+            if shares_time { Some(plan.timeout.map_or(SHARED_TIME, |own| own.min(SHARED_TIME))) } else { plan.timeout };
+        let mut context = Context { method: plan.method, cancel: Some(&shared.cancel), ..shared.engine.context(time) };
+        let mut output = J::Output::default();
+        let (mut done, mut offset, mut rest) = (0, 0, Vec::new());
+        let mut run: &[u8] = &[];
+        while done < self.cases {
+            if run.is_empty() {
+                run = self.span.run(offset);
+            }
+            let record = self.record(offset, run);
+            let number = self.first + done;
+            let case = Case { file: &self.file, number, record: &record, shares_time, batch: &self.span, offset };
+            if let Err(skip) = job.case(&case, &mut context, &mut output) {
+                rest = match skip {
+                    Skip::Unsound => vec![self.reject(shared, number, offset, record.len())],
+                    Skip::Retry => self.divide(done, offset).into_iter().map(|part| part.spawn(shared, job)).collect(),
+                };
+                break;
+            }
+            run = run.get(record.len()..).unwrap_or_default();
+            (done, offset) = (done + 1, offset + record.len());
+        }
+        let weight = job.seal(&self.file, &mut output) + EVENT_BYTES;
+        shared.progress.cases.fetch_add(done, Relaxed);
+        shared.progress.bytes.fetch_add(self.span.part(0..offset).input_bytes(), Relaxed);
+        shared.gate.add_waiting(weight);
+        shared.gate.finish_batch(self.span.len(), done, start.elapsed());
+        Done { output, weight, rest }
+    }
+
+    fn reject<T>(&self, shared: &Shared, case: u64, offset: usize, len: usize) -> Slot<T> {
+        let record = self.span.part(offset..offset + len);
+        let found = record.first_unreadable().map_or_else(|| self.file.game.diagnose(&record), |error| vec![error]);
+        let located = found.into_iter().map(|error| error.in_case(case)).collect();
+        let errors: Vec<Error> = self.file.watch.truncation().map_or(located, |error| vec![error]);
+        let errors = errors.into_iter().map(|error| error.in_file(self.file.name.as_deref())).collect();
+        shared.gate.add_waiting(EVENT_BYTES);
+        Slot::Ready(Event::Rejected(Rejection { errors, case: Some(case), resumed: false }))
+    }
+
+    /// The cases after the first `done`: the slow one alone, and the others in two halves.
+    fn divide(&self, mut done: u64, mut offset: usize) -> Vec<Self> {
+        let others = self.cases - done - 1;
+        let mut parts = Vec::new();
+        for cases in [1, others / 2, others - others / 2].into_iter().filter(|&cases| cases > 0) {
+            let end = (0..cases).fold(offset, |at, _| at + self.record(at, self.span.run(at)).len());
+            parts.push(Self {
+                file: self.file.clone(),
+                span: self.span.part(offset..end),
+                first: self.first + done,
+                cases,
+            });
+            (done, offset) = (done + cases, end);
+        }
+        parts
+    }
+}

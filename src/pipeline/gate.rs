@@ -1,0 +1,91 @@
+//! Back pressure: how far the splitter may run ahead, and how large it makes a batch.
+
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+/// Unfinished batches for each worker.
+const BATCHES_PER_THREAD: usize = 8;
+/// Tokens in unfinished batches. Each keeps about four bytes resident.
+const MAX_TOKENS: usize = 12 << 20;
+/// Bytes of results that wait for an earlier case.
+const MAX_WAITING: usize = 24 << 20;
+/// What a result weighs beside its own bytes.
+pub(super) const EVENT_BYTES: usize = 1 << 10;
+/// The time that a batch should take: long beside a thread's wake-up, and short beside a run.
+const BATCH_TIME: Duration = Duration::from_micros(1500);
+
+#[derive(Default)]
+struct Load {
+    batches: usize,
+    tokens: usize,
+    waiting: usize,
+    closed: bool,
+    splitter_waits: bool,
+    /// Recent cases and the seconds they took. Each batch fades those before it.
+    recent: (f64, f64),
+}
+
+pub(super) struct Gate {
+    load: Mutex<Load>,
+    eased: Condvar,
+    max_batches: usize,
+}
+
+impl Gate {
+    pub(super) fn new(threads: usize) -> Self {
+        Self { load: Mutex::default(), eased: Condvar::new(), max_batches: BATCHES_PER_THREAD * threads }
+    }
+
+    fn load(&self) -> MutexGuard<'_, Load> {
+        self.load.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Waits for room. Returns how many cases the next batch should have, or `None` if the run is over.
+    pub(super) fn wait(&self) -> Option<u64> {
+        let mut load = self.load();
+        while !load.closed
+            && (load.batches >= self.max_batches || load.tokens > MAX_TOKENS || load.waiting > MAX_WAITING)
+        {
+            load.splitter_waits = true;
+            load = self.eased.wait(load).unwrap_or_else(PoisonError::into_inner);
+        }
+        load.splitter_waits = false;
+        let (cases, seconds) = load.recent;
+        // A few quick cases say little, so batches grow by steps.
+        let size = (BATCH_TIME.as_secs_f64() * cases / seconds).min(4.0 * cases);
+        (!load.closed).then_some((size as u64).max(1))
+    }
+
+    fn change(&self, change: impl FnOnce(&mut Load)) {
+        let mut load = self.load();
+        change(&mut load);
+        // The splitter is woken for several batches at a time.
+        if load.splitter_waits && (load.closed || load.batches <= self.max_batches / 2) {
+            self.eased.notify_one();
+        }
+    }
+
+    pub(super) fn start_batch(&self, tokens: usize) {
+        let mut load = self.load();
+        (load.batches, load.tokens) = (load.batches + 1, load.tokens + tokens);
+    }
+
+    pub(super) fn finish_batch(&self, tokens: usize, cases: u64, time: Duration) {
+        self.change(|load| {
+            (load.batches, load.tokens) = (load.batches - 1, load.tokens - tokens);
+            load.recent = (0.9 * load.recent.0 + cases as f64, 0.9 * load.recent.1 + time.as_secs_f64());
+        });
+    }
+
+    pub(super) fn add_waiting(&self, bytes: usize) {
+        self.load().waiting += bytes;
+    }
+
+    pub(super) fn remove_waiting(&self, bytes: usize) {
+        self.change(|load| load.waiting -= bytes);
+    }
+
+    pub(super) fn close(&self) {
+        self.change(|load| load.closed = true);
+    }
+}

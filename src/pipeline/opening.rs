@@ -1,0 +1,61 @@
+//! The top of an input: its title, and which game it is.
+
+use super::Plan;
+use crate::game::Game;
+use crate::input::title::{self, Title};
+use crate::input::{Blemishes, Error, Span, Tape, printable};
+
+/// The tokens that decide the game.
+const OPENING_TOKENS: usize = 41;
+
+/// Finds the title and the game.
+pub(super) fn read(tape: &mut Tape<'_>, plan: &Plan) -> Result<(Title, &'static dyn Game), Error> {
+    if tape.code(0).is_none() {
+        return Err(Error::invalid(None, "the input is empty"));
+    }
+    if let Some(error) = tape.blemishes().and_then(Blemishes::mark) {
+        return Err(error);
+    }
+    let title = title::read(tape)?;
+    if let Some(first) = title.lines.first().filter(|_| title.leaves_no_data(tape)) {
+        let is_answer = plan.games.iter().any(|&game| opens_answers(game, first));
+        let cause = if is_answer {
+            "this is an answer file, not a test input"
+        } else {
+            "no test data: these are lines of words"
+        };
+        return Err(first.error(0, cause));
+    }
+    let opening = tape.span(title.end, OPENING_TOKENS).codes();
+    // Of equals, `max_by_key` takes the last.
+    let likeliest = plan.games.iter().rev().copied().max_by_key(|game| game.likeness(&opening));
+    match (plan.game, likeliest) {
+        (Some(asked), Some(found)) if found.likeness(&opening) > 4 * asked.likeness(&opening) + 1 => {
+            Err(tape
+                .error(title.end, format!("this is {} input, but the game is given as {}", found.name(), asked.name())))
+        }
+        (Some(game), _) | (None, Some(game)) => Ok((title, game)),
+        (None, None) => Err(Error::invalid(None, "no game to read it as")),
+    }
+}
+
+fn words(line: &Span) -> String {
+    (0..line.len()).map(|index| printable(line.text(index))).collect::<Vec<_>>().join(" ")
+}
+
+fn opens_answers(game: &dyn Game, line: &Span) -> bool {
+    let line = format!("{}\n", words(line));
+    game.verdicts().iter().any(|&verdict| game.write_answers(&[verdict]).starts_with(line.as_bytes()))
+}
+
+/// What to say about a title, if there is one.
+pub(super) fn remark(title: &Title, is_strict: bool) -> Option<Error> {
+    let (first, others) = title.lines.split_first()?;
+    let more = match others.len() {
+        0 => String::new(),
+        1 => " and 1 more line".to_owned(),
+        count => format!(" and {count} more lines"),
+    };
+    let action = if is_strict { "a strict file has no title, but this has" } else { "skipped the title" };
+    Some(Error::invalid(first.place(0), format!("{action} `{}`{more}", words(first))))
+}

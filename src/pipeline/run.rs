@@ -1,0 +1,121 @@
+//! A run in progress, as its caller sees it.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel, sync_channel};
+use std::task::Poll;
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use super::batch::Slot;
+use super::gate::{EVENT_BYTES, Gate};
+use super::splitter::Splitter;
+use super::{Engine, Event, Input, Job, Plan, Progress, reader};
+use crate::input::Error;
+
+/// What the threads of a run share.
+pub(super) struct Shared {
+    pub(super) engine: Arc<Engine>,
+    pub(super) plan: Plan,
+    pub(super) gate: Gate,
+    pub(super) progress: Arc<Progress>,
+    pub(super) cancel: AtomicBool,
+}
+
+/// The events of a run, in input order. Dropping it stops the work.
+pub struct Run<T> {
+    shared: Arc<Shared>,
+    slots: Receiver<Slot<T>>,
+    /// Slots that come before any still in the channel.
+    front: VecDeque<Slot<T>>,
+    threads: Vec<JoinHandle<()>>,
+    is_over: bool,
+}
+
+impl<T: Send + 'static> Run<T> {
+    /// Starts `job` on the inputs' cases.
+    pub fn start<J: Job<Output = T>>(
+        engine: &Arc<Engine>,
+        inputs: Vec<Input>,
+        plan: Plan,
+        job: J,
+    ) -> Result<Self, Error> {
+        let gate = Gate::new(engine.threads());
+        let shared =
+            Arc::new(Shared { engine: engine.clone(), plan, gate, progress: Arc::default(), cancel: false.into() });
+        let (feed_sender, feeds) = sync_channel(1);
+        let (slot_sender, slots) = channel();
+        let splitter = Splitter { shared: shared.clone(), job: Arc::new(job), slots: slot_sender };
+        let for_reader = shared.clone();
+        let threads = [
+            thread::Builder::new()
+                .name("reader".into())
+                .spawn(move || reader::read_all(inputs, &for_reader, &feed_sender)),
+            thread::Builder::new().name("splitter".into()).spawn(move || splitter.split_all(feeds)),
+        ];
+        let threads = threads
+            .into_iter()
+            .collect::<Result<_, _>>()
+            .map_err(|error| Error::io("cannot start a thread", &error))?;
+        Ok(Self { shared, slots, front: VecDeque::new(), threads, is_over: false })
+    }
+
+    /// The run's counters.
+    pub fn progress(&self) -> Arc<Progress> {
+        self.shared.progress.clone()
+    }
+
+    /// The next event, if it is ready within about `patience`. `Ready(None)` is the end.
+    pub fn poll(&mut self, patience: Duration) -> Poll<Option<Event<T>>> {
+        if self.is_over {
+            return Poll::Ready(None);
+        }
+        let event = match self.front.pop_front().map_or_else(|| self.slots.recv_timeout(patience), Ok) {
+            Err(RecvTimeoutError::Timeout) => return Poll::Pending,
+            Err(RecvTimeoutError::Disconnected) => {
+                // A thread that panicked must not pass for one that reached the end of the input.
+                self.threads
+                    .drain(..)
+                    .rev()
+                    .try_for_each(JoinHandle::join)
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+                return Poll::Ready(None);
+            }
+            Ok(Slot::Ready(event)) => {
+                self.shared.gate.remove_waiting(EVENT_BYTES);
+                event
+            }
+            Ok(Slot::Promised(promise)) => {
+                let Ok(done) = promise.recv_timeout(patience) else {
+                    self.front.push_front(Slot::Promised(promise));
+                    return Poll::Pending;
+                };
+                self.shared.gate.remove_waiting(done.weight);
+                done.rest.into_iter().rev().for_each(|slot| self.front.push_front(slot));
+                Event::Cases(done.output)
+            }
+        };
+        self.is_over = matches!(event, Event::Rejected(_)) && !self.shared.plan.keep_going;
+        Poll::Ready(Some(event))
+    }
+}
+
+impl<T: Send + 'static> Iterator for Run<T> {
+    type Item = Event<T>;
+
+    fn next(&mut self) -> Option<Event<T>> {
+        loop {
+            if let Poll::Ready(event) = self.poll(Duration::from_secs(60)) {
+                return event;
+            }
+        }
+    }
+}
+
+impl<T> Drop for Run<T> {
+    fn drop(&mut self) {
+        self.shared.cancel.store(true, Ordering::Relaxed);
+        self.shared.gate.close();
+    }
+}

@@ -1,0 +1,11 @@
+//! Writing results: judge format, CSV and JSON Lines.
+
+mod rows;
+mod solving;
+mod table;
+mod tally;
+
+pub use rows::{Format, Layout, Row};
+pub use solving::{Solve, Solved};
+pub use table::{Cell, aligned, csv_rows, json_rows};
+pub use tally::{Tally, count_of, grouped};

@@ -1,0 +1,104 @@
+//! The `solve` report: one row for each case.
+
+use std::time::Duration;
+
+use super::table::{Cell, csv_rows, json_rows};
+use crate::game::Answer;
+use crate::pipeline::Opened;
+
+/// The kind of report.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Format {
+    /// What the judge expects.
+    #[default]
+    Judge,
+    /// A header and a row for each case.
+    Csv,
+    /// An object for each case.
+    JsonLines,
+}
+
+/// A solved case.
+#[derive(Clone, Copy, Debug)]
+pub struct Row {
+    /// Its number, from 1.
+    pub case: u64,
+    /// Its verdict.
+    pub answer: Answer,
+    /// Positions searched.
+    pub nodes: u64,
+    /// The time it took, if the report has statistics.
+    pub time: Duration,
+}
+
+/// The format and the columns.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Layout {
+    /// The kind of report.
+    pub format: Format,
+    /// Whether rows name their file.
+    pub with_file: bool,
+    /// Whether rows have nodes and time.
+    pub with_stats: bool,
+}
+
+const COLUMNS: [&str; 9] = ["file", "case", "verdict", "error", "wall", "size", "winning_move", "nodes", "seconds"];
+
+impl Layout {
+    fn shown(self) -> std::ops::Range<usize> {
+        usize::from(!self.with_file)..if self.with_stats { COLUMNS.len() } else { COLUMNS.len() - 2 }
+    }
+
+    /// What comes before the first row.
+    pub fn header(self) -> Vec<u8> {
+        let mut out = Vec::new();
+        if self.format == Format::Csv {
+            csv_rows([COLUMNS[self.shown()].iter().map(|&name| name.into())], &mut out);
+        }
+        out
+    }
+
+    fn write_cells<'a>(self, rows: impl Iterator<Item = [Cell<'a>; COLUMNS.len()]>, out: &mut Vec<u8>) {
+        let rows = rows.map(|row| row.into_iter().take(self.shown().end).skip(self.shown().start));
+        if self.format == Format::Csv { csv_rows(rows, out) } else { json_rows(&COLUMNS[self.shown()], rows, out) }
+    }
+
+    /// Appends solved cases.
+    pub fn write(self, file: &Opened, rows: &[Row], out: &mut Vec<u8>) {
+        if self.format != Format::Judge {
+            let cells = |&Row { case, answer, nodes, time }: &Row| {
+                [
+                    file.name.as_deref().into(),
+                    case.into(),
+                    answer.verdict.name().into(),
+                    Cell::Empty,
+                    answer.wall.map(u64::from).into(),
+                    answer.size.map(u64::from).into(),
+                    answer.winning_move.map(u64::from).into(),
+                    nodes.into(),
+                    Cell::Real(time.as_secs_f64(), 9),
+                ]
+            };
+            return self.write_cells(rows.iter().map(cells), out);
+        }
+        out.reserve(32 * rows.len());
+        for row in rows {
+            if self.with_stats {
+                let phrase = format!("{}\t{} nodes\t{:.6} s", row.answer.verdict, row.nodes, row.time.as_secs_f64());
+                file.game.write_answer(row.case, &phrase, out);
+            } else {
+                file.game.write_answer(row.case, row.answer.verdict.phrase(), out);
+            }
+        }
+    }
+
+    /// Appends a case that could not be evaluated.
+    pub fn write_invalid(self, file: &Opened, case: u64, cause: &str, out: &mut Vec<u8>) {
+        if self.format == Format::Judge {
+            return file.game.write_answer(case, "invalid", out);
+        }
+        let mut cells = [const { Cell::Empty }; COLUMNS.len()];
+        cells[..4].clone_from_slice(&[file.name.as_deref().into(), case.into(), "invalid".into(), cause.into()]);
+        self.write_cells(std::iter::once(cells), out);
+    }
+}

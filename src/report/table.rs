@@ -1,0 +1,132 @@
+//! Rows of cells as CSV, JSON Lines or aligned text.
+
+use std::borrow::Cow;
+
+use unicode_width::UnicodeWidthStr;
+
+/// One value in a report.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Cell<'a> {
+    /// No value.
+    Empty,
+    /// A whole number.
+    Count(u64),
+    /// A number, and its decimal places.
+    Real(f64, usize),
+    /// Text without control characters.
+    Text(Cow<'a, str>),
+}
+
+impl<'a> From<&'a str> for Cell<'a> {
+    fn from(text: &'a str) -> Self {
+        Self::Text(text.into())
+    }
+}
+
+impl From<String> for Cell<'_> {
+    fn from(text: String) -> Self {
+        Self::Text(text.into())
+    }
+}
+
+impl From<u64> for Cell<'_> {
+    fn from(count: u64) -> Self {
+        Self::Count(count)
+    }
+}
+
+impl<T: Into<Self>> From<Option<T>> for Cell<'_> {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::Empty, Into::into)
+    }
+}
+
+impl Cell<'_> {
+    fn plain<'a>(&'a self, digits: &'a mut itoa::Buffer) -> Cow<'a, str> {
+        match self {
+            Self::Empty => "".into(),
+            Self::Count(count) => digits.format(*count).into(),
+            Self::Real(value, places) => format!("{value:.places$}").into(),
+            Self::Text(text) => text.as_ref().into(),
+        }
+    }
+}
+
+/// Appends rows as CSV. Text that a spreadsheet would take for a formula gets a `'` in front.
+pub fn csv_rows<'a>(rows: impl IntoIterator<Item = impl IntoIterator<Item = Cell<'a>>>, out: &mut Vec<u8>) {
+    let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(out);
+    let mut record = csv::ByteRecord::new();
+    for row in rows {
+        record.clear();
+        for cell in row {
+            match &cell {
+                Cell::Text(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => {
+                    record.push_field(format!("'{text}").as_bytes());
+                }
+                _ => record.push_field(cell.plain(&mut itoa::Buffer::new()).as_bytes()),
+            }
+        }
+        writer.write_byte_record(&record).expect("writing to memory cannot fail");
+    }
+}
+
+/// Appends rows as JSON Lines, with these keys. An empty cell is `null`.
+pub fn json_rows<'a>(
+    keys: &[&str],
+    rows: impl IntoIterator<Item = impl IntoIterator<Item = Cell<'a>>>,
+    out: &mut Vec<u8>,
+) {
+    let quote =
+        |text: &str, out: &mut Vec<u8>| serde_json::to_writer(out, text).expect("writing to memory cannot fail");
+    for row in rows {
+        for (index, (key, cell)) in keys.iter().zip(row).enumerate() {
+            out.push(if index == 0 { b'{' } else { b',' });
+            quote(key, out);
+            out.push(b':');
+            match &cell {
+                Cell::Empty => out.extend_from_slice(b"null"),
+                Cell::Text(text) => quote(text, out),
+                number => out.extend_from_slice(number.plain(&mut itoa::Buffer::new()).as_bytes()),
+            }
+        }
+        out.extend_from_slice(b"}\n");
+    }
+}
+
+/// A table for people to read. Columns that hold numbers are aligned on the right.
+pub fn aligned(header: &[&str], rows: &[Vec<Cell<'_>>]) -> String {
+    let show = |cell: &Cell<'_>| match cell {
+        Cell::Count(count) => super::grouped(*count),
+        other => other.plain(&mut itoa::Buffer::new()).into_owned(),
+    };
+    let mut lines = vec![header.iter().map(|&name| name.to_owned()).collect::<Vec<_>>()];
+    lines.extend(rows.iter().map(|row| row.iter().map(show).collect()));
+    let mut texts = vec![String::new(); lines.len()];
+    for column in 0..header.len() {
+        let width = lines.iter().map(|line| line[column].width()).max().unwrap_or(0);
+        let is_numeric = rows.iter().any(|row| matches!(row[column], Cell::Count(_) | Cell::Real(..)));
+        for (text, line) in texts.iter_mut().zip(&lines) {
+            let (cell, padding) = (&line[column], " ".repeat(width - line[column].width()));
+            *text += &if is_numeric { format!("{padding}{cell}  ") } else { format!("{cell}{padding}  ") };
+        }
+    }
+    texts.iter().flat_map(|text| [text.trim_end(), "\n"]).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_is_never_a_formula() {
+        let mut out = Vec::new();
+        csv_rows([["=1+1".into(), " @x".into(), "a,b".into(), Cell::Real(-1.5, 1), Cell::Empty]], &mut out);
+        assert_eq!(out, b"'=1+1,' @x,\"a,b\",-1.5,\n");
+    }
+
+    #[test]
+    fn numbers_line_up_on_the_right() {
+        let rows = [vec!["a".into(), 1234.into()], vec!["long".into(), 5.into()]];
+        assert_eq!(aligned(&["x", "n"], &rows), "x         n\na     1,234\nlong      5\n");
+    }
+}

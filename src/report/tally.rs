@@ -1,0 +1,63 @@
+//! Counting verdicts, and wording counts.
+
+use std::fmt;
+use std::ops::AddAssign;
+
+use crate::game::Verdict;
+
+/// How many cases had each verdict.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    verdicts: [u64; Verdict::ALL.len()],
+    /// Cases that could not be evaluated.
+    pub invalid: u64,
+}
+
+impl Tally {
+    /// Counts one case.
+    #[inline]
+    pub fn add(&mut self, verdict: Verdict) {
+        self.verdicts[verdict as usize] += 1;
+    }
+
+    /// The cases with this verdict.
+    pub fn of(&self, verdict: Verdict) -> u64 {
+        self.verdicts[verdict as usize]
+    }
+
+    /// All cases.
+    pub fn total(&self) -> u64 {
+        self.verdicts.iter().sum::<u64>() + self.invalid
+    }
+}
+
+impl AddAssign for Tally {
+    fn add_assign(&mut self, other: Self) {
+        self.verdicts = std::array::from_fn(|index| self.verdicts[index] + other.verdicts[index]);
+        self.invalid += other.invalid;
+    }
+}
+
+/// Such as `3 cases: 1 alice, 0 bob, 2 tie`. Each game that occurs has all its verdicts listed.
+impl fmt::Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let games = Verdict::ALL.chunks(3).filter(|game| game.iter().any(|&verdict| self.of(verdict) > 0));
+        let counts = games.flatten().map(|&verdict| (self.of(verdict), verdict.name()));
+        f.write_str(&count_of(self.total(), "case"))?;
+        for (index, (count, name)) in counts.chain((self.invalid > 0).then_some((self.invalid, "invalid"))).enumerate()
+        {
+            write!(f, "{} {} {name}", if index == 0 { ":" } else { "," }, grouped(count))?;
+        }
+        Ok(())
+    }
+}
+
+/// A number with commas between its thousands.
+pub fn grouped(count: u64) -> String {
+    indicatif::HumanCount(count).to_string()
+}
+
+/// A count and a noun that takes `s` in the plural.
+pub fn count_of(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}

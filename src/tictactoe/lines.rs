@@ -1,0 +1,53 @@
+//! The straight lines of a cube.
+
+/// A pin's row and column and a level, each from 0.
+pub type Cell = [usize; 3];
+
+/// A straight line through the whole cube.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Line {
+    /// The first cell.
+    pub start: Cell,
+    /// From each cell to the next.
+    pub step: [isize; 3],
+}
+
+impl Line {
+    /// The line's cells in a cube of `size`.
+    pub fn cells(self, size: usize) -> impl Iterator<Item = Cell> {
+        (0..size as isize)
+            .map(move |at| [0, 1, 2].map(|axis| self.start[axis].wrapping_add_signed(at * self.step[axis])))
+    }
+
+    /// Along how many axes the line moves: 1 for an edge's direction, 2 for a face diagonal, 3 for a space diagonal.
+    pub fn axes(self) -> usize {
+        self.step.iter().filter(|&&step| step != 0).count()
+    }
+}
+
+/// Every line of a cube of `size`, in all 13 directions. In a cube of one cell they are all that cell.
+pub fn lines(size: usize) -> impl Iterator<Item = Line> {
+    // Of two opposite directions, this keeps the one whose first step that is not 0 is positive.
+    let steps = (14..27).map(|digits: isize| [digits / 9 - 1, digits / 3 % 3 - 1, digits % 3 - 1]);
+    steps.flat_map(move |step| {
+        let [rows, columns, levels] = step.map(|step| match step {
+            0 => 0..size,
+            1 => 0..1,
+            _ => size - 1..size,
+        });
+        let pins = rows.flat_map(move |row| columns.clone().map(move |column| (row, column)));
+        pins.flat_map(move |(row, column)| levels.clone().map(move |level| Line { start: [row, column, level], step }))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_number_of_lines_follows_the_formula() {
+        for size in 1..=9_usize {
+            assert_eq!(lines(size).count(), ((size + 2).pow(3) - size.pow(3)) / 2);
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! Tic-tac-toe with gravity on an n-cube. `docs/rules.md` has the rules.
+
+pub mod cube;
+mod faults;
+mod framer;
+pub mod lines;
+pub mod reference;
+pub mod replay;
+
+use cube::CubeGame;
+
+use crate::game::{Answer, Context, Framer, Game, Method, Strict, Verdict};
+use crate::input::title::Title;
+use crate::input::{Error, Span, Tape, code};
+
+/// The game.
+pub struct TicTacToe;
+
+impl Game for TicTacToe {
+    fn name(&self) -> &'static str {
+        "tictactoe"
+    }
+
+    fn verdicts(&self) -> [Verdict; 3] {
+        [Verdict::White, Verdict::Blue, Verdict::Draw]
+    }
+
+    fn time_limit(&self) -> f64 {
+        3.0
+    }
+
+    fn likeness(&self, opening: &[u8]) -> usize {
+        // The first token is a number in any game, and a file that is only a count of cases is not this one.
+        opening.iter().skip(1).filter(|&&code| code::is_number(code)).count() + usize::from(opening == [0])
+    }
+
+    fn open(
+        &self,
+        tape: &mut Tape<'_>,
+        title: &Title,
+        strict: Option<Strict>,
+    ) -> Result<(Box<dyn Framer>, u64), Error> {
+        Ok((Box::new(framer::CubeFramer::open(tape, title, strict)?), title.end))
+    }
+
+    fn record_len(&self, codes: &[u8]) -> Option<usize> {
+        codes.first().map(|&size| cube::record_len(size))
+    }
+
+    fn is_sound(&self, record: &[u8]) -> bool {
+        replay::is_sound(record)
+    }
+
+    fn diagnose(&self, record: &Span) -> Vec<Error> {
+        faults::of_game(record)
+    }
+
+    fn solve(&self, record: &[u8], context: &mut Context<'_>) -> Option<Answer> {
+        let (verdict, winning_move) = match context.method {
+            Method::Fast => replay::solve(record, context.details)?,
+            Method::Reference => {
+                let winning_move = reference::first_line(&CubeGame::from_record(record)?).map(|line| line.on_move);
+                (reference::player_of(winning_move), winning_move)
+            }
+        };
+        Some(Answer { verdict, wall: None, size: Some(record[0]), winning_move })
+    }
+
+    fn write_answer(&self, case: u64, phrase: &str, out: &mut Vec<u8>) {
+        out.extend_from_slice(b"Instancia ");
+        out.extend_from_slice(itoa::Buffer::new().format(case).as_bytes());
+        out.push(b'\n');
+        out.extend_from_slice(phrase.as_bytes());
+        out.extend_from_slice(b"\n\n");
+    }
+
+    fn write_header(&self, _cases: u64, _out: &mut Vec<u8>) {}
+
+    fn write_record(&self, record: &[u8], out: &mut Vec<u8>) {
+        cube::write_record(record, out);
+    }
+
+    fn write_footer(&self, out: &mut Vec<u8>) {
+        out.extend_from_slice(b"0\n");
+    }
+}
