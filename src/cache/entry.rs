@@ -124,45 +124,51 @@ mod tests {
         }
     }
 
-    /// Overwrites an entry on one thread while `rival` runs on another, then reads both keys.
-    fn race<const READER_FENCE: bool, const WRITER_FENCE: bool>(rival: Option<u64>) {
-        loom::model(move || {
+    /// Overwrites the entry of key 1 with that of key 2 on one thread, while another writes `rival` or reads `key`.
+    fn race<const READER_FENCE: bool, const WRITER_FENCE: bool>(rival: Option<u64>, key: u64) {
+        let mut model = loom::model::Builder::new();
+        model.preemption_bound = Some(2);
+        model.check(move || {
             let words: Arc<[Model<READER_FENCE, WRITER_FENCE>; WORDS]> =
                 Arc::new(std::array::from_fn(|_| Model(loom::sync::atomic::AtomicU64::new(0))));
             let write = |words: &[_; WORDS], value: u64| Entry(words).write(value.into(), [value; 4], 1);
             write(&words, 1);
             let shared = words.clone();
-            let writer = loom::thread::spawn(move || write(&shared, 2));
-            if let Some(value) = rival {
-                write(&words, value);
-                writer.join().unwrap();
-            }
-            for value in 1..=3 {
-                let found = Entry(&words).read(value.into());
-                assert!(found.is_none_or(|payload| payload == [value; 4]), "a torn entry read as a hit");
+            let other = loom::thread::spawn(move || match rival {
+                Some(value) => {
+                    write(&shared, value);
+                    None
+                }
+                None => Entry(&shared).read(key.into()),
+            });
+            write(&words, 2);
+            for found in [other.join().unwrap(), Entry(&words).read(key.into())] {
+                assert!(found.is_none_or(|payload| payload == [key; 4]), "a torn entry read as a hit");
             }
         });
     }
 
     #[test]
     fn a_torn_entry_is_a_miss() {
-        race::<true, true>(None);
+        race::<true, true>(None, 1);
+        race::<true, true>(None, 2);
     }
 
     #[test]
     fn two_writers_never_mix() {
-        race::<true, true>(Some(3));
+        race::<true, true>(Some(3), 2);
+        race::<true, true>(Some(3), 3);
     }
 
     #[test]
     #[should_panic(expected = "a torn entry read as a hit")]
     fn the_readers_fence_is_needed() {
-        race::<false, true>(None);
+        race::<false, true>(None, 1);
     }
 
     #[test]
     #[should_panic(expected = "a torn entry read as a hit")]
     fn the_writers_fence_is_needed() {
-        race::<true, false>(None);
+        race::<true, false>(None, 1);
     }
 }

@@ -50,6 +50,11 @@ pub trait Framer {
     /// The number of cases that the header announces.
     fn declared(&self) -> Option<u64>;
 
+    /// What a strict reader refuses in a header that can be read.
+    fn objections(&self) -> &[Error] {
+        &[]
+    }
+
     /// Whether the statement allows extra spaces and blank lines.
     fn is_loose(&self) -> bool;
 

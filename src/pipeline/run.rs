@@ -113,9 +113,16 @@ impl<T: Send + 'static> Iterator for Run<T> {
     }
 }
 
-impl<T> Drop for Run<T> {
-    fn drop(&mut self) {
+impl<T> Run<T> {
+    /// Stops the work. Results that are ready can still be polled, and none comes after the first that is not.
+    pub fn stop(&self) {
         self.shared.cancel.store(true, Ordering::Relaxed);
         self.shared.gate.close();
+    }
+}
+
+impl<T> Drop for Run<T> {
+    fn drop(&mut self) {
+        self.stop();
     }
 }

@@ -81,6 +81,9 @@ impl<J: Job> Splitter<J> {
                     None => {}
                 }
                 drop(title);
+                if !framer.objections().is_empty() {
+                    reject(framer.objections().to_vec(), None, true)?;
+                }
                 let file = Opened {
                     index,
                     name: feed.name.clone(),

@@ -16,6 +16,7 @@ pub struct SparrowFramer {
     /// Whether the first case's hands span several lines. If so, every case is held to the five-line layout.
     lined: bool,
     strict: Option<Strict>,
+    objections: Vec<Error>,
 }
 
 impl SparrowFramer {
@@ -38,16 +39,21 @@ impl SparrowFramer {
         }
         let cases = String::from_utf8_lossy(head.text(0)).parse();
         let cases = cases.map_err(|_| head.error(0, format!("Q is {}, which is too large", head.quote(0))))?;
-        let framer = Self::at(tape, title.end + 1, cases, strict);
-        let most = strict.map_or(u64::MAX, |strict| strict.max_cases.unwrap_or(STATEMENT_CASES));
-        match strict {
-            Some(_) if cases == 0 => Err(head.error(0, "Q is 0; a test has at least one case")),
-            Some(_) if cases > most => {
-                Err(head.error(0, format!("Q is {cases}, over the limit of {most}; --max-cases raises it")))
+        let mut framer = Self::at(tape, title.end + 1, cases, strict);
+        if let Some(strict) = strict {
+            let most = strict.max_cases.unwrap_or(STATEMENT_CASES);
+            framer.objections.extend(match cases {
+                0 => Some(head.error(0, "Q is 0; a test has at least one case")),
+                _ if cases > most => {
+                    Some(head.error(0, format!("Q is {cases}, over the limit of {most}; --max-cases raises it")))
+                }
+                _ => None,
+            });
+            if !tape.starts_line(title.end + 1) {
+                framer.objections.push(head.error(1, "Q must be alone on its line"));
             }
-            Some(_) if !tape.starts_line(title.end + 1) => Err(head.error(1, "Q must be alone on its line")),
-            _ => Ok(framer),
         }
+        Ok(framer)
     }
 
     fn at(tape: &mut Tape<'_>, first: u64, cases: u64, strict: Option<Strict>) -> Self {
@@ -56,7 +62,7 @@ impl SparrowFramer {
         // One case to a line, with tiles missing from the first, is still one case to a line.
         let holds_wall =
             on_first_line > DEALT / 2 && tape.span(first, on_first_line).codes().into_iter().any(is_length);
-        Self { cases, lined: lined && (strict.is_some() || !holds_wall), strict }
+        Self { cases, lined: lined && (strict.is_some() || !holds_wall), strict, objections: Vec::new() }
     }
 
     fn shape(&self, tape: &mut Tape<'_>, at: u64, case: u64) -> Option<usize> {
@@ -97,6 +103,10 @@ impl SparrowFramer {
 impl Framer for SparrowFramer {
     fn declared(&self) -> Option<u64> {
         Some(self.cases)
+    }
+
+    fn objections(&self) -> &[Error] {
+        &self.objections
     }
 
     fn is_loose(&self) -> bool {

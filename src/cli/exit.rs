@@ -1,0 +1,89 @@
+//! How a command ends.
+
+use std::io;
+use std::path::Path;
+use std::process::ExitCode;
+
+use umpire::Error;
+
+use super::console::{say, show, with_excerpt};
+
+/// An exit code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Exit(pub u8);
+
+impl Exit {
+    /// Done, and everything asked about passed.
+    pub const DONE: Self = Self(0);
+    /// The thing under test failed.
+    pub const FAILED: Self = Self(1);
+    /// Bad usage, input that cannot be evaluated, or an I/O error.
+    pub const ERROR: Self = Self(2);
+    /// Some case ran out of time.
+    pub const UNKNOWN: Self = Self(3);
+    /// Under a judge's protocol, any fault that is not the contestant's.
+    pub const JUDGE_FAULT: Self = Self(3);
+    /// Kattis's code for a valid input or a right answer.
+    pub const KATTIS_YES: Self = Self(42);
+    /// Kattis's code for an invalid input or a wrong answer.
+    pub const KATTIS_NO: Self = Self(43);
+}
+
+impl From<Exit> for ExitCode {
+    fn from(exit: Exit) -> Self {
+        exit.0.into()
+    }
+}
+
+/// Why a command could not finish.
+#[derive(Debug)]
+pub enum Failure {
+    /// Something to tell the user.
+    Message(String),
+    /// A fault of the input.
+    Input(Error),
+    /// Faults that have been shown already.
+    Shown,
+    /// Nobody reads the output any more.
+    ClosedPipe,
+    /// A signal asked the program to end.
+    Signal(i32),
+}
+
+impl Failure {
+    /// Words an I/O error as `cannot {doing} {path}: {cause}`.
+    pub fn io<'a>(doing: &'a str, path: &'a Path) -> impl Fn(io::Error) -> Self + 'a {
+        move |error| Self::Message(format!("cannot {doing} {}: {error}", show(path)))
+    }
+
+    /// Tells the user, and gives the code to exit with.
+    pub fn report(self, our_fault: Exit) -> Exit {
+        match self {
+            Self::Message(message) => say(format!("error: {message}")),
+            Self::Input(error) => say(with_excerpt(&error)),
+            Self::Shown => {}
+            Self::ClosedPipe => return Exit::DONE,
+            // Dying of the signal itself lets a shell loop stop too.
+            Self::Signal(signal) => _ = signal_hook::low_level::emulate_default_handler(signal),
+        }
+        our_fault
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Input(error)
+    }
+}
+
+impl From<String> for Failure {
+    fn from(message: String) -> Self {
+        Self::Message(message)
+    }
+}
+
+impl From<&str> for Failure {
+    fn from(message: &str) -> Self {
+        Self::Message(message.to_owned())
+    }
+}

@@ -1,0 +1,124 @@
+//! Flags that several commands share.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::str::FromStr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use umpire::Options;
+use umpire::internals::game::Game;
+use umpire::internals::games;
+use umpire::internals::input::Access;
+use umpire::internals::pipeline::{Engine, Plan};
+
+use super::Failure;
+use super::console::Mode;
+
+/// How inputs are read.
+#[derive(clap::Args)]
+pub struct Reading {
+    /// The game of the input [default: detected]
+    #[arg(long, value_parser = game())]
+    pub game: Option<&'static dyn Game>,
+    /// Read files as streams, without mapping them
+    #[arg(long)]
+    pub no_mmap: bool,
+}
+
+impl Reading {
+    pub fn plan(&self) -> Plan {
+        Plan {
+            games: games(),
+            game: self.game,
+            access: Access { map: !self.no_mmap, ..Access::default() },
+            ..Plan::default()
+        }
+    }
+}
+
+/// The workers.
+#[derive(clap::Args)]
+pub struct Workers {
+    /// Worker threads [default: all cores]
+    #[arg(short = 'j', long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
+    pub jobs: Option<u16>,
+    /// How to show progress on standard error
+    #[arg(long, value_name = "MODE", default_value = "auto")]
+    pub progress: Mode,
+}
+
+impl Workers {
+    /// Workers without a cache.
+    pub fn engine(&self) -> Result<Arc<Engine>, Failure> {
+        Ok(Engine::new(self.jobs.map_or(0, usize::from), 0)?)
+    }
+}
+
+/// The workers, and the limits of the search.
+#[derive(clap::Args)]
+pub struct Solving {
+    #[command(flatten)]
+    pub workers: Workers,
+    /// Size of the transposition cache in MiB; 0 turns it off
+    #[arg(long, value_name = "N", default_value_t = Options::default().cache_mib)]
+    pub cache_mb: usize,
+    /// Time after which umpire calls a case unknown; 0 for no limit
+    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
+    pub solve_timeout: Duration,
+}
+
+impl Solving {
+    pub fn engine(&self) -> Result<Arc<Engine>, Failure> {
+        Ok(Engine::new(self.workers.jobs.map_or(0, usize::from), self.cache_mb.saturating_mul(1 << 20))?)
+    }
+
+    pub fn timeout(&self) -> Option<Duration> {
+        Some(self.solve_timeout).filter(|timeout| !timeout.is_zero())
+    }
+}
+
+/// Where results go.
+#[derive(clap::Args)]
+pub struct Destination {
+    /// Write the results to FILE, which is replaced only once they are complete
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Replace answer or test files that exist already
+    #[arg(long)]
+    pub force: bool,
+}
+
+/// The convention of a judge system.
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Protocol {
+    /// testlib, as on Polygon and Codeforces
+    Testlib,
+    /// The Kattis problem package format, as on DOMjudge
+    Kattis,
+}
+
+/// Parses a game's name.
+pub fn game() -> impl TypedValueParser<Value = &'static dyn Game> {
+    PossibleValuesParser::new(games().iter().map(|game| game.name()))
+        .try_map(|name| games().iter().copied().find(|game| game.name() == name).ok_or("no such game"))
+}
+
+/// Parses a time.
+pub fn seconds(text: &str) -> Result<Duration, String> {
+    let time = text
+        .parse()
+        .ok()
+        .filter(|&seconds| seconds <= 1e9)
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.ok_or_else(|| "expected seconds from 0 to 1e9, such as 2 or 0.5".to_owned())
+}
+
+/// Parses `N` or `A..B`, which includes both ends.
+pub fn range<T: FromStr<Err = std::num::ParseIntError> + PartialOrd>(text: &str) -> Result<RangeInclusive<T>, String> {
+    let (first, last) = text.split_once("..").unwrap_or((text, text));
+    let number = |text: &str| text.trim().parse::<T>().map_err(|error| format!("{error}; expected N or A..B"));
+    let range = number(first)?..=number(last)?;
+    if range.is_empty() { Err("the range runs backwards".to_owned()) } else { Ok(range) }
+}

@@ -1,0 +1,62 @@
+//! The commands. Each has a file, and none holds game logic.
+
+mod answers;
+mod cases;
+mod console;
+mod exit;
+mod extract;
+mod flags;
+mod inputs;
+mod output;
+mod session;
+mod solve;
+mod system;
+mod validate;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+pub use exit::{Exit, Failure};
+
+/// Exact, fast evaluation of test sets for Sparrow (open-hand mahjong) and gravity tic-tac-toe.
+#[derive(Parser)]
+#[command(
+    version,
+    max_term_width = 110,
+    after_help = "Exit codes: 0 done, 1 the thing under test failed, 2 bad usage, bad input or an I/O error, 3 a case is unknown."
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Give the verdict of every case
+    Solve(solve::Args),
+    /// Check inputs without solving them, and list their faults
+    Validate(validate::Args),
+    /// Copy some cases of a file into a small valid one
+    Extract(extract::Args),
+    /// Write a shell's completion script
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+impl Cli {
+    pub fn run(self) -> Result<Exit, Failure> {
+        system::prepare();
+        match self.command {
+            Command::Solve(args) => solve::run(&args),
+            Command::Validate(args) => validate::run(&args),
+            Command::Extract(args) => extract::run(&args),
+            Command::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Self::command(), "umpire", &mut script);
+                output::Output::stdout()?.write(&script)?;
+                Ok(Exit::DONE)
+            }
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! A run of the pipeline, with what every command does around it: progress, warnings and signals.
+
+use std::sync::Arc;
+use std::task::Poll;
+use std::time::Duration;
+
+use umpire::internals::pipeline::{Engine, Event, Job, Plan, Rejection, Run};
+
+use super::console::{self, Meter, Mode};
+use super::inputs::Test;
+use super::{Failure, system};
+
+/// How long a signal may wait to be noticed.
+const PATIENCE: Duration = Duration::from_millis(20);
+
+pub struct Session<T> {
+    run: Run<T>,
+    meter: Meter,
+    /// The number of cases that the one input announces is the size of the work.
+    trusts_header: bool,
+}
+
+impl<T: Send + 'static> Session<T> {
+    pub fn start(
+        engine: &Arc<Engine>,
+        tests: &[Test],
+        plan: Plan,
+        job: impl Job<Output = T>,
+        mode: Mode,
+    ) -> Result<Self, Failure> {
+        let run = Run::start(engine, tests.iter().map(Test::input).collect(), plan, job)?;
+        let meter = Meter::start(mode, run.progress(), tests.iter().map(|test| test.bytes).sum());
+        Ok(Self { run, meter, trusts_header: tests.len() == 1 })
+    }
+
+    /// Measures progress against this many cases.
+    pub fn expect(&mut self, cases: u64) {
+        self.meter.expect(cases);
+        self.trusts_header = false;
+    }
+
+    /// The next event. Warnings have been shown. After a signal, only results that are ready still come.
+    pub fn next(&mut self) -> Result<Option<Event<T>>, Failure> {
+        loop {
+            if system::check_signals().is_err() {
+                self.run.stop();
+            }
+            match self.run.poll(PATIENCE) {
+                Poll::Ready(Some(event)) => {
+                    match &event {
+                        Event::Begin(file) if self.trusts_header => self.meter.expect(file.declared.unwrap_or(0)),
+                        Event::Warning(warning) => console::warn(warning),
+                        _ => {}
+                    }
+                    return Ok(Some(event));
+                }
+                Poll::Ready(None) => return system::check_signals().map(|()| None),
+                Poll::Pending => system::check_signals()?,
+            }
+        }
+    }
+
+    /// The next event of a command that needs every input to be sound.
+    pub fn next_sound(&mut self) -> Result<Option<Event<T>>, Failure> {
+        match self.next()? {
+            Some(Event::Rejected(rejection)) => Err(first_error(rejection)),
+            event => Ok(event),
+        }
+    }
+}
+
+fn first_error(rejection: Rejection) -> Failure {
+    rejection.errors.into_iter().next().map_or(Failure::Shown, Failure::Input)
+}

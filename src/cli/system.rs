@@ -1,0 +1,78 @@
+//! Settings of the whole process, which a library must leave alone: signals and the allocator.
+
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, LazyLock, Once};
+
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use signal_hook::flag;
+
+use super::Failure;
+
+static RECEIVED: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
+static PAGE_BYTES: AtomicUsize = AtomicUsize::new(0);
+
+/// Makes mapped input safe to read, and buffers cheap to reuse.
+pub fn prepare() {
+    // SAFETY: an all-zero `sigaction` is valid, and the handler makes only system calls.
+    unsafe {
+        PAGE_BYTES.store(libc::sysconf(libc::_SC_PAGESIZE) as usize, Ordering::Relaxed);
+        let mut action: libc::sigaction = std::mem::zeroed();
+        action.sa_sigaction = on_bus_error as *const () as usize;
+        action.sa_flags = libc::SA_SIGINFO;
+        libc::sigaction(libc::SIGBUS, &action, std::ptr::null_mut());
+    }
+    // With a handler, a write past the file size limit fails as one to a full disk does.
+    flag::register(libc::SIGXFSZ, Arc::default()).ok();
+    // By default glibc returns each chunk's buffer to the system, and the next one faults its pages in again.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: these calls only set thresholds of the allocator.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 4 << 20);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 16 << 20);
+    }
+}
+
+/// Reading a mapped page that truncation has removed raises a bus error. A page of zeros takes its place. Zeros are no
+/// token, so the run stops at a fault, and the file's length then shows the real cause.
+extern "C" fn on_bus_error(signal: libc::c_int, info: *mut libc::siginfo_t, _: *mut libc::c_void) {
+    let size = PAGE_BYTES.load(Ordering::Relaxed);
+    let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_FIXED;
+    // SAFETY: the kernel passes a valid `info`. The page that is replaced is the one that could not be read, and its
+    // owner unmaps the replacement with the rest of its range. Any other bus error ends the process as usual.
+    unsafe {
+        let page = ((*info).si_addr() as usize & !(size - 1)) as *mut libc::c_void;
+        if (*info).si_code != libc::BUS_ADRERR
+            || libc::mmap(page, size, libc::PROT_READ, flags, -1, 0) == libc::MAP_FAILED
+        {
+            libc::signal(signal, libc::SIG_DFL);
+            libc::raise(signal);
+        }
+    }
+}
+
+/// From now on Ctrl-C, SIGTERM and a hang-up only set a flag, for a command that has something to save or to stop. A
+/// second Ctrl-C ends the process at once.
+pub fn defer_signals() {
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| {
+        let interrupted = Arc::new(AtomicBool::new(false));
+        flag::register_conditional_default(SIGINT, interrupted.clone()).ok();
+        flag::register(SIGINT, interrupted).ok();
+        // SAFETY: this reads the present action into a valid, all-zero one and changes nothing.
+        let under_nohup = unsafe {
+            let mut action: libc::sigaction = std::mem::zeroed();
+            libc::sigaction(SIGHUP, std::ptr::null(), &mut action) == 0 && action.sa_sigaction == libc::SIG_IGN
+        };
+        for signal in [SIGINT, SIGTERM].into_iter().chain((!under_nohup).then_some(SIGHUP)) {
+            flag::register_usize(signal, RECEIVED.clone(), signal as usize).ok();
+        }
+    });
+}
+
+/// An error once a deferred signal has come.
+pub fn check_signals() -> Result<(), Failure> {
+    match RECEIVED.load(Ordering::Relaxed) {
+        0 => Ok(()),
+        signal => Err(Failure::Signal(signal as i32)),
+    }
+}
