@@ -39,6 +39,7 @@ mod game;
 mod input;
 mod pipeline;
 mod report;
+mod setting;
 mod sparrow;
 #[cfg(test)]
 mod testing;
@@ -59,7 +60,7 @@ pub mod internals {
     macro_rules! expose {
         ($($module:ident),*) => { $(pub mod $module { pub use crate::$module::*; })* };
     }
-    expose!(cache, game, input, pipeline, report, sparrow, tictactoe);
+    expose!(cache, game, input, pipeline, report, setting, sparrow, tictactoe);
 
     pub fn games() -> &'static [&'static dyn game::Game] {
         crate::GAMES

@@ -6,9 +6,9 @@ use std::str::FromStr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use umpire::Options;
-use umpire::internals::game::Game;
+use umpire::internals::game::{Game, Misreadings};
 use umpire::internals::games;
 use umpire::internals::input::Access;
 use umpire::internals::pipeline::{Engine, Plan};
@@ -97,6 +97,42 @@ pub enum Protocol {
     Testlib,
     /// The Kattis problem package format, as on DOMjudge
     Kattis,
+}
+
+/// A report for people, or for a spreadsheet.
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum TextOrCsv {
+    /// A table to read
+    Text,
+    /// A header and rows
+    Csv,
+}
+
+/// Parses the name of any game's misreading.
+pub fn misreading() -> PossibleValuesParser {
+    let all = games().iter().flat_map(|game| game.misreadings());
+    PossibleValuesParser::new(all.map(|misreading| PossibleValue::new(misreading.name).help(misreading.about)))
+}
+
+/// The named misreadings, which have to be this game's.
+pub fn misreadings_of(game: &dyn Game, names: &[String]) -> Result<Misreadings, Failure> {
+    let find = |name: &String| {
+        game.find_misreading(name).ok_or_else(|| format!("{name} is not a misreading of {}", game.name()))
+    };
+    Ok(names.iter().map(find).collect::<Result<_, _>>()?)
+}
+
+/// Whichever of `--wall` and `--size` belongs to the game. The other is refused.
+pub fn extents(
+    game: &dyn Game,
+    wall: Option<RangeInclusive<u8>>,
+    size: Option<RangeInclusive<u8>>,
+) -> Result<Option<RangeInclusive<u8>>, Failure> {
+    let mut given = [("wall", wall), ("size", size)].into_iter().filter_map(|(flag, range)| Some((flag, range?)));
+    match given.clone().find(|(flag, _)| *flag != game.extent_name()) {
+        Some((flag, _)) => Err(format!("{} has no --{flag}; it takes --{}", game.name(), game.extent_name()).into()),
+        None => Ok(given.next().map(|(_, range)| range)),
+    }
 }
 
 /// Parses a game's name.

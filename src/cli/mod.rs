@@ -1,11 +1,14 @@
 //! The commands. Each has a file, and none holds game logic.
 
 mod answers;
+mod audit;
 mod cases;
 mod console;
 mod exit;
+mod explain;
 mod extract;
 mod flags;
+mod generate;
 mod inputs;
 mod output;
 mod session;
@@ -37,6 +40,12 @@ enum Command {
     Validate(validate::Args),
     /// Copy some cases of a file into a small valid one
     Extract(extract::Args),
+    /// Make a test set
+    Gen(generate::Args),
+    /// Show which misreadings of the rules a test set catches
+    Audit(audit::Args),
+    /// Show why one case has its verdict
+    Explain(explain::Args),
     /// Write a shell's completion script
     Completions {
         /// The shell
@@ -51,6 +60,9 @@ impl Cli {
             Command::Solve(args) => solve::run(&args),
             Command::Validate(args) => validate::run(&args),
             Command::Extract(args) => extract::run(&args),
+            Command::Gen(args) => generate::run(&args),
+            Command::Audit(args) => audit::run(&args),
+            Command::Explain(args) => explain::run(&args),
             Command::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Self::command(), "umpire", &mut script);

@@ -6,12 +6,13 @@ use std::time::Instant;
 
 use umpire::Verdict;
 use umpire::internals::game::{Effort, Method};
+use umpire::internals::games;
 use umpire::internals::pipeline::{Engine, Event, Opened, Plan, Rejection, Selection};
 use umpire::internals::report::{self, Layout, Solve, Solved, Tally, count_of, grouped};
 
 use super::answers::{self, AnswerFile};
 use super::console::{rate, say, with_excerpt};
-use super::flags::{Destination, Reading, Solving};
+use super::flags::{self, Destination, Reading, Solving};
 use super::inputs::Tests;
 use super::output::Output;
 use super::session::Session;
@@ -40,6 +41,9 @@ pub struct Args {
     /// Solve only the K-th of N consecutive slices of a file
     #[arg(long, value_name = "K/N", value_parser = shard, conflicts_with = "write_answers")]
     shard: Option<(u64, u64)>,
+    /// Play by this wrong reading of the rules, as a faulty solution would
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = flags::misreading(), conflicts_with_all = ["write_answers", "solver"])]
+    misread: Vec<String>,
     #[command(flatten)]
     destination: Destination,
     #[command(flatten)]
@@ -94,7 +98,15 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     };
     let plan =
         Plan { keep_going: args.keep_going, method, selection, timeout: args.solving.timeout(), ..args.reading.plan() };
-    let job = Solve { layout: Some(layout), with_answers: args.write_answers };
+    let misread_game =
+        args.misread.first().and_then(|name| games().iter().copied().find(|game| game.find_misreading(name).is_some()));
+    let plan = Plan { game: plan.game.or(misread_game), ..plan };
+    let misread = plan
+        .game
+        .filter(|_| misread_game.is_some())
+        .map(|game| flags::misreadings_of(game, &args.misread))
+        .transpose()?;
+    let job = Solve { layout: Some(layout), with_answers: args.write_answers, misread };
 
     let mut report = Report { args, tests: &tests, layout, file: None, answers: None, totals: Totals::default() };
     Output::open(args.destination.output.as_deref(), &tests.files)?.fill(|output| {

@@ -1,18 +1,31 @@
 //! What the rest of the program needs from a game: split, parse, solve, write.
 
 mod context;
+mod dice;
 mod framing;
+mod generate;
+mod misread;
 mod verdict;
 
 pub use context::{Context, Effort, Method, Stopped};
+pub use dice::Dice;
 pub use framing::{Fault, Frame, Framer, Strict};
+pub use generate::{Family, Generate};
+pub use misread::{Before, Misread, Misreading, Misreadings};
 pub use verdict::{Answer, Verdict};
 
 use crate::input::title::Title;
 use crate::input::{Error, Span, Tape};
 
+/// Showing a person why a case has its verdict.
+pub trait Explain {
+    /// The verdict of a record, and the reasons. `None` if it is not sound. `context(n)` gives a fresh context with an
+    /// n-th of a case's time.
+    fn explain<'c>(&self, record: &[u8], context: &dyn Fn(u32) -> Context<'c>) -> Option<(Verdict, String)>;
+}
+
 /// One contest problem. A *record* is one case as its token [codes](crate::input::code).
-pub trait Game: Sync {
+pub trait Game: Generate + Misread + Explain + Sync {
     /// The name on the command line.
     fn name(&self) -> &'static str;
 
@@ -37,6 +50,9 @@ pub trait Game: Sync {
 
     /// Every fault of a framed record. There is one exactly when it is not sound.
     fn diagnose(&self, record: &Span) -> Vec<Error>;
+
+    /// A verdict, with the facts that a sound record shows by itself.
+    fn describe(&self, record: &[u8], verdict: Verdict) -> Answer;
 
     /// Parses and solves a framed record. `None` if it is not sound.
     fn solve(&self, record: &[u8], context: &mut Context<'_>) -> Option<Answer>;

@@ -28,6 +28,11 @@ impl Span {
         (self.range.end - self.range.start) as usize
     }
 
+    /// The number of tokens before these in their input.
+    pub fn start(&self) -> u64 {
+        self.range.start
+    }
+
     /// Whether there are no tokens.
     pub fn is_empty(&self) -> bool {
         self.range.is_empty()

@@ -1,9 +1,10 @@
 //! The work that a run does on each case.
 
 use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
 
 use super::Opened;
-use crate::game::{Context, Verdict};
+use crate::game::{Before, Context, Verdict};
 use crate::input::{Place, Span};
 
 /// One framed case.
@@ -24,6 +25,18 @@ impl Case<'_> {
     /// Where the case starts.
     pub fn place(&self) -> Option<Place> {
         self.batch.place(self.offset)
+    }
+
+    /// What comes before the case in its input.
+    pub fn before(&self) -> Before {
+        Before { cases: self.number - 1, tokens: self.batch.start() + self.offset as u64 - self.file.first_token }
+    }
+
+    /// Gives a further search of this case `time` of its own, unless the case shares its time with others.
+    pub fn renew(&self, context: &mut Context<'_>, time: Option<Duration>) {
+        if !self.shares_time {
+            context.deadline = time.and_then(|time| Instant::now().checked_add(time));
+        }
     }
 
     /// Passes a verdict on, unless it is unknown only because the case has not had its full time.

@@ -107,6 +107,7 @@ pub struct Opened {
     pub game: &'static dyn Game,
     /// The number of cases that its header announces.
     pub declared: Option<u64>,
+    first_token: u64,
     watch: Arc<Watch>,
 }
 

@@ -32,7 +32,7 @@ pub(super) fn read(tape: &mut Tape<'_>, plan: &Plan) -> Result<(Title, &'static 
     match (plan.game, likeliest) {
         (Some(asked), Some(found)) if found.likeness(&opening) > 4 * asked.likeness(&opening) + 1 => {
             Err(tape
-                .error(title.end, format!("this is {} input, but the game is given as {}", found.name(), asked.name())))
+                .error(title.end, format!("this is {} input, but the flags ask for {}", found.name(), asked.name())))
         }
         (Some(game), _) | (None, Some(game)) => Ok((title, game)),
         (None, None) => Err(Error::invalid(None, "no game to read it as")),

@@ -89,6 +89,7 @@ impl<J: Job> Splitter<J> {
                     name: feed.name.clone(),
                     game,
                     declared: framer.declared(),
+                    first_token: first,
                     watch: feed.watch.clone(),
                 };
                 let file = Arc::new(file);

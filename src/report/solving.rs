@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::rows::{Format, Layout, Row};
 use super::tally::Tally;
-use crate::game::{Context, Effort};
+use crate::game::{Context, Effort, Misreadings};
 use crate::pipeline::{Case, Job, Opened, Skip};
 
 /// Solves each case.
@@ -14,6 +14,8 @@ pub struct Solve {
     pub layout: Option<Layout>,
     /// Whether to write the judge's answers as well.
     pub with_answers: bool,
+    /// Wrong readings to play by. They are those of the game that the plan demands.
+    pub misread: Option<Misreadings>,
 }
 
 /// Some consecutive solved cases.
@@ -38,7 +40,14 @@ impl Job for Solve {
     fn case(&self, case: &Case<'_>, context: &mut Context<'_>, output: &mut Solved) -> Result<(), Skip> {
         context.details = self.layout.is_none_or(|layout| layout.format != Format::Judge);
         let start = self.layout.is_some_and(|layout| layout.with_stats).then(Instant::now);
-        let answer = case.file.game.solve(case.record, context).ok_or(Skip::Unsound)?;
+        let game = case.file.game;
+        let answer = match self.misread {
+            None => game.solve(case.record, context),
+            Some(which) => game
+                .misread(case.record, which, case.before(), context)
+                .map(|verdict| game.describe(case.record, verdict)),
+        };
+        let answer = answer.ok_or(Skip::Unsound)?;
         output.tally.add(case.settle(answer.verdict, context)?);
         let nodes = context.effort.nodes - output.effort.nodes;
         output.effort = context.effort;

@@ -58,11 +58,6 @@ impl Deal {
         })
     }
 
-    /// The deal with these hands and then this wall, if it is legal.
-    pub(crate) fn from_tiles(tiles: &[Tile]) -> Option<Self> {
-        Self::from_record(&record_of(tiles))
-    }
-
     pub(crate) fn record(&self) -> Vec<u8> {
         record_of(self.tiles())
     }

@@ -2,11 +2,15 @@
 
 mod bound;
 pub mod deal;
+mod explain;
 mod faults;
 mod framer;
+mod generate;
 pub mod hand;
+pub mod line;
 mod lined;
 mod memo;
+mod misread;
 pub mod reference;
 mod search;
 pub mod seat;
@@ -62,14 +66,13 @@ impl Game for Sparrow {
         faults::of_tiles(record, DEALT)
     }
 
+    fn describe(&self, record: &[u8], verdict: Verdict) -> Answer {
+        Answer { verdict, wall: Some(record[DEALT]), size: None, winning_move: None }
+    }
+
     fn solve(&self, record: &[u8], context: &mut Context<'_>) -> Option<Answer> {
         let deal = Deal::from_record(record)?;
-        Some(Answer {
-            verdict: solve::verdict(&deal, context),
-            wall: Some(record[DEALT]),
-            size: None,
-            winning_move: None,
-        })
+        Some(self.describe(record, solve::verdict(&deal, context)))
     }
 
     fn write_answer(&self, _case: u64, phrase: &str, out: &mut Vec<u8>) {

@@ -41,6 +41,11 @@ impl Counts {
         Tile::all().filter(move |&tile| self.of(tile) > 0)
     }
 
+    /// Each tile, in order.
+    pub fn tiles(self) -> impl Iterator<Item = Tile> {
+        self.kinds().flat_map(move |tile| std::iter::repeat_n(tile, self.of(tile).into()))
+    }
+
     /// Whether the tiles split into one pair and any number of sets.
     pub fn wins(&self) -> bool {
         self.split().is_some()

@@ -60,6 +60,15 @@ impl Player {
     }
 }
 
+/// How often each discard has won for each seat.
+pub struct History(BySeat<[u32; 40]>);
+
+impl Default for History {
+    fn default() -> Self {
+        Self(BySeat([[0; 40]; 4]))
+    }
+}
+
 /// One question about one position.
 pub struct Search<'a, 'c> {
     players: BySeat<Player>,
@@ -67,8 +76,7 @@ pub struct Search<'a, 'c> {
     attacker: Side,
     memo: Memo<'c>,
     context: &'a mut Context<'c>,
-    /// How often each discard has won for each seat.
-    history: &'a mut BySeat<[u32; 40]>,
+    history: &'a mut History,
 }
 
 impl<'a, 'c> Search<'a, 'c> {
@@ -76,7 +84,7 @@ impl<'a, 'c> Search<'a, 'c> {
         players: BySeat<Player>,
         wall: &'a [Tile],
         attacker: Side,
-        history: &'a mut BySeat<[u32; 40]>,
+        history: &'a mut History,
         context: &'a mut Context<'c>,
     ) -> Self {
         Self { players, wall, attacker, memo: Memo::new(context), context, history }
@@ -179,7 +187,7 @@ impl<'a, 'c> Search<'a, 'c> {
             let winner = self.offer(seat, tile, drawn, keeping_wins, used)?;
             self.players[seat] = before;
             if winner == us {
-                self.history[seat][tile.position()] += 1;
+                self.history.0[seat][tile.position()] += 1;
                 used[me] = used[me].plus(tile.bit());
                 return Ok(us);
             }
@@ -197,7 +205,7 @@ impl<'a, 'c> Search<'a, 'c> {
     }
 
     fn most_promising(&self, seat: Seat, tiles: u64) -> Tile {
-        Tile::each(tiles).max_by_key(|tile| self.history[seat][tile.position()]).unwrap_or_default()
+        Tile::each(tiles).max_by_key(|tile| self.history.0[seat][tile.position()]).unwrap_or_default()
     }
 
     /// `from` has discarded `tile`, and nobody wins on it. Unless `may_pass`, letting it go is known to lose for `from`.

@@ -25,7 +25,7 @@ fn fast(deal: &Deal, context: &mut Context<'_>) -> Result<Verdict, Stopped> {
         for side in [Side::Alice, Side::Bob] {
             if bound::can_win(deal.hands(), wall, side) {
                 let players = BySeat(deal.hands().0.map(|hand| Player::new(hand, 3)));
-                let history = history.get_or_insert(BySeat([[0; 40]; 4]));
+                let history = history.get_or_insert_default();
                 if Search::new(players, wall, side, history, context).attacker_wins(Seat::FIRST)? {
                     return Ok(side.verdict());
                 }

@@ -75,6 +75,11 @@ impl Tile {
         CODES[self.index()]
     }
 
+    /// Whether the two tiles can be in one set.
+    pub fn goes_with(self, other: Self) -> bool {
+        self == other || self.bit() & SUITED != 0 && self.0 / 10 == other.0 / 10 && self.0.abs_diff(other.0) <= 2
+    }
+
     /// The mask of this kind alone.
     #[inline]
     pub const fn bit(self) -> u64 {

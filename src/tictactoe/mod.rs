@@ -1,9 +1,12 @@
 //! Tic-tac-toe with gravity on an n-cube. `docs/rules.md` has the rules.
 
 pub mod cube;
+mod explain;
 mod faults;
 mod framer;
+mod generate;
 pub mod lines;
+mod misread;
 pub mod reference;
 pub mod replay;
 
@@ -55,6 +58,10 @@ impl Game for TicTacToe {
         faults::of_game(record)
     }
 
+    fn describe(&self, record: &[u8], verdict: Verdict) -> Answer {
+        Answer { verdict, wall: None, size: Some(record[0]), winning_move: None }
+    }
+
     fn solve(&self, record: &[u8], context: &mut Context<'_>) -> Option<Answer> {
         let (verdict, winning_move) = match context.method {
             Method::Fast => replay::solve(record, context.details)?,
@@ -63,7 +70,7 @@ impl Game for TicTacToe {
                 (reference::player_of(winning_move), winning_move)
             }
         };
-        Some(Answer { verdict, wall: None, size: Some(record[0]), winning_move })
+        Some(Answer { winning_move, ..self.describe(record, verdict) })
     }
 
     fn write_answer(&self, case: u64, phrase: &str, out: &mut Vec<u8>) {

@@ -122,6 +122,14 @@ pub fn is_sound(record: &[u8]) -> bool {
     split(record).is_some_and(|(size, moves)| BOARD.with_borrow_mut(|board| board.replay(size, moves)))
 }
 
+/// How many lines of a legal game end up in one colour.
+pub fn full_lines(record: &[u8]) -> Option<usize> {
+    let (size, moves) = split(record)?;
+    let mut count = 0;
+    BOARD.with_borrow_mut(|board| board.replay(size, moves).then(|| board.each_full_line(size, |_, _| count += 1)))?;
+    Some(count)
+}
+
 /// The verdict of a legal game and, at least if it is `wanted`, the winning move.
 pub fn solve(record: &[u8], wanted: bool) -> Option<(Verdict, Option<u32>)> {
     let (size, moves) = split(record)?;

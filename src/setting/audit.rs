@@ -1,0 +1,130 @@
+//! Which misreadings a test set catches.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::time::Duration;
+
+use xxhash_rust::xxh3::xxh3_128;
+
+use crate::game::{Context, Game, Misreadings, Verdict};
+use crate::pipeline::{Case, Job, Opened, Skip};
+use crate::report::Tally;
+
+/// The job that solves each case rightly, and under each misreading.
+pub struct Audit {
+    /// The time for a case's verdict. Its misreadings share as much again.
+    pub timeout: Option<Duration>,
+}
+
+/// One audited case.
+pub struct Audited {
+    case: u64,
+    verdict: Verdict,
+    caught: Misreadings,
+    undecided: Misreadings,
+    fingerprint: u128,
+}
+
+impl Job for Audit {
+    type Output = Vec<Audited>;
+
+    fn case(&self, case: &Case<'_>, context: &mut Context<'_>, output: &mut Vec<Audited>) -> Result<(), Skip> {
+        let game = case.file.game;
+        let verdict = game.solve(case.record, context).ok_or(Skip::Unsound)?.verdict;
+        case.settle(verdict, context)?;
+        let count = game.misreadings().len();
+        let (mut caught, mut undecided) = (Misreadings::default(), Misreadings::default());
+        for which in (0..count).map(Misreadings::only) {
+            case.renew(context, self.timeout.map(|timeout| timeout / count as u32));
+            let misread =
+                (verdict != Verdict::Unknown).then(|| game.misread(case.record, which, case.before(), context));
+            match case.settle(misread.flatten().unwrap_or(Verdict::Unknown), context)? {
+                Verdict::Unknown => undecided.0 |= which.0,
+                misread if misread != verdict => caught.0 |= which.0,
+                _ => {}
+            }
+        }
+        let fingerprint = xxh3_128(&game.canonical(case.record));
+        output.push(Audited { case: case.number, verdict, caught, undecided, fingerprint });
+        Ok(())
+    }
+
+    fn seal(&self, _: &Opened, output: &mut Vec<Audited>) -> usize {
+        output.capacity() * size_of::<Audited>()
+    }
+}
+
+/// An input's place among the inputs, and a case's number in it.
+pub type CaseId = (usize, u64);
+
+/// What a set does about one misreading.
+pub struct Finding {
+    /// The misreading's name.
+    pub name: &'static str,
+    /// What it gets wrong.
+    pub about: &'static str,
+    /// The number of cases that it gets wrong.
+    pub caught_by: u64,
+    /// The first of them.
+    pub first: Option<CaseId>,
+    /// The number of cases on which it was not decided in time.
+    pub undecided: u64,
+}
+
+/// The audit of a whole set.
+#[derive(Default)]
+pub struct Findings {
+    /// The verdict mix.
+    pub tally: Tally,
+    /// One for each misreading of each game in the set.
+    pub misreadings: Vec<Finding>,
+    /// Each case that repeats an earlier one, and that one.
+    pub duplicates: Vec<(CaseId, CaseId)>,
+    /// Cases whose own verdict is unknown.
+    pub unknown: Vec<CaseId>,
+    /// The other cases on which some misreading was not decided.
+    pub partly_decided: Vec<CaseId>,
+    seen: HashMap<u128, CaseId>,
+}
+
+impl Findings {
+    /// Makes sure that a game's misreadings are listed, and returns where they start.
+    pub fn include(&mut self, game: &dyn Game) -> usize {
+        let start = self.misreadings.iter().position(|finding| game.find_misreading(finding.name).is_some());
+        start.unwrap_or_else(|| {
+            let blank = |known: &crate::game::Misreading| Finding {
+                name: known.name,
+                about: known.about,
+                caught_by: 0,
+                first: None,
+                undecided: 0,
+            };
+            self.misreadings.extend(game.misreadings().iter().map(blank));
+            self.misreadings.len() - game.misreadings().len()
+        })
+    }
+
+    /// Takes in the next cases.
+    pub fn add(&mut self, file: &Opened, cases: Vec<Audited>) {
+        let start = self.include(file.game);
+        for Audited { case, verdict, caught, undecided, fingerprint } in cases {
+            let id = (file.index, case);
+            self.tally.add(verdict);
+            for index in caught.indices() {
+                let finding = &mut self.misreadings[start + index];
+                finding.caught_by += 1;
+                finding.first.get_or_insert(id);
+            }
+            undecided.indices().for_each(|index| self.misreadings[start + index].undecided += 1);
+            if verdict == Verdict::Unknown {
+                self.unknown.push(id);
+            } else if undecided != Misreadings::default() {
+                self.partly_decided.push(id);
+            }
+            match self.seen.entry(fingerprint) {
+                Entry::Occupied(first) => self.duplicates.push((id, *first.get())),
+                Entry::Vacant(place) => _ = place.insert(id),
+            }
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! From a recipe to records. Each case has a random stream of its own, so any thread can make any case.
+
+use std::ops::{Range, RangeInclusive};
+
+use super::killer;
+use crate::game::{Before, Context, Dice, Family, Game, Misreadings, Verdict};
+use crate::pipeline::Engine;
+
+/// What each random stream is for. The stable families depend on the first.
+pub(super) mod purpose {
+    pub const CASE: u8 = 0;
+    pub const VERDICTS: u8 = 1;
+    pub const CANDIDATE: u8 = 2;
+    pub const ORDER: u8 = 3;
+}
+
+/// A balanced set is even within each block of this many cases. One, two and three all divide it.
+const BLOCK: u64 = 30;
+/// Tries at one case, before the request counts as impossible.
+const ATTEMPTS: usize = 3000;
+
+/// What to make.
+#[derive(Clone)]
+pub struct Recipe {
+    /// The game.
+    pub game: &'static dyn Game,
+    /// The kind of set.
+    pub family: Family,
+    /// The seed.
+    pub seed: u64,
+    /// The number of cases.
+    pub count: u64,
+    /// Walls or sizes, if not the family's default.
+    pub extents: Option<RangeInclusive<u8>>,
+    /// Misreadings that must get every case right.
+    pub allowed: Misreadings,
+    /// The cases in each file, if the set is to be split.
+    pub per_file: Option<u64>,
+}
+
+impl Recipe {
+    /// A set with the family's defaults.
+    pub fn new(game: &'static dyn Game, family: Family, seed: u64, count: u64) -> Self {
+        Self { game, family, seed, count, extents: None, allowed: Misreadings::default(), per_file: None }
+    }
+}
+
+/// A recipe that can be met.
+pub struct Generator {
+    pub(super) recipe: Recipe,
+    pub(super) extents: RangeInclusive<u8>,
+    /// The first cases of a killer set. Balanced ones follow them.
+    core: Vec<Vec<u8>>,
+}
+
+impl Generator {
+    /// Checks a recipe and, for a killer set, finds its cases. An error says why it cannot be met.
+    pub fn new(recipe: Recipe, engine: &Engine) -> Result<Self, String> {
+        let extents =
+            recipe.game.extents(recipe.family, recipe.extents.clone(), recipe.allowed != Misreadings::default())?;
+        let mut generator = Self { recipe, extents, core: Vec::new() };
+        if generator.recipe.family == Family::Killer {
+            generator.core = engine.install(|| killer::core(&generator))?;
+        }
+        Ok(generator)
+    }
+
+    /// The walls or sizes in use.
+    pub fn extents(&self) -> RangeInclusive<u8> {
+        self.extents.clone()
+    }
+
+    /// The records of these cases, counted from 0.
+    pub fn records(&self, cases: Range<u64>) -> impl Iterator<Item = Result<Vec<u8>, String>> {
+        let mut block = (u64::MAX, Vec::new());
+        cases.map(move |case| {
+            if !matches!(self.recipe.family, Family::Balanced | Family::Killer) {
+                return self.record(case, None);
+            }
+            if block.0 != case / BLOCK {
+                block = (case / BLOCK, self.verdicts(case / BLOCK));
+            }
+            let found = usize::try_from(case).ok().and_then(|case| self.core.get(case));
+            found.cloned().map_or_else(|| self.record(case, Some(block.1[(case % BLOCK) as usize])), Ok)
+        })
+    }
+
+    /// The verdicts of a block of a balanced set.
+    fn verdicts(&self, block: u64) -> Vec<Verdict> {
+        let mut dice = Dice::new(self.recipe.seed, purpose::VERDICTS, block);
+        let mut possible = self.recipe.game.possible(*self.extents.end()).to_vec();
+        dice.shuffle(&mut possible);
+        let mut verdicts: Vec<_> =
+            possible.into_iter().cycle().take(BLOCK.min(self.recipe.count - block * BLOCK) as usize).collect();
+        dice.shuffle(&mut verdicts);
+        verdicts
+    }
+
+    /// A case of the family or, if one is given, with that verdict.
+    pub(super) fn record(&self, case: u64, verdict: Option<Verdict>) -> Result<Vec<u8>, String> {
+        let Recipe { game, family, seed, allowed, .. } = self.recipe;
+        let dice = &mut Dice::new(seed, purpose::CASE, case);
+        let lowest =
+            self.extents().find(|&extent| verdict.is_none_or(|verdict| game.possible(extent).contains(&verdict)));
+        let extents = lowest.unwrap_or(*self.extents.end())..=*self.extents.end();
+        let mut extent = dice.within(&extents);
+        for _ in 0..if family == Family::Hard { ATTEMPTS / 30 } else { ATTEMPTS } {
+            let record = match verdict {
+                Some(verdict) => game.aim(verdict, extent, dice).filter(|record| self.verdict(record) == verdict),
+                None => Some(game.sample(family, extent, dice)),
+            };
+            match record {
+                Some(record) if self.is_fair(&record) => return Ok(record),
+                Some(_) => extent = dice.within(&extents),
+                // Keeping the extent keeps those at which the verdict is rare as common as the others.
+                None => {}
+            }
+        }
+        let wanted = verdict.map_or("case".to_owned(), |verdict| format!("case with the verdict `{verdict}`"));
+        let names: Vec<_> = allowed.indices().map(|index| game.misreadings()[index].name).collect();
+        let condition = if names.is_empty() {
+            String::new()
+        } else {
+            format!(" on which --allow {} changes nothing", names.join(", "))
+        };
+        Err(format!("found no {wanted}{condition}"))
+    }
+
+    /// The verdict of a record that the game has made.
+    pub(super) fn verdict(&self, record: &[u8]) -> Verdict {
+        self.recipe.game.solve(record, &mut Context::default()).map_or(Verdict::Unknown, |answer| answer.verdict)
+    }
+
+    /// Whether the allowed misreadings get this record right, and leave the later ones alone.
+    pub(super) fn is_fair(&self, record: &[u8]) -> bool {
+        let Recipe { game, allowed, .. } = self.recipe;
+        allowed.indices().map(Misreadings::only).all(|which| {
+            !game.carries_over(record, which)
+                && game.misread(record, which, Before::default(), &mut Context::default()) == Some(self.verdict(record))
+        })
+    }
+}
