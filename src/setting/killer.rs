@@ -114,7 +114,7 @@ pub(super) fn core(generator: &Generator) -> Result<Vec<Vec<u8>>, String> {
     for round in 0..MAX_ROUNDS {
         let try_one = |index: u64| {
             let dice = &mut Dice::new(recipe.seed, purpose::CANDIDATE, round * CANDIDATES_PER_ROUND + index);
-            let parent = (!chosen.is_empty() && index % 2 == 1).then(|| chosen[dice.below(chosen.len())]);
+            let parent = (!chosen.is_empty() && index % 4 == 1).then(|| chosen[dice.below(chosen.len())]);
             let record = match parent {
                 Some(parent) => game.mutate(&pool[parent].record, dice),
                 None => game.sample(Family::Killer, dice.within(&generator.extents), dice),

@@ -90,11 +90,20 @@ fn uniform(wall: usize, dice: &mut Dice) -> Vec<u8> {
     deck.record()
 }
 
-/// Each hand is one to four tiles from a win, and half of the wall is next to, or the same as, a dealt tile.
 fn ready(wall: usize, dice: &mut Dice) -> Vec<u8> {
+    near_wins(4, wall, dice)
+}
+
+/// Every hand waits from the start, so that a discard often has several winners.
+fn waiting(wall: usize, dice: &mut Dice) -> Vec<u8> {
+    near_wins(1, wall, dice)
+}
+
+/// Each hand is up to `most_missing` tiles from a win, and half of the wall is next to, or the same as, a dealt tile.
+fn near_wins(most_missing: usize, wall: usize, dice: &mut Dice) -> Vec<u8> {
     let mut deck = Deck::new();
     for _ in 0..4 {
-        deck.take_near_win(1 + dice.below(4), dice);
+        deck.take_near_win(1 + dice.below(most_missing), dice);
     }
     for _ in 0..wall {
         let near = (deck.tiles[dice.below(DEALT)].index() + KINDS - 1 + dice.below(3)) % KINDS;
@@ -200,7 +209,9 @@ impl Generate for Sparrow {
             Family::Ready | Family::Balanced => ready,
             Family::Dense => dense,
             Family::Hard => hard,
-            Family::Killer => [ready, dense, dense][dice.below(3)],
+            // A dense deal costs a plain search several times what the others do.
+            Family::Killer if dice.below(16) == 0 => dense,
+            Family::Killer => [ready, ready, waiting][dice.below(3)],
         };
         make(wall.into(), dice)
     }

@@ -1,0 +1,33 @@
+use crate::support::*;
+
+#[test]
+fn a_deal_is_explained_to_the_winning_hand() {
+    Desk::new()
+        .run("umpire explain $DATA/sparrow/misreadings/no-kong.in --case 1")
+        .exits(0)
+        .shows("case 1 (line 2): Alice win")
+        .shows("B2 B3 B3 B4 B4 B5 C7 W W W     waits for C7")
+        .shows("claims W for a Kong, draws C7")
+        .shows("wins with [B2 B3 B4] [B3 B4 B5] [C7 C7] [W W W W, laid out]")
+        .shows("  A4  tie\n")
+        .shows("  W   Alice win by draw 2\n");
+}
+
+#[test]
+fn a_small_cube_is_drawn_and_a_large_one_is_not() {
+    let desk = Desk::with("a.in", CUBE);
+    let ran = desk.run("umpire explain a.in --case 1").exits(0).shows("White completes the first line on move 3");
+    assert_eq!(ran.out.matches("[W]").count(), 2);
+    desk.run("umpire gen tictactoe --size 30 --count 1 | umpire explain - --case 1")
+        .exits(0)
+        .shows("too large to draw");
+    desk.run("umpire explain a.in --case 2").exits(2).says("no case 2");
+}
+
+#[test]
+fn a_deal_that_is_not_decided_says_so() {
+    let line = "umpire gen sparrow --family uniform --wall 96 --count 1 | umpire explain - --case 1";
+    let desk = Desk::new();
+    desk.run(line).exits(0).shows("can force a win by draw");
+    desk.run(&format!("{line} --solve-timeout 0.000000001")).exits(3).shows("not decided in time");
+}

@@ -1,0 +1,142 @@
+//! A scratch folder to run umpire in.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+pub const UMPIRE: &str = env!("CARGO_BIN_EXE_umpire");
+pub const SPARROW: &str = include_str!("../../data/sparrow/sample.in");
+pub const SPARROW_ANSWERS: &str = include_str!("../../data/sparrow/sample.ans");
+pub const CUBE: &str = include_str!("../../data/tictactoe/sample.in");
+pub const CUBE_ANSWERS: &str = include_str!("../../data/tictactoe/sample.ans");
+
+pub fn data(path: &str) -> String {
+    format!("{}/data/{path}", env!("CARGO_MANIFEST_DIR"))
+}
+
+/// `text` with line `number`, from 1, replaced.
+pub fn with_line(text: &str, number: usize, line: &str) -> String {
+    text.lines().enumerate().map(|(index, old)| format!("{}\n", if index + 1 == number { line } else { old })).collect()
+}
+
+pub fn on_one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+#[derive(Debug)]
+pub struct Ran {
+    pub code: Option<i32>,
+    pub out: String,
+    pub err: String,
+}
+
+impl Ran {
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Self {
+        assert_eq!(self.code, Some(code), "{self:#?}");
+        self
+    }
+
+    #[track_caller]
+    pub fn prints(self, out: &str) -> Self {
+        assert_eq!(self.out, out, "{}", self.err);
+        self
+    }
+
+    #[track_caller]
+    pub fn shows(self, part: &str) -> Self {
+        assert!(self.out.contains(part), "no {part:?} in:\n{}", self.out);
+        self
+    }
+
+    #[track_caller]
+    pub fn says(self, part: &str) -> Self {
+        assert!(self.err.contains(part), "no {part:?} in:\n{}", self.err);
+        self
+    }
+
+    /// One column of a CSV report.
+    #[track_caller]
+    pub fn column(&self, name: &str) -> Vec<String> {
+        let mut reader = csv::Reader::from_reader(self.out.as_bytes());
+        let index = reader.headers().unwrap().iter().position(|header| header == name).expect(name);
+        reader.records().map(|record| record.unwrap()[index].to_owned()).collect()
+    }
+}
+
+pub struct Desk(tempfile::TempDir);
+
+impl Desk {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn with(name: &str, content: impl AsRef<[u8]>) -> Self {
+        let desk = Self::new();
+        desk.put(name, content);
+        desk
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn put(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), content).unwrap();
+    }
+
+    #[track_caller]
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn list(&self, folder: &str) -> Vec<String> {
+        let mut names: Vec<_> = fs::read_dir(self.path(folder))
+            .unwrap()
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+            .collect();
+        names.sort();
+        names
+    }
+
+    fn command(&self, line: &str) -> Command {
+        let folder = Path::new(UMPIRE).parent().unwrap().display();
+        let mut command = Command::new("sh");
+        command.args(["-c", line]).current_dir(self.0.path()).env("PATH", format!("{folder}:{}", env!("PATH")));
+        command.env("DATA", data(""));
+        command
+    }
+
+    /// Runs a shell command line, in which `umpire` is the binary and `$DATA` the data folder.
+    pub fn run(&self, line: &str) -> Ran {
+        let output = self.command(line).stdin(Stdio::null()).output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Ran { code: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
+    }
+
+    /// Starts one command with pipes on all three streams.
+    pub fn start(&self, line: &str) -> Child {
+        self.command(&format!("exec {line}"))
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap()
+    }
+
+    pub fn signal(&self, child: &Child, name: &str) {
+        self.run(&format!("kill -{name} {}", child.id())).exits(0);
+    }
+}
+
+/// Waits for something that another process does. The limit only keeps a broken build from hanging.
+#[track_caller]
+pub fn wait_for(mut condition: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !condition() {
+        assert!(start.elapsed() < Duration::from_secs(60), "it never happened");
+        std::thread::sleep(Duration::from_millis(5));
+    }
+}

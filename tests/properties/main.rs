@@ -1,0 +1,8 @@
+//! Seeded property tests of the library.
+
+mod damage;
+mod pipeline;
+mod plain_parser;
+mod sparrow;
+mod support;
+mod tictactoe;
