@@ -39,7 +39,7 @@ pub fn shape(tape: &mut Tape<'_>, at: u64, is_last: bool) -> Option<usize> {
 fn follows_empty_wall(tape: &mut Tape<'_>, at: u64) -> bool {
     let after = tape.span(at + DEALT as u64 + 1, DEALT + 1).codes();
     let hands = &after[..after.len().min(DEALT)];
-    after.is_empty()
+    after.len() <= DEALT && !after.iter().any(|&code| code::is_number(code))
         || after.get(DEALT).is_some_and(|&code| code::is_number(code)) && !hands.iter().any(|&code| is_length(code))
 }
 

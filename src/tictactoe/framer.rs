@@ -13,7 +13,7 @@ pub struct CubeFramer {
 impl CubeFramer {
     pub fn open(tape: &mut Tape<'_>, title: &Title, strict: Option<Strict>) -> Result<Self, Error> {
         let starts_with_move = tape.rest_of_line(title.end, 3) == 2 && tape.rest_of_line(title.end + 2, 3) == 2;
-        if starts_with_move && sound_game(tape, title.end).is_none() {
+        if starts_with_move && sound_game(tape, title.end).is_none_or(|size| size == 1) {
             return Err(match title.last_number() {
                 Some((line, index)) => {
                     line.error(index, format!("n, the size of the first cube, is missing, or {SHARES_LINE}"))

@@ -12,15 +12,15 @@ fn count(ran: &Ran, verdict: &str) -> usize {
 #[test]
 fn the_stable_families_keep_their_bytes() {
     let golden: [(&str, u64); 9] = [
-        ("sparrow --family uniform", 0),
-        ("sparrow --family uniform --wall 0..96", 0),
-        ("sparrow --family ready", 0),
-        ("sparrow --family ready --wall 0..96", 0),
-        ("sparrow --family dense", 0),
-        ("sparrow --family dense --wall 0..96", 0),
-        ("sparrow --family ready --allow no-kong", 0),
-        ("tictactoe --family uniform", 0),
-        ("tictactoe --family uniform --size 1..12", 0),
+        ("sparrow --family uniform", 0xb9b5bf62a16bef46),
+        ("sparrow --family uniform --wall 0..96", 0x742cf9fca37bf6d4),
+        ("sparrow --family ready", 0xbc8d69f867566a15),
+        ("sparrow --family ready --wall 0..96", 0x53218355a0c360e7),
+        ("sparrow --family dense", 0xdd3d9879fece8adf),
+        ("sparrow --family dense --wall 0..96", 0x27f3a471a064bdea),
+        ("sparrow --family ready --allow no-kong", 0x249a182cd2e951b5),
+        ("tictactoe --family uniform", 0x8f13f09ac126e067),
+        ("tictactoe --family uniform --size 1..12", 0x285fa6498b6dd8be),
     ];
     let hash =
         |flags| xxh3_64(Desk::new().run(&format!("umpire gen {flags} --count 500 --seed 7")).exits(0).out.as_bytes());

@@ -118,7 +118,7 @@ proptest! {
             let touched = |case: usize| (starts[case - 1].saturating_sub(1)..starts[case - 1] + records[case - 1].len()).contains(&damaged);
             for (case, found) in rows(&mapped) {
                 prop_assert!(case <= records.len(), "{:?} {:?}", text, mapped);
-                let is_same_length = matches!(damage, Damage::Swap | Damage::Replace(_)) && !framing.contains(&damaged);
+                let is_same_length = matches!(damage, Damage::Swap | Damage::Replace(_)) && framing[case - 1] != damaged;
                 prop_assert!(found == verdict(&text_of(game, &records[case - 1])) || touched(case) && is_same_length, "{:?} {:?}", text, mapped);
             }
         }

@@ -47,7 +47,8 @@ proptest! {
     fn the_search_agrees_with_a_plain_one_on_longer_walls(record in records(sparrow(), &[Ready, Ready, Killer, Dense], 5..=8)) {
         let mut context = Context { node_limit: Some(40_000), ..Context::default() };
         let expected = sparrow().misread(&record, Misreadings::default(), Before::default(), &mut context).unwrap();
-        prop_assert!(agree(solve(&record, Context { cache: Some(&CACHES[0]), ..Context::default() }), expected));
+        let found = solve(&record, Context { cache: Some(&CACHES[0]), ..Context::default() });
+        prop_assert!(agree(found, expected));
     }
 
     #[test]

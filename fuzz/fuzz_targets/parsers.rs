@@ -1,0 +1,58 @@
+//! Any bytes, through the scanner and both games' parsers: no panic, and no result that depends on how they arrive.
+
+#![no_main]
+
+use std::io::{Cursor, Read};
+use std::sync::{Arc, LazyLock};
+
+use umpire::internals::game::{Context, Strict};
+use umpire::internals::games;
+use umpire::internals::input::{Access, Source, Tokens};
+use umpire::internals::pipeline::{Case, Engine, Event, Input, Job, Opened, Plan, Run, Skip};
+
+static ENGINE: LazyLock<Arc<Engine>> = LazyLock::new(|| Engine::new(1, 0).unwrap());
+
+/// Parses each case, and does not solve it.
+struct Parse;
+
+impl Job for Parse {
+    type Output = Vec<String>;
+
+    fn case(&self, case: &Case<'_>, _: &mut Context<'_>, output: &mut Vec<String>) -> Result<(), Skip> {
+        if !case.file.game.is_sound(case.record) {
+            return Err(Skip::Unsound);
+        }
+        output.push(format!("{} {:?}", case.number, case.record));
+        Ok(())
+    }
+
+    fn seal(&self, _: &Opened, _: &mut Vec<String>) -> usize {
+        0
+    }
+}
+
+fn events(reader: impl Read + Send + 'static, plan: Plan) -> Vec<String> {
+    let input = Input { name: None, source: Source::Reader(Box::new(reader)) };
+    let words = |event: Event<Vec<String>>| match event {
+        Event::Cases(cases) => cases,
+        Event::Rejected(rejection) => vec![rejection.errors[0].to_string()],
+        _ => Vec::new(),
+    };
+    Run::start(&ENGINE, vec![input], plan, Parse).unwrap().flat_map(words).collect()
+}
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    assert_eq!(Tokens::scan(bytes).codes(), Tokens::scan_scalar(bytes).codes());
+    let text = String::from_utf8_lossy(bytes);
+    _ = (text.parse::<umpire::Deal>(), text.parse::<umpire::CubeGame>());
+
+    let mode = bytes.len() % 3;
+    let strict = (mode == 2).then(Strict::default);
+    let access = Access { decode: strict.is_none(), chunk_bytes: 0, map: false };
+    let plan = Plan { games: games(), keep_going: mode > 0, strict, access, ..Plan::default() };
+    let whole = events(Cursor::new(bytes.to_vec()), plan.clone());
+    if strict.is_none() {
+        let (head, tail) = bytes.split_at(bytes.len() / 2);
+        assert_eq!(whole, events(Cursor::new(head.to_vec()).chain(Cursor::new(tail.to_vec())), plan));
+    }
+});
