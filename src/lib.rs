@@ -36,6 +36,8 @@
 mod api;
 mod cache;
 mod game;
+#[cfg(unix)]
+mod grading;
 mod input;
 mod pipeline;
 mod report;
@@ -61,6 +63,9 @@ pub mod internals {
         ($($module:ident),*) => { $(pub mod $module { pub use crate::$module::*; })* };
     }
     expose!(cache, game, input, pipeline, report, setting, sparrow, tictactoe);
+
+    #[cfg(unix)]
+    expose!(grading);
 
     pub fn games() -> &'static [&'static dyn game::Game] {
         crate::GAMES

@@ -9,6 +9,9 @@ use clap::Parser;
 use cli::{Cli, Exit};
 
 fn main() -> ExitCode {
+    if let Some(exit) = cli::serve_if_launcher() {
+        return exit.into();
+    }
     // Under a judge's protocol, 2 would blame the contestant. That holds even if the arguments do not parse.
     let is_protocol =
         std::env::args_os().any(|word| word == "--protocol" || word.as_encoded_bytes().starts_with(b"--protocol="));

@@ -3,22 +3,29 @@
 mod answers;
 mod audit;
 mod cases;
+mod check;
 mod console;
 mod exit;
 mod explain;
 mod extract;
 mod flags;
 mod generate;
+mod grade;
+mod gradebook;
 mod inputs;
+mod judging;
 mod output;
 mod session;
 mod solve;
+mod stress;
+mod submissions;
 mod system;
 mod validate;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
 pub use exit::{Exit, Failure};
+pub use judging::serve_if_launcher;
 
 /// Exact, fast evaluation of test sets for Sparrow (open-hand mahjong) and gravity tic-tac-toe.
 #[derive(Parser)]
@@ -46,6 +53,12 @@ enum Command {
     Audit(audit::Args),
     /// Show why one case has its verdict
     Explain(explain::Args),
+    /// Grade saved outputs, commands and folders of source files
+    Grade(grade::Args),
+    /// Find and shrink an input that a program gets wrong
+    Stress(stress::Args),
+    /// Act as a judge system's checker
+    Check(check::Args),
     /// Write a shell's completion script
     Completions {
         /// The shell
@@ -63,6 +76,9 @@ impl Cli {
             Command::Gen(args) => generate::run(&args),
             Command::Audit(args) => audit::run(&args),
             Command::Explain(args) => explain::run(&args),
+            Command::Grade(args) => grade::run(&args),
+            Command::Stress(args) => stress::run(&args),
+            Command::Check(args) => check::run(&args),
             Command::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Self::command(), "umpire", &mut script);

@@ -2,12 +2,16 @@
 
 mod audit;
 mod bad_input;
+mod check;
 mod explain;
 mod extract;
 mod generate;
+mod grade;
 mod keep_going;
+mod limits;
 mod nothing_lost;
 mod saved_files;
 mod solve;
+mod stress;
 mod support;
 mod validate;

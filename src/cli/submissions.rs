@@ -1,0 +1,107 @@
+//! From `--answers`, `--run` and `--submissions` to the things to grade.
+
+use std::fs;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use umpire::internals::grading::{Language, Program};
+use umpire::internals::input::printable;
+
+use super::console::{say, show};
+use super::inputs::{Test, files_under};
+use super::{Failure, judging};
+
+/// The extensions of saved outputs, the likeliest first. `.ans` is last, as it may be the judge's own.
+const OUTPUT_EXTENSIONS: [&str; 5] = ["out", "output", "txt", "", "ans"];
+
+/// Something to grade.
+pub struct Submission {
+    pub name: String,
+    pub kind: Kind,
+}
+
+pub enum Kind {
+    /// The saved output for each test, where there is one.
+    Saved(Vec<Option<PathBuf>>),
+    Command(Program),
+    Source(PathBuf, Language),
+}
+
+impl Submission {
+    pub fn command(line: &str) -> Result<Self, Failure> {
+        Ok(Self { name: printable(line), kind: Kind::Command(judging::command(line)?) })
+    }
+
+    pub fn saved(path: &Path, tests: &[Test]) -> Result<Self, Failure> {
+        let name = show(path);
+        if !path.is_dir() {
+            if path != Path::new("-") {
+                fs::metadata(path).map_err(Failure::io("read", path))?;
+            }
+            if tests.len() > 1 {
+                return Err(format!(
+                    "--answers {name} is one output, but there are {} tests; give a folder of outputs",
+                    tests.len()
+                )
+                .into());
+            }
+            return Ok(Self { name, kind: Kind::Saved(vec![Some(path.to_owned())]) });
+        }
+        let outputs: Vec<_> = tests.iter().map(|test| output_for(test.path.as_ref()?, path)).collect();
+        if outputs.iter().all(Option::is_none) {
+            return Err(format!("--answers {name} has no output named after any test, such as 1.out for 1.in").into());
+        }
+        for (place, (test, output)) in tests.iter().zip(&outputs).enumerate() {
+            match (output, outputs[..place].iter().position(|earlier| earlier == output)) {
+                (None, _) => say(format!("warning: {name} has no output for {}", test.name)),
+                (Some(output), Some(earlier)) if tests[earlier].path != test.path => {
+                    let names = format!("{} could answer {} or {}", show(output), tests[earlier].name, test.name);
+                    return Err(format!("{names}; put the outputs in subfolders named as those of the tests").into());
+                }
+                _ => {}
+            }
+        }
+        Ok(Self { name, kind: Kind::Saved(outputs) })
+    }
+
+    /// The source files in a folder. Their names are `short` if no other folder could have the same.
+    pub fn sources(folder: &Path, short: bool) -> Result<Vec<Self>, Failure> {
+        let is_hidden = |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+        let mut found = Vec::new();
+        for path in files_under(folder, |path| !path.ancestors().take_while(|&part| part != folder).any(is_hidden))? {
+            let name = show(path.strip_prefix(folder).ok().filter(|_| short && folder.is_dir()).unwrap_or(&path));
+            let Some(language) = Language::of(&path) else {
+                say(format!(
+                    "warning: {} is left out: it is not C, C++, Java, Python or Rust by its extension",
+                    show(&path)
+                ));
+                continue;
+            };
+            if let Some(tool) = language.missing_tool() {
+                return Err(format!("{tool} is not installed, and {name} needs it").into());
+            }
+            found.push(Self { name, kind: Kind::Source(path, language) });
+        }
+        if found.is_empty() {
+            Err(format!("--submissions {} has no source files", show(folder)).into())
+        } else {
+            Ok(found)
+        }
+    }
+}
+
+/// The file in `folder` that shares the longest end of its path with `test`, the extension aside.
+fn output_for(test: &Path, folder: &Path) -> Option<PathBuf> {
+    let names: Vec<_> =
+        test.components().rev().take_while(|part| matches!(part, std::path::Component::Normal(_))).collect();
+    let ends = (1..=names.len()).rev().map(|count| folder.join(names[..count].iter().rev().collect::<PathBuf>()));
+    let mut candidates = ends.flat_map(|path| OUTPUT_EXTENSIONS.map(|extension| path.with_extension(extension)));
+    candidates.find(|path| path.is_file() && !same_file::is_same_file(path, test).unwrap_or(false))
+}
+
+/// A saved output. `-` is standard input.
+pub fn read_output(path: &Path) -> Result<Vec<u8>, Failure> {
+    let mut bytes = Vec::new();
+    if path == Path::new("-") { std::io::stdin().read_to_end(&mut bytes).map(|_| bytes) } else { fs::read(path) }
+        .map_err(Failure::io("read", path))
+}

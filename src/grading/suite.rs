@@ -1,0 +1,79 @@
+//! Tests with our verdicts, held in memory.
+
+use std::ops::Range;
+use std::path::PathBuf;
+
+use crate::game::{Before, Context, Game, Verdict};
+use crate::pipeline::{Case, Job, Opened, Skip};
+
+/// The job that solves each case and keeps its record.
+pub struct Load;
+
+/// Some records, and their verdicts.
+pub type Loaded = Vec<(Vec<u8>, Verdict)>;
+
+impl Job for Load {
+    type Output = Loaded;
+
+    fn case(&self, case: &Case<'_>, context: &mut Context<'_>, output: &mut Loaded) -> Result<(), Skip> {
+        let verdict = case.file.game.solve(case.record, context).ok_or(Skip::Unsound)?.verdict;
+        output.push((case.record.to_vec(), case.settle(verdict, context)?));
+        Ok(())
+    }
+
+    fn seal(&self, _: &Opened, output: &mut Loaded) -> usize {
+        output.iter().map(|(record, _)| record.len()).sum()
+    }
+}
+
+/// One file of tests.
+pub struct Sheet {
+    /// Its game.
+    pub game: &'static dyn Game,
+    /// Where its bytes are, if it can be fed to a program as it is.
+    pub path: Option<PathBuf>,
+    /// Its cases.
+    pub records: Vec<Vec<u8>>,
+    /// Our verdict on each.
+    pub verdicts: Vec<Verdict>,
+}
+
+impl Sheet {
+    /// A sheet without cases.
+    pub fn new(game: &'static dyn Game, path: Option<PathBuf>) -> Self {
+        Self { game, path, records: Vec::new(), verdicts: Vec::new() }
+    }
+
+    /// Appends cases.
+    pub fn extend(&mut self, cases: impl IntoIterator<Item = (Vec<u8>, Verdict)>) {
+        for (record, verdict) in cases {
+            self.records.push(record);
+            self.verdicts.push(verdict);
+        }
+    }
+
+    /// The cases of each run, counted from 0. A `size` of 0 is the whole file.
+    pub fn batches(&self, size: usize) -> impl Iterator<Item = Range<usize>> + use<> {
+        let count = self.records.len();
+        let size = if size == 0 { count.max(1) } else { size };
+        (0..count).step_by(size).map(move |start| start..count.min(start.saturating_add(size)))
+    }
+
+    /// The input of one run: the file itself if that is all of it, and otherwise a valid input of its own.
+    pub fn input(&self, cases: Range<usize>) -> std::io::Result<Vec<u8>> {
+        match &self.path {
+            Some(path) if cases.len() == self.records.len() => std::fs::read(path),
+            _ => Ok(self.game.write_input(&self.records[cases])),
+        }
+    }
+
+    /// What comes before each case in its run.
+    pub fn befores(&self, batch: usize) -> impl Iterator<Item = Before> {
+        let within = |cases: Range<usize>| {
+            self.records[cases]
+                .iter()
+                .scan(Before::default(), |before, record| Some(std::mem::replace(before, before.and(record))))
+        };
+        self.batches(batch).flat_map(within)
+    }
+}

@@ -1,0 +1,56 @@
+use crate::support::*;
+
+fn desk() -> Desk {
+    let desk = Desk::with("in", SPARROW);
+    desk.put("right", SPARROW_ANSWERS);
+    desk.put("wrong", with_line(SPARROW_ANSWERS, 3, "Bob win"));
+    desk.put("junk", with_line(SPARROW_ANSWERS, 3, "<b>&\u{e9}"));
+    desk.put("short", with_line(SPARROW_ANSWERS, 3, ""));
+    desk.put("long", format!("{SPARROW_ANSWERS}tie\n"));
+    desk
+}
+
+#[test]
+fn testlib_tells_wrong_from_malformed_and_both_from_our_faults() {
+    let desk = desk();
+    let expected = [
+        ("in right right", 0),
+        ("--testset tests in right right --group 1", 0),
+        ("in wrong right", 1),
+        ("in junk right", 2),
+        ("in short right", 2),
+        ("in long right", 2),
+        ("in nowhere right", 2),
+        ("in wrong wrong", 3),
+        ("in right nowhere", 3),
+        ("junk right right", 3),
+        ("in right", 3),
+        ("in right right --game tictactoe", 3),
+        ("in right right --no-such-flag", 3),
+    ];
+    for (words, code) in expected {
+        desk.run(&format!("umpire check --protocol testlib {words}")).exits(code);
+    }
+}
+
+#[test]
+fn testlib_gets_its_report() {
+    let desk = desk();
+    desk.run("umpire check --protocol testlib in wrong right report").says("wrong answer case 3");
+    assert_eq!(desk.read("report"), "case 3: expected `tie`, got `Bob win`\n");
+    desk.run("umpire check --protocol testlib in junk right report -appes").exits(2);
+    assert!(
+        desk.read("report")
+            .ends_with("\"presentation-error\">case 3: expected `tie`, got `&#60;b&#62;&#38;&#233;`</result>\n")
+    );
+}
+
+#[test]
+fn kattis_reads_standard_input_and_gets_its_message() {
+    let desk = desk();
+    desk.run("mkdir feedback; umpire check --protocol kattis in right feedback/ case_sensitive < right").exits(42);
+    desk.run("umpire check --protocol kattis in right feedback < junk").exits(43);
+    assert!(desk.read("feedback/judgemessage.txt").starts_with("case 3: expected `tie`"));
+    desk.run("umpire check --protocol kattis in wrong feedback < wrong").exits(3);
+    assert!(desk.read("feedback/judgemessage.txt").contains("disagrees with umpire on case 3"));
+}
