@@ -40,6 +40,7 @@ mod game;
 mod grading;
 mod input;
 mod pipeline;
+mod profiling;
 mod report;
 mod setting;
 mod sparrow;
@@ -62,7 +63,7 @@ pub mod internals {
     macro_rules! expose {
         ($($module:ident),*) => { $(pub mod $module { pub use crate::$module::*; })* };
     }
-    expose!(cache, game, input, pipeline, report, setting, sparrow, tictactoe);
+    expose!(cache, game, input, pipeline, profiling, report, setting, sparrow, tictactoe);
 
     #[cfg(unix)]
     expose!(grading);

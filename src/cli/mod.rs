@@ -15,11 +15,13 @@ mod gradebook;
 mod inputs;
 mod judging;
 mod output;
+mod profile;
 mod session;
 mod solve;
 mod stress;
 mod submissions;
 mod system;
+mod timings;
 mod validate;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -59,6 +61,8 @@ enum Command {
     Stress(stress::Args),
     /// Act as a judge system's checker
     Check(check::Args),
+    /// Measure throughput over thread counts and cache sizes
+    Profile(profile::Args),
     /// Write a shell's completion script
     Completions {
         /// The shell
@@ -79,6 +83,7 @@ impl Cli {
             Command::Grade(args) => grade::run(&args),
             Command::Stress(args) => stress::run(&args),
             Command::Check(args) => check::run(&args),
+            Command::Profile(args) => profile::run(&args),
             Command::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Self::command(), "umpire", &mut script);

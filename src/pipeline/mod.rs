@@ -147,6 +147,6 @@ pub struct Progress {
     pub cases: AtomicU64,
     /// About how much input they took.
     pub bytes: AtomicU64,
-    /// Time spent scanning text into tokens.
-    pub scan_nanos: AtomicU64,
+    /// Time spent scanning text into tokens, and finding records among them.
+    pub split_nanos: AtomicU64,
 }

@@ -36,7 +36,7 @@ pub(super) fn read_all(inputs: Vec<Input>, shared: &Shared, feeds: &SyncSender<F
             shared.engine.pool.spawn_fifo(move || {
                 let start = Instant::now();
                 let chunk = Chunk::scan(text);
-                progress.scan_nanos.fetch_add(start.elapsed().as_nanos() as u64, Ordering::Relaxed);
+                progress.split_nanos.fetch_add(start.elapsed().as_nanos() as u64, Ordering::Relaxed);
                 promise.send(chunk).ok();
             });
             if sender.send(Ok(scanned)).is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }

@@ -2,7 +2,9 @@
 
 use std::cell::RefCell;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{Receiver, Sender};
+use std::time::Instant;
 
 use super::batch::{Batch, Slot};
 use super::gate::EVENT_BYTES;
@@ -149,8 +151,10 @@ impl<J: Job> Splitter<J> {
             if let Some((piece, at)) = (cursor.at < tape.loaded()).then(|| tape.piece(cursor.at)).flatten() {
                 next_len = file.game.record_len(&piece.codes()[at..]).unwrap_or(0);
                 if plan.strict.is_none() {
+                    let start = Instant::now();
                     (count, tokens) =
                         if careful { skim_sound(framer, file, piece, at, most) } else { framer.skim(piece, at, most) };
+                    self.shared.progress.split_nanos.fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
                 }
             }
             if count == 0 {

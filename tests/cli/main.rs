@@ -10,6 +10,7 @@ mod grade;
 mod keep_going;
 mod limits;
 mod nothing_lost;
+mod profile;
 mod saved_files;
 mod solve;
 mod stress;

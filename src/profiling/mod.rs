@@ -1,0 +1,11 @@
+//! Measuring the pipeline on a file, over thread counts and cache sizes.
+
+mod jobs;
+mod plot;
+mod sweep;
+mod workloads;
+
+pub use jobs::CaseTimes;
+pub use plot::svg;
+pub use sweep::{Profile, Stages, Sweep, Trial};
+pub use workloads::{WORKLOADS, Workload};
