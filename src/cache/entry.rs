@@ -84,6 +84,17 @@ impl<W: Word> Entry<'_, W> {
         self.0[VERSION].set(version + 2, Release);
     }
 
+    /// Copies the entry to a new one if its key `belongs` there, and is then the first to be replaced.
+    pub(super) fn hand_over(&self, new: &Self, belongs: impl FnOnce(u128) -> bool) {
+        // New memory that is written first takes one page fault. Memory that is read first takes two.
+        new.0[COST].set(0, Relaxed);
+        let key = u128::from(self.0[KEY].get(Relaxed)) | u128::from(self.0[KEY + 1].get(Relaxed)) << 64;
+        if belongs(key) && let Some(payload) = self.read(key) {
+            new.write(key, payload, self.0[COST].get(Relaxed));
+            self.0[COST].set(0, Relaxed);
+        }
+    }
+
     /// Whether a result of this cost should replace the entry. Each refusal wears the entry down, so that those of
     /// finished cases give way in the end. The cost only guides replacement, so a race on it is harmless.
     pub(super) fn yields_to(&self, cost: u64) -> bool {

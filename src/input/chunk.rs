@@ -102,6 +102,10 @@ impl Chunk {
 
     /// The last landmark at or before a token.
     fn landmark(&self, index: usize) -> (usize, Position) {
+        // Reading a large Q must not cost a pass over the chunk.
+        if index < TOKENS_PER_LANDMARK {
+            return (0, self.origin);
+        }
         let body = self.text.body();
         let landmarks = self.landmarks.get_or_init(|| {
             let mut last = (0, self.origin);

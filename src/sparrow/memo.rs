@@ -10,7 +10,7 @@ use super::hand::Hand;
 use super::search::{Player, Used};
 use super::seat::{BySeat, Seat, Side};
 use super::tile::Tile;
-use crate::cache::Cache;
+use crate::cache::Lease;
 use crate::game::Context;
 
 /// A question that is settled within this many nodes never waits for memory.
@@ -21,21 +21,20 @@ const MIN_COST: u64 = 4;
 
 /// One question's way into the cache.
 pub struct Memo<'c> {
-    cache: Option<&'c Cache>,
+    lease: Option<Lease<'c>>,
     /// The node count from which the cache is used.
     from_node: u64,
 }
 
 /// Where a position's proofs are kept, for a win of either side.
-pub struct Keys<'c> {
-    cache: &'c Cache,
+pub struct Keys {
     by_winner: [u128; 2],
     nodes_before: u64,
 }
 
 impl<'c> Memo<'c> {
     pub fn new(context: &Context<'c>) -> Self {
-        Self { cache: context.cache.filter(|cache| cache.is_on()), from_node: context.effort.nodes + WARM_UP_NODES }
+        Self { lease: context.cache.and_then(|cache| cache.lease()), from_node: context.effort.nodes + WARM_UP_NODES }
     }
 
     /// The keys of the position in which `seat` is about to draw, if it is worth looking up.
@@ -48,8 +47,8 @@ impl<'c> Memo<'c> {
         wall: &[Tile],
         drawn: usize,
         context: &Context<'_>,
-    ) -> Option<Keys<'c>> {
-        let cache = self.cache.filter(|_| context.effort.nodes >= self.from_node && wall.len() - drawn >= MIN_DRAWS)?;
+    ) -> Option<Keys> {
+self.lease.as_ref().filter(|_| context.effort.nodes >= self.from_node && wall.len() - drawn >= MIN_DRAWS)?;
         let rest = &wall[drawn..];
         let mut bytes = [0; 40 + 96];
         for (byte, tile) in bytes[40..].iter_mut().zip(rest) {
@@ -63,18 +62,16 @@ impl<'c> Memo<'c> {
             bytes[38] = winner as u8;
             xxh3_128(&bytes[..40 + rest.len()])
         });
-        Some(Keys { cache, by_winner, nodes_before: context.effort.nodes })
-    }
-}
+        Some(Keys { by_winner, nodes_before: context.effort.nodes }) }
 
-impl Keys<'_> {
+
     /// The winner, if a stored proof needs no tile that its side lacks here.
     #[inline]
-    pub fn recall(&self, players: &BySeat<Player>, used: &mut Used, context: &mut Context<'_>) -> Option<Side> {
+    pub fn recall(&self, keys: &Keys, players: &BySeat<Player>, used: &mut Used, context: &mut Context<'_>) -> Option<Side> {
         context.effort.probes += 1;
         for winner in [Side::Alice, Side::Bob] {
             let [first, second] = winner.seats().map(|seat| &players[seat].hand);
-            for [a, b, c, d] in self.cache.get(self.by_winner[winner as usize]) {
+            for [a, b, c, d] in self.lease.as_ref()?.get(keys.by_winner[winner as usize]) {
                 let proof = [Hand::unpack([a, b]), Hand::unpack([c, d])];
                 if proof[0].beyond(first) | proof[1].beyond(second) == 0 {
                     context.effort.hits += 1;
@@ -88,11 +85,11 @@ impl Keys<'_> {
 
     /// Stores a finished proof.
     #[inline]
-    pub fn record(&self, winner: Side, used: &Used, context: &mut Context<'_>) {
-        let cost = context.effort.nodes - self.nodes_before;
-        if cost >= MIN_COST {
+    pub fn record(&mut self, keys: &Keys, winner: Side, used: &Used, context: &mut Context<'_>) {
+        let cost = context.effort.nodes - keys.nodes_before;
+if cost >= MIN_COST && let Some(lease) = &mut self.lease {
             let ([a, b], [c, d]) = (used[0].pack(), used[1].pack());
-            self.cache.put(self.by_winner[winner as usize], [a, b, c, d], cost);
+            lease.put(keys.by_winner[winner as usize], [a, b, c, d], cost);
             context.effort.stores += 1;
         }
     }

@@ -108,7 +108,7 @@ impl<'a, 'c> Search<'a, 'c> {
         }
         let before = self.players[seat];
         let keys = self.memo.keys(&self.players, seat, self.attacker, self.wall, drawn, self.context);
-        if let Some(winner) = keys.as_ref().and_then(|keys| keys.recall(&self.players, used, self.context)) {
+        if let Some(winner) = keys.as_ref().and_then(|keys| self.memo.recall(keys, &self.players, used, self.context)) {
             return Ok(winner);
         }
         self.players[seat] = Player::new(before.hand.plus(tile.bit()), before.sets);
@@ -119,7 +119,7 @@ impl<'a, 'c> Search<'a, 'c> {
             used[seat.within_side()] = used[seat.within_side()].minus(tile.bit());
         }
         if let Some(keys) = keys {
-            keys.record(winner, used, self.context);
+            self.memo.record(&keys, winner, used, self.context);
         }
         Ok(winner)
     }

@@ -6,6 +6,10 @@ use crate::game::{Fault, Frame, Framer, Strict};
 use crate::input::title::{SHARES_LINE, Title};
 use crate::input::{Error, Tape, Tokens};
 
+/// Which of a game's last three tokens start a line when its moves straddle lines of two numbers. A number has then been
+/// lost or added, even if the shifted moves happen to fill every pin.
+const OUT_OF_STEP: u64 = 0b101;
+
 pub struct CubeFramer {
     strict: Option<Strict>,
 }
@@ -69,10 +73,11 @@ impl Framer for CubeFramer {
         let (mut count, mut at) = (0, start);
         // A game of one move is too short to vouch for its own n, and takes the thorough way.
         while let Some(&size @ 2..=MAX_SIZE) = codes.get(at).filter(|_| count < most) {
-            if at + record_len(size) >= codes.len() {
+            let next = at + record_len(size);
+if next >= codes.len() || tokens.line_starts(next - 3) & 0b111 == OUT_OF_STEP {
                 break;
             }
-            (count, at) = (count + 1, at + record_len(size));
+            (count, at) = (count + 1, next);
         }
         (count, at - start)
     }
@@ -91,6 +96,12 @@ impl Framer for CubeFramer {
                 Some(error) => Fault::of_case(vec![error], None),
                 None => Fault::of_case(faults::of_game(&game), resume(tape, at)),
             });
+        }
+        let last_starts = (0..3).map(|bit| u64::from(tape.starts_line(next - 3 + bit)) << bit).sum::<u64>();
+        if size > 1 && last_starts == OUT_OF_STEP {
+            let game = tape.span(at, len);
+            let errors = faults::of_layout(&game).filter(|_| !faults::is_lined(&game)).map_or_else(|| faults::of_game(&game), |(_, error)| vec![error]);
+            return Frame::Fault(Fault::of_case(errors, resume(tape, at)));
         }
         // Every pin of a larger game has to come out full, but any game that opens with `1 1` starts like this one.
         if size == 1 && !starts_game(tape, next) && !(tape.starts_line(at + 1) && tape.rest_of_line(next, 2) == 1) {

@@ -3,6 +3,8 @@
 pub mod cube;
 mod explain;
 mod faults;
+#[cfg(target_arch = "x86_64")]
+mod four_avx2;
 mod framer;
 mod generate;
 pub mod lines;

@@ -6,21 +6,38 @@ use super::cube::{MAX_SIZE, record_len};
 use super::reference::player_of;
 use crate::game::Verdict;
 
-const SIDE: usize = MAX_SIZE as usize;
+const PINS: usize = (MAX_SIZE as usize).pow(2);
+/// Moves whose pins are worked out at once, in a loop that the compiler vectorises. It is even, so White starts each.
+const BLOCK: usize = 256;
 
-/// The end of a game.
+/// The end of a game. Levels count from the top here, which changes no line.
 struct Board {
     /// For each pin, bit `k` is set when the ball at level `k` is White's.
-    white: Box<[u64; SIDE * SIDE]>,
-    /// The balls on each pin. It can count far past a full one.
-    heights: Box<[u32; SIDE * SIDE]>,
+    white: Box<[u64; PINS]>,
+    /// For each pin, the index in `filled_on` of the last ball on it.
+    tops: Box<[u32; PINS]>,
     /// The move that filled each cell, by pin and then level.
     filled_on: Vec<u32>,
 }
 
 thread_local! {
     static BOARD: RefCell<Board> =
-        RefCell::new(Board { white: bytemuck::zeroed_box(), heights: bytemuck::zeroed_box(), filled_on: Vec::new() });
+        RefCell::new(Board { white: bytemuck::zeroed_box(), tops: bytemuck::zeroed_box(), filled_on: Vec::new() });
+}
+
+/// Calls `visit` with the pins of the moves, a block at a time. Returns false at a block with a move off the grid.
+#[inline]
+fn each_block(size: usize, moves: &[[u8; 2]], mut visit: impl FnMut(&[u16])) -> bool {
+    let mut pins = [0; BLOCK];
+    moves.chunks(BLOCK).all(|block| {
+        let largest = block.as_flattened().iter().fold(0, |most, number| number.wrapping_sub(1).max(most));
+        for (pin, &numbers) in pins.iter_mut().zip(block) {
+            let both = u16::from_le_bytes(numbers).wrapping_sub(0x0101);
+            *pin = ((both & 0xff) * size as u16 + (both >> 8)) % PINS as u16;
+        }
+        visit(&pins[..block.len()]);
+        usize::from(largest) < size
+    })
 }
 
 /// A line, as the pins it crosses and how its level changes from one to the next.
@@ -35,26 +52,32 @@ struct Track {
 impl Board {
     /// Plays all moves. Returns false if one is off the grid, or the pins do not all end up full.
     fn replay(&mut self, size: usize, moves: &[[u8; 2]]) -> bool {
-        let numbers = moves.as_flattened().iter();
-        if usize::from(numbers.fold(0, |most, number| most.max(number.wrapping_sub(1)))) >= size {
-            return false;
-        }
-        self.white[..size * size].fill(0);
-        self.heights[..size * size].fill(0);
-        let mut drop_ball = |[row, column]: [u8; 2], is_white: bool| {
-            let pin = (usize::from(row) * size + usize::from(column)).wrapping_sub(size + 1) % (SIDE * SIDE);
-            if is_white {
-                self.white[pin] |= 1 << (self.heights[pin] % 64);
+        // Each ball is shifted in below a marker bit, so the marker's place is the pin's height.
+        let white = &mut *self.white;
+        white[..size * size].fill(1);
+        let is_on_grid = each_block(size, moves, |pins| {
+            let mut drop_ball = |pin: u16, is_white: u64| {
+                let balls = &mut white[usize::from(pin) % PINS];
+                *balls = *balls << 1 | is_white;
+            };
+            let (rounds, last) = pins.as_chunks::<8>();
+            for round in rounds {
+                (0..8).for_each(|at| drop_ball(round[at], !at as u64 & 1));
             }
-            self.heights[pin] += 1;
-        };
-        let (rounds, last) = moves.as_chunks();
-        for &[white, blue] in rounds {
-            drop_ball(white, true);
-            drop_ball(blue, false);
+            last.iter().enumerate().for_each(|(at, &pin)| drop_ball(pin, !at as u64 & 1));
+        });
+        if size == 64 {
+            // A full pin has no room for the marker.
+            let mut heights = vec![0; PINS];
+            each_block(size, moves, |pins| pins.iter().for_each(|&pin| heights[usize::from(pin)] += 1));
+            return is_on_grid && heights.iter().all(|&height| height == size);
         }
-        last.iter().for_each(|&white| drop_ball(white, true));
-        self.heights[..size * size].iter().fold(true, |full, &height| full & (height == size as u32))
+        // An overfull pin may lose its marker and pass for a full one, but then another pin is short.
+        let excess = white[..size * size].iter_mut().fold(0, |excess, balls| {
+            *balls ^= 1 << size;
+            excess | *balls
+        });
+        is_on_grid && excess >> size == 0
     }
 
     /// Calls `found` with each line of one colour, and whether that is White.
@@ -71,7 +94,7 @@ impl Board {
             let first = self.white[first_pin];
             let (mut level_differs, mut rising_differs, mut falling_differs) = (0, 0, 0);
             for at in 1..size {
-                let white = self.white[(first_pin + at * pin_step) % (SIDE * SIDE)];
+                let white = self.white[(first_pin + at * pin_step) % PINS];
                 level_differs |= white ^ first;
                 rising_differs |= white >> at ^ first;
                 falling_differs |= white << at ^ first;
@@ -93,12 +116,18 @@ impl Board {
     fn first_to_finish(&mut self, size: usize, moves: &[[u8; 2]]) -> Option<u32> {
         let mut filled_on = std::mem::take(&mut self.filled_on);
         filled_on.resize(moves.len(), 0);
-        self.heights[..size * size].fill(0);
-        for (number, &[row, column]) in (1..).zip(moves) {
-            let pin = (usize::from(row) * size + usize::from(column) - size - 1) % (SIDE * SIDE);
-            filled_on[pin * size + self.heights[pin] as usize] = number;
-            self.heights[pin] += 1;
+        for (pin, top) in self.tops[..size * size].iter_mut().enumerate() {
+            *top = ((pin + 1) * size) as u32;
         }
+        let (tops, cells, mut played) = (&mut *self.tops, &mut filled_on[..], 0);
+        each_block(size, moves, |pins| {
+            for (number, &pin) in (played + 1..).zip(pins) {
+                let top = &mut tops[usize::from(pin) % PINS];
+                *top -= 1;
+                cells[*top as usize] = number;
+            }
+            played += pins.len() as u32;
+        });
         let mut first = u32::MAX;
         self.each_full_line(size, |track, _| {
             let (start, step) =
@@ -119,6 +148,10 @@ fn split(record: &[u8]) -> Option<(usize, &[[u8; 2]])> {
 
 /// Whether a record is a legal game.
 pub fn is_sound(record: &[u8]) -> bool {
+    #[cfg(target_arch = "x86_64")]
+    if record.first() == Some(&4) && super::four_avx2::is_supported() {
+        return solve(record, false).is_some();
+    }
     split(record).is_some_and(|(size, moves)| BOARD.with_borrow_mut(|board| board.replay(size, moves)))
 }
 
@@ -131,7 +164,19 @@ pub fn full_lines(record: &[u8]) -> Option<usize> {
 }
 
 /// The verdict of a legal game and, at least if it is `wanted`, the winning move.
+#[inline]
 pub fn solve(record: &[u8], wanted: bool) -> Option<(Verdict, Option<u32>)> {
+    #[cfg(target_arch = "x86_64")]
+    if let [4, moves @ ..] = record && let Ok(moves) = moves.try_into() && super::four_avx2::is_supported() {
+        // SAFETY: the processor has the features that the function is compiled for.
+        let winning_move = unsafe { super::four_avx2::winning_move(moves) }?;
+        return Some((player_of(winning_move), winning_move));
+    }
+    solve_scalar(record, wanted)
+}
+
+/// [`solve`] without code for any one processor.
+pub fn solve_scalar(record: &[u8], wanted: bool) -> Option<(Verdict, Option<u32>)> {
     let (size, moves) = split(record)?;
     BOARD.with_borrow_mut(|board| {
         if !board.replay(size, moves) {

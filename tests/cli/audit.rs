@@ -49,7 +49,7 @@ fn the_turn_carries_over_from_odd_games_only() {
 #[test]
 fn cases_that_are_not_decided_are_named() {
     Desk::new()
-        .run("umpire gen sparrow --family uniform --wall 96 --count 1 | umpire audit --solve-timeout 0.2")
+        .run("umpire gen sparrow --family uniform --wall 96 --count 1 | umpire audit --solve-timeout 1e-9")
         .exits(3)
         .shows("not decided in time")
         .shows(": case 1");

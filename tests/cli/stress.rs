@@ -3,7 +3,7 @@ use crate::support::*;
 #[test]
 fn a_misreading_is_found_shrunk_and_explained() {
     for (game, name, size) in
-        [("sparrow", "always-tie", "1 case with wall 1"), ("tictactoe", "no-vertical", "1 case with size 3")]
+        [("sparrow", "always-tie", "1 case with wall 1"), ("tictactoe", "no-vertical", "1 case with size 2")]
     {
         let desk = Desk::new();
         let ran = desk.run(&format!("umpire stress {game} --run 'umpire solve --misread {name}' -o small.in")).exits(1);
