@@ -9,6 +9,10 @@ mod error;
 mod scan;
 #[cfg(target_arch = "x86_64")]
 mod scan_avx2;
+#[cfg(target_arch = "x86_64")]
+mod scan_avx512;
+#[cfg(target_arch = "x86_64")]
+mod scan_blocks;
 mod source;
 mod span;
 mod strict;

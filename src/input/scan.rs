@@ -7,6 +7,15 @@ use super::code;
 /// The vector scanner gives up on a whole piece at the first unusual token, so pieces are small.
 const PIECE_BYTES: usize = 16 << 10;
 
+/// Appends a text's tokens, or declines to.
+type Vector = fn(&mut Tokens, &[u8]) -> bool;
+
+/// The vector scanners, fastest first.
+#[cfg(target_arch = "x86_64")]
+const VECTORS: &[Vector] = &[super::scan_avx512::extend, super::scan_avx2::extend];
+#[cfg(not(target_arch = "x86_64"))]
+const VECTORS: &[Vector] = &[];
+
 /// The tokens of a stretch of text.
 #[derive(Debug, Default)]
 pub struct Tokens {
@@ -22,6 +31,10 @@ pub struct Tokens {
 impl Tokens {
     /// Scans `text` with the fastest code that this processor has.
     pub fn scan(text: &[u8]) -> Self {
+Self::scan_with(VECTORS, text)
+}
+
+fn scan_with(vectors: &[Vector], text: &[u8]) -> Self {
         let mut tokens = Self::with_room_for(text);
         let mut rest = text;
         while !rest.is_empty() {
@@ -29,13 +42,8 @@ impl Tokens {
             let end = memchr::memchr2(b' ', b'\n', beyond).map_or(rest.len(), |gap| PIECE_BYTES + gap + 1);
             let piece;
             (piece, rest) = rest.split_at(end);
-            #[cfg(target_arch = "x86_64")]
-            if super::scan_avx2::extend(&mut tokens, piece) {
-                continue;
-            }
-            tokens.extend_scalar(piece);
-        }
-        tokens
+            if !vectors.iter().any(|extend| extend(&mut tokens, piece)) { tokens.extend_scalar(piece); } }
+tokens
     }
 
     /// The twin of [`Tokens::scan`] without vector code.
@@ -152,8 +160,13 @@ mod tests {
         (tokens.codes.clone(), starts, tokens.line_breaks, tokens.after_break)
     }
 
-    #[test]
-    fn every_kind_of_line_end_counts_once() {
+    fn assert_vectors_agree(text: &[u8]) {
+for vector in VECTORS.chunks(1) {
+assert_eq!(summary(&Tokens::scan_with(vector, text)), summary(&Tokens::scan_scalar(text)), "{text:?}");
+}
+}
+
+#[test] fn every_kind_of_line_end_counts_once() {
         let tokens = Tokens::scan("1\r\n2\r3\n\n4,5\u{a0}6\n".as_bytes());
         assert_eq!(tokens.codes, [1, 2, 3, 4, 5, 6]);
         assert_eq!((tokens.line_starts(0), tokens.line_breaks, tokens.after_break), (0b1110, 5, true));
@@ -164,7 +177,7 @@ mod tests {
         for first in 0..=255 {
             for second in 0..=255 {
                 let text = [b'1', b' ', first, second, b' ', first, second];
-                assert_eq!(summary(&Tokens::scan(&text)), summary(&Tokens::scan_scalar(&text)), "{text:?}");
+                assert_vectors_agree(&text);
             }
         }
     }
@@ -179,7 +192,7 @@ mod tests {
             repeats in prop::sample::select(vec![1, 1, 1, 40]),
         ) {
             let text = [usual.repeat(repeats), odd, usual.repeat(repeats)].concat();
-            prop_assert_eq!(summary(&Tokens::scan(text.as_bytes())), summary(&Tokens::scan_scalar(text.as_bytes())));
+            assert_vectors_agree(text.as_bytes());
         }
     }
 }

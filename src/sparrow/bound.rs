@@ -1,24 +1,23 @@
-//! A quick proof that a side cannot win at all.
+//! A quick proof that a side cannot force a win.
 
 use super::hand::Hand;
-use super::seat::{BySeat, Seat, Side};
-use super::tile::Tile;
+use super::seat::{BySeat, Side};
+use super::tile::bits;
 
-/// Whether either seat of `side` could ever hold a winning hand, if everybody helped it.
+/// False only if `side` cannot force a win with these tiles on the wall.
 ///
-/// Proof: count a seat's laid-out sets as part of its hand, a Kong as three tiles. Every tile of a winning hand was
-/// then dealt to the seat, drawn from the wall, claimed, or is the winning discard. A claim adds one tile to a kind
-/// of which the seat had two, dealt or drawn, and no kind is claimed twice. A claimed tile that came from the wall is
-/// counted with the wall, and any other was dealt to another seat. So the winning hand, less its last tile, lies
-/// within `reach`, and the last tile is one of those in play.
+/// Proof: let the opponents never claim, and always discard the tile that they have just drawn. The tiles dealt to them
+/// then never come into play. Count a seat's laid-out sets as part of its hand, a Kong as three tiles. Every tile of its
+/// winning hand was dealt to it, came from the wall, or was dealt to its partner. One of the last sort is either the
+/// winning discard, or a claim. A claim adds one tile to a kind of which the seat had two, dealt or drawn, and no kind is
+/// claimed twice. So the winning hand lies within `reach`, but for perhaps one tile dealt to the partner.
 #[inline]
-pub fn can_win(hands: &BySeat<Hand>, wall: &[Tile], side: Side) -> bool {
-    let wall: Hand = wall.iter().copied().collect();
+pub fn can_win(hands: &BySeat<Hand>, wall: Hand, side: Side) -> bool {
     side.seats().into_iter().any(|seat| {
-        let kinds = |seat: Seat| hands[seat].at_least(1);
-        let others = kinds(seat.next()) | kinds(seat.partner()) | kinds(seat.partner().next());
+        let partner = hands[seat.partner()].at_least(1);
         let (own, _) = hands[seat].sum(wall);
-        let reach = own.plus(own.at_least(2) & others);
-        reach.waits(3) & (others | wall.at_least(1)) != 0
+        let reach = own.plus(own.at_least(2) & partner);
+        let waits = reach.waits(3);
+        waits & partner != 0 || bits(waits & wall.at_least(1)).any(|last| reach.minus(last).waits(3) & last != 0)
     })
 }

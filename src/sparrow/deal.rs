@@ -30,32 +30,29 @@ pub struct Deal {
 
 impl Deal {
     /// The deal that a record holds, if it is legal.
-    #[inline]
-    pub(crate) fn from_record(record: &[u8]) -> Option<Self> {
+    #[inline(always)]
+pub(crate) fn from_record(record: &[u8]) -> Option<Self> {
         let (dealt, rest) = record.split_first_chunk::<DEALT>()?;
         let (&wall_len, wall) = rest.split_first().filter(|(len, wall)| usize::from(**len) == wall.len())?;
-        let mut tiles = [Tile::default(); DEALT + MAX_WALL];
-        tiles[..DEALT].copy_from_slice(&dealt.map(Tile::from_code_or_blank));
-        for (tile, &code) in tiles.get_mut(DEALT..DEALT + wall.len())?.iter_mut().zip(wall) {
+        let mut deal = Self { hands: BySeat::default(), tiles: [Tile::default(); DEALT + MAX_WALL], wall_len };
+        let (dealt_tiles, wall_tiles) = deal.tiles.get_mut(..DEALT + wall.len())?.split_at_mut(DEALT);
+        let mut bad = 0;
+        let mut add = |hand: &mut Hand, tile: &mut Tile, code: u8| {
             *tile = Tile::from_code_or_blank(code);
+            bad |= hand.at_least(4) & tile.bit();
+            *hand = hand.plus(tile.bit());
+        };
+        let mut all = Hand::EMPTY;
+        wall_tiles.iter_mut().zip(wall).for_each(|(tile, &code)| add(&mut all, tile, code));
+        let mut over = 0;
+        for (seat, hand) in deal.hands.0.iter_mut().enumerate() {
+            let mut held = Hand::EMPTY;
+            (seat * HAND_TILES..(seat + 1) * HAND_TILES).for_each(|at| add(&mut held, &mut dealt_tiles[at], dealt[at]));
+            let (sum, excess) = all.sum(held);
+            (*hand, all, over) = (held, sum, over | excess);
         }
         // A blank, which stands for a token that is no tile, is as bad as a fifth copy.
-        let mut bad = 0;
-        let mut gather = |start: Hand, tiles: &[Tile]| {
-            tiles.iter().fold(start, |hand, tile| {
-                bad |= hand.at_least(4) & tile.bit();
-                hand.plus(tile.bit())
-            })
-        };
-        let hands = Seat::ALL.map(|seat| gather(Hand::EMPTY, &tiles[seat.index() * HAND_TILES..][..HAND_TILES]));
-        let ((low, low_over), (high, high_over)) = (hands[0].sum(hands[1]), hands[2].sum(hands[3]));
-        let (held, held_over) = low.sum(high);
-        let all = gather(held, &tiles[DEALT..][..wall.len()]);
-        (bad | low_over | high_over | held_over | all.at_least(1) & 1 == 0).then_some(Self {
-            hands: BySeat(hands),
-            tiles,
-            wall_len,
-        })
+        (bad | over | all.at_least(1) & 1 == 0).then_some(deal)
     }
 
     pub(crate) fn record(&self) -> Vec<u8> {

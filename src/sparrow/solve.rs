@@ -23,7 +23,7 @@ fn fast(deal: &Deal, context: &mut Context<'_>) -> Result<Verdict, Stopped> {
     for horizon in deal.wall_len().min(4)..=deal.wall_len() {
         let wall = &deal.wall()[..horizon];
         for side in [Side::Alice, Side::Bob] {
-            if bound::can_win(deal.hands(), wall, side) {
+            if bound::can_win(deal.hands(), wall.iter().copied().collect(), side) {
                 let players = BySeat(deal.hands().0.map(|hand| Player::new(hand, 3)));
                 let history = history.get_or_insert_default();
                 if Search::new(players, wall, side, history, context).attacker_wins(Seat::FIRST)? {

@@ -73,13 +73,14 @@ impl Framer for CubeFramer {
         let (mut count, mut at) = (0, start);
         // A game of one move is too short to vouch for its own n, and takes the thorough way.
         while let Some(&size @ 2..=MAX_SIZE) = codes.get(at).filter(|_| count < most) {
-            let next = at + record_len(size);
-if next >= codes.len() || tokens.line_starts(next - 3) & 0b111 == OUT_OF_STEP {
-                break;
-            }
-            (count, at) = (count + 1, next);
-        }
-        (count, at - start)
+            // Runs of one size have a loop of their own, in which no address has to wait for the load before it.
+let (len, before) = (record_len(size), count);
+while count < most && at + len < codes.len() && codes[at] == size && tokens.line_starts(at + len - 3) & 0b111 != OUT_OF_STEP {
+(count, at) = (count + 1, at + len);
+}
+if count == before { break; }
+}
+(count, at - start)
     }
 
     fn frame(&self, tape: &mut Tape<'_>, at: u64, case: u64, careful: bool) -> Frame {
