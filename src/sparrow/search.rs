@@ -165,7 +165,7 @@ impl<'a, 'c> Search<'a, 'c> {
             let spare = self.players[seat].hand.beyond(&losses[me]) & !risky;
             if spare != 0 {
                 *used = losses;
-                used[me] = used[me].plus(self.least_useful(seat, spare).bit());
+                used[me] = used[me].plus(self.latest(drawn, spare).bit());
                 return Ok(us);
             }
             held
@@ -200,11 +200,13 @@ impl<'a, 'c> Search<'a, 'c> {
         Ok(us.other())
     }
 
-    fn least_useful(&self, _seat: Seat, tiles: u64) -> Tile {
-        Tile::lowest(tiles)
-    }
+    /// The one of `tiles` that left the wall last. As a spare tile it has to be held for the shortest time, so the proof
+/// needs the fewest tiles before that.
+fn latest(&self, drawn: usize, tiles: u64) -> Tile {
+    self.wall[..drawn].iter().copied().rfind(|tile| tiles & tile.bit() != 0).unwrap_or(Tile::lowest(tiles))
+}
 
-    fn most_promising(&self, seat: Seat, tiles: u64) -> Tile {
+fn most_promising(&self, seat: Seat, tiles: u64) -> Tile {
         Tile::each(tiles).max_by_key(|tile| self.history.0[seat][tile.position()]).unwrap_or_default()
     }
 
