@@ -12,25 +12,29 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 
 pub use entry::Payload;
+use memmap2::{MmapOptions, MmapRaw};
 use entry::{Entry, WORDS};
 
 use crate::input::Error;
 
 /// Entries that one key can live in. The first keeps the costlier result, and the second the latest.
 const WAYS: usize = 2;
-const BUCKET_WORDS: usize = WAYS * WORDS;
+const BUCKET_BYTES: usize = size_of::<Bucket>();
+/// The front of the table, which short searches stay within, never gets huge pages.
+#[cfg(target_os = "linux")]
+const SMALL_PAGED_BYTES: usize = 2 << 20;
 /// Buckets in use from the start.
 const FIRST_BUCKETS: usize = 512;
 /// A search asks for more room once in this many stores, and gets a bucket for each.
 const STORES_PER_STEP: usize = 256;
 
+type Bucket = [[AtomicU64; WORDS]; WAYS];
+
 /// A lossy map from keys to proofs.
 pub struct Cache {
-    /// Zeroed memory from the allocator is untouched until it is used, which over-aligned memory is not. So the words
-    /// are plain, and the buckets start at the first aligned one.
-    words: Box<[AtomicU64]>,
-    first: usize,
-    buckets: usize,
+    /// A new mapping is zeros, and untouched until it is used.
+memory: MmapRaw,
+buckets: usize,
     in_use: AtomicUsize,
     demand: Demand,
 }
@@ -82,15 +86,15 @@ fn index(key: u128, in_use: usize) -> usize {
 impl Cache {
     /// A table of about `bytes`. A size too small for one bucket turns the cache off.
     pub fn new(bytes: usize) -> Result<Self, Error> {
-        let buckets = bytes / size_of::<[u64; BUCKET_WORDS]>();
-        let words: Box<[AtomicU64]> = bytemuck::try_zeroed_slice_box((buckets + 1) * BUCKET_WORDS).map_err(|()| {
-            Error::io(
-                &format!("cannot reserve {} MiB for the cache", bytes >> 20),
-                &std::io::ErrorKind::OutOfMemory.into(),
-            )
-        })?;
-        let first = words.as_ptr().align_offset(size_of::<[u64; BUCKET_WORDS]>()).min(BUCKET_WORDS);
-        Ok(Self { words, first, buckets, in_use: buckets.min(FIRST_BUCKETS).into(), demand: Demand(0.into()) })
+        let buckets = bytes / BUCKET_BYTES;
+        let memory = MmapOptions::new().len(buckets * BUCKET_BYTES).map_anon();
+        let memory = memory.map_err(|error| Error::io(&format!("cannot reserve {} MiB for the cache", bytes >> 20), &error))?;
+        // A large table is probed at random, so small pages would miss the address cache as well. It is only advice.
+        #[cfg(target_os = "linux")]
+        if let Some(rest) = memory.len().checked_sub(SMALL_PAGED_BYTES) {
+            memory.advise_range(memmap2::Advice::HugePage, SMALL_PAGED_BYTES, rest).ok();
+        }
+        Ok(Self { memory: memory.into(), buckets, in_use: buckets.min(FIRST_BUCKETS).into(), demand: Demand(0.into()) })
     }
 
     /// A share for one search, unless the cache is off.
@@ -101,8 +105,10 @@ impl Cache {
 
     #[inline]
     fn bucket(&self, index: usize) -> [Entry<'_, AtomicU64>; WAYS] {
-        let (entries, _) = self.words[self.first + index * BUCKET_WORDS..][..BUCKET_WORDS].as_chunks();
-        [Entry(&entries[0]), Entry(&entries[1])]
+        // SAFETY: the mapping is aligned to a page, holds this many buckets, lives as long as `self`, and is reached only
+// through these atomics, for which any bits are valid.
+let buckets: &[Bucket] = unsafe { std::slice::from_raw_parts(self.memory.as_mut_ptr().cast(), self.buckets) };
+buckets[index].each_ref().map(Entry)
     }
 
     #[inline]

@@ -4,10 +4,11 @@ use std::ops::AddAssign;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
+use super::Crew;
 use crate::cache::Cache;
 
 /// The clock is read once in this many nodes, which is well under a millisecond.
-const NODES_PER_CHECK: u64 = 256;
+pub const NODES_PER_CHECK: u64 = 256;
 
 /// Which solver to use.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -52,7 +53,9 @@ pub struct Context<'a> {
     pub method: Method,
     /// The shared cache.
     pub cache: Option<&'a Cache>,
-    /// When to give up.
+    /// Threads that may help, when they have nothing else to do.
+pub crew: Option<&'a Crew>,
+/// When to give up.
     pub deadline: Option<Instant>,
     /// Gives up at about this count of nodes. Unlike a deadline, it stops at the same point on every machine.
     pub node_limit: Option<u64>,

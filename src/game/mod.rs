@@ -1,13 +1,15 @@
 //! What the rest of the program needs from a game: split, parse, solve, write.
 
 mod context;
+mod crew;
 mod dice;
 mod framing;
 mod generate;
 mod misread;
 mod verdict;
 
-pub use context::{Context, Effort, Method, Stopped};
+pub use context::{Context, Effort, Method, NODES_PER_CHECK, Stopped};
+pub use crew::{Crew, Load};
 pub use dice::Dice;
 pub use framing::{Fault, Frame, Framer, Strict};
 pub use generate::{Family, Generate};

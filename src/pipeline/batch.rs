@@ -44,7 +44,7 @@ impl Batch {
         let (promise, done) = sync_channel(1);
         shared.gate.start_batch(self.span.len());
         let (state, job) = (shared.clone(), job.clone());
-        shared.engine.pool.spawn_fifo(move || {
+        shared.engine.crew.spawn(move |_| {
             if !state.cancel.load(Relaxed) {
                 promise.send(self.work(&state, &job)).ok();
             }

@@ -28,7 +28,7 @@ pub use run::Run;
 pub use selection::Selection;
 
 use crate::cache::Cache;
-use crate::game::{Context, Game, Method, Strict};
+use crate::game::{Context, Crew, Game, Method, Strict};
 use crate::input::{Access, Error, Source, Watch};
 
 /// More threads than this are a slip of the finger.
@@ -36,8 +36,7 @@ const MAX_THREADS: usize = 4096;
 
 /// The threads and the cache that runs share.
 pub struct Engine {
-    pool: rayon::ThreadPool,
-    cache: Cache,
+    crew: Crew,
 }
 
 impl Engine {
@@ -48,23 +47,23 @@ impl Engine {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
         let pool =
             pool.map_err(|error| Error::io(&format!("cannot start {threads} threads"), &std::io::Error::other(error)))?;
-        Ok(Arc::new(Self { pool, cache: Cache::new(cache_bytes)? }))
+        Ok(Arc::new(Self { crew: Crew::new(pool, Cache::new(cache_bytes)?) }))
     }
 
     /// The number of workers.
     pub fn threads(&self) -> usize {
-        self.pool.current_num_threads()
+        self.crew.pool.current_num_threads()
     }
 
     /// Runs `work` so that rayon's parallel iterators use these workers.
     pub fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
-        self.pool.install(work)
+        self.crew.pool.install(work)
     }
 
     /// A context with the shared cache, for a search that starts now.
     pub fn context(&self, timeout: Option<Duration>) -> Context<'_> {
         let deadline = timeout.and_then(|timeout| std::time::Instant::now().checked_add(timeout));
-        Context { cache: Some(&self.cache), deadline, ..Context::default() }
+        Context { cache: Some(&self.crew.cache), crew: Some(&self.crew), deadline, ..Context::default() }
     }
 }
 

@@ -21,7 +21,7 @@ pub fn ordered_map<I: Send + 'static, T: Send + 'static>(
         for item in items.by_ref().take(AHEAD_PER_THREAD * engine.threads() - promises.len()) {
             let (promise, result) = sync_channel(1);
             let work = work.clone();
-            engine.pool.spawn_fifo(move || _ = promise.send(work(item)));
+            engine.crew.spawn(move |_| _ = promise.send(work(item)));
             promises.push_back(result);
         }
         promises.pop_front()?.recv().ok()

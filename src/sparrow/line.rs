@@ -2,7 +2,8 @@
 
 use super::hand::Hand;
 use super::reference::{Move, Phase, Table};
-use super::search::{History, Player, Search};
+use super::player::Player;
+use super::search::{Finding, Position, Question, Search};
 use super::seat::{BySeat, Side};
 use super::tile::Tile;
 use crate::game::{Context, Stopped, Verdict};
@@ -18,8 +19,9 @@ fn can_force(table: &Table<'_>, side: Side, draws: usize, context: &mut Context<
             let hand: Hand = counts.tiles().collect();
             Player::new(hand, counts.0.iter().sum::<u8>() / 3)
         }));
-        return Search::new(players, &table.wall[..draws], side, &mut History::default(), context).attacker_wins(mover);
-    }
+        let question = Question { attacker: side, horizon: draws as u8 };
+let finding = Search::new(Position { players, seat: mover }, table.wall, context).ask(question, u64::MAX)?;
+return Ok(finding == Some(Finding::Wins(side)));}
     let chooses = mover.side() == side;
     for next in table.moves().into_iter().filter_map(|step| table.play(step)) {
         if can_force(&next, side, draws, context)? == chooses {

@@ -1,140 +1,177 @@
 //! The tuned search. `docs/search.md` describes it as a whole.
 //!
-//! It asks yes-or-no questions: can the *attacker* win before the wall runs out? Otherwise the defender has "won".
+//! It asks yes-or-no questions: can the *attacker* win before the horizon? Otherwise the defender has "won".
 //!
 //! It plays a wider game than Sparrow, in which a hand may hold spare tiles and wins with any part of itself. On hands
 //! of the legal size that is Sparrow. In the wider game **more tiles never hurt**: they add discards, claims and wins,
 //! every discard and claim is optional, and a forced win is a win for that hand's own side.
 //!
-//! Each call returns the winning side and the tiles that it `used`, and so proves more than it was asked:
+//! Each call returns the winning side and a [`Proof`] with the tiles that it used, and so proves more than it was asked:
 //!
-//! > The winner wins with any hands that hold `used`, against any hands within the loser's present ones.
+//! > The winner wins with any hands that hold those tiles, against any hands within the loser's present ones.
 //!
 //! Every rule below keeps that statement true.
 
-use super::hand::Hand;
 use super::memo::Memo;
+use super::order::{Order, latest};
+use super::player::Player;
+use super::proof::{PAST_HORIZON, Proof};
 use super::seat::{BySeat, Seat, Side};
+use super::team::{Role, Team};
 use super::tile::Tile;
-use crate::game::{Context, Stopped};
+use crate::game::{Context, NODES_PER_CHECK, Stopped};
 
-/// The tiles that a winning strategy needs, for each of the winner's seats.
-pub type Used = [Hand; 2];
-const NOTHING: Used = [Hand::EMPTY; 2];
+pub static K: std::sync::LazyLock<[u64;16]> = std::sync::LazyLock::new(|| { let mut k=[200,2,4,6,100000,8,3,1,3,0,0,0,0,0,0,0]; for (i,v) in k.iter_mut().enumerate() { if let Ok(s)=std::env::var(format!("K{i}")) {*v=s.parse().unwrap()} } k });
 
-/// Marks waits that have not been worked out.
-const UNKNOWN: u64 = !0;
+/// A question gets help once it has taken this many nodes, which is long beside waking a thread.
+const NODES_ALONE: u64 = 4096;
 
-/// One seat's concealed tiles.
+/// The hands, and the seat that is about to draw.
 #[derive(Clone, Copy)]
-pub struct Player {
-    pub hand: Hand,
-    /// Sets still to be made: three, less those laid out.
-    pub sets: u8,
-    waits: u64,
+pub struct Position {
+    pub players: BySeat<Player>,
+    pub seat: Seat,
 }
 
-impl Player {
-    pub fn new(hand: Hand, sets: u8) -> Self {
-        Self { hand, sets, waits: UNKNOWN }
-    }
-
-    #[inline]
-    fn waits(&mut self) -> u64 {
-        if self.waits == UNKNOWN {
-            self.waits = self.hand.waits(self.sets);
-        }
-        self.waits
-    }
-
-    /// The kinds that it may claim. A legal hand with no set to make is one tile, and can claim nothing.
-    #[inline]
-    fn claims(&self) -> u64 {
-        if self.sets > 0 { self.hand.at_least(2) } else { 0 }
-    }
-
-    /// After a discard. Fewer tiles cannot have more waits.
-    #[inline]
-    fn without(&self, tile: Tile) -> Self {
-        Self { hand: self.hand.minus(tile.bit()), sets: self.sets, waits: if self.waits == 0 { 0 } else { UNKNOWN } }
-    }
+/// Can the attacker force a win with the first `horizon` tiles of the wall?
+#[derive(Clone, Copy)]
+pub struct Question {
+    pub attacker: Side,
+    pub horizon: u8,
 }
 
-/// How often each discard has won for each seat.
-pub struct History(BySeat<[u32; 40]>);
-
-impl Default for History {
-    fn default() -> Self {
-        Self(BySeat([[0; 40]; 4]))
-    }
+/// The answer to a question.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Finding {
+    /// This side can force a win: the attacker within the horizon, or the defender somewhere on the wall.
+    Wins(Side),
+    /// The attacker cannot, within the horizon.
+    Holds,
 }
 
-/// One question about one position.
+/// Questions about one position. Later ones profit from the earlier.
 pub struct Search<'a, 'c> {
-    players: BySeat<Player>,
-    wall: &'a [Tile],
-    attacker: Side,
-    memo: Memo<'c>,
+    start: Position,
+    whole_wall: &'a [Tile],
+    memo: Memo<'a>,
+    order: Order,
+    role: Role<'a>,
     context: &'a mut Context<'c>,
-    history: &'a mut History,
+    question: Question,
+    /// The node count at which the question was asked, and at which it is given up.
+    nodes: std::ops::Range<u64>,
+    /// The wall up to the horizon.
+    wall: &'a [Tile],
+    players: BySeat<Player>,
 }
 
 impl<'a, 'c> Search<'a, 'c> {
-    pub fn new(
-        players: BySeat<Player>,
-        wall: &'a [Tile],
-        attacker: Side,
-        history: &'a mut History,
-        context: &'a mut Context<'c>,
-    ) -> Self {
-        Self { players, wall, attacker, memo: Memo::new(context), context, history }
+    #[inline]
+    pub fn new(start: Position, wall: &'a [Tile], context: &'a mut Context<'c>) -> Self {
+        Self {
+            start,
+            whole_wall: wall,
+            memo: Memo::new(wall, context),
+            order: Order::default(),
+            role: Role::Alone,
+            context,
+            question: Question { attacker: Side::Alice, horizon: 0 },
+            nodes: 0..0,
+            wall,
+            players: start.players,
+        }
     }
 
-    /// Whether the attacker wins when `seat` is about to draw.
-    pub fn attacker_wins(mut self, seat: Seat) -> Result<bool, Stopped> {
-        Ok(self.draw(seat, 0, &mut { NOTHING })? == self.attacker)
+    /// As one of a team, which starts from what its leader has learnt.
+    pub fn helping(self, role: Role<'a>, order: Order) -> Self {
+        Self { role, order, ..self }
+    }
+
+    /// The answer, or `None` if that takes more than `budget` nodes.
+    pub fn ask(&mut self, question: Question, budget: u64) -> Result<Option<Finding>, Stopped> {
+        (self.question, self.wall) = (question, &self.whole_wall[..usize::from(question.horizon)]);
+        self.nodes = self.context.effort.nodes..self.context.effort.nodes.saturating_add(budget);
+        let mut proof = Proof::NOTHING;
+        let winner = self.draw(self.start.seat, 0, &mut proof);
+        let (helpers_answer, helpers_nodes) = self.role.dismiss();
+        self.context.effort.nodes += helpers_nodes;
+        match winner {
+            Ok(winner) => Ok(Some(if proof.draws == PAST_HORIZON { Finding::Holds } else { Finding::Wins(winner) })),
+            Err(Stopped) => {
+                self.players = self.start.players;
+                if helpers_answer.is_none() && self.context.is_over() { Err(Stopped) } else { Ok(helpers_answer) }
+            }
+        }
+    }
+
+    /// Counts a node.
+    #[inline]
+    fn visit(&mut self) -> Result<(), Stopped> {
+        self.context.effort.nodes += 1;
+        if self.context.effort.nodes.is_multiple_of(NODES_PER_CHECK) { self.look_up() } else { Ok(()) }
+    }
+
+    /// Sees whether to stop, and whether there is help to be had.
+    #[cold]
+    fn look_up(&mut self) -> Result<(), Stopped> {
+        let nodes = self.context.effort.nodes;
+        if nodes >= self.nodes.end || self.role.is_over(NODES_PER_CHECK) || self.context.is_over() {
+            return Err(Stopped);
+        }
+        if nodes - self.nodes.start >= NODES_ALONE
+            && self.memo.is_on()
+            && let Some(crew) = self.context.crew.filter(|crew| crew.has_idle_thread())
+        {
+            self.role.recruit(crew, self.start, self.whole_wall, self.question, &self.order);
+        }
+        Ok(())
     }
 
     /// `seat` is about to draw, and `drawn` tiles have left the wall.
-    fn draw(&mut self, seat: Seat, drawn: usize, used: &mut Used) -> Result<Side, Stopped> {
+    fn draw(&mut self, seat: Seat, drawn: usize, proof: &mut Proof) -> Result<Side, Stopped> {
         let Some(&tile) = self.wall.get(drawn) else {
-            *used = NOTHING;
-            return Ok(self.attacker.other());
+            *proof = Proof::SURVIVAL;
+            return Ok(self.question.attacker.other());
         };
-        self.context.visit()?;
+        self.visit()?;
         if self.players[seat].waits() & tile.bit() != 0 {
-            *used = self.win_on(seat, tile);
+            *proof = self.win_on(seat, tile, drawn + 1);
             return Ok(seat.side());
         }
-        let before = self.players[seat];
-        let keys = self.memo.keys(&self.players, seat, self.attacker, self.wall, drawn, self.context);
-        if let Some(winner) = keys.as_ref().and_then(|keys| self.memo.recall(keys, &self.players, used, self.context)) {
+        let effort = &mut self.context.effort;
+        let is_covered = self.memo.covers(self.wall.len() - drawn, effort);
+        let keys = is_covered.then(|| self.memo.keys(&self.players, seat, drawn, effort));
+        if let Some(keys) = &keys
+            && let Some(winner) = self.memo.recall(keys, &self.players, self.question, proof, effort)
+        {
             return Ok(winner);
         }
+        let before = self.players[seat];
         self.players[seat] = Player::new(before.hand.plus(tile.bit()), before.sets);
-        let winner = self.discard(seat, drawn + 1, used)?;
+        let winner = self.discard(seat, drawn + 1, proof)?;
         self.players[seat] = before;
         if winner == seat.side() {
             // The wall supplies one such tile.
-            used[seat.within_side()] = used[seat.within_side()].minus(tile.bit());
+            *proof.of(seat) = proof.of(seat).minus(tile.bit());
         }
-        if let Some(keys) = keys {
-            self.memo.record(&keys, winner, used, self.context);
+        if let Some(keys) = &keys {
+            self.memo.record(keys, self.question, winner, proof, &mut self.context.effort);
         }
         Ok(winner)
     }
 
-    /// What `seat` uses to win on `tile`.
-    fn win_on(&self, seat: Seat, tile: Tile) -> Used {
-        let mut used = NOTHING;
-        used[seat.within_side()] = self.players[seat].hand.winning_part(self.players[seat].sets, tile);
-        used
+    /// What `seat` needs to win on `tile`.
+    fn win_on(&self, seat: Seat, tile: Tile, drawn: usize) -> Proof {
+        let mut proof = Proof { draws: drawn as u8, ..Proof::NOTHING };
+        *proof.of(seat) = self.players[seat].hand.winning_part(self.players[seat].sets, tile);
+        proof
     }
 
     /// `seat` has to discard.
-    fn discard(&mut self, seat: Seat, drawn: usize, used: &mut Used) -> Result<Side, Stopped> {
-        let (us, me, partner) = (seat.side(), seat.within_side(), seat.partner());
-        let held = self.players[seat].hand.at_least(1);
+    fn discard(&mut self, seat: Seat, drawn: usize, proof: &mut Proof) -> Result<Side, Stopped> {
+        let (us, partner) = (seat.side(), seat.partner());
+        let hand = self.players[seat].hand;
+        let held = hand.at_least(1);
         let [low, high] = us.other().seats();
         let (low_waits, high_waits) = (self.players[low].waits(), self.players[high].waits());
         let fatal = low_waits | high_waits;
@@ -150,109 +187,119 @@ impl<'a, 'c> Search<'a, 'c> {
         };
         if partner_waits & !outranked != 0 {
             let tile = Tile::lowest(partner_waits & !outranked);
-            *used = self.win_on(partner, tile);
-            used[me] = Hand::EMPTY.plus(tile.bit());
+            *proof = self.win_on(partner, tile, drawn);
+            proof.add(seat, tile);
             return Ok(us);
         }
 
-        // Try keeping every tile, which is at least as good as any discard that the partner does not take.
-        let mut losses = NOTHING;
-        let helpful = held & self.players[partner].claims();
-        let keeping_wins = held & !fatal != 0 && self.draw(seat.next(), drawn, &mut losses)? == us;
-        let candidates = if keeping_wins {
-            // A tile that the win does not use, and that no opponent can take, can go without changing anything.
-            let risky = fatal | self.players[low].claims() | self.players[high].claims();
-            let spare = self.players[seat].hand.beyond(&losses[me]) & !risky;
-            if spare != 0 {
-                *used = losses;
-                used[me] = used[me].plus(self.latest(drawn, spare).bit());
+        let mut losses = Proof::NOTHING;
+        let mut helpful = held & self.players[partner].claims();
+        if let Some(tile) = self.order.killer(seat, drawn, helpful & !fatal) {
+            if self.try_discard(seat, tile, drawn, false, proof)? {
                 return Ok(us);
             }
-            held
-        } else if held & !fatal == 0 {
-            held
-        } else {
-            // The opponents let any other discard pass, and then face no more than the hands they have just beaten.
-            helpful | partner_waits
-        };
-        let needed = if keeping_wins { std::mem::replace(&mut losses, NOTHING)[me] } else { Hand::EMPTY };
+            (losses, helpful) = (*proof, helpful ^ tile.bit());
+        }
 
-        let before = self.players[seat];
-        let mut left = candidates & !fatal;
-        while left != 0 {
-            let unneeded = left & before.hand.beyond(&needed);
-            let tile = self.most_promising(seat, if unneeded != 0 { unneeded } else { left });
-            left ^= tile.bit();
-            self.players[seat] = before.without(tile);
-            let winner = self.offer(seat, tile, drawn, keeping_wins, used)?;
-            self.players[seat] = before;
-            if winner == us {
-                self.history.0[seat][tile.position()] += 1;
-                used[me] = used[me].plus(tile.bit());
+        // Try keeping every tile, which is at least as good as any discard that the partner does not take.
+        let can_wait = held & !fatal != 0;
+        let keeping_wins = can_wait && self.draw(seat.next(), drawn, proof)? == us;
+        let (candidates, unneeded) = if keeping_wins {
+            // A tile that the win does not use, and that no opponent can take, can go without changing anything.
+            let unneeded = hand.beyond(proof.of(seat));
+            let spare = unneeded & !(fatal | self.players[low].claims() | self.players[high].claims());
+            if spare != 0 {
+                self.order.forget_killer(seat, drawn);
+                proof.add(seat, latest(&self.wall[..drawn], spare));
                 return Ok(us);
             }
-            losses = union(&losses, used);
+            (held, unneeded)
+        } else if can_wait {
+            // The opponents let any other discard pass, and then face no more than the hands they have just beaten.
+            losses.include(proof);
+            (helpful | partner_waits, 0)
+        } else {
+            (held, 0)
+        };
+
+        let (mut left, mut put_off) = (candidates & !fatal, 0);
+        let mut may_put_off = K[9] == 0;
+        while left | put_off != 0 {
+            let choice = [left & unneeded, left].into_iter().find(|&tiles| tiles != 0).unwrap_or(put_off);
+            let tile = self.order.best(seat, drawn, choice);
+            let is_new = left & tile.bit() != 0;
+            (left, put_off) = (left & !tile.bit(), put_off & !tile.bit());
+            let mut mark = None;
+            if let Some(team) = self.role.team().filter(|_| self.wall.len() - drawn >= K[3] as usize) {
+                let its_mark = Team::mark_of(&self.players, seat, drawn, tile);
+                if team.begin(its_mark) {
+                    mark = Some(its_mark);
+                } else if is_new && may_put_off {
+                    put_off |= tile.bit();
+                    continue;
+                }
+            }
+            may_put_off = true;
+            let wins = self.try_discard(seat, tile, drawn, keeping_wins, proof);
+            if let Some((team, mark)) = self.role.team().zip(mark) {
+                team.end(mark);
+            }
+            if wins? {
+                return Ok(us);
+            }
+            losses.include(proof);
         }
         for tile in Tile::each(candidates & fatal) {
-            losses = union(&losses, &self.win_on(if low_waits & tile.bit() != 0 { low } else { high }, tile));
+            losses.include(&self.win_on(if low_waits & tile.bit() != 0 { low } else { high }, tile, drawn));
         }
-        *used = losses;
+        *proof = losses;
         Ok(us.other())
     }
 
-    /// The one of `tiles` that left the wall last. As a spare tile it has to be held for the shortest time, so the proof
-/// needs the fewest tiles before that.
-fn latest(&self, drawn: usize, tiles: u64) -> Tile {
-    self.wall[..drawn].iter().copied().rfind(|tile| tiles & tile.bit() != 0).unwrap_or(Tile::lowest(tiles))
-}
-
-fn most_promising(&self, seat: Seat, tiles: u64) -> Tile {
-        Tile::each(tiles).max_by_key(|tile| self.history.0[seat][tile.position()]).unwrap_or_default()
+    /// Whether `seat` wins by discarding `tile`, on which nobody wins. Unless `may_pass`, only a claim counts.
+    #[inline]
+    fn try_discard(&mut self, seat: Seat, tile: Tile, drawn: usize, may_pass: bool, proof: &mut Proof) -> Result<bool, Stopped> {
+        let before = self.players[seat];
+        self.players[seat] = before.without(tile);
+        // Only three other copies exist, so at most one seat can claim.
+        let winner = match seat.others().find(|&other| self.players[other].claims() & tile.bit() != 0) {
+            Some(claimant) => self.offer(claimant, tile, drawn, may_pass.then_some(seat.next()), proof)?,
+            None => self.draw(seat.next(), drawn, proof)?,
+        };
+        self.players[seat] = before;
+        if winner == seat.side() {
+            self.order.reward(seat, drawn, tile);
+            proof.add(seat, tile);
+        }
+        Ok(winner == seat.side())
     }
 
-    /// `from` has discarded `tile`, and nobody wins on it. Unless `may_pass`, letting it go is known to lose for `from`.
-    fn offer(
-        &mut self,
-        from: Seat,
-        tile: Tile,
-        drawn: usize,
-        may_pass: bool,
-        used: &mut Used,
-    ) -> Result<Side, Stopped> {
-        // Only three other copies exist, so at most one seat can claim.
-        let Some(seat) = from.others().find(|&seat| self.players[seat].claims() & tile.bit() != 0) else {
-            return self.draw(from.next(), drawn, used);
-        };
-        self.context.visit()?;
+    /// `seat` may claim `tile`. If there is a `next` seat, it may also let that one draw.
+    fn offer(&mut self, seat: Seat, tile: Tile, drawn: usize, next: Option<Seat>, proof: &mut Proof) -> Result<Side, Stopped> {
+        self.visit()?;
         let before = self.players[seat];
-        let mut losses = NOTHING;
+        let mut losses = Proof::NOTHING;
         for count in [2, 3] {
             if before.hand.at_least(count) & tile.bit() == 0 {
                 break;
             }
             let rest = if count == 2 { before.hand.minus_two(tile.bit()) } else { before.hand.minus_three(tile.bit()) };
             self.players[seat] = Player::new(rest, before.sets - 1);
-            let winner = if count == 2 { self.discard(seat, drawn, used) } else { self.draw(seat, drawn, used) }?;
+            let winner = if count == 2 { self.discard(seat, drawn, proof) } else { self.draw(seat, drawn, proof) }?;
             self.players[seat] = before;
             if winner == seat.side() {
-                used[seat.within_side()] = (0..count).fold(used[seat.within_side()], |hand, _| hand.plus(tile.bit()));
+                (0..count).for_each(|_| proof.add(seat, tile));
                 return Ok(winner);
             }
-            losses = union(&losses, used);
+            losses.include(proof);
         }
-        if may_pass {
-            if self.draw(from.next(), drawn, used)? == seat.side() {
+        if let Some(next) = next {
+            if self.draw(next, drawn, proof)? == seat.side() {
                 return Ok(seat.side());
             }
-            losses = union(&losses, used);
+            losses.include(proof);
         }
-        *used = losses;
+        *proof = losses;
         Ok(seat.side().other())
     }
-}
-
-/// What answers both of two choices of the loser.
-#[inline]
-fn union(first: &Used, second: &Used) -> Used {
-    [first[0].union(second[0]), first[1].union(second[1])]
 }

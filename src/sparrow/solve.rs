@@ -3,9 +3,14 @@
 use super::bound;
 use super::deal::Deal;
 use super::reference::Table;
-use super::search::{Player, Search};
+use super::player::Player;
+use super::search::{Finding, Position, Question, Search, K};
 use super::seat::{BySeat, Seat, Side};
 use crate::game::{Context, Method, Stopped, Verdict};
+
+/// A wall up to this long is searched in one go.
+const FIRST_HORIZON: usize = 4;
+const LOOKS: [u8; 6] = [1, 2, 4, 7, 11, 16];
 
 /// The verdict of a deal under best play, or [`Verdict::Unknown`] if the context ends the search.
 pub fn verdict(deal: &Deal, context: &mut Context<'_>) -> Verdict {
@@ -19,18 +24,43 @@ pub fn verdict(deal: &Deal, context: &mut Context<'_>) -> Verdict {
 /// A forced win within the first draws is a forced win on any longer wall, since play never reaches the rest. So the
 /// horizon grows until one side has one.
 fn fast(deal: &Deal, context: &mut Context<'_>) -> Result<Verdict, Stopped> {
-    let mut history = None;
-    for horizon in deal.wall_len().min(4)..=deal.wall_len() {
-        let wall = &deal.wall()[..horizon];
-        for side in [Side::Alice, Side::Bob] {
-            if bound::can_win(deal.hands(), wall.iter().copied().collect(), side) {
-                let players = BySeat(deal.hands().0.map(|hand| Player::new(hand, 3)));
-                let history = history.get_or_insert_default();
-                if Search::new(players, wall, side, history, context).attacker_wins(Seat::FIRST)? {
-                    return Ok(side.verdict());
-                }
-            }
+    let wall = deal.wall();
+    let mut questions = (wall.len().min(FIRST_HORIZON)..=wall.len()).flat_map(|horizon| {
+        let tiles = wall[..horizon].iter().copied().collect();
+        let attackers = [Side::Alice, Side::Bob].into_iter().filter(move |&side| bound::can_win(deal.hands(), tiles, side));
+        attackers.map(move |attacker| Question { attacker, horizon: horizon as u8 })
+    });
+    // Most shuffled deals with a short wall end here.
+    let Some(first) = questions.next() else { return Ok(Verdict::Tie) };
+    let start = Position { players: BySeat(deal.hands().0.map(|hand| Player::new(hand, 3))), seat: Seat::FIRST };
+    let mut search = Search::new(start, wall, context);
+    for question in std::iter::once(first).chain(questions) {
+        if let Finding::Wins(side) = settle(&mut search, question, wall.len() as u8)? {
+            return Ok(side.verdict());
         }
     }
     Ok(Verdict::Tie)
+}
+
+/// Answers a question, or finds a win that makes it moot.
+///
+/// A question is hardest when the attacker only just fails, and it then often has an easy win a few draws later. So a hard
+/// one takes turns with short looks further on. The cache keeps what an interrupted search has proved.
+fn settle(search: &mut Search<'_, '_>, question: Question, wall_len: u8) -> Result<Finding, Stopped> {
+    let mut budget = if question.horizon < wall_len { K[4] } else { u64::MAX };
+    loop {
+        if let Some(finding) = search.ask(question, budget)? {
+            return Ok(finding);
+        }
+        for horizon in LOOKS.iter().take(K[6] as usize).map(|further| question.horizon + further).filter(|&horizon| horizon <= wall_len) {
+            for attacker in [question.attacker, question.attacker.other()].into_iter().take(K[7] as usize) {
+            match search.ask(Question { horizon, attacker }, budget / K[5])? {
+                Some(Finding::Holds) if attacker != question.attacker => {}
+                // An attacker that fails with more draws fails with fewer.
+                Some(finding) => return Ok(finding),
+                None => {}
+            }}
+        }
+        budget = budget.saturating_mul(K[8]);
+    }
 }
