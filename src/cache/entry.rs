@@ -89,7 +89,9 @@ impl<W: Word> Entry<'_, W> {
         // New memory that is written first takes one page fault. Memory that is read first takes two.
         new.0[COST].set(0, Relaxed);
         let key = u128::from(self.0[KEY].get(Relaxed)) | u128::from(self.0[KEY + 1].get(Relaxed)) << 64;
-        if belongs(key) && let Some(payload) = self.read(key) {
+        if belongs(key)
+            && let Some(payload) = self.read(key)
+        {
             new.write(key, payload, self.0[COST].get(Relaxed));
             self.0[COST].set(0, Relaxed);
         }

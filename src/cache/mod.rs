@@ -12,8 +12,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 
 pub use entry::Payload;
-use memmap2::{MmapOptions, MmapRaw};
 use entry::{Entry, WORDS};
+use memmap2::{MmapOptions, MmapRaw};
 
 use crate::input::Error;
 
@@ -33,8 +33,8 @@ type Bucket = [[AtomicU64; WORDS]; WAYS];
 /// A lossy map from keys to proofs.
 pub struct Cache {
     /// A new mapping is zeros, and untouched until it is used.
-memory: MmapRaw,
-buckets: usize,
+    memory: MmapRaw,
+    buckets: usize,
     in_use: AtomicUsize,
     demand: Demand,
 }
@@ -88,7 +88,8 @@ impl Cache {
     pub fn new(bytes: usize) -> Result<Self, Error> {
         let buckets = bytes / BUCKET_BYTES;
         let memory = MmapOptions::new().len(buckets * BUCKET_BYTES).map_anon();
-        let memory = memory.map_err(|error| Error::io(&format!("cannot reserve {} MiB for the cache", bytes >> 20), &error))?;
+        let memory =
+            memory.map_err(|error| Error::io(&format!("cannot reserve {} MiB for the cache", bytes >> 20), &error))?;
         // A large table is probed at random, so small pages would miss the address cache as well. It is only advice.
         #[cfg(target_os = "linux")]
         if let Some(rest) = memory.len().checked_sub(SMALL_PAGED_BYTES) {
@@ -106,9 +107,9 @@ impl Cache {
     #[inline]
     fn bucket(&self, index: usize) -> [Entry<'_, AtomicU64>; WAYS] {
         // SAFETY: the mapping is aligned to a page, holds this many buckets, lives as long as `self`, and is reached only
-// through these atomics, for which any bits are valid.
-let buckets: &[Bucket] = unsafe { std::slice::from_raw_parts(self.memory.as_mut_ptr().cast(), self.buckets) };
-buckets[index].each_ref().map(Entry)
+        // through these atomics, for which any bits are valid.
+        let buckets: &[Bucket] = unsafe { std::slice::from_raw_parts(self.memory.as_mut_ptr().cast(), self.buckets) };
+        buckets[index].each_ref().map(Entry)
     }
 
     #[inline]
@@ -137,7 +138,7 @@ mod tests {
     #[test]
     fn a_cheap_result_does_not_evict_a_costly_one() {
         let cache = Cache::new(128).unwrap();
-let mut cache = cache.lease().unwrap();
+        let mut cache = cache.lease().unwrap();
         cache.put(1, [1; 4], 1000);
         cache.put(2, [2; 4], 1);
         cache.put(3, [3; 4], 1);

@@ -54,8 +54,8 @@ pub struct Context<'a> {
     /// The shared cache.
     pub cache: Option<&'a Cache>,
     /// Threads that may help, when they have nothing else to do.
-pub crew: Option<&'a Crew>,
-/// When to give up.
+    pub crew: Option<&'a Crew>,
+    /// When to give up.
     pub deadline: Option<Instant>,
     /// Gives up at about this count of nodes. Unlike a deadline, it stops at the same point on every machine.
     pub node_limit: Option<u64>,

@@ -31,10 +31,10 @@ pub struct Tokens {
 impl Tokens {
     /// Scans `text` with the fastest code that this processor has.
     pub fn scan(text: &[u8]) -> Self {
-Self::scan_with(VECTORS, text)
-}
+        Self::scan_with(VECTORS, text)
+    }
 
-fn scan_with(vectors: &[Vector], text: &[u8]) -> Self {
+    fn scan_with(vectors: &[Vector], text: &[u8]) -> Self {
         let mut tokens = Self::with_room_for(text);
         let mut rest = text;
         while !rest.is_empty() {
@@ -42,8 +42,11 @@ fn scan_with(vectors: &[Vector], text: &[u8]) -> Self {
             let end = memchr::memchr2(b' ', b'\n', beyond).map_or(rest.len(), |gap| PIECE_BYTES + gap + 1);
             let piece;
             (piece, rest) = rest.split_at(end);
-            if !vectors.iter().any(|extend| extend(&mut tokens, piece)) { tokens.extend_scalar(piece); } }
-tokens
+            if !vectors.iter().any(|extend| extend(&mut tokens, piece)) {
+                tokens.extend_scalar(piece);
+            }
+        }
+        tokens
     }
 
     /// The twin of [`Tokens::scan`] without vector code.
@@ -161,12 +164,13 @@ mod tests {
     }
 
     fn assert_vectors_agree(text: &[u8]) {
-for vector in VECTORS.chunks(1) {
-assert_eq!(summary(&Tokens::scan_with(vector, text)), summary(&Tokens::scan_scalar(text)), "{text:?}");
-}
-}
+        for vector in VECTORS.chunks(1) {
+            assert_eq!(summary(&Tokens::scan_with(vector, text)), summary(&Tokens::scan_scalar(text)), "{text:?}");
+        }
+    }
 
-#[test] fn every_kind_of_line_end_counts_once() {
+    #[test]
+    fn every_kind_of_line_end_counts_once() {
         let tokens = Tokens::scan("1\r\n2\r3\n\n4,5\u{a0}6\n".as_bytes());
         assert_eq!(tokens.codes, [1, 2, 3, 4, 5, 6]);
         assert_eq!((tokens.line_starts(0), tokens.line_breaks, tokens.after_break), (0b1110, 5, true));

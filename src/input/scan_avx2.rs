@@ -62,7 +62,7 @@ fn classify(bytes: &[u8; 65]) -> (Block, __m256i) {
     };
     let at_most = |values: __m256i, limit: u8| _mm256_cmpeq_epi8(_mm256_min_epu8(values, all(limit)), values);
     let separators = _mm256_broadcastsi128_si256(bytemuck::cast(SEPARATORS));
-let is_gap = |values: __m256i| _mm256_cmpeq_epi8(_mm256_shuffle_epi8(separators, values), values);
+    let is_gap = |values: __m256i| _mm256_cmpeq_epi8(_mm256_shuffle_epi8(separators, values), values);
 
     let (low, high) = (load(0), load(32));
     let (low_gaps, high_gaps) = (is_gap(low), is_gap(high));
@@ -88,12 +88,13 @@ let is_gap = |values: __m256i| _mm256_cmpeq_epi8(_mm256_shuffle_epi8(separators,
     // Packing interleaved the halves of the two vectors.
     let in_order = |lanes: __m256i| _mm256_permute4x64_epi64::<0b11_01_10_00>(lanes);
 
-    let block = Block { gaps: bits(low_gaps, high_gaps),
+    let block = Block {
+        gaps: bits(low_gaps, high_gaps),
         returns: bits(_mm256_cmpeq_epi8(low, all(b'\r')), _mm256_cmpeq_epi8(high, all(b'\r'))),
         feeds: bits(_mm256_cmpeq_epi8(low, all(b'\n')), _mm256_cmpeq_epi8(high, all(b'\n'))),
         unknown: !_mm256_movemask_epi8(in_order(_mm256_blendv_epi8(double_known, single_known, alone))) as u64,
-};
-(block, in_order(_mm256_blendv_epi8(double, single, alone)))
+    };
+    (block, in_order(_mm256_blendv_epi8(double, single, alone)))
 }
 
 #[inline]

@@ -73,7 +73,8 @@ pub(super) unsafe fn walk(tokens: &mut Tokens, text: &[u8], step: impl Fn(&[u8; 
         let found = starts.count_ones() as usize;
         word |= line_starts << (count % 64);
         words[count / 64] = word;
-        word = std::hint::select_unpredictable(count % 64 + found >= 64, line_starts >> (count.wrapping_neg() % 64), word);
+        word =
+            std::hint::select_unpredictable(count % 64 + found >= 64, line_starts >> (count.wrapping_neg() % 64), word);
         count += found;
     }
 

@@ -31,7 +31,7 @@ pub struct Deal {
 impl Deal {
     /// The deal that a record holds, if it is legal.
     #[inline(always)]
-pub(crate) fn from_record(record: &[u8]) -> Option<Self> {
+    pub(crate) fn from_record(record: &[u8]) -> Option<Self> {
         let (dealt, rest) = record.split_first_chunk::<DEALT>()?;
         let (&wall_len, wall) = rest.split_first().filter(|(len, wall)| usize::from(**len) == wall.len())?;
         let mut deal = Self { hands: BySeat::default(), tiles: [Tile::default(); DEALT + MAX_WALL], wall_len };

@@ -1,8 +1,8 @@
 //! The value of a game in progress, and a line of best play.
 
 use super::hand::Hand;
-use super::reference::{Move, Phase, Table};
 use super::player::Player;
+use super::reference::{Move, Phase, Table};
 use super::search::{Finding, Position, Question, Search};
 use super::seat::{BySeat, Side};
 use super::tile::Tile;
@@ -20,8 +20,9 @@ fn can_force(table: &Table<'_>, side: Side, draws: usize, context: &mut Context<
             Player::new(hand, counts.0.iter().sum::<u8>() / 3)
         }));
         let question = Question { attacker: side, horizon: draws as u8 };
-let finding = Search::new(Position { players, seat: mover }, table.wall, context).ask(question, u64::MAX)?;
-return Ok(finding == Some(Finding::Wins(side)));}
+        let finding = Search::new(Position { players, seat: mover }, table.wall, context).ask(question, u64::MAX)?;
+        return Ok(finding == Some(Finding::Wins(side)));
+    }
     let chooses = mover.side() == side;
     for next in table.moves().into_iter().filter_map(|step| table.play(step)) {
         if can_force(&next, side, draws, context)? == chooses {

@@ -14,14 +14,20 @@
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::hand::Hand;
+use super::player::Player;
 use super::proof::{PAST_HORIZON, Proof};
-use super::search::Question; use super::player::Player;
+use super::search::Question;
 use super::seat::{BySeat, Seat, Side};
 use super::tile::Tile;
 use crate::cache::{Lease, Payload};
 use crate::game::{Context, Effort};
-use super::search::K;
 
+/// A deal uses the cache only after this many nodes. Most need fewer, and would spend more on keys than on the search.
+const WARM_UP_NODES: u64 = 200;
+/// A position with fewer draws left is searched sooner than it is looked up.
+const MIN_DRAWS_LEFT: usize = 2;
+/// A proof that took fewer nodes is not worth an entry.
+const MIN_COST: u64 = 4;
 /// The top byte of a packed hand is free.
 const TAG_SHIFT: u32 = 56;
 
@@ -45,17 +51,19 @@ pub struct Keys {
 impl<'a> Memo<'a> {
     pub fn new(wall: &'a [Tile], context: &Context<'a>) -> Self {
         let lease = context.cache.and_then(|cache| cache.lease());
-        let from_node = if lease.is_some() { context.effort.nodes + K[0] } else { u64::MAX };
+        let from_node = if lease.is_some() { context.effort.nodes + WARM_UP_NODES } else { u64::MAX };
         Self { lease, wall, rests: Vec::new(), from_node }
     }
 
     /// Whether there is a cache.
-pub fn is_on(&self) -> bool { self.lease.is_some() }
+    pub fn is_on(&self) -> bool {
+        self.lease.is_some()
+    }
 
-/// Whether a position with this many draws left is worth looking up.
+    /// Whether a position with this many draws left is worth looking up.
     #[inline]
     pub fn covers(&self, draws_left: usize, effort: &Effort) -> bool {
-        effort.nodes >= self.from_node && draws_left >= K[1] as usize
+        effort.nodes >= self.from_node && draws_left >= MIN_DRAWS_LEFT
     }
 
     #[cold]
@@ -76,7 +84,7 @@ pub fn is_on(&self) -> bool { self.lease.is_some() }
             let [first, second] = winner.other().seats();
             let ([a, b], [c, d]) = (players[first].hand.pack(), players[second].hand.pack());
             xxh3_128(bytemuck::bytes_of(&[a, b, c, d, rest as u64, (rest >> 64) as u64, turn, winner as u64]))
-};
+        };
         Keys { by_winner: [key(Side::Alice), key(Side::Bob)], drawn: drawn as u8, nodes_before: effort.nodes }
     }
 
@@ -112,7 +120,7 @@ pub fn is_on(&self) -> bool { self.lease.is_some() }
     #[inline]
     pub fn record(&mut self, keys: &Keys, question: Question, winner: Side, proof: &Proof, effort: &mut Effort) {
         let cost = effort.nodes - keys.nodes_before;
-        if cost >= K[2]
+        if cost >= MIN_COST
             && let Some(lease) = &mut self.lease
         {
             let is_win = proof.draws != PAST_HORIZON;

@@ -21,10 +21,10 @@ use super::team::{Role, Team};
 use super::tile::Tile;
 use crate::game::{Context, NODES_PER_CHECK, Stopped};
 
-pub static K: std::sync::LazyLock<[u64;16]> = std::sync::LazyLock::new(|| { let mut k=[200,2,4,6,100000,8,3,1,3,0,0,0,0,0,0,0]; for (i,v) in k.iter_mut().enumerate() { if let Ok(s)=std::env::var(format!("K{i}")) {*v=s.parse().unwrap()} } k });
-
 /// A question gets help once it has taken this many nodes, which is long beside waking a thread.
 const NODES_ALONE: u64 = 4096;
+/// With fewer draws left, a discard is tried sooner than it is marked for the team.
+const DRAWS_TO_SHARE: usize = 6;
 
 /// The hands, and the seat that is about to draw.
 #[derive(Clone, Copy)]
@@ -223,23 +223,23 @@ impl<'a, 'c> Search<'a, 'c> {
         };
 
         let (mut left, mut put_off) = (candidates & !fatal, 0);
-        let mut may_put_off = K[9] == 0;
+
         while left | put_off != 0 {
             let choice = [left & unneeded, left].into_iter().find(|&tiles| tiles != 0).unwrap_or(put_off);
             let tile = self.order.best(seat, drawn, choice);
             let is_new = left & tile.bit() != 0;
             (left, put_off) = (left & !tile.bit(), put_off & !tile.bit());
             let mut mark = None;
-            if let Some(team) = self.role.team().filter(|_| self.wall.len() - drawn >= K[3] as usize) {
+            if let Some(team) = self.role.team().filter(|_| self.wall.len() - drawn >= DRAWS_TO_SHARE) {
                 let its_mark = Team::mark_of(&self.players, seat, drawn, tile);
                 if team.begin(its_mark) {
                     mark = Some(its_mark);
-                } else if is_new && may_put_off {
+                } else if is_new {
                     put_off |= tile.bit();
                     continue;
                 }
             }
-            may_put_off = true;
+
             let wins = self.try_discard(seat, tile, drawn, keeping_wins, proof);
             if let Some((team, mark)) = self.role.team().zip(mark) {
                 team.end(mark);
@@ -258,7 +258,14 @@ impl<'a, 'c> Search<'a, 'c> {
 
     /// Whether `seat` wins by discarding `tile`, on which nobody wins. Unless `may_pass`, only a claim counts.
     #[inline]
-    fn try_discard(&mut self, seat: Seat, tile: Tile, drawn: usize, may_pass: bool, proof: &mut Proof) -> Result<bool, Stopped> {
+    fn try_discard(
+        &mut self,
+        seat: Seat,
+        tile: Tile,
+        drawn: usize,
+        may_pass: bool,
+        proof: &mut Proof,
+    ) -> Result<bool, Stopped> {
         let before = self.players[seat];
         self.players[seat] = before.without(tile);
         // Only three other copies exist, so at most one seat can claim.
@@ -275,7 +282,14 @@ impl<'a, 'c> Search<'a, 'c> {
     }
 
     /// `seat` may claim `tile`. If there is a `next` seat, it may also let that one draw.
-    fn offer(&mut self, seat: Seat, tile: Tile, drawn: usize, next: Option<Seat>, proof: &mut Proof) -> Result<Side, Stopped> {
+    fn offer(
+        &mut self,
+        seat: Seat,
+        tile: Tile,
+        drawn: usize,
+        next: Option<Seat>,
+        proof: &mut Proof,
+    ) -> Result<Side, Stopped> {
         self.visit()?;
         let before = self.players[seat];
         let mut losses = Proof::NOTHING;

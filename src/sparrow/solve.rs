@@ -2,15 +2,20 @@
 
 use super::bound;
 use super::deal::Deal;
-use super::reference::Table;
 use super::player::Player;
-use super::search::{Finding, Position, Question, Search, K};
+use super::reference::Table;
+use super::search::{Finding, Position, Question, Search};
 use super::seat::{BySeat, Seat, Side};
 use crate::game::{Context, Method, Stopped, Verdict};
 
 /// A wall up to this long is searched in one go.
 const FIRST_HORIZON: usize = 4;
-const LOOKS: [u8; 6] = [1, 2, 4, 7, 11, 16];
+/// A question that takes more nodes than this is hard.
+const FIRST_BUDGET: u64 = 30_000;
+/// How many draws past a hard question's horizon to look.
+const LOOKS: [u8; 3] = [1, 2, 4];
+/// A look gets the question's budget divided by this.
+const LOOK_DIVISOR: u64 = 8;
 
 /// The verdict of a deal under best play, or [`Verdict::Unknown`] if the context ends the search.
 pub fn verdict(deal: &Deal, context: &mut Context<'_>) -> Verdict {
@@ -27,7 +32,8 @@ fn fast(deal: &Deal, context: &mut Context<'_>) -> Result<Verdict, Stopped> {
     let wall = deal.wall();
     let mut questions = (wall.len().min(FIRST_HORIZON)..=wall.len()).flat_map(|horizon| {
         let tiles = wall[..horizon].iter().copied().collect();
-        let attackers = [Side::Alice, Side::Bob].into_iter().filter(move |&side| bound::can_win(deal.hands(), tiles, side));
+        let attackers =
+            [Side::Alice, Side::Bob].into_iter().filter(move |&side| bound::can_win(deal.hands(), tiles, side));
         attackers.map(move |attacker| Question { attacker, horizon: horizon as u8 })
     });
     // Most shuffled deals with a short wall end here.
@@ -47,20 +53,17 @@ fn fast(deal: &Deal, context: &mut Context<'_>) -> Result<Verdict, Stopped> {
 /// A question is hardest when the attacker only just fails, and it then often has an easy win a few draws later. So a hard
 /// one takes turns with short looks further on. The cache keeps what an interrupted search has proved.
 fn settle(search: &mut Search<'_, '_>, question: Question, wall_len: u8) -> Result<Finding, Stopped> {
-    let mut budget = if question.horizon < wall_len { K[4] } else { u64::MAX };
+    let mut budget = if question.horizon < wall_len { FIRST_BUDGET } else { u64::MAX };
     loop {
         if let Some(finding) = search.ask(question, budget)? {
             return Ok(finding);
         }
-        for horizon in LOOKS.iter().take(K[6] as usize).map(|further| question.horizon + further).filter(|&horizon| horizon <= wall_len) {
-            for attacker in [question.attacker, question.attacker.other()].into_iter().take(K[7] as usize) {
-            match search.ask(Question { horizon, attacker }, budget / K[5])? {
-                Some(Finding::Holds) if attacker != question.attacker => {}
-                // An attacker that fails with more draws fails with fewer.
-                Some(finding) => return Ok(finding),
-                None => {}
-            }}
+        for horizon in LOOKS.iter().map(|further| question.horizon + further).filter(|&horizon| horizon <= wall_len) {
+            // A win is a win of the whole deal, and an attacker that fails with more draws fails with fewer.
+            if let Some(finding) = search.ask(Question { horizon, ..question }, budget / LOOK_DIVISOR)? {
+                return Ok(finding);
+            }
         }
-        budget = budget.saturating_mul(K[8]);
+        budget = budget.saturating_mul(2);
     }
 }

@@ -62,7 +62,12 @@ impl Role<'_> {
     pub fn recruit(&mut self, crew: &Crew, start: Position, wall: &[Tile], question: Question, order: &Order) {
         if let Self::Alone = self {
             let marks = bytemuck::zeroed_vec(MARKS);
-            *self = Self::Leader(Arc::new(Team { answer: OnceLock::new(), is_dismissed: false.into(), nodes: 0.into(), marks }));
+            *self = Self::Leader(Arc::new(Team {
+                answer: OnceLock::new(),
+                is_dismissed: false.into(),
+                nodes: 0.into(),
+                marks,
+            }));
         }
         let Self::Leader(team) = self else { return };
         let (team, cache, wall, order) = (team.clone(), crew.cache.clone(), wall.to_vec(), order.clone());
@@ -91,7 +96,8 @@ impl Team {
     /// The mark of a discard.
     pub fn mark_of(players: &BySeat<Player>, seat: Seat, drawn: usize, tile: Tile) -> u64 {
         let hands = players.0.map(|player| player.hand.pack());
-        xxh3_64(bytemuck::bytes_of(&hands)).wrapping_add((drawn << 8 | tile.position() << 2 | seat.index()) as u64 * 0x9e37_79b9)
+        xxh3_64(bytemuck::bytes_of(&hands))
+            .wrapping_add((drawn << 8 | tile.position() << 2 | seat.index()) as u64 * 0x9e37_79b9)
     }
 
     /// Marks a discard as being tried. Returns false if it already is.

@@ -43,13 +43,16 @@ pub(super) fn is_supported() -> bool {
 pub(super) fn winning_move(moves: &Moves) -> Option<Option<u32>> {
     let pairs: [__m256i; 4] = bytemuck::cast(*moves);
     let masks = |numbers: [__m256i; 4]| {
-        let pack = |at: usize| _mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packus_epi16(numbers[at], numbers[at + 1]));
+        let pack =
+            |at: usize| _mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packus_epi16(numbers[at], numbers[at + 1]));
         let (early, late) = (pack(0), pack(2));
-        let equal = |half, number| u64::from(_mm256_movemask_epi8(_mm256_cmpeq_epi8(half, _mm256_set1_epi8(number))) as u32);
+        let equal =
+            |half, number| u64::from(_mm256_movemask_epi8(_mm256_cmpeq_epi8(half, _mm256_set1_epi8(number))) as u32);
         let moves_with = |number| equal(early, number) | equal(late, number) << 32;
         [moves_with(1), moves_with(2), moves_with(3), moves_with(4)]
     };
-    let (first, second) = (|at| _mm256_and_si256(pairs[at], _mm256_set1_epi16(0xff)), |at| _mm256_srli_epi16::<8>(pairs[at]));
+    let (first, second) =
+        (|at| _mm256_and_si256(pairs[at], _mm256_set1_epi16(0xff)), |at| _mm256_srli_epi16::<8>(pairs[at]));
     let rows = masks([first(0_usize), first(1), first(2), first(3)]);
     let columns = masks([second(0_usize), second(1), second(2), second(3)]);
 

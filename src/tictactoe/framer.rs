@@ -74,13 +74,19 @@ impl Framer for CubeFramer {
         // A game of one move is too short to vouch for its own n, and takes the thorough way.
         while let Some(&size @ 2..=MAX_SIZE) = codes.get(at).filter(|_| count < most) {
             // Runs of one size have a loop of their own, in which no address has to wait for the load before it.
-let (len, before) = (record_len(size), count);
-while count < most && at + len < codes.len() && codes[at] == size && tokens.line_starts(at + len - 3) & 0b111 != OUT_OF_STEP {
-(count, at) = (count + 1, at + len);
-}
-if count == before { break; }
-}
-(count, at - start)
+            let (len, before) = (record_len(size), count);
+            while count < most
+                && at + len < codes.len()
+                && codes[at] == size
+                && tokens.line_starts(at + len - 3) & 0b111 != OUT_OF_STEP
+            {
+                (count, at) = (count + 1, at + len);
+            }
+            if count == before {
+                break;
+            }
+        }
+        (count, at - start)
     }
 
     fn frame(&self, tape: &mut Tape<'_>, at: u64, case: u64, careful: bool) -> Frame {
@@ -101,7 +107,9 @@ if count == before { break; }
         let last_starts = (0..3).map(|bit| u64::from(tape.starts_line(next - 3 + bit)) << bit).sum::<u64>();
         if size > 1 && last_starts == OUT_OF_STEP {
             let game = tape.span(at, len);
-            let errors = faults::of_layout(&game).filter(|_| !faults::is_lined(&game)).map_or_else(|| faults::of_game(&game), |(_, error)| vec![error]);
+            let errors = faults::of_layout(&game)
+                .filter(|_| !faults::is_lined(&game))
+                .map_or_else(|| faults::of_game(&game), |(_, error)| vec![error]);
             return Frame::Fault(Fault::of_case(errors, resume(tape, at)));
         }
         // Every pin of a larger game has to come out full, but any game that opens with `1 1` starts like this one.

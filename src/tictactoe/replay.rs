@@ -167,7 +167,10 @@ pub fn full_lines(record: &[u8]) -> Option<usize> {
 #[inline]
 pub fn solve(record: &[u8], wanted: bool) -> Option<(Verdict, Option<u32>)> {
     #[cfg(target_arch = "x86_64")]
-    if let [4, moves @ ..] = record && let Ok(moves) = moves.try_into() && super::four_avx2::is_supported() {
+    if let [4, moves @ ..] = record
+        && let Ok(moves) = moves.try_into()
+        && super::four_avx2::is_supported()
+    {
         // SAFETY: the processor has the features that the function is compiled for.
         let winning_move = unsafe { super::four_avx2::winning_move(moves) }?;
         return Some((player_of(winning_move), winning_move));
