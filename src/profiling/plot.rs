@@ -60,7 +60,15 @@ fn scaling(panel: &Panel<'_>, profiles: &[Profile]) -> Drawn {
     let top = all.iter().fold(ideal, |top, point| top.max(point.1));
     let mut chart =
         frame(panel, "Speed-up by threads").build_cartesian_2d(fewest..most.max(fewest + 1), 0.0..1.1 * top)?;
-    chart.configure_mesh().max_light_lines(0).label_style(LABEL).x_desc("threads").y_desc("speed-up").draw()?;
+    // plotters overflows when it is asked for no light lines on an axis of integers.
+    chart
+        .configure_mesh()
+        .max_light_lines(1)
+        .light_line_style(TRANSPARENT)
+        .label_style(LABEL)
+        .x_desc("threads")
+        .y_desc("speed-up")
+        .draw()?;
     let mut draw = |name: &str, points: Vec<(usize, f64)>, style: ShapeStyle| {
         let series = chart.draw_series(LineSeries::new(points, style.filled()).point_size(3))?;
         series.label(name).legend(move |(x, y)| PathElement::new([(x, y), (x + 18, y)], style));

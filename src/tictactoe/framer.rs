@@ -10,6 +10,13 @@ use crate::input::{Error, Tape, Tokens};
 /// lost or added, even if the shifted moves happen to fill every pin.
 const OUT_OF_STEP: u64 = 0b101;
 
+/// Whether a game's end needs a closer look, given which of its last three tokens and the next two start a line. It does
+/// if its moves are out of step, or if a long line ends one token before or after it.
+#[inline]
+fn ends_oddly(line_starts: u64) -> bool {
+    line_starts & 0b111 == OUT_OF_STEP || matches!(line_starts & 0b11111, 0b00100 | 0b10000)
+}
+
 pub struct CubeFramer {
     strict: Option<Strict>,
 }
@@ -76,9 +83,9 @@ impl Framer for CubeFramer {
             // Runs of one size have a loop of their own, in which no address has to wait for the load before it.
             let (len, before) = (record_len(size), count);
             while count < most
-                && at + len < codes.len()
+                && at + len + 1 < codes.len()
                 && codes[at] == size
-                && tokens.line_starts(at + len - 3) & 0b111 != OUT_OF_STEP
+                && !ends_oddly(tokens.line_starts(at + len - 3))
             {
                 (count, at) = (count + 1, at + len);
             }
@@ -111,6 +118,14 @@ impl Framer for CubeFramer {
                 .filter(|_| !faults::is_lined(&game))
                 .map_or_else(|| faults::of_game(&game), |(_, error)| vec![error]);
             return Frame::Fault(Fault::of_case(errors, resume(tape, at)));
+        }
+        // The same slip in a game that has a line to itself.
+        if size > 1 && tape.starts_line(at) {
+            let on_line = tape.rest_of_line(at, len + 2);
+            if on_line.abs_diff(len) == 1 && !starts_game(tape, next) {
+                let cause = format!("this line has {on_line} numbers, but n = {size} and its moves make {len}");
+                return Frame::Fault(Fault::of_case(vec![tape.error(at, cause)], None));
+            }
         }
         // Every pin of a larger game has to come out full, but any game that opens with `1 1` starts like this one.
         if size == 1 && !starts_game(tape, next) && !(tape.starts_line(at + 1) && tape.rest_of_line(next, 2) == 1) {

@@ -4,6 +4,8 @@ use proptest::prelude::*;
 use umpire::internals::cache::Cache;
 use umpire::internals::game::Family::{Dense, Killer, Ready, Uniform};
 use umpire::internals::game::{Before, Context, Dice, Method, Misreadings};
+use umpire::internals::pipeline::{Engine, Plan};
+use umpire::internals::report::Layout;
 use umpire::internals::sparrow::deal::{DEALT, record_of};
 use umpire::internals::sparrow::line::{best_play, verdict_of, winner};
 use umpire::internals::sparrow::reference::Table;
@@ -129,4 +131,22 @@ fn most_whole_deals_are_decided_within_the_budget() {
     let decided = (0..100)
         .filter(|&case| bounded(&sparrow().sample(Uniform, 96, &mut Dice::new(1, 0, case)), None) != Verdict::Unknown);
     assert!(decided.count() >= 75);
+}
+
+/// One deal at a time leaves three threads idle, so they join in on every hard question.
+#[test]
+fn helping_threads_change_no_verdict() {
+    let mut hard = 0;
+    for case in 0..600 {
+        let record = sparrow().sample(Uniform, 96, &mut Dice::new(2, 0, case));
+        let mut alone = Context { cache: Some(&CACHES[0]), node_limit: Some(300_000), ..Context::default() };
+        let expected = sparrow().solve(&record, &mut alone).unwrap().verdict;
+        if alone.effort.nodes > 20_000 && expected != Verdict::Unknown {
+            hard += 1;
+            let input = trickle(&sparrow().write_input(&[record]), 1 << 10);
+            let helped = report(&Engine::new(4, 8 << 20).unwrap(), input, Plan::default(), Layout::default());
+            assert_eq!(helped.text, format!("{expected}\n"), "case {case}");
+        }
+    }
+    assert!(hard >= 20, "{hard}");
 }
