@@ -78,7 +78,8 @@ impl Batch {
             }
             let record = self.record(offset, run);
             let number = self.first + done;
-            let case = Case { file: &self.file, number, record: &record, shares_time, batch: &self.span, offset };
+            let left = (self.cases - done) as usize;
+            let case = Case { file: &self.file, number, record: &record, left, shares_time, batch: &self.span, offset };
             if let Err(skip) = job.case(&case, &mut context, &mut output) {
                 rest = match skip {
                     Skip::Unsound => vec![self.reject(shared, number, offset, record.len())],

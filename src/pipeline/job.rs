@@ -15,6 +15,8 @@ pub struct Case<'a> {
     pub number: u64,
     /// Its tokens. They may break the rules.
     pub record: &'a [u8],
+    /// The cases of its batch from this one on.
+    pub left: usize,
     /// Whether the case shares its time with others, and so gets another try if that runs out.
     pub(super) shares_time: bool,
     pub(super) batch: &'a Span,

@@ -51,6 +51,7 @@ impl Job for Solve {
         output.tally.add(case.settle(answer.verdict, context)?);
         let nodes = context.effort.nodes - output.effort.nodes;
         output.effort = context.effort;
+        output.rows.reserve(case.left);
         output.rows.push(Row {
             case: case.number,
             answer,

@@ -17,7 +17,14 @@ pub fn can_win(hands: &BySeat<Hand>, wall: Hand, side: Side) -> bool {
         let partner = hands[seat.partner()].at_least(1);
         let (own, _) = hands[seat].sum(wall);
         let reach = own.plus(own.at_least(2) & partner);
-        let waits = reach.waits(3);
-        waits & partner != 0 || bits(waits & wall.at_least(1)).any(|last| reach.minus(last).waits(3) & last != 0)
+        // That one tile is in at most one of the three sets.
+        reach.may_have_two_sets() && completes(reach, partner, wall.at_least(1))
     })
+}
+
+/// Whether `reach` wins on a tile of the partner's, or with one of its own that came from the wall.
+#[inline(never)]
+fn completes(reach: Hand, partner: u64, wall: u64) -> bool {
+    let waits = reach.waits(3);
+    waits & partner != 0 || bits(waits & wall).any(|last| reach.minus(last).waits(3) & last != 0)
 }

@@ -91,6 +91,16 @@ impl Hand {
         suited & suited >> 1 & suited >> 2
     }
 
+    /// False only if the hand has no two sets without a tile in common. It takes no branch.
+    ///
+    /// Of two such runs, the lower can be swapped for the lowest run of the hand, and still misses the other.
+    #[inline]
+    pub fn may_have_two_sets(&self) -> bool {
+        let (runs, triples) = (self.runs(), self.0[2]);
+        let second_run = self.minus(7 * (runs & runs.wrapping_neg())).runs();
+        (second_run | triples & triples.wrapping_sub(1) != 0) | (runs != 0) & (triples != 0)
+    }
+
     /// The kinds that would make a set with two tiles of the hand.
     #[inline]
     fn set_waits(&self) -> u64 {

@@ -30,19 +30,21 @@ pub fn verdict(deal: &Deal, context: &mut Context<'_>) -> Verdict {
 /// horizon grows until one side has one.
 fn fast(deal: &Deal, context: &mut Context<'_>) -> Result<Verdict, Stopped> {
     let wall = deal.wall();
-    let mut questions = (wall.len().min(FIRST_HORIZON)..=wall.len()).flat_map(|horizon| {
-        let tiles = wall[..horizon].iter().copied().collect();
-        let attackers =
-            [Side::Alice, Side::Bob].into_iter().filter(move |&side| bound::can_win(deal.hands(), tiles, side));
-        attackers.map(move |attacker| Question { attacker, horizon: horizon as u8 })
-    });
+    let is_open = |side, horizon: usize| bound::can_win(deal.hands(), wall[..horizon].iter().copied().collect(), side);
     // Most shuffled deals with a short wall end here.
-    let Some(first) = questions.next() else { return Ok(Verdict::Tie) };
+    let tiles = wall.iter().copied().collect();
+    let sides = [Side::Alice, Side::Bob].map(|side| bound::can_win(deal.hands(), tiles, side).then_some(side));
+    if sides == [None; 2] {
+        return Ok(Verdict::Tie);
+    }
     let start = Position { players: BySeat(deal.hands().0.map(|hand| Player::new(hand, 3))), seat: Seat::FIRST };
     let mut search = Search::new(start, wall, context);
-    for question in std::iter::once(first).chain(questions) {
-        if let Finding::Wins(side) = settle(&mut search, question, wall.len() as u8)? {
-            return Ok(side.verdict());
+    for horizon in wall.len().min(FIRST_HORIZON)..=wall.len() {
+        for attacker in sides.into_iter().flatten().filter(|&side| horizon == wall.len() || is_open(side, horizon)) {
+            let question = Question { attacker, horizon: horizon as u8 };
+            if let Finding::Wins(side) = settle(&mut search, question, wall.len() as u8)? {
+                return Ok(side.verdict());
+            }
         }
     }
     Ok(Verdict::Tie)

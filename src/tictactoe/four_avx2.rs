@@ -1,12 +1,11 @@
-//! The AVX2 solver for n = 4, the size at which the game is played. The general replay is its scalar twin.
+//! The AVX2 solver for n = 4.
 //!
 //! There are 64 moves, so the moves on one pin are one mask, and its four bits are the times of the pin's four levels.
 //! The 16 times of a row of pins then fill one vector, and a line is finished at the latest time of its cells.
 
 use std::arch::x86_64::*;
 
-/// The numbers of a game's 64 moves.
-pub(super) type Moves = [u8; 128];
+use super::four::Moves;
 
 /// Picks a cell for each of 16 lines from a row of pins, at 4 × column + level. A line may be listed twice.
 type Picks = [u8; 16];
@@ -95,31 +94,14 @@ pub(super) fn winning_move(moves: &Moves) -> Option<Option<u32>> {
     for row in rows {
         soonest = _mm256_min_epu8(soonest, finish([row; 4], &WITHIN));
     }
-    let bytes = _mm_min_epu8(_mm256_castsi256_si128(soonest), _mm256_extracti128_si256::<1>(soonest));
-    let time = _mm_cvtsi128_si32(_mm_minpos_epu16(_mm_min_epu8(bytes, _mm_srli_epi16::<8>(bytes)))) as u32 & 0xff;
-    Some((time < 64).then_some(time + 1))
+    Some(first_of(soonest))
 }
 
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use crate::testing::seeded;
-    use crate::tictactoe::replay::{solve, solve_scalar};
-
-    proptest! {
-        #![proptest_config(seeded(10_000))]
-
-        #[test]
-        fn vector_and_scalar_agree(
-            pins in Just((0..64).map(|ball| [1 + ball % 4, 1 + ball / 16]).collect::<Vec<[u8; 2]>>()).prop_shuffle(),
-            damage in prop::option::weighted(0.2, (1..129_usize, prop_oneof![0..6_u8, any::<u8>()])),
-        ) {
-            let mut record = [&[4], pins.as_flattened()].concat();
-            if let Some((at, number)) = damage {
-                record[at] = number;
-            }
-            prop_assert_eq!(solve(&record, true), solve_scalar(&record, true));
-        }
-    }
+/// The move, from 1, at the least of 32 times, unless all are past the end of the game.
+#[inline]
+#[target_feature(enable = "avx2")]
+pub(super) fn first_of(times: __m256i) -> Option<u32> {
+    let bytes = _mm_min_epu8(_mm256_castsi256_si128(times), _mm256_extracti128_si256::<1>(times));
+    let time = _mm_cvtsi128_si32(_mm_minpos_epu16(_mm_min_epu8(bytes, _mm_srli_epi16::<8>(bytes)))) as u32 & 0xff;
+    (time < 64).then_some(time + 1)
 }

@@ -4,7 +4,11 @@ pub mod cube;
 mod explain;
 mod faults;
 #[cfg(target_arch = "x86_64")]
+mod four;
+#[cfg(target_arch = "x86_64")]
 mod four_avx2;
+#[cfg(target_arch = "x86_64")]
+mod four_avx512;
 mod framer;
 mod generate;
 pub mod lines;

@@ -149,8 +149,8 @@ fn split(record: &[u8]) -> Option<(usize, &[[u8; 2]])> {
 /// Whether a record is a legal game.
 pub fn is_sound(record: &[u8]) -> bool {
     #[cfg(target_arch = "x86_64")]
-    if record.first() == Some(&4) && super::four_avx2::is_supported() {
-        return solve(record, false).is_some();
+    if let Some(found) = super::four::solve(record) {
+        return found.is_some();
     }
     split(record).is_some_and(|(size, moves)| BOARD.with_borrow_mut(|board| board.replay(size, moves)))
 }
@@ -167,13 +167,8 @@ pub fn full_lines(record: &[u8]) -> Option<usize> {
 #[inline]
 pub fn solve(record: &[u8], wanted: bool) -> Option<(Verdict, Option<u32>)> {
     #[cfg(target_arch = "x86_64")]
-    if let [4, moves @ ..] = record
-        && let Ok(moves) = moves.try_into()
-        && super::four_avx2::is_supported()
-    {
-        // SAFETY: the processor has the features that the function is compiled for.
-        let winning_move = unsafe { super::four_avx2::winning_move(moves) }?;
-        return Some((player_of(winning_move), winning_move));
+    if let Some(found) = super::four::solve(record) {
+        return found.map(|winning_move| (player_of(winning_move), winning_move));
     }
     solve_scalar(record, wanted)
 }
