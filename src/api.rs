@@ -137,7 +137,11 @@ impl Iterator for Evaluation {
     fn next(&mut self) -> Option<Self::Item> {
         loop {
             if let Some(Row { case, answer, .. }) = self.rows.pop_front() {
-                return Some(Ok(Outcome { case, verdict: answer.verdict, winning_move: answer.winning_move }));
+                return Some(Ok(Outcome {
+                    case,
+                    verdict: answer.verdict,
+                    winning_move: answer.winning_move.map(u32::from),
+                }));
             }
             match self.run.next()? {
                 Event::Cases(solved) => self.rows = solved.rows.into(),

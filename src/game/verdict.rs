@@ -1,6 +1,7 @@
 //! The result of a case.
 
 use std::fmt;
+use std::num::{NonZeroU8, NonZeroU32};
 
 /// Who wins a case. It displays as the judge's phrase, such as `Alice win`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -44,7 +45,7 @@ impl fmt::Display for Verdict {
     }
 }
 
-/// A verdict, with the facts that reports list beside it.
+/// A verdict, with the facts that reports list beside it. It fits one register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Answer {
     /// Who wins.
@@ -52,7 +53,7 @@ pub struct Answer {
     /// Sparrow's N.
     pub wall: Option<u8>,
     /// The cube's n.
-    pub size: Option<u8>,
+    pub size: Option<NonZeroU8>,
     /// The move, from 1, that completes the cube's first line, if the context asked for details.
-    pub winning_move: Option<u32>,
+    pub winning_move: Option<NonZeroU32>,
 }

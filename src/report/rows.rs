@@ -73,8 +73,8 @@ impl Layout {
                     answer.verdict.name().into(),
                     Cell::Empty,
                     answer.wall.map(u64::from).into(),
-                    answer.size.map(u64::from).into(),
-                    answer.winning_move.map(u64::from).into(),
+                    answer.size.map(|size| u64::from(size.get())).into(),
+                    answer.winning_move.map(|number| u64::from(number.get())).into(),
                     nodes.into(),
                     Cell::Real(time.as_secs_f64(), 9),
                 ]

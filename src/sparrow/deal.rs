@@ -23,8 +23,9 @@ pub const STATEMENT_WALL: u8 = 4;
 #[derive(Clone, PartialEq, Eq)]
 pub struct Deal {
     hands: BySeat<Hand>,
-    /// The hands as they were listed, then the wall.
-    tiles: [Tile; DEALT + MAX_WALL],
+    /// The codes of the hands, as they were listed.
+    dealt: [u8; DEALT],
+    wall: [Tile; MAX_WALL],
     wall_len: u8,
 }
 
@@ -34,29 +35,16 @@ impl Deal {
     pub(crate) fn from_record(record: &[u8]) -> Option<Self> {
         let (dealt, rest) = record.split_first_chunk::<DEALT>()?;
         let (&wall_len, wall) = rest.split_first().filter(|(len, wall)| usize::from(**len) == wall.len())?;
-        let mut deal = Self { hands: BySeat::default(), tiles: [Tile::default(); DEALT + MAX_WALL], wall_len };
-        let (dealt_tiles, wall_tiles) = deal.tiles.get_mut(..DEALT + wall.len())?.split_at_mut(DEALT);
-        let mut bad = 0;
-        let mut add = |hand: &mut Hand, tile: &mut Tile, code: u8| {
+        let hands = BySeat(super::count::hands(dealt, wall)?);
+        let mut deal = Self { hands, dealt: *dealt, wall: [Tile::default(); MAX_WALL], wall_len };
+        for (tile, &code) in deal.wall.get_mut(..wall.len())?.iter_mut().zip(wall) {
             *tile = Tile::from_code_or_blank(code);
-            bad |= hand.at_least(4) & tile.bit();
-            *hand = hand.plus(tile.bit());
-        };
-        let mut all = Hand::EMPTY;
-        wall_tiles.iter_mut().zip(wall).for_each(|(tile, &code)| add(&mut all, tile, code));
-        let mut over = 0;
-        for (seat, hand) in deal.hands.0.iter_mut().enumerate() {
-            let mut held = Hand::EMPTY;
-            (seat * HAND_TILES..(seat + 1) * HAND_TILES).for_each(|at| add(&mut held, &mut dealt_tiles[at], dealt[at]));
-            let (sum, excess) = all.sum(held);
-            (*hand, all, over) = (held, sum, over | excess);
         }
-        // A blank, which stands for a token that is no tile, is as bad as a fifth copy.
-        (bad | over | all.at_least(1) & 1 == 0).then_some(deal)
+        Some(deal)
     }
 
     pub(crate) fn record(&self) -> Vec<u8> {
-        record_of(self.tiles())
+        record_of(&self.tiles())
     }
 
     #[inline]
@@ -65,17 +53,17 @@ impl Deal {
     }
 
     /// The hands as they were listed, then the wall.
-    pub(crate) fn tiles(&self) -> &[Tile] {
-        &self.tiles[..DEALT + self.wall_len()]
+    pub(crate) fn tiles(&self) -> Vec<Tile> {
+        Seat::ALL.into_iter().flat_map(|seat| self.dealt_to(seat)).chain(self.wall().iter().copied()).collect()
     }
 
-    pub(crate) fn dealt_to(&self, seat: Seat) -> &[Tile] {
-        &self.tiles[seat.index() * HAND_TILES..][..HAND_TILES]
+    pub(crate) fn dealt_to(&self, seat: Seat) -> impl Iterator<Item = Tile> {
+        self.dealt[seat.index() * HAND_TILES..][..HAND_TILES].iter().map(|&code| Tile::from_code_or_blank(code))
     }
 
     #[inline]
     pub(crate) fn wall(&self) -> &[Tile] {
-        &self.tiles()[DEALT..]
+        &self.wall[..self.wall_len()]
     }
 
     /// The number of tiles on the wall.

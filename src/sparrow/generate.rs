@@ -227,7 +227,7 @@ impl Generate for Sparrow {
     /// Two tiles change places. One of them may be a tile that the deal does not use.
     fn mutate(&self, record: &[u8], dice: &mut Dice) -> Vec<u8> {
         let mut deck = Deck::new();
-        deck.take_all(Deal::from_record(record).as_ref().map_or(&[], Deal::tiles));
+        deck.take_all(&Deal::from_record(record).as_ref().map(Deal::tiles).unwrap_or_default());
         let others = if dice.below(2) == 0 { deck.taken } else { DECK };
         deck.tiles.swap(dice.below(deck.taken), dice.below(others));
         deck.record()

@@ -10,6 +10,12 @@ impl Hand {
     /// No tiles.
     pub const EMPTY: Self = Self([0; 4]);
 
+    /// The hand with these masks, each of which lies within the one before.
+    #[inline]
+    pub fn from_masks(masks: [u64; 4]) -> Self {
+        Self(masks)
+    }
+
     /// The kinds of which there are at least `count`, from 1 to 4.
     #[inline]
     pub fn at_least(&self, count: usize) -> u64 {
@@ -55,12 +61,12 @@ impl Hand {
         Self(std::array::from_fn(|level| self.0[level] | other.0[level]))
     }
 
-    /// Both hands together, and the kinds of which that would make more than four.
+    /// Both hands together. A fifth copy is dropped.
     #[inline]
-    pub fn sum(self, other: Self) -> (Self, u64) {
+    #[must_use]
+    pub fn sum(self, other: Self) -> Self {
         let ([a1, a2, a3, a4], [b1, b2, b3, b4]) = (self.0, other.0);
-        let total = [a1 | b1, a2 | b2 | a1 & b1, a3 | b3 | a2 & b1 | a1 & b2, a4 | b4 | a3 & b1 | a2 & b2 | a1 & b3];
-        (Self(total), a4 & b1 | a3 & b2 | a2 & b3 | a1 & b4)
+        Self([a1 | b1, a2 | b2 | a1 & b1, a3 | b3 | a2 & b1 | a1 & b2, a4 | b4 | a3 & b1 | a2 & b2 | a1 & b3])
     }
 
     /// The kinds of which this hand has more than `other`.

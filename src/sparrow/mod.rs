@@ -1,6 +1,7 @@
 //! Sparrow, a mahjong endgame with open hands and an open wall. `docs/rules.md` has the rules.
 
 mod bound;
+mod count;
 pub mod deal;
 mod explain;
 mod faults;

@@ -66,8 +66,8 @@ impl Tile {
 
     /// The tile that a token names, or a blank whose mask is 1.
     #[inline]
-    pub(super) fn from_code_or_blank(code: u8) -> Self {
-        BY_CODE[usize::from(code)]
+    pub(super) const fn from_code_or_blank(code: u8) -> Self {
+        BY_CODE[code as usize]
     }
 
     /// The tile's token.

@@ -16,6 +16,8 @@ mod misread;
 pub mod reference;
 pub mod replay;
 
+use std::num::{NonZeroU8, NonZeroU32};
+
 use cube::CubeGame;
 
 use crate::game::{Answer, Context, Framer, Game, Method, Strict, Verdict};
@@ -65,7 +67,7 @@ impl Game for TicTacToe {
     }
 
     fn describe(&self, record: &[u8], verdict: Verdict) -> Answer {
-        Answer { verdict, wall: None, size: Some(record[0]), winning_move: None }
+        Answer { verdict, wall: None, size: NonZeroU8::new(record[0]), winning_move: None }
     }
 
     fn solve(&self, record: &[u8], context: &mut Context<'_>) -> Option<Answer> {
@@ -76,7 +78,7 @@ impl Game for TicTacToe {
                 (reference::player_of(winning_move), winning_move)
             }
         };
-        Some(Answer { winning_move, ..self.describe(record, verdict) })
+        Some(Answer { winning_move: winning_move.and_then(NonZeroU32::new), ..self.describe(record, verdict) })
     }
 
     fn write_answer(&self, case: u64, phrase: &str, out: &mut Vec<u8>) {

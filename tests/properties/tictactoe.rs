@@ -31,7 +31,7 @@ fn check(record: &[u8]) -> Result<(), TestCaseError> {
     let expected = brute_force(record);
     for method in [Method::Fast, Method::Reference] {
         let answer = cube().solve(record, &mut Context { method, details: true, ..Context::default() }).unwrap();
-        prop_assert_eq!((answer.verdict, answer.winning_move), expected);
+        prop_assert_eq!((answer.verdict, answer.winning_move.map(u32::from)), expected);
     }
     prop_assert_eq!(cube().solve(record, &mut Context::default()).unwrap().verdict, expected.0);
     Ok(())

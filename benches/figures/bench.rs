@@ -1,0 +1,79 @@
+//! Timing whole processes in a scratch folder.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+/// A scratch folder.
+pub struct Bench(tempfile::TempDir);
+
+/// What a process used.
+pub struct Usage {
+    pub seconds: f64,
+    pub peak_mib: f64,
+}
+
+impl Bench {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn megabytes(&self, name: &str) -> f64 {
+        fs::metadata(self.path(name)).unwrap().len() as f64 / 1e6
+    }
+
+    /// What the last process wrote.
+    pub fn output(&self) -> String {
+        fs::read_to_string(self.path("output")).unwrap()
+    }
+
+    /// Builds a game's baseline.
+    pub fn baseline(&self, game: &str) -> PathBuf {
+        let source = format!("{}/benches/figures/baseline/{game}.cpp", env!("CARGO_MANIFEST_DIR"));
+        self.run(Command::new("g++").args(["-O2", "-std=c++17", "-w", "-o", game, &source]));
+        self.path(game)
+    }
+
+    pub fn feed(&self, program: &Path, input: &str) -> Usage {
+        self.run(Command::new(program).stdin(File::open(self.path(input)).unwrap()))
+    }
+
+    pub fn umpire(&self, arguments: &str) -> Usage {
+        self.run(Command::new(env!("CARGO_BIN_EXE_umpire")).args(arguments.split_whitespace()).stderr(Stdio::null()))
+    }
+
+    fn run(&self, command: &mut Command) -> Usage {
+        // Truncating the old file would have the system write the new one to disk as it is closed.
+        fs::remove_file(self.path("output")).ok();
+        command.current_dir(self.0.path()).stdout(File::create(self.path("output")).unwrap());
+        let start = Instant::now();
+        #[expect(clippy::zombie_processes, reason = "wait4 reaps it")]
+        let child = command.spawn().unwrap_or_else(|error| panic!("{command:?}: {error}"));
+        let mut status = 0;
+        // SAFETY: zeros are a valid `rusage`, and both pointers are to live values.
+        let usage = unsafe {
+            let mut usage: libc::rusage = std::mem::zeroed();
+            assert!(libc::wait4(child.id() as i32, &mut status, 0, &mut usage) > 0);
+            usage
+        };
+        // Exit 3 is an undecided case, which the sections on long walls count.
+        assert!(libc::WIFEXITED(status) && matches!(libc::WEXITSTATUS(status), 0 | 3), "{command:?} failed");
+        Usage { seconds: start.elapsed().as_secs_f64(), peak_mib: usage.ru_maxrss as f64 / 1024.0 }
+    }
+}
+
+pub fn median(values: impl Iterator<Item = f64>) -> f64 {
+    let mut values: Vec<_> = values.collect();
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+/// The median, over rounds, of one run's time divided by another's.
+pub fn ratio<const RUNS: usize>(rounds: &[[f64; RUNS]], slow: usize, fast: usize) -> f64 {
+    median(rounds.iter().map(|round| round[slow] / round[fast]))
+}

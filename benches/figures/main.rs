@@ -1,0 +1,107 @@
+//! Measures the figures of `docs/performance.md` and `docs/search.md`, prints them as tables, and redraws the plot.
+//!
+//! `cargo bench --bench figures [-- SECTION...]`. It needs `g++`, and 1.3 GB in the temporary folder.
+
+mod bench;
+mod deals;
+
+use std::fs;
+
+use bench::{Bench, median, ratio};
+
+/// The name, the arguments of `gen`, and the number of cases.
+const WORKLOADS: [(&str, &str, u32); 7] = [
+    ("uniform", "sparrow --family uniform --wall 4", 100_000),
+    ("ready", "sparrow --family ready --wall 4", 100_000),
+    ("dense", "sparrow --family dense --wall 4", 30_000),
+    ("dense-8", "sparrow --family dense --wall 8", 100),
+    ("uniform-12", "sparrow --family uniform --wall 12", 30),
+    ("cube-4", "tictactoe --family uniform --size 4", 400_000),
+    ("cube-30", "tictactoe --family uniform --size 30", 1_000),
+];
+const BASELINE_ROUNDS: usize = 3;
+const ROUNDS: usize = 31;
+
+fn throughput(bench: &Bench) {
+    println!(
+        "| Workload | Cases | Cases/s | MB/s | Against the baseline | Two threads against one | Cache against none |"
+    );
+    println!("|---|--:|--:|--:|--:|--:|--:|");
+    for (name, recipe, cases) in WORKLOADS {
+        bench.umpire(&format!("gen {recipe} --count {cases} -o cases.in"));
+        let baseline = bench.baseline(recipe.split(' ').next().unwrap());
+        let solve = |flags: &str| bench.umpire(&format!("solve cases.in {flags}")).seconds;
+        let against_baseline = (0..BASELINE_ROUNDS).map(|_| {
+            let (slow, expected) = (bench.feed(&baseline, "cases.in").seconds, bench.output());
+            let fast = solve("-j 2");
+            assert!(bench.output() == expected, "{name}: the answers differ from the baseline's");
+            slow / fast
+        });
+        let against_baseline = median(against_baseline);
+        let rounds: Vec<_> = (0..ROUNDS).map(|_| ["-j 2", "-j 1", "-j 2 --cache-mb 0"].map(solve)).collect();
+        let seconds = median(rounds.iter().map(|round| round[0]));
+        let (rate, megabytes) = (f64::from(cases) / seconds, bench.megabytes("cases.in") / seconds);
+        let (threads, cache) = (ratio(&rounds, 1, 0), ratio(&rounds, 2, 0));
+        println!(
+            "| `{name}` | {cases} | {rate:.0} | {megabytes:.0} | {against_baseline:.1}x | {threads:.2}x | {cache:.2}x |"
+        );
+    }
+}
+
+fn memory(bench: &Bench) {
+    println!("| Input | Seconds, mapped | Peak MiB | Seconds, streamed | Peak MiB |\n|---|--:|--:|--:|--:|");
+    let (deals, games) = ("sparrow --family uniform", "tictactoe --family uniform --size 30");
+    for (recipe, cases) in
+        [("sparrow --family hard", 20), (deals, 800_000), (deals, 8_000_000), (games, 700), (games, 7_000)]
+    {
+        bench.umpire(&format!("gen {recipe} --count {cases} -o cases.in"));
+        print!("| `{recipe}`, {cases} cases, {:.0} MB |", bench.megabytes("cases.in"));
+        for flags in ["", "--no-mmap"] {
+            let runs: Vec<_> = (0..5).map(|_| bench.umpire(&format!("solve cases.in -j 2 {flags}"))).collect();
+            let peak = runs.iter().map(|run| run.peak_mib).fold(0.0, f64::max);
+            print!(" {:.3} | {peak:.0} |", median(runs.iter().map(|run| run.seconds)));
+        }
+        println!();
+        fs::remove_file(bench.path("cases.in")).unwrap();
+    }
+}
+
+fn setting(bench: &Bench) {
+    println!("| Command | Seconds |\n|---|--:|");
+    bench.umpire("gen sparrow --family ready --count 10000 -o ready.in");
+    for command in [
+        "gen sparrow --family uniform --count 1000000",
+        "gen sparrow --family balanced --count 30000",
+        "gen sparrow --family killer --count 20",
+        "audit ready.in",
+    ] {
+        println!("| `{command}` | {:.2} |", median((0..3).map(|_| bench.umpire(&format!("{command} -j 2")).seconds)));
+    }
+}
+
+fn plot(bench: &Bench) {
+    bench.umpire("profile --repeat 15 --cache-mb 64 --svg profile.svg");
+    fs::copy(bench.path("profile.svg"), concat!(env!("CARGO_MANIFEST_DIR"), "/docs/profile.svg")).unwrap();
+    println!("Redrew docs/profile.svg.");
+}
+
+fn main() {
+    // A child's peak memory starts from its parent's, so that section comes while this process is small.
+    let sections = [
+        ("memory", memory as fn(&Bench)),
+        ("throughput", throughput),
+        ("setting", setting),
+        ("walls", deals::walls),
+        ("hard-deals", deals::hard),
+        ("plot", plot),
+    ];
+    let chosen: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let names = sections.map(|(name, _)| name);
+    assert!(chosen.iter().all(|word| names.contains(&word.as_str())), "the sections are {names:?}");
+    for (name, section) in sections {
+        if chosen.is_empty() || chosen.iter().any(|word| word == name) {
+            println!("\n## {name}\n");
+            section(&Bench::new());
+        }
+    }
+}
