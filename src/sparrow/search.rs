@@ -24,7 +24,7 @@ use crate::game::{Context, NODES_PER_CHECK, Stopped};
 /// A question gets help once it has taken this many nodes, which is long beside waking a thread.
 const NODES_ALONE: u64 = 4096;
 /// With fewer draws left, a discard is tried sooner than it is marked for the team.
-const DRAWS_TO_SHARE: usize = 6;
+const DRAWS_TO_SHARE: usize = 4;
 
 /// The hands, and the seat that is about to draw.
 #[derive(Clone, Copy)]
@@ -224,6 +224,8 @@ impl<'a, 'c> Search<'a, 'c> {
 
         let (mut left, mut put_off) = (candidates & !fatal, 0);
 
+        // A discard that has just won here will probably win again, so threads try it together and part further down.
+        let mut may_put_off = self.order.killer(seat, drawn, left).is_none();
         while left | put_off != 0 {
             let choice = [left & unneeded, left].into_iter().find(|&tiles| tiles != 0).unwrap_or(put_off);
             let tile = self.order.best(seat, drawn, choice);
@@ -234,12 +236,13 @@ impl<'a, 'c> Search<'a, 'c> {
                 let its_mark = Team::mark_of(&self.players, seat, drawn, tile);
                 if team.begin(its_mark) {
                     mark = Some(its_mark);
-                } else if is_new {
+                } else if is_new && may_put_off {
                     put_off |= tile.bit();
                     continue;
                 }
             }
 
+            may_put_off = true;
             let wins = self.try_discard(seat, tile, drawn, keeping_wins, proof);
             if let Some((team, mark)) = self.role.team().zip(mark) {
                 team.end(mark);
