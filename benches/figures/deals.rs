@@ -16,29 +16,33 @@ fn times(bench: &Bench, wall: u8, flags: &str) -> Vec<Option<f64>> {
 /// The share of deals decided, by wall length and time.
 pub fn walls(bench: &Bench) {
     println!("| Wall | 1 ms | 10 ms | 100 ms | 1 s | 2 s |\n|---|--:|--:|--:|--:|--:|");
-    for (wall, flags) in [(8, ""), (12, ""), (16, ""), (24, ""), (96, ""), (96, "--cache-mb 0")] {
+    for (wall, flags) in [(12, ""), (24, ""), (32, ""), (48, ""), (96, ""), (96, "--cache-mb 0")] {
         let times = times(bench, wall, flags);
         let within = |limit: f64| times.iter().flatten().filter(|&&time| time <= limit).count();
         let shares = TIMES.map(|limit| format!("{:.1}%", 100.0 * within(limit) as f64 / DEALS as f64));
-        println!("| {wall} {flags} | {} |", shares.join(" | "));
+        println!("| {} | {} |", format!("{wall} {flags}").trim_end(), shares.join(" | "));
     }
 }
 
-/// What a second thread and the cache gain on single deals that take about a second.
+/// What a second thread and the cache gain on single deals that take from 0.3 to 2 seconds on one thread.
 pub fn hard(bench: &Bench) {
+    bench.umpire("gen sparrow --family uniform --wall 96 --count 6000 -o deals.in");
+    bench.umpire("solve deals.in --solve-timeout 0.3");
     let mut rounds = Vec::new();
-    for (case, _) in (1..).zip(times(bench, 96, "")).filter(|(_, time)| time.is_some_and(|time| time > 0.3)) {
+    for (case, _) in (1..).zip(bench.output().lines()).filter(|&(_, verdict)| verdict == "unknown") {
         bench.umpire(&format!("extract deals.in --case {case} -o deal.in"));
-        let solve = |flags: &str| bench.umpire(&format!("solve deal.in {flags}")).seconds;
-        let (alone, verdict) = (solve("-j 1"), bench.output());
-        let helped = solve("-j 2");
-        assert_eq!(bench.output(), verdict, "case {case}");
-        rounds.push([alone, helped, solve("-j 1 --cache-mb 0")]);
+        let solve = |flags: &str| (bench.umpire(&format!("solve deal.in {flags}")).seconds, bench.output());
+        let (alone, verdict) = solve("-j 1 --solve-timeout 2");
+        if (0.3..2.0).contains(&alone) {
+            let others = ["-j 2", "-j 1 --cache-mb 0"].map(solve);
+            assert!(others.iter().all(|(_, other)| *other == verdict || other == "unknown\n"), "case {case}");
+            rounds.push([alone, others[0].0, others[1].0]);
+        }
     }
     let total = |run: usize| rounds.iter().map(|round| round[run]).sum::<f64>();
     println!("{} deals take {:.1} s on one thread.\n", rounds.len(), total(0));
     println!("| | In total | Median deal |\n|---|--:|--:|");
-    for (name, slow, fast) in [("Two threads against one", 0, 1), ("Cache against none, cut off at 10 s", 2, 0)] {
+    for (name, slow, fast) in [("Two threads against one", 0, 1), ("Cache against none", 2, 0)] {
         let typical = ratio(&rounds, slow, fast);
         println!("| {name} | {:.2}x | {typical:.2}x |", total(slow) / total(fast));
     }

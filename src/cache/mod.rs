@@ -24,7 +24,7 @@ const BUCKET_BYTES: usize = size_of::<Bucket>();
 #[cfg(target_os = "linux")]
 const SMALL_PAGED_BYTES: usize = 2 << 20;
 /// Buckets in use from the start.
-const FIRST_BUCKETS: usize = 512;
+const FIRST_BUCKETS: usize = 256;
 /// A search asks for more room once in this many stores, and gets a bucket for each.
 const STORES_PER_STEP: usize = 256;
 

@@ -23,7 +23,7 @@ use crate::cache::{Lease, Payload};
 use crate::game::{Context, Effort};
 
 /// A deal uses the cache only after this many nodes. Most need fewer, and would spend more on keys than on the search.
-const WARM_UP_NODES: u64 = 200;
+const WARM_UP_NODES: u64 = 400;
 /// A position with fewer draws left is searched sooner than it is looked up.
 const MIN_DRAWS_LEFT: usize = 4;
 /// A proof that took fewer nodes is not worth an entry.
