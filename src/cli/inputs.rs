@@ -40,8 +40,13 @@ impl Test {
         }
     }
 
+    /// Whether somebody is typing it.
+    pub fn is_typed(&self) -> bool {
+        self.path.is_none() && io::stdin().is_terminal()
+    }
+
     pub fn input(&self) -> Input {
-        if self.path.is_none() && io::stdin().is_terminal() {
+        if self.is_typed() {
             say("reading standard input; end it with Ctrl-D, or name a file");
         }
         let source = self.path.clone().map_or_else(|| Source::Reader(Box::new(io::stdin())), Source::Path);

@@ -29,6 +29,8 @@ impl<T: Send + 'static> Session<T> {
         mode: Mode,
     ) -> Result<Self, Failure> {
         let run = Run::start(engine, tests.iter().map(Test::input).collect(), plan, job)?;
+        // A bar would be drawn over what is being typed.
+        let mode = if tests.iter().any(Test::is_typed) { Mode::Never } else { mode };
         let meter = Meter::start(mode, run.progress(), tests.iter().map(|test| test.bytes).sum());
         Ok(Self { run, meter, trusts_header: tests.len() == 1 })
     }

@@ -78,7 +78,8 @@ impl Watch {
 
 /// `reader` as UTF-8, by its byte-order mark. Bytes without a mark pass through unchanged.
 pub fn decoded(reader: impl Read) -> impl Read {
-    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader)
+    // A chain never returns to a reader that has ended. The decoder would, and a terminal then waits for a second Ctrl-D.
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader.chain(io::empty()))
 }
 
 type Emit<'a> = &'a mut dyn FnMut(Text) -> ControlFlow<()>;
@@ -154,5 +155,28 @@ fn stream(reader: impl Read, access: Access, emit: Emit<'_>) -> io::Result<()> {
         let kept = end.saturating_sub(CONTEXT_BYTES);
         buffer.copy_within(kept..filled, 0);
         (start, filled) = (end - kept, filled - kept);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each line is one read, as on a terminal, where more can be typed after Ctrl-D.
+    struct Typed(Vec<&'static str>);
+
+    impl Read for Typed {
+        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+            self.0.remove(0).as_bytes().read(buffer)
+        }
+    }
+
+    #[test]
+    fn the_first_end_of_input_is_final() {
+        for typed in ["", "0", "0\n"] {
+            let mut text = String::new();
+            decoded(Typed(vec![typed, "", "late", ""])).read_to_string(&mut text).unwrap();
+            assert_eq!(text, typed);
+        }
     }
 }

@@ -10,6 +10,8 @@ use super::seat::{BySeat, Seat};
 use super::tile::{COPIES, Tile};
 use crate::game::{Context, Explain, Stopped, Verdict};
 
+const WALL_TILES_PER_LINE: usize = 20;
+
 fn spaced(items: impl IntoIterator<Item = impl Display>) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(" ")
 }
@@ -27,7 +29,8 @@ fn hands(table: &Table<'_>) -> Vec<String> {
     let hand = |seat: Seat| {
         format!("  {:<15} {:<30} {}", named(seat), spaced(table.hands[seat].tiles()), waits(table.hands[seat]))
     };
-    let wall = if table.wall.is_empty() { "empty".to_owned() } else { spaced(table.wall) };
+    let rows: Vec<_> = table.wall.chunks(WALL_TILES_PER_LINE).map(spaced).collect();
+    let wall = if rows.is_empty() { "empty".to_owned() } else { rows.join(&format!("\n{:18}", "")) };
     Seat::ALL.map(hand).into_iter().chain([format!("  {:<15} {wall}", "wall")]).collect()
 }
 
