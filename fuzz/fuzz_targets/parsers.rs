@@ -38,7 +38,12 @@ fn events(reader: impl Read + Send + 'static, plan: Plan) -> Vec<String> {
         Event::Rejected(rejection) => vec![rejection.errors[0].to_string()],
         _ => Vec::new(),
     };
-    Run::start(&ENGINE, vec![input], plan, Parse).unwrap().flat_map(words).collect()
+    let events = Run::start(&ENGINE, vec![input], plan, Parse).unwrap().flat_map(words).collect();
+    // The threads of a run that stopped at a fault end after it, and the leak check must not meet them at work.
+    while Arc::strong_count(&ENGINE) > 1 {
+        std::thread::yield_now();
+    }
+    events
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
