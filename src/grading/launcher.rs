@@ -4,7 +4,7 @@
 //! by the grader, which holds the tests. The launcher also adopts whatever a program leaves behind, and ends it all
 //! when its own standard input closes, however the grader died.
 //!
-//! It reads one [`Order`] a line and writes one [`Receipt`] a line, as JSON.
+//! It reads one `Order` a line and writes one `Receipt` a line, as JSON.
 
 use std::ffi::OsString;
 use std::fs::File;
