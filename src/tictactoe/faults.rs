@@ -6,6 +6,9 @@ use crate::input::{Error, Span};
 /// More faults than this in one game are not worth listing.
 const MOST: usize = 10;
 
+/// The cause given for a line of three numbers or more among moves.
+pub const LONG_MOVE: &str = "a move is two numbers, but this line has more";
+
 /// The error for a token that stands where n should, and is no size.
 pub fn of_size(game: &Span) -> Error {
     let token = game.quote(0);
@@ -33,7 +36,7 @@ pub fn of_layout(game: &Span) -> Option<(usize, Error)> {
     let error = if index == 1 {
         game.error(index, "n must be alone on its line")
     } else if index % 2 == 1 {
-        game.error(index, "a move is two numbers, but this line has more")
+        game.error(index, LONG_MOVE)
     } else {
         let moves = format!(
             "n is {size}, so the game has {} moves, and {} come before it",

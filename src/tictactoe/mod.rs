@@ -1,6 +1,7 @@
 //! Tic-tac-toe with gravity on an n-cube. `docs/rules.md` has the rules.
 
 pub mod cube;
+mod ends;
 mod explain;
 mod faults;
 #[cfg(target_arch = "x86_64")]

@@ -1,5 +1,6 @@
 //! Seeded property tests of the library.
 
+mod cube_lines;
 mod damage;
 mod pipeline;
 mod plain_parser;
