@@ -27,8 +27,8 @@ pub fn shape(tape: &mut Tape<'_>, at: u64, is_last: bool) -> Option<usize> {
         Some((_, [length])) if is_length(*length) => true,
         Some((hands, [length])) if !is_tile(length) => !hands.iter().any(|&code| is_length(code)),
         Some((hands, [0])) if hands.iter().all(|&code| !is_length(code)) => follows_empty_wall(tape, next),
-        // What comes after the last case is none of its wall.
-        _ if is_last => !ahead.first().is_some_and(is_tile),
+        // What comes after the last case is none of its wall, nor its N after a tile `0`.
+        _ if is_last => !ahead.first().is_some_and(|code| is_tile(code) || len == DEALT + 1 && is_length(*code)),
         // The input is cut short in the next case's hands. A final `0` could instead be an N that came too soon.
         _ => ahead.len() <= DEALT && ahead.iter().all(|&code| !is_length(code)) && ahead.last() != Some(&0),
     };

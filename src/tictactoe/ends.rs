@@ -147,9 +147,13 @@ fn resume_by_lines(tape: &mut Tape<'_>, at: u64, size: Option<u8>) -> Option<u64
             }
             // The lines must come to one game. With none, n may be doubled, and more could hide a game without its n.
             let is_one_game = is_whole(moves) || expected.is_some_and(|expected| (1..=expected + 1).contains(&moves));
-            // A game of one move can be the last two lines of this one, and without its n it can be the last line.
-            let hides_single = tape.code(next) == Some(1) && expected.is_none_or(|expected| moves < expected)
-                || expected.is_some_and(|expected| moves == expected + 1) && tape.span(next - 2, 2).codes() == [1, 1];
+            // A game of one move can be the last two lines of this one or, without its n, a line after a legal game.
+            let hides_single = match expected {
+                Some(expected) if moves > expected => {
+                    tape.span(next - 2, 2).codes() == [1, 1] && sound_game(tape, at).is_some()
+                }
+                _ => tape.code(next) == Some(1),
+            };
             if is_next && is_one_game && !hides_single && strays == 0 {
                 return Some(next);
             }

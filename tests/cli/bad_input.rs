@@ -48,6 +48,8 @@ fn a_case_whose_n_is_wrong_gets_no_verdict() {
     refused(on_one_line(&with_line(SPARROW, 11, "1 A5 B4")), 1, "case 2: N is 1");
     refused(on_one_line(&with_line(SPARROW, 11, "3 A5 B4")), 1, "case 2: N is 3");
     refused(on_one_line(&with_line(SPARROW, 16, "0 Z")), 2, "case 3: N is 0");
+    let hands = SPARROW.lines().skip(1).take(4).collect::<Vec<_>>().join(" ");
+    refused(format!("1 {hands} 0 2 A8"), 0, "case 1: N is 0");
 }
 
 #[test]

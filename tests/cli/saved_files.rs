@@ -61,6 +61,13 @@ fn a_title_on_the_line_of_the_data_is_an_error() {
 }
 
 #[test]
+fn a_title_that_holds_n_is_named_even_if_the_shifted_moves_fill_every_pin() {
+    let game = "2\n2 1\n2 2\n2 2\n1 1\n1 2\n1 2\n2 1\n1 1\n";
+    let desk = Desk::with("a.in", format!("Sample Input {game}{game}0\n"));
+    desk.run("umpire solve a.in").exits(2).prints("").says("a title shares its line");
+}
+
+#[test]
 fn a_missing_final_zero_gets_a_warning() {
     let warnings = solve_each_way(CUBE.trim_end().strip_suffix('0').unwrap().as_bytes(), CUBE_ANSWERS);
     assert!(warnings.contains("warning: a.in:9:4: the final 0 is missing"), "{warnings}");
