@@ -60,17 +60,15 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     let tests = Tests::find(&args.paths)?;
     tests.check_exist()?;
     let submissions = submissions(args, &tests.files)?;
-    let saved = submissions
-        .iter()
-        .flat_map(|submission| if let Kind::Saved(paths) = &submission.kind { &paths[..] } else { &[] });
-    let read: Vec<_> = tests.files.iter().cloned().chain(saved.flatten().map(|path| Test::at(path))).collect();
+    let others = submissions.iter().flat_map(Submission::files).chain(tests.files.iter().filter_map(Test::answer_path));
+    let read: Vec<_> = tests.files.iter().cloned().chain(others.map(|path| Test::at(&path))).collect();
     if let Some(folder) = &args.save_failures {
         std::fs::create_dir_all(folder).map_err(Failure::io("create", folder))?;
     }
     Output::open(args.destination.output.as_deref(), &read)?.fill_at_once(|| {
         let engine = args.solving.engine()?;
         let sheets = judging::load(&tests.files, &engine, &args.reading, &args.solving)?;
-        remark_on(&tests.files, &sheets);
+        remark_on(args, &tests.files, &sheets);
         let rules = args.terms.rules(args.batch, args.max_failed_runs);
         let grades = grade_all(args, &submissions, &sheets, &rules, engine.threads())?;
         let by = args.by.unwrap_or(if args.format == TextOrCsv::Csv { By::Case } else { By::Submission });
@@ -106,9 +104,18 @@ fn submissions(args: &Args, tests: &[Test]) -> Result<Vec<Submission>, Failure> 
     Ok(all)
 }
 
-/// Reports answer files that disagree with us, and cases that we could not decide.
-fn remark_on(tests: &[Test], sheets: &[Sheet]) {
+/// Reports tests that programs could misread, answer files that disagree with us, and cases that we could not decide.
+fn remark_on(args: &Args, tests: &[Test], sheets: &[Sheet]) {
+    let runs_programs = !args.run.is_empty() || !args.submissions.is_empty();
     for (test, sheet) in tests.iter().zip(sheets) {
+        if runs_programs && sheet.batches(args.batch).count() == 1 && !sheet.is_tidy() {
+            say(format!(
+                "warning: {} is fed to programs as it is, but is not in the statement's layout, so a right program \
+                 may fail; `umpire extract --case 1..{}` writes a clean copy",
+                test.name,
+                sheet.records.len()
+            ));
+        }
         if let Some(path) = test.answer_path().filter(|path| path.is_file()) {
             let problem = std::fs::read(&path).map_or_else(
                 |error| Some(format!("cannot be read: {error}")),

@@ -11,7 +11,7 @@ use super::console::{say, show};
 use super::inputs::{Test, files_under};
 use super::{Failure, judging};
 
-/// The extensions of saved outputs, the likeliest first. `.ans` is last, as it may be the judge's own.
+/// The extensions of saved outputs, the likeliest first.
 const OUTPUT_EXTENSIONS: [&str; 5] = ["out", "output", "txt", "", "ans"];
 
 /// Something to grade.
@@ -28,6 +28,15 @@ pub enum Kind {
 }
 
 impl Submission {
+    /// The files that it consists of.
+    pub fn files(&self) -> Vec<PathBuf> {
+        match &self.kind {
+            Kind::Saved(paths) => paths.iter().flatten().cloned().collect(),
+            Kind::Command(_) => Vec::new(),
+            Kind::Source(path, _) => vec![path.clone()],
+        }
+    }
+
     pub fn command(line: &str) -> Result<Self, Failure> {
         Ok(Self { name: printable(line), kind: Kind::Command(judging::command(line)?) })
     }
@@ -47,10 +56,15 @@ impl Submission {
             }
             return Ok(Self { name, kind: Kind::Saved(vec![Some(path.to_owned())]) });
         }
-        let outputs: Vec<_> = tests.iter().map(|test| output_for(test.path.as_ref()?, path)).collect();
-        if outputs.iter().all(Option::is_none) {
-            return Err(format!("--answers {name} has no output named after any test, such as 1.out for 1.in").into());
-        }
+        let paired = |takes_own: bool| -> Option<Vec<_>> {
+            let outputs: Vec<_> = tests.iter().map(|test| output_for(test, path, takes_own)).collect();
+            outputs.iter().any(Option::is_some).then_some(outputs)
+        };
+        let own_answers =
+            |_: &Vec<_>| say(format!("warning: {name} has no outputs, so the tests' own .ans files are graded"));
+        let outputs = paired(false)
+            .or_else(|| paired(true).inspect(own_answers))
+            .ok_or_else(|| format!("--answers {name} has no output named after any test, such as 1.out for 1.in"))?;
         for (place, (test, output)) in tests.iter().zip(&outputs).enumerate() {
             match (output, outputs[..place].iter().position(|earlier| earlier == output)) {
                 (None, _) => say(format!("warning: {name} has no output for {}", test.name)),
@@ -90,13 +104,18 @@ impl Submission {
     }
 }
 
-/// The file in `folder` that shares the longest end of its path with `test`, the extension aside.
-fn output_for(test: &Path, folder: &Path) -> Option<PathBuf> {
+/// The file in `folder` that shares the longest end of its path with `test`, the extension aside. The answer file beside
+/// the test is the judge's, and counts only if `takes_own`.
+fn output_for(test: &Test, folder: &Path, takes_own: bool) -> Option<PathBuf> {
+    let (own, test) = (test.answer_path().filter(|_| !takes_own), test.path.as_deref()?);
+    let is_judges = |path: &Path| {
+        own.as_deref().into_iter().chain([test]).any(|file| same_file::is_same_file(path, file).unwrap_or(false))
+    };
     let names: Vec<_> =
         test.components().rev().take_while(|part| matches!(part, std::path::Component::Normal(_))).collect();
     let ends = (1..=names.len()).rev().map(|count| folder.join(names[..count].iter().rev().collect::<PathBuf>()));
     let mut candidates = ends.flat_map(|path| OUTPUT_EXTENSIONS.map(|extension| path.with_extension(extension)));
-    candidates.find(|path| path.is_file() && !same_file::is_same_file(path, test).unwrap_or(false))
+    candidates.find(|path| path.is_file() && !is_judges(path))
 }
 
 /// A saved output. `-` is standard input.

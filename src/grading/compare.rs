@@ -103,10 +103,19 @@ fn by_words(game: &dyn Game, output: &[u8], count: usize) -> Vec<Got> {
     // `tie x` can be two answers or one. It is two only if that gives every case its answer.
     let mut answers = join_headers(&pieces, !header.is_empty());
     if answers.len() != count {
-        answers = join_headers(&output.one_per_line(&pieces), !header.is_empty());
+        answers = join_headers(&output.one_per_line(&pieces, 1), !header.is_empty());
+    }
+    if answers.len() != count && header.is_empty() {
+        let by_line = join_headers(&output.one_per_line(&pieces, usize::MAX), false);
+        answers = if by_line.len() == count { by_line } else { answers };
+    } else if answers.len() != count {
+        answers = output.place_by_header(answers, header[0], count);
     }
     let answer = |(case, words): (usize, Range<usize>)| {
         let words = &output.words[words];
+        if words.is_empty() {
+            return Got::Nothing;
+        }
         let verdict = game
             .verdicts()
             .into_iter()
@@ -142,18 +151,41 @@ impl Words<'_> {
         pieces
     }
 
-    /// Makes one piece of a line that has other words around a single phrase, such as `Case 1: tie`.
-    fn one_per_line(&self, pieces: &[Piece]) -> Vec<Piece> {
+    /// Makes one piece of a line that has other words around at most so many `phrases`, such as `Case 1: tie`.
+    fn one_per_line(&self, pieces: &[Piece], phrases: usize) -> Vec<Piece> {
         let lines = pieces.chunk_by(|first, second| self.lines[first.words.end - 1] == self.lines[second.words.start]);
         let merge = |line: &[Piece]| {
             let count = |kind: Kind| line.iter().filter(|piece| piece.kind == kind).count();
-            if count(Kind::Other) == 0 || count(Kind::Phrase) > 1 || count(Kind::Header) > 1 {
+            if count(Kind::Other) == 0 || count(Kind::Phrase) > phrases || count(Kind::Header) > 1 {
                 return line.to_vec();
             }
             let kind = if count(Kind::Header) > count(Kind::Phrase) { Kind::Header } else { Kind::Other };
             vec![Piece { kind, words: line[0].words.start..line[line.len() - 1].words.end }]
         };
         lines.flat_map(merge).collect()
+    }
+
+    /// Moves each answer to the case that its header names. Surplus before it spoils the case before, or the first, and
+    /// a case that is left out gets no words.
+    fn place_by_header(&self, answers: Vec<Range<usize>>, header: &[u8], count: usize) -> Vec<Range<usize>> {
+        let (mut placed, mut last_named): (Vec<Range<usize>>, _) = (Vec::new(), 0);
+        for mut answer in answers {
+            let named = match self.words[answer.clone()] {
+                [word, number, ..] if word == header => number.to_str().ok().and_then(|number| number.parse().ok()),
+                _ => None,
+            };
+            if let Some(case) = named.filter(|case| (last_named + 1..=count).contains(case)) {
+                match (placed.last().map(|last| last.end), case - 1) {
+                    (Some(_), 0) => answer.start = 0,
+                    (Some(end), before) if placed.len() > before => placed[before - 1].end = end,
+                    _ => {}
+                }
+                placed.resize(case - 1, 0..0);
+                last_named = case;
+            }
+            placed.push(answer);
+        }
+        placed
     }
 }
 
@@ -199,7 +231,9 @@ mod tests {
 
     #[test]
     fn one_wrong_answer_never_shifts_the_rest() {
-        for wrong in ["Bob wins", "bob win", "Bob", "no tie", "tie game", "Case 2: Bob win", "a b c d e"] {
+        for wrong in
+            ["Bob wins", "bob win", "Bob", "no tie", "tie game", "Case 2: Bob win", "a b c d e", "tie or Bob win"]
+        {
             assert_eq!(read(&Sparrow, format!("tie\n{wrong}\nAlice win\n"), false), format!("tie <{wrong}> alice"));
         }
         assert_eq!(read(&Sparrow, "tie Bob wins Alice win", false), "tie <Bob wins> alice");
@@ -212,11 +246,23 @@ mod tests {
             "Instancia 2",
             "Instancia\nEmpate",
             "Instancia 2\nEmpate !",
+            "Instancia 2\ndebug\nEmpate",
+            "Instancia 2\nEmpate\nEmpate",
+            "Instance 2\nempate",
         ];
         for wrong in wrongs {
             let output = format!("Instancia 1\nEmpate\n\n{wrong}\n\nInstancia 3\nAzul ganhou\n");
             assert_eq!(read(&TicTacToe, output, false), format!("draw <{}> blue", wrong.replace('\n', " ")));
         }
+    }
+
+    #[test]
+    fn headers_show_which_answer_is_missing() {
+        assert_eq!(read(&TicTacToe, "Instancia 1 Empate Instancia 3 Empate", false), "draw <(nothing)> draw");
+        assert_eq!(
+            read(&TicTacToe, "hello\nInstancia 1 Empate Instancia 2 Empate Instancia 3 Empate", false),
+            "<hello Instancia 1 Empate> draw draw"
+        );
     }
 
     #[test]

@@ -116,7 +116,10 @@ impl Program {
         let mut source = Vec::new();
         decoded(std::fs::File::open(path)?).read_to_end(&mut source)?;
         let folder = tempfile::Builder::new().prefix("umpire-").tempdir()?;
-        let (file, build, run) = language.recipe(&String::from_utf8_lossy(&source), memory);
+        let text = String::from_utf8_lossy(&source);
+        let (file, build, run) = language.recipe(&text, memory);
+        // javac refuses a byte that is not UTF-8, even in a comment.
+        let source = if language == Language::Java { text.as_bytes() } else { &source };
         if let Err(error) = std::fs::write(folder.path().join(file), source) {
             let bad_name = Ran { errors: error.to_string().into(), ..Ran::default() };
             return if error.kind() == io::ErrorKind::InvalidFilename { Ok(Err(bad_name)) } else { Err(error) };

@@ -103,7 +103,7 @@ impl Runner {
             }
             Ending::NotStarted(cause) => Some((Status::RuntimeError, cause)),
             Ending::TooSlow if cpu < limits.cpu => {
-                Some((Status::TimeLimit, "idle past the wall-clock backstop".to_owned()))
+                Some((Status::TimeLimit, "still running at the wall-clock backstop".to_owned()))
             }
             Ending::TooSlow => Some((Status::TimeLimit, format!("over {} s of CPU time", limits.cpu.as_secs_f64()))),
             Ending::TooLarge => Some((Status::MemoryLimit, format!("over {} MiB of memory", limits.memory >> 20))),

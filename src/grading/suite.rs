@@ -67,6 +67,17 @@ impl Sheet {
         }
     }
 
+    /// Whether the whole input has the lines and tokens that the statement promises. Blank lines and spaces do not count.
+    pub fn is_tidy(&self) -> bool {
+        fn lines(text: &[u8]) -> impl Iterator<Item = Vec<&[u8]>> {
+            let tokens =
+                |line| <[u8]>::split(line, u8::is_ascii_whitespace).filter(|token| !token.is_empty()).collect();
+            text.split(|&byte| byte == b'\n').map(tokens).filter(|line: &Vec<_>| !line.is_empty())
+        }
+        let clean = self.game.write_input(&self.records);
+        self.input(0..self.records.len()).is_ok_and(|fed| lines(&fed).eq(lines(&clean)))
+    }
+
     /// What comes before each case in its run.
     pub fn befores(&self, batch: usize) -> impl Iterator<Item = Before> {
         let within = |cases: Range<usize>| {

@@ -25,6 +25,34 @@ fn saved_outputs_are_paired_by_name() {
 }
 
 #[test]
+fn the_judges_answers_never_stand_in_for_a_submissions() {
+    let desk = Desk::new();
+    for name in ["t/1", "t/2"] {
+        desk.put(&format!("{name}.in"), SPARROW);
+        desk.put(&format!("{name}.ans"), SPARROW_ANSWERS);
+    }
+    desk.run("umpire grade t --answers t").exits(0).says("own .ans files");
+    for (output, folder) in [("1.out", "."), ("t/1.out", "t")] {
+        desk.put(output, with_line(SPARROW_ANSWERS, 2, "x"));
+        let ran = desk.run(&format!("umpire grade t --answers {folder} --format csv --by file")).exits(1);
+        assert_eq!(ran.says("no output for t/2.in").column("passed"), ["2", "0"]);
+    }
+}
+
+#[test]
+fn a_test_that_programs_could_misread_gets_a_warning() {
+    let graded = |content: &str, flags: &str| {
+        Desk::with("a.in", content).run(&format!("umpire grade a.in --run 'umpire solve' {flags}")).exits(0)
+    };
+    let untidy = [SPARROW.to_lowercase(), on_one_line(SPARROW), format!("\u{feff}{SPARROW}"), format!("Test\n{CUBE}")];
+    for content in &untidy {
+        graded(content, "").says("a.in is fed to programs as it is");
+    }
+    assert_eq!(graded(&untidy[0], "--batch 2").err, "");
+    assert_eq!(graded(&SPARROW.replace('\n', " \r\n\n"), "").err, "");
+}
+
+#[test]
 fn exact_minds_white_space() {
     let desk = Desk::with("a.in", SPARROW);
     desk.put("out", SPARROW_ANSWERS.replace('\n', "\r\n"));
@@ -114,6 +142,7 @@ fn a_class_is_built_and_graded_past_a_submission_that_does_not_build() {
     let sources: Vec<_> = sources.into_iter().filter(|(tool, ..)| which::which(tool).is_ok()).collect();
     sources.iter().for_each(|(_, name, source, _)| desk.put(&format!("class/{name}"), source));
     desk.put("class/notes.txt", "");
+    desk.run("test ! -e class/5.java || printf '// Jo\\343o' >> class/5.java").exits(0);
     let ran = desk
         .run(&format!("umpire grade a.in --submissions class {BOOK} --save-failures kept"))
         .exits(1)
