@@ -9,7 +9,7 @@ use tempfile::NamedTempFile;
 use super::Failure;
 use super::console::show;
 use super::inputs::Test;
-use super::output::{check_not_input, draft_for};
+use super::output::{check_not_input, draft_for, is_same_target};
 
 /// One answer file that is being written. If it is dropped, nothing changes.
 pub struct AnswerFile {
@@ -17,11 +17,14 @@ pub struct AnswerFile {
     draft: NamedTempFile,
 }
 
-/// Refuses inputs that have no place for an answer file.
-pub fn check(tests: &[Test]) -> Result<(), Failure> {
+/// Refuses inputs that have no place for an answer file, or whose place the report's `output` would take.
+pub fn check(tests: &[Test], output: Option<&Path>) -> Result<(), Failure> {
     for test in tests {
         let is_stream = test.bytes.is_none() && test.path.as_ref().is_none_or(|path| path.exists());
         match test.answer_path().filter(|_| !is_stream) {
+            Some(path) if output.is_some_and(|output| is_same_target(output, &path)) => {
+                return Err(format!("--write-answers writes {}; write the output elsewhere", show(&path)).into());
+            }
             Some(path) => check_not_input(&path, std::slice::from_ref(test))?,
             None => return Err(format!("--write-answers needs files, and {} is not one", test.name).into()),
         }

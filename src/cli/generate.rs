@@ -13,6 +13,7 @@ use umpire::internals::setting::{Generator, Recipe};
 
 use super::console::{Meter, say, show};
 use super::flags::{self, Destination, Solving};
+use super::inputs::files_under;
 use super::output::{Output, write_file};
 use super::{Exit, Failure, system};
 
@@ -183,8 +184,23 @@ fn write_pairs(args: &Args, folder: &Path, recipe: Recipe, engine: &Arc<Engine>)
         system::check_signals()?;
     }
     drop(meter);
+    warn_of_leftovers(folder, prefix, files, digits)?;
     if args.solving.workers.progress.wants_summary() {
         say(format!("wrote {} in {} to {}", count_of(args.count, "case"), count_of(files, "test"), show(folder)));
     }
     Ok(exit)
+}
+
+/// Points out tests in `folder` that are named like the `files` just written, and would be taken for part of the set.
+fn warn_of_leftovers(folder: &Path, prefix: &str, files: u64, digits: usize) -> Result<(), Failure> {
+    let is_left = |path: &Path| {
+        let name = path.strip_prefix(folder).ok().and_then(Path::to_str);
+        let number = name.and_then(|name| name.strip_prefix(prefix)?.strip_suffix(".in"));
+        number.is_some_and(|text| text.parse::<u64>().is_ok_and(|number| number > files || text.len() != digits))
+    };
+    if let Some((first, others)) = files_under(folder, is_left)?.split_first() {
+        let more = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
+        say(format!("warning: not of this set, and left in place: {}{more}", show(first)));
+    }
+    Ok(())
 }

@@ -24,14 +24,17 @@ pub struct Output {
     whole: u64,
 }
 
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
 /// A temporary file beside `path`, with the permissions that `path` has or would get.
 pub fn draft_for(path: &Path) -> Result<NamedTempFile, Failure> {
     system::defer_signals();
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let create = || {
         // tempfile's own errors name the temporary file, which means nothing to the user.
         let open = |draft: &Path| File::create_new(draft);
-        let draft = tempfile::Builder::new().prefix(".umpire-").suffix(".tmp").make_in(folder, open)?;
+        let draft = tempfile::Builder::new().prefix(".umpire-").suffix(".tmp").make_in(folder_of(path), open)?;
         if let Ok(old) = fs::metadata(path) {
             OpenOptions::new().write(true).open(path)?;
             draft.as_file().set_permissions(Permissions::from_mode(old.permissions().mode() & 0o777))?;
@@ -73,6 +76,16 @@ pub fn check_not_input(path: &Path, inputs: &[Test]) -> Result<(), Failure> {
         .then(|| Handle::from_path(path).ok())
         .flatten()
         .map_or(Ok(()), |output| check_distinct(output, path, inputs))
+}
+
+/// Whether writing to either path writes the same regular file. It need not exist yet.
+pub fn is_same_target(first: &Path, second: &Path) -> bool {
+    let is_same = |first: &Path, second: &Path| same_file::is_same_file(first, second).unwrap_or(false);
+    if first.exists() {
+        first.is_file() && second.is_file() && is_same(first, second)
+    } else {
+        first.file_name() == second.file_name() && is_same(folder_of(first), folder_of(second))
+    }
 }
 
 impl Output {

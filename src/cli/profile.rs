@@ -14,7 +14,7 @@ use umpire::internals::report::count_of;
 use super::console::{self, Mode, say};
 use super::flags::{self, Destination, Reading, TextOrCsv};
 use super::inputs::Test;
-use super::output::Output;
+use super::output::{Output, is_same_target};
 use super::{Exit, Failure, system, timings};
 
 #[derive(clap::Args)]
@@ -59,6 +59,10 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     let test = args.file.as_deref().map(Test::single).transpose()?;
     if test.as_ref().is_some_and(|test| test.path.is_none()) {
         say("standard input cannot be read more than once, so the built-in workloads are profiled");
+    }
+    if args.svg.as_ref().zip(args.destination.output.as_ref()).is_some_and(|(plot, table)| is_same_target(plot, table))
+    {
+        return Err("--svg and -o name the same file; give each its own".into());
     }
     let inputs = test.as_slice();
     let plot = args.svg.as_deref().map(|path| Output::open(Some(path), inputs)).transpose()?;

@@ -82,7 +82,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
         tests.check_exist()?;
     }
     if args.write_answers {
-        answers::check(&tests.files)?;
+        answers::check(&tests.files, args.destination.output.as_deref())?;
     }
     let format = match args.format {
         Format::Judge => report::Format::Judge,

@@ -120,6 +120,8 @@ fn out_dir_writes_pairs_and_overwrites_nothing() {
         "umpire gen sparrow --count 45 --out-dir t --prefix s- --force --seed 2 && umpire solve t --write-answers",
     )
     .exits(0);
+    desk.run("umpire gen sparrow --count 20 --out-dir t --prefix s- --force").exits(0).says("t/s-02.in and 1 more");
+    assert_eq!(desk.run("umpire gen sparrow --count 20 --out-dir t").exits(0).err, "");
 }
 
 #[test]

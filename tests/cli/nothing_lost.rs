@@ -54,6 +54,21 @@ fn output_onto_the_input_is_refused() {
 }
 
 #[test]
+fn output_onto_another_file_of_the_same_command_is_refused() {
+    let desk = Desk::with("a.in", SPARROW);
+    desk.run("umpire solve a.in --write-answers --format csv -o ./a.ans").exits(2).says("--write-answers");
+    desk.run("umpire profile a.in --seconds 0.1 --svg p -o ./p").exits(2).says("--svg");
+    assert_eq!(desk.list("."), ["a.in"]);
+    desk.put("a.ans", SPARROW_ANSWERS);
+    desk.put("class/a.rs", "fn main() {}");
+    desk.run("ln -s a.ans soft; umpire solve a.in --write-answers -o soft").exits(2).says("--write-answers");
+    for file in ["a.ans", "class/a.rs"] {
+        desk.run(&format!("umpire grade a.in --submissions class -o {file}")).exits(2).says("is the input file");
+    }
+    assert_eq!([desk.read("a.ans"), desk.read("class/a.rs")], [SPARROW_ANSWERS, "fn main() {}"]);
+}
+
+#[test]
 fn devices_pipes_and_links_are_written_as_a_shell_would() {
     let desk = Desk::with("a.in", SPARROW);
     desk.run("ln -s target link; umpire solve a.in -o link && test -L link && cat target")
