@@ -38,8 +38,13 @@ fn events(reader: impl Read + Send + 'static, plan: Plan) -> Vec<String> {
         Event::Rejected(rejection) => vec![rejection.errors[0].to_string()],
         _ => Vec::new(),
     };
-    let events = Run::start(&ENGINE, vec![input], plan, Parse).unwrap().flat_map(words).collect();
-    // The threads of a run that stopped at a fault end after it, and the leak check must not meet them at work.
+    let mut run = Run::start(&ENGINE, vec![input], plan, Parse).unwrap();
+    let events = run.by_ref().flat_map(words).collect();
+    // A run that stopped at a fault leaves threads and pool tasks behind for a moment, and the leak check takes the
+    // thread-locals of a thread that is ending for a leak.
+    run.stop();
+    run.join();
+    drop(run);
     while Arc::strong_count(&ENGINE) > 1 {
         std::thread::yield_now();
     }

@@ -75,11 +75,7 @@ impl<T: Send + 'static> Run<T> {
             Err(RecvTimeoutError::Timeout) => return Poll::Pending,
             Err(RecvTimeoutError::Disconnected) => {
                 // A thread that panicked must not pass for one that reached the end of the input.
-                self.threads
-                    .drain(..)
-                    .rev()
-                    .try_for_each(JoinHandle::join)
-                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+                self.join();
                 return Poll::Ready(None);
             }
             Ok(Slot::Ready(event)) => {
@@ -118,6 +114,13 @@ impl<T> Run<T> {
     pub fn stop(&self) {
         self.shared.cancel.store(true, Ordering::Relaxed);
         self.shared.gate.close();
+    }
+
+    /// Waits for the reader and the splitter to end, and passes on a panic of either. Dropping a run does not wait,
+    /// because the reader may be blocked on a pipe.
+    pub fn join(&mut self) {
+        let joined = self.threads.drain(..).rev().try_for_each(JoinHandle::join);
+        joined.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
     }
 }
 
