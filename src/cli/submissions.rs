@@ -9,6 +9,7 @@ use umpire::internals::input::printable;
 
 use super::console::{say, show};
 use super::inputs::{Test, files_under};
+use super::output::is_same_target;
 use super::{Failure, judging};
 
 /// The extensions of saved outputs, the likeliest first.
@@ -108,9 +109,8 @@ impl Submission {
 /// the test is the judge's, and counts only if `takes_own`.
 fn output_for(test: &Test, folder: &Path, takes_own: bool) -> Option<PathBuf> {
     let (own, test) = (test.answer_path().filter(|_| !takes_own), test.path.as_deref()?);
-    let is_judges = |path: &Path| {
-        own.as_deref().into_iter().chain([test]).any(|file| same_file::is_same_file(path, file).unwrap_or(false))
-    };
+    let is_judges =
+        |path: &Path| is_same_target(path, test) || own.as_deref().is_some_and(|own| is_same_target(path, own));
     let names: Vec<_> =
         test.components().rev().take_while(|part| matches!(part, std::path::Component::Normal(_))).collect();
     let ends = (1..=names.len()).rev().map(|count| folder.join(names[..count].iter().rev().collect::<PathBuf>()));
