@@ -99,18 +99,7 @@ fn by_words(game: &dyn Game, output: &[u8], count: usize) -> Vec<Got> {
 
     let header = written(game, 1, "");
     let header: Vec<_> = header.fields().collect();
-    let pieces = output.pieces(game, &header);
-    // `tie x` can be two answers or one. It is two only if that gives every case its answer.
-    let mut answers = join_headers(&pieces, !header.is_empty());
-    if answers.len() != count {
-        answers = join_headers(&output.one_per_line(&pieces, 1), !header.is_empty());
-    }
-    if answers.len() != count && header.is_empty() {
-        let by_line = join_headers(&output.one_per_line(&pieces, usize::MAX), false);
-        answers = if by_line.len() == count { by_line } else { answers };
-    } else if answers.len() != count {
-        answers = output.place_by_header(answers, header[0], count);
-    }
+    let answers = output.answers(&output.pieces(game, &header), header.first().copied(), count);
     let answer = |(case, words): (usize, Range<usize>)| {
         let words = &output.words[words];
         if words.is_empty() {
@@ -149,6 +138,24 @@ impl Words<'_> {
             at += len;
         }
         pieces
+    }
+
+    /// The words of each answer, by the first way of grouping `pieces` that gives `count` answers. So `tie x` is two
+    /// answers only if that gives every case its own. `header` is the word that opens an answer, if the game has one.
+    fn answers(&self, pieces: &[Piece], header: Option<&[u8]>, count: usize) -> Vec<Range<usize>> {
+        let by_piece = join_headers(pieces, header.is_some());
+        if by_piece.len() == count {
+            return by_piece;
+        }
+        let by_phrase = join_headers(&self.one_per_line(pieces, 1), header.is_some());
+        if by_phrase.len() == count {
+            return by_phrase;
+        }
+        if let Some(header) = header {
+            return self.place_by_header(by_phrase, header, count);
+        }
+        let by_line = join_headers(&self.one_per_line(pieces, usize::MAX), false);
+        if by_line.len() == count { by_line } else { by_phrase }
     }
 
     /// Makes one piece of a line that has other words around at most so many `phrases`, such as `Case 1: tie`.
