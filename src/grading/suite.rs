@@ -74,8 +74,8 @@ impl Sheet {
                 |line| <[u8]>::split(line, u8::is_ascii_whitespace).filter(|token| !token.is_empty()).collect();
             text.split(|&byte| byte == b'\n').map(tokens).filter(|line: &Vec<_>| !line.is_empty())
         }
-        let clean = self.game.write_input(&self.records);
-        self.input(0..self.records.len()).is_ok_and(|fed| lines(&fed).eq(lines(&clean)))
+        let is_clean = |file: Vec<u8>| lines(&file).eq(lines(&self.game.write_input(&self.records)));
+        self.path.as_ref().is_none_or(|path| std::fs::read(path).is_ok_and(is_clean))
     }
 
     /// What comes before each case in its run.
