@@ -4,12 +4,10 @@ use std::hint::black_box;
 use std::io::Cursor;
 
 use criterion::{Criterion, Throughput};
-use umpire::internals::game::{Before, Context, Dice, Family, Game, Misreadings};
-use umpire::internals::games;
-use umpire::internals::input::{Source, Tape, Tokens, title};
-use umpire::internals::pipeline::{Engine, Event, Input, Plan, Run};
-use umpire::internals::report::{Format, Layout, Solve};
-use umpire::internals::setting::{Audit, Generator, Recipe};
+use umpire::internals::{
+    Audit, Before, Context, Dice, Engine, Event, Family, Format, GAMES, Game, Generator, Input, Layout, Misreadings,
+    Plan, Recipe, Run, Solve, Source, Tape, Title, Tokens,
+};
 
 struct Workload {
     name: &'static str,
@@ -27,7 +25,7 @@ fn workloads() -> Vec<Workload> {
         ("cube-30", 1, Family::Uniform, 30, 4),
     ];
     let make = |(name, game, family, extent, count): (_, usize, _, _, _)| {
-        let game = games()[game];
+        let game = GAMES[game];
         let records: Vec<_> = (0..count).map(|case| game.sample(family, extent, &mut Dice::new(1, 0, case))).collect();
         Workload { name, game, text: game.write_input(&records), records }
     };
@@ -50,7 +48,7 @@ fn stages(criterion: &mut Criterion) {
 
         group.throughput(Throughput::Elements(records.len() as u64));
         let mut tape = Tape::over(str::from_utf8(&text).unwrap());
-        let (framer, first) = game.open(&mut tape, &title::Title::default(), None).unwrap();
+        let (framer, first) = game.open(&mut tape, &Title::default(), None).unwrap();
         let split = || framer.skim(black_box(&tokens), first as usize, u64::MAX).0;
         assert!(split() + 1 >= records.len() as u64);
         group.bench_function("split", |bench| bench.iter(split));
@@ -76,7 +74,7 @@ fn stages(criterion: &mut Criterion) {
         for (label, format) in [("pipeline", Format::Judge), ("pipeline-csv", Format::Csv)] {
             let whole = || -> u64 {
                 let job = Solve { layout: Some(Layout { format, ..Layout::default() }), ..Solve::default() };
-                let run = Run::start(&engine, input(&text), Plan { games: games(), ..Plan::default() }, job).unwrap();
+                let run = Run::start(&engine, input(&text), Plan { games: GAMES, ..Plan::default() }, job).unwrap();
                 run.map(|event| if let Event::Cases(solved) = event { solved.tally.total() } else { 0 }).sum()
             };
             assert_eq!(whole(), records.len() as u64);
@@ -87,7 +85,7 @@ fn stages(criterion: &mut Criterion) {
 
 fn setting(criterion: &mut Criterion) {
     const CASES: u64 = 1000;
-    let (engine, game) = (Engine::new(0, 0).unwrap(), games()[0]);
+    let (engine, game) = (Engine::new(0, 0).unwrap(), GAMES[0]);
     let mut group = criterion.benchmark_group("setting");
     group.throughput(Throughput::Elements(CASES)).sample_size(10);
     let generate = |family| {
@@ -100,9 +98,8 @@ fn setting(criterion: &mut Criterion) {
     }
     let ready = generate(Family::Ready);
     let audit = || -> usize {
-        let run =
-            Run::start(&engine, input(&ready), Plan { games: games(), ..Plan::default() }, Audit { timeout: None })
-                .unwrap();
+        let run = Run::start(&engine, input(&ready), Plan { games: GAMES, ..Plan::default() }, Audit { timeout: None })
+            .unwrap();
         run.map(|event| if let Event::Cases(cases) = event { cases.len() } else { 0 }).sum()
     };
     assert_eq!(audit() as u64, CASES);

@@ -35,40 +35,36 @@
 
 mod api;
 mod cache;
+mod cli;
 mod game;
-#[cfg(unix)]
+mod games;
 mod grading;
 mod input;
 mod pipeline;
 mod profiling;
+#[cfg(test)]
+mod properties;
 mod report;
-mod setting;
-mod sparrow;
 #[cfg(test)]
 mod testing;
-mod tictactoe;
+mod testsets;
 
 pub use api::{Evaluation, Options, Outcome, Problem, Solver, evaluate};
+#[doc(hidden)]
+pub use cli::main as run_command;
 pub use game::Verdict;
+pub use games::sparrow::rules::Deal;
+pub use games::tictactoe::rules::CubeGame;
 pub use input::{Error, ErrorKind};
-pub use sparrow::deal::Deal;
-pub use tictactoe::cube::CubeGame;
 
-/// Every game. An input that looks like none is read as the first.
-static GAMES: &[&dyn game::Game] = &[&sparrow::Sparrow, &tictactoe::TicTacToe];
-
-/// What the binary, the benchmarks and the fuzz targets need. It may change in any release.
+/// What the benchmarks and the fuzz targets use. It may change in any release.
 #[doc(hidden)]
 pub mod internals {
-    macro_rules! expose {
-        ($($module:ident),*) => { $(pub mod $module { pub use crate::$module::*; })* };
-    }
-    expose!(cache, game, input, pipeline, profiling, report, setting, sparrow, tictactoe);
-
-    #[cfg(unix)]
-    expose!(grading);
-
-    pub fn games() -> &'static [&'static dyn game::Game] {
-        crate::GAMES
-    }
+    pub use crate::game::{Before, Context, Dice, Family, Game, Misreadings, Strict};
+    pub use crate::games::GAMES;
+    pub use crate::input::title::Title;
+    pub use crate::input::{Access, Source, Tape, Tokens};
+    pub use crate::pipeline::{Case, Engine, Event, Input, Job, Opened, Plan, Run, Skip};
+    pub use crate::report::{Format, Layout, Solve};
+    pub use crate::testsets::{Audit, Generator, Recipe};
 }

@@ -1,6 +1,8 @@
 //! Timing whole processes in a scratch folder.
 
-use std::fs::{self, File};
+use std::fs::{
+    File, {self},
+};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;

@@ -5,10 +5,10 @@
 use std::io::{Cursor, Read};
 use std::sync::{Arc, LazyLock};
 
-use umpire::internals::game::{Context, Strict};
-use umpire::internals::games;
-use umpire::internals::input::{Access, Source, Tokens};
-use umpire::internals::pipeline::{Case, Engine, Event, Input, Job, Opened, Plan, Run, Skip};
+use umpire::internals::{Context, Strict};
+use umpire::internals::GAMES;
+use umpire::internals::{Access, Source, Tokens};
+use umpire::internals::{Case, Engine, Event, Input, Job, Opened, Plan, Run, Skip};
 
 static ENGINE: LazyLock<Arc<Engine>> = LazyLock::new(|| Engine::new(1, 0).unwrap());
 
@@ -59,7 +59,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mode = bytes.len() % 3;
     let strict = (mode == 2).then(Strict::default);
     let access = Access { decode: strict.is_none(), chunk_bytes: 0, map: false };
-    let plan = Plan { games: games(), keep_going: mode > 0, strict, access, ..Plan::default() };
+    let plan = Plan { games: GAMES, keep_going: mode > 0, strict, access, ..Plan::default() };
     let whole = events(Cursor::new(bytes.to_vec()), plan.clone());
     if strict.is_none() {
         let (head, tail) = bytes.split_at(bytes.len() / 2);

@@ -4,9 +4,8 @@ use std::io;
 use std::path::Path;
 use std::process::ExitCode;
 
-use umpire::Error;
-
-use super::console::{say, show, with_excerpt};
+use super::terminal::console::{say, show, with_excerpt};
+use crate::Error;
 
 /// An exit code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,14 +7,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use umpire::Options;
-use umpire::internals::game::{Game, Misreadings};
-use umpire::internals::games;
-use umpire::internals::input::Access;
-use umpire::internals::pipeline::{Engine, Plan};
 
 use super::Failure;
-use super::console::Mode;
+use super::terminal::console::Mode;
+use crate::Options;
+use crate::game::{Game, Misreadings};
+use crate::games::GAMES;
+use crate::input::Access;
+use crate::pipeline::{Engine, Plan};
 
 /// How inputs are read.
 #[derive(clap::Args)]
@@ -30,7 +30,7 @@ pub struct Reading {
 impl Reading {
     pub fn plan(&self) -> Plan {
         Plan {
-            games: games(),
+            games: GAMES,
             game: self.game,
             access: Access { map: !self.no_mmap, ..Access::default() },
             ..Plan::default()
@@ -110,7 +110,7 @@ pub enum TextOrCsv {
 
 /// Parses the name of any game's misreading.
 pub fn misreading() -> PossibleValuesParser {
-    let all = games().iter().flat_map(|game| game.misreadings());
+    let all = GAMES.iter().flat_map(|game| game.misreadings());
     PossibleValuesParser::new(all.map(|misreading| PossibleValue::new(misreading.name).help(misreading.about)))
 }
 
@@ -137,8 +137,8 @@ pub fn extents(
 
 /// Parses a game's name.
 pub fn game() -> impl TypedValueParser<Value = &'static dyn Game> {
-    PossibleValuesParser::new(games().iter().map(|game| game.name()))
-        .try_map(|name| games().iter().copied().find(|game| game.name() == name).ok_or("no such game"))
+    PossibleValuesParser::new(GAMES.iter().map(|game| game.name()))
+        .try_map(|name| GAMES.iter().copied().find(|game| game.name() == name).ok_or("no such game"))
 }
 
 /// Parses a time.

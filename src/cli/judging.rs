@@ -3,15 +3,15 @@
 use std::io;
 use std::time::Duration;
 
-use umpire::Verdict;
-use umpire::internals::grading::{Launcher, Load, Mark, Program, Rules, Sheet, Status, launcher, mark};
-use umpire::internals::input::printable;
-use umpire::internals::pipeline::{Engine, Event, Plan};
-
-use super::flags::{self, Reading, Solving};
-use super::inputs::Test;
+use super::files::inputs::Test;
+use super::flags::{Reading, Solving};
 use super::session::Session;
-use super::{Exit, Failure, system};
+use super::{Exit, Failure, flags, system};
+use crate::Verdict;
+use crate::grading::process::launcher;
+use crate::grading::{Launcher, Load, Mark, Program, Rules, Sheet, Status, mark};
+use crate::input::printable;
+use crate::pipeline::{Engine, Event, Plan};
 
 /// The first argument that makes umpire a launcher of graded programs.
 const LAUNCH: &str = "--launch-in";

@@ -1,33 +1,21 @@
-//! The commands. Each has a file, and none holds game logic.
+//! The `umpire` command.
 
-mod answers;
-mod audit;
-mod cases;
-mod check;
-mod console;
+mod commands;
 mod exit;
-mod explain;
-mod extract;
+mod files;
 mod flags;
-mod generate;
-mod grade;
-mod gradebook;
-mod inputs;
 mod judging;
-mod output;
-mod profile;
+mod reports;
 mod session;
-mod solve;
-mod stress;
-mod submissions;
 mod system;
-mod timings;
-mod validate;
+mod terminal;
+
+use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
-
+use commands::{audit, check, explain, extract, generate, grade, profile, solve, stress, validate};
 pub use exit::{Exit, Failure};
-pub use judging::serve_if_launcher;
+use files::output;
 
 /// Exact, fast evaluation of test sets for Sparrow (open-hand mahjong) and gravity tic-tac-toe.
 #[derive(Parser)]
@@ -36,7 +24,7 @@ pub use judging::serve_if_launcher;
     max_term_width = 110,
     after_help = "Exit codes: 0 done, 1 the thing under test failed, 2 bad usage, bad input or an I/O error, 3 a case is unknown."
 )]
-pub struct Cli {
+struct Cli {
     #[command(subcommand)]
     command: Command,
 }
@@ -71,7 +59,7 @@ enum Command {
 }
 
 impl Cli {
-    pub fn run(self) -> Result<Exit, Failure> {
+    fn run(self) -> Result<Exit, Failure> {
         system::prepare();
         match self.command {
             Command::Solve(args) => solve::run(&args),
@@ -92,4 +80,23 @@ impl Cli {
             }
         }
     }
+}
+
+/// Parses the arguments, runs the command, and maps its outcome to an exit code.
+pub fn main() -> ExitCode {
+    if let Some(exit) = judging::serve_if_launcher() {
+        return exit.into();
+    }
+    // Under a judge's protocol, 2 would blame the contestant. That holds even if the arguments do not parse.
+    let is_protocol =
+        std::env::args_os().any(|word| word == "--protocol" || word.as_encoded_bytes().starts_with(b"--protocol="));
+    let our_fault = if is_protocol { Exit::JUDGE_FAULT } else { Exit::ERROR };
+    let exit = match Cli::try_parse() {
+        Ok(cli) => cli.run().unwrap_or_else(|failure| failure.report(our_fault)),
+        Err(usage) => {
+            usage.print().ok();
+            if usage.use_stderr() { our_fault } else { Exit::DONE }
+        }
+    };
+    exit.into()
 }

@@ -4,11 +4,11 @@ use std::sync::Arc;
 use std::task::Poll;
 use std::time::Duration;
 
-use umpire::internals::pipeline::{Engine, Event, Job, Plan, Rejection, Run};
-
-use super::console::{self, Meter, Mode};
-use super::inputs::Test;
+use super::files::inputs::Test;
+use super::terminal::console;
+use super::terminal::console::{Meter, Mode};
 use super::{Failure, system};
+use crate::pipeline::{Engine, Event, Job, Plan, Rejection, Run};
 
 /// How long a signal may wait to be noticed.
 const PATIENCE: Duration = Duration::from_millis(20);

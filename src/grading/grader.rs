@@ -2,12 +2,13 @@
 
 use std::io;
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Mutex, PoisonError, RwLock};
 use std::time::Duration;
 
-use super::launcher::Limits;
-use super::runner::{Launcher, Ran, Runner};
+use super::process::launcher::Limits;
+use super::process::runner::{Launcher, Ran, Runner};
 use super::{Mark, Program, Sheet, Status, mark};
 use crate::input::printable;
 use crate::pipeline::Progress;

@@ -1,22 +1,17 @@
 //! Grading other programs: building and running them, reading their answers, and shrinking what they fail on.
 
-mod blame;
-mod compare;
-mod family;
 mod grader;
-mod java;
-pub mod launcher;
-mod program;
-mod runner;
-mod shrink;
-mod status;
-mod suite;
+pub mod marking;
+pub mod process;
+mod sheet;
+pub mod stress;
+pub mod submissions;
 
-pub use blame::blame;
-pub use compare::{Got, read_answers};
 pub use grader::{Evidence, Grade, Grader, Rules};
-pub use program::{Language, Program};
-pub use runner::{Launcher, Ran, Runner};
-pub use shrink::shrink;
-pub use status::{Mark, Status, mark};
-pub use suite::{Load, Loaded, Sheet};
+pub use marking::blame::blame;
+pub use marking::compare::Got;
+pub use marking::status::{Mark, Status, mark};
+pub use process::runner::{Launcher, Ran, Runner};
+pub use sheet::{Load, Sheet};
+pub use stress::shrink::shrink;
+pub use submissions::program::{Language, Program};

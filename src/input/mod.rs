@@ -7,12 +7,6 @@ mod chunk;
 pub mod code;
 mod error;
 mod scan;
-#[cfg(target_arch = "x86_64")]
-mod scan_avx2;
-#[cfg(target_arch = "x86_64")]
-mod scan_avx512;
-#[cfg(target_arch = "x86_64")]
-mod scan_blocks;
 mod source;
 mod span;
 mod strict;

@@ -1,7 +1,9 @@
 //! Where input comes from, and how it is cut into texts: windows of a mapped file, or reads of a stream.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{
+    Read, {self},
+};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};

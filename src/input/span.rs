@@ -4,7 +4,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::chunk::Chunk;
-use super::code::{self, MAX_TOKEN_BYTES};
+use super::code;
+use super::code::MAX_TOKEN_BYTES;
 use super::error::{Error, Place, printable};
 
 const NOT_TEXT: &str = "these bytes are not text (UTF-8, or UTF-16 with a byte-order mark); \

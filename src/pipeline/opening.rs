@@ -2,8 +2,8 @@
 
 use super::Plan;
 use crate::game::Game;
-use crate::input::title::{self, Title};
-use crate::input::{Blemishes, Error, Span, Tape, printable};
+use crate::input::title::Title;
+use crate::input::{Blemishes, Error, Span, Tape, printable, title};
 
 /// The tokens that decide the game.
 const OPENING_TOKENS: usize = 41;

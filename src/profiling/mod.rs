@@ -5,7 +5,6 @@ mod plot;
 mod sweep;
 mod workloads;
 
-pub use jobs::CaseTimes;
 pub use plot::svg;
 pub use sweep::{Profile, Stages, Sweep, Trial};
 pub use workloads::{WORKLOADS, Workload};

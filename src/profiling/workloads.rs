@@ -3,8 +3,8 @@
 use rayon::prelude::*;
 
 use crate::game::{Dice, Family, Game};
-use crate::sparrow::Sparrow;
-use crate::tictactoe::TicTacToe;
+use crate::games::sparrow::Sparrow;
+use crate::games::tictactoe::TicTacToe;
 
 /// A generated input. It has the same bytes in every release.
 pub struct Workload {

@@ -7,5 +7,5 @@ mod tally;
 
 pub use rows::{Format, Layout, Row};
 pub use solving::{Solve, Solved};
-pub use table::{Cell, aligned, csv_rows, json_rows};
+pub use table::{Cell, aligned, csv_rows};
 pub use tally::{Tally, count_of, grouped};

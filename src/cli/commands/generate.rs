@@ -1,0 +1,205 @@
+//! `umpire gen`
+
+use std::ops::{Range, RangeInclusive};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use crate::cli::files::inputs::files_under;
+use crate::cli::files::output::{Output, write_file};
+use crate::cli::flags::{Destination, Solving};
+use crate::cli::terminal::console::{Meter, say, show};
+use crate::cli::{Exit, Failure, flags, system};
+use crate::game::Game;
+use crate::pipeline::{Engine, Progress, ordered_map};
+use crate::report::count_of;
+use crate::testsets::{Generator, Recipe};
+use crate::{Verdict, game};
+
+/// A thread makes about this much input at a time.
+const BATCH_TOKENS: u64 = 1 << 16;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The game
+    #[arg(value_parser = flags::game())]
+    game: &'static dyn Game,
+    /// The number of cases
+    #[arg(long, value_name = "CASES", value_parser = clap::value_parser!(u64).range(1..))]
+    count: u64,
+    /// The same seed and flags give the same bytes
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    seed: u64,
+    /// The kind of set
+    #[arg(long, value_name = "NAME", default_value = "balanced")]
+    family: Family,
+    /// Sparrow's wall lengths [default: 1..4 for balanced and killer, otherwise 4]
+    #[arg(long, value_name = "N|A..B", value_parser = flags::range::<u8>)]
+    wall: Option<RangeInclusive<u8>>,
+    /// The cube's sizes [default: 30 for hard, otherwise 3..8]
+    #[arg(long, value_name = "N|A..B", value_parser = flags::range::<u8>)]
+    size: Option<RangeInclusive<u8>>,
+    /// Write numbered .in and .ans pairs into DIR
+    #[arg(long, value_name = "DIR", conflicts_with = "output")]
+    out_dir: Option<PathBuf>,
+    /// The cases in each pair
+    #[arg(long, value_name = "N", default_value_t = 20, requires = "out_dir", value_parser = clap::value_parser!(u64).range(1..))]
+    cases_per_file: u64,
+    /// Start each file's name with NAME
+    #[arg(long, value_name = "NAME", requires = "out_dir")]
+    prefix: Option<String>,
+    /// Leave out the cases that this misreading gets wrong
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = flags::misreading(), hide_possible_values = true)]
+    allow: Vec<String>,
+    #[command(flatten)]
+    destination: Destination,
+    #[command(flatten)]
+    solving: Solving,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Family {
+    /// A shuffled deck, or uniformly random moves
+    Uniform,
+    /// Sparrow hands close to winning
+    Ready,
+    /// Sparrow deals of few kinds, so that claims abound
+    Dense,
+    /// Each verdict equally often
+    Balanced,
+    /// The cases that cost a plain search most
+    Hard,
+    /// A small set that catches every misreading twice
+    Killer,
+}
+
+fn recipe(args: &Args) -> Result<Recipe, Failure> {
+    let family = match args.family {
+        Family::Uniform => game::Family::Uniform,
+        Family::Ready => game::Family::Ready,
+        Family::Dense => game::Family::Dense,
+        Family::Balanced => game::Family::Balanced,
+        Family::Hard => game::Family::Hard,
+        Family::Killer => game::Family::Killer,
+    };
+    Ok(Recipe {
+        extents: flags::extents(args.game, args.wall.clone(), args.size.clone())?,
+        allowed: flags::misreadings_of(args.game, &args.allow)?,
+        per_file: args.out_dir.as_ref().map(|_| args.cases_per_file),
+        ..Recipe::new(args.game, family, args.seed, args.count)
+    })
+}
+
+pub fn run(args: &Args) -> Result<Exit, Failure> {
+    let engine = args.solving.engine()?;
+    let recipe = recipe(args)?;
+    if let Some(folder) = &args.out_dir {
+        return write_pairs(args, folder, recipe, &engine);
+    }
+    let output = Output::open(args.destination.output.as_deref(), &[])?;
+    let generator = Arc::new(Generator::new(recipe, &engine)?);
+    // Making the first case shows a request that cannot be met before anything is written.
+    let first = generator.records(0..1).collect::<Result<Vec<_>, _>>()?;
+    let largest = u64::from(*generator.extents().end()).pow(3).max(first[0].len() as u64);
+    let batch = if matches!(args.family, Family::Hard) { 1 } else { (BATCH_TOKENS / largest).max(1) };
+    let (game, progress) = (args.game, Arc::new(Progress::default()));
+    let meter = Meter::start(args.solving.workers.progress, progress.clone(), None);
+    meter.expect(args.count);
+    let texts = ordered_map(&engine, slices(args.count, batch), move |cases| {
+        let mut text = Vec::new();
+        generator
+            .records(cases.clone())
+            .try_for_each(|record| record.map(|record| game.write_record(&record, &mut text)))?;
+        progress.cases.fetch_add(cases.end - cases.start, Relaxed);
+        Ok::<_, String>(text)
+    });
+    output.fill(|output| {
+        let (mut header, mut footer) = (Vec::new(), Vec::new());
+        game.write_header(args.count, &mut header);
+        game.write_footer(&mut footer);
+        for text in texts {
+            let text = text?;
+            output.write(std::mem::take(&mut header))?;
+            output.write(text)?;
+            system::check_signals()?;
+        }
+        output.write(footer).map(|()| Exit::DONE)
+    })
+}
+
+/// `0..count` in pieces of `size`.
+fn slices(count: u64, size: u64) -> impl Iterator<Item = Range<u64>> {
+    (0..count.div_ceil(size)).map(move |index| index * size..count.min((index * size).saturating_add(size)))
+}
+
+fn write_pairs(args: &Args, folder: &Path, recipe: Recipe, engine: &Arc<Engine>) -> Result<Exit, Failure> {
+    let prefix = args.prefix.as_deref().unwrap_or_default();
+    if prefix.contains('/') {
+        return Err("--prefix starts a file's name, and cannot hold a /; give the folder to --out-dir".into());
+    }
+    let files = args.count.div_ceil(args.cases_per_file);
+    let digits = files.to_string().len().max(2);
+    let paths =
+        |number: u64| ["in", "ans"].map(|extension| folder.join(format!("{prefix}{number:0digits$}.{extension}")));
+    if let Some(path) =
+        (1..=files).flat_map(paths).find(|path| !args.destination.force && path.symlink_metadata().is_ok())
+    {
+        return Err(format!("{} exists, so nothing was written; --force replaces it", show(&path)).into());
+    }
+    let generator = Generator::new(recipe, engine)?;
+    let (game, timeout, shared) = (args.game, args.solving.timeout(), engine.clone());
+    let pairs = ordered_map(engine, slices(args.count, args.cases_per_file), move |cases| {
+        let records = generator.records(cases).collect::<Result<Vec<_>, _>>()?;
+        let solve = |record: &Vec<u8>| {
+            game.solve(record, &mut shared.context(timeout)).map_or(Verdict::Unknown, |answer| answer.verdict)
+        };
+        let verdicts: Vec<_> = records.iter().map(solve).collect();
+        Ok::<_, String>((game.write_input(&records), verdicts))
+    });
+    let progress = Arc::new(Progress::default());
+    let meter = Meter::start(args.solving.workers.progress, progress.clone(), None);
+    meter.expect(args.count);
+    let mut exit = Exit::DONE;
+    for (number, pair) in (1..).zip(pairs) {
+        let ((input, verdicts), [input_path, answer_path]) = (pair?, paths(number));
+        std::fs::create_dir_all(folder).map_err(Failure::io("create", folder))?;
+        // An old answer file must never stand beside a new input.
+        if answer_path.symlink_metadata().is_ok() {
+            std::fs::remove_file(&answer_path).map_err(Failure::io("replace", &answer_path))?;
+        }
+        write_file(&input_path, &input)?;
+        match verdicts.iter().position(|&verdict| verdict == Verdict::Unknown) {
+            None => write_file(&answer_path, &game.write_answers(&verdicts))?,
+            Some(index) => {
+                say(format!(
+                    "{}: case {} was not decided in time, so no answer file is written",
+                    show(&input_path),
+                    index + 1
+                ));
+                exit = Exit::UNKNOWN;
+            }
+        }
+        progress.cases.fetch_add(verdicts.len() as u64, Relaxed);
+        system::check_signals()?;
+    }
+    drop(meter);
+    warn_of_leftovers(folder, prefix, files, digits)?;
+    if args.solving.workers.progress.wants_summary() {
+        say(format!("wrote {} in {} to {}", count_of(args.count, "case"), count_of(files, "test"), show(folder)));
+    }
+    Ok(exit)
+}
+
+/// Points out tests in `folder` that are named like the `files` just written, and would be taken for part of the set.
+fn warn_of_leftovers(folder: &Path, prefix: &str, files: u64, digits: usize) -> Result<(), Failure> {
+    let is_left = |path: &Path| {
+        let name = path.strip_prefix(folder).ok().and_then(Path::to_str);
+        let number = name.and_then(|name| name.strip_prefix(prefix)?.strip_suffix(".in"));
+        number.is_some_and(|text| text.parse::<u64>().is_ok_and(|number| number > files || text.len() != digits))
+    };
+    if let Some((first, others)) = files_under(folder, is_left)?.split_first() {
+        let more = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
+        say(format!("warning: not of this set, and left in place: {}{more}", show(first)));
+    }
+    Ok(())
+}

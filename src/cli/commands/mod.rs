@@ -1,0 +1,12 @@
+//! A file for each command. It parses its flags, calls the library and prints.
+
+pub mod audit;
+pub mod check;
+pub mod explain;
+pub mod extract;
+pub mod generate;
+pub mod grade;
+pub mod profile;
+pub mod solve;
+pub mod stress;
+pub mod validate;

@@ -1,0 +1,140 @@
+//! `umpire profile`
+
+use std::fs;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::builder::RangedU64ValueParser;
+
+use crate::cli::files::inputs::Test;
+use crate::cli::files::output::{Output, is_same_target};
+use crate::cli::flags::{Destination, Reading, TextOrCsv};
+use crate::cli::reports::timings;
+use crate::cli::terminal::console;
+use crate::cli::terminal::console::{Mode, say};
+use crate::cli::{Exit, Failure, flags, system};
+use crate::pipeline::Plan;
+use crate::profiling::{Profile, Sweep, WORKLOADS};
+use crate::report::count_of;
+use crate::{Options, profiling};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The file to run [default: built-in workloads of both games]
+    file: Option<PathBuf>,
+    /// Thread counts to try [default: powers of two, and all cores]
+    #[arg(long, short = 'j', value_name = "N,...", value_delimiter = ',', value_parser = between(1, 4096))]
+    threads: Vec<usize>,
+    /// Cache sizes to try, in MiB
+    #[arg(long, value_name = "N,...", value_delimiter = ',', default_values_t = [Options::default().cache_mib, 0])]
+    cache_mb: Vec<usize>,
+    /// Timed runs of each combination
+    #[arg(long, value_name = "N", default_value = "5", value_parser = between(1, 10_000))]
+    repeat: usize,
+    /// About how long the sweep may take; a file too large for that is cut to its first cases; 0 for no limit
+    #[arg(long, value_name = "S", default_value = "60", value_parser = flags::seconds)]
+    seconds: Duration,
+    /// Time after which umpire calls a case unknown; 0 for no limit
+    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = flags::seconds)]
+    solve_timeout: Duration,
+    /// The kind of report
+    #[arg(long, default_value = "text")]
+    format: TextOrCsv,
+    /// Plot scaling and the time per case
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    /// How to show progress on standard error
+    #[arg(long, value_name = "MODE", default_value = "auto")]
+    progress: Mode,
+    #[command(flatten)]
+    destination: Destination,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+fn between(least: u64, most: u64) -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(least..=most)
+}
+
+pub fn run(args: &Args) -> Result<Exit, Failure> {
+    let test = args.file.as_deref().map(Test::single).transpose()?;
+    if test.as_ref().is_some_and(|test| test.path.is_none()) {
+        say("standard input cannot be read more than once, so the built-in workloads are profiled");
+    }
+    if args.svg.as_ref().zip(args.destination.output.as_ref()).is_some_and(|(plot, table)| is_same_target(plot, table))
+    {
+        return Err("--svg and -o name the same file; give each its own".into());
+    }
+    let inputs = test.as_slice();
+    let plot = args.svg.as_deref().map(|path| Output::open(Some(path), inputs)).transpose()?;
+    Output::open(args.destination.output.as_deref(), inputs)?.fill_at_once(|| {
+        let profiles = match test.as_ref().and_then(|test| Some((test, test.path.as_deref()?))) {
+            Some((test, path)) => vec![of_file(args, test, path)?],
+            None => built_in(args)?,
+        };
+        if let Some(plot) = plot {
+            plot.fill_at_once(|| Ok((profiling::svg(&profiles)?.into_bytes(), ())))?;
+        }
+        let unknown = profiles.iter().flat_map(|profile| &profile.trials).map(|trial| trial.unknown).max();
+        let exit = unknown.filter(|&cases| cases > 0).map_or(Exit::DONE, |cases| {
+            say(format!(
+                "up to {} a run not decided; --seconds and --solve-timeout allow more",
+                count_of(cases, "case")
+            ));
+            Exit::UNKNOWN
+        });
+        let is_csv = args.format == TextOrCsv::Csv;
+        Ok((if is_csv { timings::csv(&profiles) } else { timings::text(&profiles, args.repeat).into_bytes() }, exit))
+    })
+}
+
+fn of_file(args: &Args, test: &Test, path: &Path) -> Result<Profile, Failure> {
+    if !fs::metadata(path).map_err(Failure::io("read", path))?.is_file() {
+        return Err(format!("{} can be read only once; save it to a file first", test.name).into());
+    }
+    let profile = measure(args, &test.name, path, args.seconds)?;
+    if profile.cases == 0 { Err(format!("{} has no cases to time", test.name).into()) } else { Ok(profile) }
+}
+
+/// Each workload is written to a file, so that it is read as a user's would be.
+fn built_in(args: &Args) -> Result<Vec<Profile>, Failure> {
+    system::defer_signals();
+    let chosen = WORKLOADS.iter().filter(|load| args.reading.game.is_none_or(|game| game.name() == load.game.name()));
+    let budget = args.seconds / chosen.clone().count() as u32;
+    let profile = |load: &profiling::Workload| {
+        let folder = tempfile::tempdir().map_err(Failure::io("write to", &std::env::temp_dir()))?;
+        let path = folder.path().join(load.name);
+        fs::write(&path, load.game.write_input(&load.records())).map_err(Failure::io("write", &path))?;
+        measure(args, load.name, &path, budget)
+    };
+    chosen.map(profile).collect()
+}
+
+fn measure(args: &Args, name: &str, path: &Path, budget: Duration) -> Result<Profile, Failure> {
+    if args.progress != Mode::Never && args.progress.wants_summary() {
+        say(format!("profiling {name}"));
+    }
+    let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+    let mut threads = args.threads.clone();
+    if threads.is_empty() {
+        threads.extend((0..=cores.ilog2()).map(|power| 1 << power).chain([cores]));
+    }
+    threads.sort_unstable();
+    threads.dedup();
+    let mut caches = args.cache_mb.clone();
+    caches.sort_unstable_by(|first, second| second.cmp(first));
+    caches.dedup();
+    let limit = |time: Duration| Some(time).filter(|time| !time.is_zero());
+    let sweep = Sweep {
+        threads: &threads,
+        caches: &caches,
+        repeat: args.repeat,
+        budget: limit(budget),
+        plan: Plan { timeout: limit(args.solve_timeout), ..args.reading.plan() },
+        warn: &console::warn,
+        is_cancelled: &|| system::check_signals().is_err(),
+    };
+    let profile = sweep.profile(name, path)?;
+    system::check_signals().map(|()| profile)
+}

@@ -1,0 +1,83 @@
+//! Counting a file's cases, and picking some out, without solving any.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use super::inputs::Test;
+use crate::cli::Failure;
+use crate::cli::session::Session;
+use crate::cli::terminal::console::Mode;
+use crate::game::{Context, Game};
+use crate::pipeline::{Case, Engine, Event, Job, Nothing, Opened, Plan, Run, Selection, Skip};
+use crate::report::count_of;
+
+/// The number of cases that a file announces or, if it does not, holds.
+pub fn count(engine: &Arc<Engine>, test: &Test, plan: Plan) -> Result<u64, Failure> {
+    for event in Run::start(engine, vec![test.input()], Plan { selection: Selection::count_only(), ..plan }, Nothing)? {
+        match event {
+            Event::Begin(file) if file.declared.is_some() => return file.declared.ok_or(Failure::Shown),
+            Event::End { cases, .. } => return Ok(cases),
+            Event::Rejected(mut rejection) => return Err(rejection.errors.swap_remove(0).into()),
+            _ => {}
+        }
+    }
+    Ok(0)
+}
+
+/// A case that was picked out.
+pub struct Picked {
+    pub record: Vec<u8>,
+    /// The line on which it starts.
+    pub line: u64,
+}
+
+struct Pick;
+
+impl Job for Pick {
+    type Output = Vec<(u64, Picked)>;
+
+    fn case(&self, case: &Case<'_>, _: &mut Context<'_>, output: &mut Self::Output) -> Result<(), Skip> {
+        output.push((
+            case.number,
+            Picked { record: case.record.to_vec(), line: case.place().map_or(0, |place| place.line) },
+        ));
+        Ok(())
+    }
+
+    fn seal(&self, _: &Opened, output: &mut Self::Output) -> usize {
+        output.iter().map(|(_, picked)| picked.record.len()).sum()
+    }
+}
+
+/// A file's game, and the cases in `ranges` by number. A bad case that is not among them does not matter, as long as
+/// the numbers after it are certain.
+pub fn pick(
+    engine: &Arc<Engine>,
+    test: &Test,
+    plan: Plan,
+    ranges: &[RangeInclusive<u64>],
+    mode: Mode,
+) -> Result<(&'static dyn Game, BTreeMap<u64, Picked>), Failure> {
+    if ranges.iter().any(|range| range.contains(&0)) {
+        return Err("cases count from 1".into());
+    }
+    let plan = Plan { selection: Selection::of(ranges.iter().cloned()), keep_going: true, ..plan };
+    let last = ranges.iter().map(|range| *range.end()).max().unwrap_or(0);
+    let mut session = Session::start(engine, std::slice::from_ref(test), plan, Pick, mode)?;
+    let (mut game, mut picked) = (None, BTreeMap::new());
+    let too_few =
+        |cases: u64| Err(format!("{} has {}, so there is no case {last}", test.name, count_of(cases, "case")).into());
+    while let Some(event) = session.next_sound()? {
+        match event {
+            Event::Begin(file) => match file.declared {
+                Some(cases) if cases < last => return too_few(cases),
+                _ => game = Some(file.game),
+            },
+            Event::Cases(cases) => picked.extend(cases),
+            Event::End { cases, .. } if cases < last => return too_few(cases),
+            _ => {}
+        }
+    }
+    Ok((game.ok_or(Failure::Shown)?, picked))
+}

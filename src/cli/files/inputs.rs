@@ -1,0 +1,126 @@
+//! From paths on the command line to the files to read.
+
+use std::fs;
+use std::io::{
+    IsTerminal, {self},
+};
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use crate::cli::Failure;
+use crate::cli::terminal::console::{say, show};
+use crate::input::Source;
+use crate::pipeline::Input;
+
+/// A file of tests, or standard input.
+#[derive(Clone)]
+pub struct Test {
+    /// `None` is standard input.
+    pub path: Option<PathBuf>,
+    /// What reports call it.
+    pub name: String,
+    /// Its length, if it is a regular file.
+    pub bytes: Option<u64>,
+}
+
+impl Test {
+    pub fn at(path: &Path) -> Self {
+        if path == Path::new("-") {
+            return Self { path: None, name: "<stdin>".to_owned(), bytes: None };
+        }
+        let bytes = fs::metadata(path).ok().filter(fs::Metadata::is_file).map(|metadata| metadata.len());
+        Self { path: Some(path.to_owned()), name: show(path), bytes }
+    }
+
+    /// A path that has to be one file.
+    pub fn single(path: &Path) -> Result<Self, Failure> {
+        if path.is_dir() {
+            Err(format!("{} is a folder; name one file in it", show(path)).into())
+        } else {
+            Ok(Self::at(path))
+        }
+    }
+
+    /// Whether somebody is typing it.
+    pub fn is_typed(&self) -> bool {
+        self.path.is_none() && io::stdin().is_terminal()
+    }
+
+    pub fn input(&self) -> Input {
+        if self.is_typed() {
+            say("reading standard input; end it with Ctrl-D, or name a file");
+        }
+        let source = self.path.clone().map_or_else(|| Source::Reader(Box::new(io::stdin())), Source::Path);
+        Input { name: Some(self.name.clone()), source }
+    }
+
+    /// Where its answer file is.
+    pub fn answer_path(&self) -> Option<PathBuf> {
+        self.path.as_ref().map(|path| path.with_extension("ans"))
+    }
+}
+
+/// The tests that some paths stand for, in order.
+pub struct Tests {
+    pub files: Vec<Test>,
+    /// Whether a folder or several paths were given, so that reports have to name files.
+    pub are_several: bool,
+}
+
+impl Tests {
+    pub fn find(paths: &[PathBuf]) -> Result<Self, Failure> {
+        let mut files = Vec::new();
+        for path in paths {
+            if !path.is_dir() || path == Path::new("-") {
+                files.push(Test::at(path));
+                continue;
+            }
+            let found = files_under(path, |file| {
+                file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("in"))
+            })?;
+            if found.is_empty() {
+                return Err(format!("{}: no tests: the folder has no .in files", show(path)).into());
+            }
+            files.extend(found.iter().map(|file| Test::at(file)));
+        }
+        if paths.is_empty() {
+            files.push(Test::at(Path::new("-")));
+        }
+        if files.iter().filter(|test| test.path.is_none()).count() > 1 {
+            return Err("standard input can be read only once".into());
+        }
+        Ok(Self { files, are_several: paths.len() > 1 || paths.iter().any(|path| path.is_dir()) })
+    }
+
+    /// Fails now, and not after the files before it have been worked on, if one is missing.
+    pub fn check_exist(&self) -> Result<(), Failure> {
+        let mut paths = self.files.iter().filter_map(|test| test.path.as_deref());
+        paths.try_for_each(|path| fs::metadata(path).map(drop).map_err(Failure::io("read", path)))
+    }
+}
+
+/// The `wanted` files in a folder and its subfolders, in natural order.
+pub fn files_under(folder: &Path, wanted: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf>, Failure> {
+    let walk = WalkDir::new(folder).follow_links(true).sort_by(|first, second| {
+        let (first, second) = (first.file_name(), second.file_name());
+        natord::compare_ignore_case(&first.to_string_lossy(), &second.to_string_lossy()).then(first.cmp(second))
+    });
+    let mut files = Vec::new();
+    for entry in walk {
+        match entry {
+            Ok(entry) if !entry.file_type().is_dir() && wanted(entry.path()) => files.push(entry.into_path()),
+            Ok(_) => {}
+            // A link back up leads only to files that are listed already, and a dead link to none.
+            Err(error) if error.loop_ancestor().is_some() => {}
+            Err(error) if error.path().is_some_and(|path| !path.exists() && !wanted(path)) => {}
+            Err(error) => {
+                let path = error.path().unwrap_or(folder).to_owned();
+                return Err(Failure::io("read", &path)(
+                    error.into_io_error().unwrap_or_else(|| io::ErrorKind::Other.into()),
+                ));
+            }
+        }
+    }
+    Ok(files)
+}

@@ -1,0 +1,4 @@
+//! The wording and the columns of the longer reports.
+
+pub mod gradebook;
+pub mod timings;

@@ -1,0 +1,163 @@
+//! Standard error: messages and the progress bar.
+
+use std::io::{
+    IsTerminal, Write, {self},
+};
+use std::path::Path;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc::{
+    RecvTimeoutError, {self},
+};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::{
+    JoinHandle, {self},
+};
+use std::time::{Duration, Instant};
+
+use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+
+use crate::Error;
+use crate::input::printable;
+use crate::pipeline::Progress;
+use crate::report::{count_of, grouped};
+
+const BAR_INTERVAL: Duration = Duration::from_millis(100);
+const PLAIN_INTERVAL: Duration = Duration::from_secs(2);
+const BAR_STEPS: u64 = 1000;
+
+/// The bar that is on the screen.
+static BAR: Mutex<Option<ProgressBar>> = Mutex::new(None);
+
+fn set_bar(bar: Option<ProgressBar>) {
+    if let Some(old) = std::mem::replace(&mut *BAR.lock().unwrap_or_else(PoisonError::into_inner), bar) {
+        old.finish_and_clear();
+    }
+}
+
+/// Runs `write` with the bar out of its way.
+pub fn above_bar<T>(write: impl FnOnce() -> T) -> T {
+    match &*BAR.lock().unwrap_or_else(PoisonError::into_inner) {
+        Some(bar) => bar.suspend(write),
+        None => write(),
+    }
+}
+
+/// Writes a line to standard error. If that is closed, there is nobody to tell.
+pub fn say(line: impl AsRef<str>) {
+    above_bar(|| io::stderr().write_all(format!("{}\n", line.as_ref()).as_bytes()).ok());
+}
+
+/// Reports something that was tolerated.
+pub fn warn(warning: &Error) {
+    say(format!("warning: {warning}"));
+}
+
+/// A path that is safe to show.
+pub fn show(path: &Path) -> String {
+    printable(path.as_os_str().as_encoded_bytes())
+}
+
+/// An error, and under it its line and a caret.
+pub fn with_excerpt(error: &Error) -> String {
+    error.excerpt().into_iter().flat_map(str::lines).fold(error.to_string(), |text, line| format!("{text}\n    {line}"))
+}
+
+/// How to show progress.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Mode {
+    /// A bar, if standard error is a terminal
+    Auto,
+    /// None
+    Never,
+    /// A line every two seconds, for logs
+    Plain,
+}
+
+impl Mode {
+    /// Whether a run ends with a line that sums it up.
+    pub fn wants_summary(self) -> bool {
+        self == Self::Plain || io::stderr().is_terminal()
+    }
+}
+
+/// Shows a run's progress from a timer thread, until it is dropped. Workers never touch it.
+pub struct Meter {
+    expected_cases: Arc<AtomicU64>,
+    timer: Option<(mpsc::Sender<()>, JoinHandle<()>)>,
+}
+
+impl Meter {
+    /// Starts to show `progress`, of an input of `bytes` if that is known.
+    pub fn start(mode: Mode, progress: Arc<Progress>, bytes: Option<u64>) -> Self {
+        let expected_cases = Arc::new(AtomicU64::new(0));
+        let expected = expected_cases.clone();
+        let (stop, stopped) = mpsc::channel();
+        let start = Instant::now();
+        let tick = move || {
+            let mut bar = None;
+            let interval = if mode == Mode::Plain { PLAIN_INTERVAL } else { BAR_INTERVAL };
+            while stopped.recv_timeout(interval) == Err(RecvTimeoutError::Timeout) {
+                let cases = progress.cases.load(Relaxed);
+                let share = match expected.load(Relaxed) {
+                    0 => bytes.map(|bytes| progress.bytes.load(Relaxed) as f64 / bytes as f64),
+                    expected => Some(cases as f64 / expected as f64),
+                };
+                let status = status(cases, share.map(|share| share.min(1.0)), start.elapsed());
+                if mode == Mode::Plain {
+                    say(status);
+                    continue;
+                }
+                let bar: &mut ProgressBar = bar.get_or_insert_with(|| {
+                    let bar = ProgressBar::new(BAR_STEPS);
+                    set_bar(Some(bar.clone()));
+                    bar
+                });
+                let template = if share.is_some() { "{spinner} [{bar:20}] {wide_msg}" } else { "{spinner} {wide_msg}" };
+                bar.set_style(
+                    ProgressStyle::with_template(template).expect("the template is valid").progress_chars("=> "),
+                );
+                bar.set_position((share.unwrap_or(0.0) * BAR_STEPS as f64) as u64);
+                bar.set_message(status);
+                bar.tick();
+            }
+            set_bar(None);
+        };
+        let is_shown = mode == Mode::Plain || mode == Mode::Auto && io::stderr().is_terminal();
+        let timer = is_shown.then(|| thread::Builder::new().spawn(tick).ok()).flatten();
+        Self { expected_cases, timer: timer.map(|timer| (stop, timer)) }
+    }
+
+    /// Measures progress against this many cases.
+    pub fn expect(&self, cases: u64) {
+        self.expected_cases.store(cases, Relaxed);
+    }
+}
+
+impl Drop for Meter {
+    fn drop(&mut self) {
+        if let Some((stop, timer)) = self.timer.take() {
+            drop(stop);
+            timer.join().ok();
+        }
+    }
+}
+
+/// Such as `1,500 cases/s`.
+pub fn rate(cases: u64, time: Duration) -> String {
+    match cases as f64 / time.as_secs_f64() {
+        rate if rate >= 100.0 => format!("{} cases/s", grouped(rate as u64)),
+        rate => format!("{rate:.1} cases/s"),
+    }
+}
+
+fn status(cases: u64, share: Option<f64>, time: Duration) -> String {
+    let status = format!("{}, {}", count_of(cases, "case"), rate(cases, time));
+    match share.filter(|&share| share > 0.0) {
+        Some(share) => {
+            let left = Duration::from_secs_f64((time.as_secs_f64() * (1.0 - share) / share).min(1e9));
+            format!("{:.0}%, {status}, {:#} left", 100.0 * share, HumanDuration(left))
+        }
+        None => format!("{status}, {:#} so far", HumanDuration(time)),
+    }
+}

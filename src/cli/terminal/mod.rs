@@ -1,0 +1,3 @@
+//! Standard error: messages and the progress bar.
+
+pub mod console;

@@ -1,0 +1,80 @@
+//! Sparrow, a mahjong endgame with open hands and an open wall. `docs/rules.md` has the rules.
+
+pub mod explain;
+pub mod generate;
+mod mutants;
+mod parse;
+pub mod rules;
+pub mod search;
+
+use rules::{DEALT, Deal, Tile};
+
+use crate::game::{Answer, Context, Framer, Game, Strict, Verdict};
+use crate::input::title::Title;
+use crate::input::{Error, Span, Tape, code};
+
+/// The game.
+pub struct Sparrow;
+
+impl Game for Sparrow {
+    fn name(&self) -> &'static str {
+        "sparrow"
+    }
+
+    fn verdicts(&self) -> [Verdict; 3] {
+        [Verdict::Alice, Verdict::Bob, Verdict::Tie]
+    }
+
+    fn time_limit(&self) -> f64 {
+        1.0
+    }
+
+    fn likeness(&self, opening: &[u8]) -> usize {
+        opening.iter().filter(|&&code| !code::is_number(code) && Tile::from_code(code).is_some()).count()
+    }
+
+    fn open(
+        &self,
+        tape: &mut Tape<'_>,
+        title: &Title,
+        strict: Option<Strict>,
+    ) -> Result<(Box<dyn Framer>, u64), Error> {
+        Ok((Box::new(parse::framer::SparrowFramer::open(tape, title, strict)?), title.end + 1))
+    }
+
+    fn record_len(&self, codes: &[u8]) -> Option<usize> {
+        codes.get(DEALT).map(|&wall| DEALT + 1 + usize::from(wall))
+    }
+
+    fn is_sound(&self, record: &[u8]) -> bool {
+        Deal::from_record(record).is_some()
+    }
+
+    fn diagnose(&self, record: &Span) -> Vec<Error> {
+        parse::faults::of_tiles(record, DEALT)
+    }
+
+    fn describe(&self, record: &[u8], verdict: Verdict) -> Answer {
+        Answer { verdict, wall: Some(record[DEALT]), size: None, winning_move: None }
+    }
+
+    fn solve(&self, record: &[u8], context: &mut Context<'_>) -> Option<Answer> {
+        let deal = Deal::from_record(record)?;
+        Some(self.describe(record, search::solve::verdict(&deal, context)))
+    }
+
+    fn write_answer(&self, _case: u64, phrase: &str, out: &mut Vec<u8>) {
+        out.extend_from_slice(phrase.as_bytes());
+        out.push(b'\n');
+    }
+
+    fn write_header(&self, cases: u64, out: &mut Vec<u8>) {
+        out.extend_from_slice(format!("{cases}\n").as_bytes());
+    }
+
+    fn write_record(&self, record: &[u8], out: &mut Vec<u8>) {
+        rules::write_record(record, out);
+    }
+
+    fn write_footer(&self, _out: &mut Vec<u8>) {}
+}

@@ -1,0 +1,78 @@
+//! Records of a file whose lines say little, such as one that is all on one line.
+//!
+//! Only the token count frames such a record. A wrong N therefore shows after its own case, so a record counts only
+//! once what follows it confirms its length.
+
+use super::faults;
+use super::faults::{is_length, tiles};
+use crate::game::Fault;
+use crate::games::sparrow::rules::{DEALT, Deal, MAX_WALL, Tile};
+use crate::input::{Tape, code};
+
+/// The length that the record at `at` claims, if the input has that many tokens.
+fn claimed(tape: &mut Tape<'_>, at: u64) -> Option<usize> {
+    let wall = tape.code(at + DEALT as u64).map(usize::from).filter(|&wall| wall <= MAX_WALL)?;
+    tape.code(at + (DEALT + wall) as u64).map(|_| DEALT + 1 + wall)
+}
+
+/// The length of the record at `at`, if what follows confirms it. `is_last` says that Q ends with it.
+pub fn shape(tape: &mut Tape<'_>, at: u64, is_last: bool) -> Option<usize> {
+    let len = claimed(tape, at)?;
+    let next = at + len as u64;
+    let ahead = tape.span(next, DEALT + 1).codes();
+    let is_tile = |code: &u8| Tile::from_code(*code).is_some();
+    let confirmed = match ahead.split_at_checked(DEALT) {
+        _ if tape.starts_line(at) && tape.starts_line(next) => true,
+        // The hands of the next case, and in its N's place something that cannot be one of its tiles.
+        Some((_, [length])) if is_length(*length) => true,
+        Some((hands, [length])) if !is_tile(length) => !hands.iter().any(|&code| is_length(code)),
+        Some((hands, [0])) if hands.iter().all(|&code| !is_length(code)) => follows_empty_wall(tape, next),
+        // What comes after the last case is none of its wall, nor its N after a tile `0`.
+        _ if is_last => !ahead.first().is_some_and(|code| is_tile(code) || len == DEALT + 1 && is_length(*code)),
+        // The input is cut short in the next case's hands. A final `0` could instead be an N that came too soon.
+        _ => ahead.len() <= DEALT && ahead.iter().all(|&code| !is_length(code)) && ahead.last() != Some(&0),
+    };
+    confirmed.then_some(len)
+}
+
+/// Whether the `0` in N's place of the record at `at` is its N, and not a tile that a wrong count has put there.
+fn follows_empty_wall(tape: &mut Tape<'_>, at: u64) -> bool {
+    let after = tape.span(at + DEALT as u64 + 1, DEALT + 1).codes();
+    let hands = &after[..after.len().min(DEALT)];
+    after.len() <= DEALT && !after.iter().any(|&code| code::is_number(code))
+        || after.get(DEALT).is_some_and(|&code| code::is_number(code)) && !hands.iter().any(|&code| is_length(code))
+}
+
+/// What is wrong with a case that has no [`shape`].
+pub fn fault(tape: &mut Tape<'_>, at: u64, is_last: bool) -> Fault {
+    let wall = tape.code(at + DEALT as u64).map(usize::from).filter(|&wall| wall <= MAX_WALL);
+    let case = tape.span(at, DEALT + 1 + wall.unwrap_or(0));
+    if let Some(error) = case.first_unreadable() {
+        return Fault::of_case(vec![error], None);
+    }
+    // After the first fault the tokens may be out of step, so no more are listed.
+    let error = faults::of_tiles(&case, DEALT).into_iter().next().unwrap_or_else(|| match wall {
+        None if case.len() <= DEALT => {
+            case.error(case.len(), format!("cut short: the input ends after {} of this case", tiles(case.len())))
+        }
+        None => faults::of_length(&case, DEALT),
+        Some(wall) if case.len() <= DEALT + wall => {
+            case.error(DEALT, format!("N is {wall}, but the input ends after {}", tiles(case.len() - DEALT - 1)))
+        }
+        Some(wall) if is_last => case.error(DEALT, format!("N is {wall}, but more tiles follow the last case's wall")),
+        Some(wall) => {
+            let cause = "either this wall or the next case's hands have the wrong number of tiles";
+            case.error(DEALT, format!("N is {wall}, but no case starts {} later: {cause}", tiles(wall)))
+        }
+    });
+    Fault::of_case(vec![error], next_line(tape, at))
+}
+
+/// In a file with a case on each line, the start of the next line. This one is too short to be two cases.
+pub fn next_line(tape: &mut Tape<'_>, at: u64) -> Option<u64> {
+    let len = tape.rest_of_line(at, 2 * (DEALT + 1));
+    let next = at + len as u64;
+    let next_len = tape.rest_of_line(next, DEALT + MAX_WALL + 2);
+    let goes_on = next_len == 0 || Deal::from_record(&tape.span(next, next_len).codes()).is_some();
+    (tape.starts_line(at) && (DEALT * 3 / 4..2 * (DEALT + 1)).contains(&len) && goes_on).then_some(next)
+}

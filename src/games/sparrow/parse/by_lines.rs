@@ -1,0 +1,128 @@
+//! Records of a file that is laid out in lines: four hand lines, then a wall line.
+
+use super::faults;
+use super::faults::{is_length, tiles};
+use crate::game::Fault;
+use crate::games::sparrow::rules::{DEALT, HAND_TILES, MAX_WALL};
+use crate::input::{Error, Tape};
+
+const LINES: usize = 5;
+/// Lines are counted this far. No right line is as long.
+const LINE_LIMIT: usize = 2 * MAX_WALL;
+
+/// Whether a record with this wall is laid out rightly, given the line starts from its first token on. It has to be
+/// short enough for the token after it to be among them.
+#[inline]
+pub fn fits(line_starts: u64, wall: usize) -> bool {
+    const STARTS: u64 = 1 | 1 << HAND_TILES | 1 << (2 * HAND_TILES) | 1 << (3 * HAND_TILES) | 1 << DEALT;
+    let next = DEALT + 1 + wall;
+    next < 64 && (line_starts | 1) << (63 - next) == (STARTS | 1 << next) << (63 - next)
+}
+
+/// One line of tokens.
+#[derive(Clone, Copy)]
+struct Line {
+    start: u64,
+    len: usize,
+    first: u8,
+}
+
+impl Line {
+    fn at(tape: &mut Tape<'_>, start: u64) -> Option<Self> {
+        Some(Self { start, first: tape.code(start)?, len: tape.rest_of_line(start, LINE_LIMIT) })
+    }
+
+    fn end(self) -> u64 {
+        self.start + self.len as u64
+    }
+
+    fn is_right_wall(self) -> bool {
+        usize::from(self.first) <= MAX_WALL && usize::from(self.first) + 1 == self.len
+    }
+
+    /// Whether it is more like a wall line than a hand, right or wrong.
+    fn is_like_wall(self) -> bool {
+        self.is_right_wall()
+            || is_length(self.first) && self.len != HAND_TILES
+            || self.first == 0 && self.len <= HAND_TILES / 2
+    }
+}
+
+/// The length of the record at `at`, if its five lines have the right lengths.
+pub fn shape(tape: &mut Tape<'_>, at: u64) -> Option<usize> {
+    let mut line = Line::at(tape, at)?;
+    for _ in 1..LINES {
+        line = (line.len == HAND_TILES).then(|| Line::at(tape, line.end()))??;
+    }
+    line.is_right_wall().then_some(DEALT + line.len)
+}
+
+/// What is wrong with a case that has no [`shape`].
+pub fn fault(tape: &mut Tape<'_>, at: u64) -> Fault {
+    let mut lines: Vec<Line> = Vec::new();
+    while lines.len() < LINES + 2 && lines.last().is_none_or(|line| line.len < LINE_LIMIT) {
+        let Some(line) = Line::at(tape, lines.last().map_or(at, |line| line.end())) else { break };
+        lines.push(line);
+    }
+    let hands = lines.iter().take(LINES - 1).take_while(|line| !line.is_like_wall()).count();
+    let wall = lines.get(hands).copied();
+    let offset = |token: u64| (token - at) as usize;
+    let end = wall.or(lines.last().copied()).map_or(at, Line::end);
+    let case = tape.span(at, offset(end));
+    if let Some(error) = case.first_unreadable() {
+        return Fault::of_case(vec![error], None);
+    }
+    let is_hand = |line: Line| hands == LINES - 1 && !line.is_like_wall() && line.len >= HAND_TILES - 1;
+    // An extra hand line is one fault, and not also a heap of fifth copies.
+    let checked = wall.filter(|&line| is_hand(line)).map_or(end, |line| line.start);
+    let mut errors =
+        faults::of_tiles(&case.part(0..offset(checked)), wall.map_or(usize::MAX, |line| offset(line.start)));
+    let has_error = |errors: &[Error], error: &Error| errors.iter().any(|other| other.line() == error.line());
+    for (seat, line) in (1..).zip(&lines[..hands]).filter(|(_, line)| line.len != HAND_TILES) {
+        let count = if line.len == LINE_LIMIT { "too many tiles".to_owned() } else { tiles(line.len) };
+        let error = case.error(offset(line.start), format!("seat {seat}'s hand has {count}; a hand line has ten"));
+        // A token that is no tile, such as two run together, explains the count.
+        let is_all_tiles = faults::of_tiles(&case.part(offset(line.start)..offset(line.end())), usize::MAX).is_empty();
+        if is_all_tiles || !has_error(&errors, &error) {
+            errors.push(error);
+        }
+    }
+    errors.extend(match wall {
+        None if hands < LINES - 1 => {
+            Some(case.error(case.len(), format!("cut short: the input ends before seat {}'s hand", hands + 1)))
+        }
+        None => Some(case.error(case.len(), "cut short: the input ends before the wall line")),
+        Some(line) if hands < LINES - 1 => Some(case.error(
+            offset(line.start),
+            format!("expected seat {}'s hand, but this looks like the wall line", hands + 1),
+        )),
+        Some(line) if usize::from(line.first) > MAX_WALL => Some(faults::of_length(&case, offset(line.start))),
+        Some(line) if line.is_right_wall() => None,
+        Some(line) => {
+            let cause = format!("N is {}, but its line has {}", line.first, tiles(line.len - 1));
+            Some(case.error(offset(line.start), cause))
+        }
+    });
+    let resume = resume(tape, &lines);
+    Fault::of_case(errors, resume)
+}
+
+/// Where the next case starts, if the lines show it for certain.
+fn resume(tape: &mut Tape<'_>, lines: &[Line]) -> Option<u64> {
+    // Five lines that end in the only wall line among them are one case, whatever state the next is in.
+    let wall = lines.iter().position(|line| line.is_like_wall());
+    let next_is_hand = lines.get(LINES).is_none_or(|line| !line.is_like_wall() && line.len > HAND_TILES / 2);
+    if wall == Some(LINES - 1) && next_is_hand && lines[LINES - 1].len < LINE_LIMIT {
+        return Some(lines[LINES - 1].end());
+    }
+    // Otherwise a line or two may be lost or added. Too few lines are skipped to hide a second case.
+    (3..=lines.len()).find_map(|count| {
+        let last = lines[count - 1];
+        let one_case = lines[..count].iter().filter(|line| line.is_like_wall()).count() <= 1
+            && wall.is_none_or(|wall| wall + 1 >= count.min(LINES));
+        // Before its own wall line, a case can look as if a whole one started early.
+        let is_whole = wall.is_none_or(|wall| wall < count) || count >= LINES - 1;
+        let goes_on = last.len < LINE_LIMIT && (tape.code(last.end()).is_none() || shape(tape, last.end()).is_some());
+        (one_case && is_whole && goes_on).then_some(last.end())
+    })
+}

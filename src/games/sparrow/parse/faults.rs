@@ -1,0 +1,57 @@
+//! Wording what is wrong with the tokens of a Sparrow case.
+
+use crate::games::sparrow::rules::{COPIES, KINDS, MAX_WALL, Tile};
+use crate::input::{Error, Span, code};
+
+const TILES: &str = "tiles are A1-A9, B1-B9, C1-C9 and E S W N Z F 0";
+
+/// Whether a token can only be a wall's length. `0` can also be a tile.
+pub fn is_length(code: u8) -> bool {
+    (1..=MAX_WALL).contains(&usize::from(code))
+}
+
+/// An error for each token that is no tile, or is a fifth copy. The token at `skip` is N.
+pub fn of_tiles(case: &Span, skip: usize) -> Vec<Error> {
+    let mut copies = [0_usize; KINDS];
+    let mut errors = Vec::new();
+    for (index, code) in case.codes().into_iter().enumerate().filter(|&(index, _)| index != skip) {
+        let Some(tile) = Tile::from_code(code) else {
+            errors.push(case.error(index, not_a_tile(case, index)));
+            continue;
+        };
+        copies[tile.index()] += 1;
+        if copies[tile.index()] == usize::from(COPIES) + 1 {
+            errors.push(case.error(index, format!("fifth copy of {tile}; the deck has four")));
+        }
+    }
+    errors
+}
+
+fn not_a_tile(case: &Span, index: usize) -> String {
+    let token = case.quote(index);
+    if case.run(index)[0] == code::of(b"O") {
+        format!("{token} is the letter O; the honor tile is the digit 0")
+    } else if case.is_numeral(index) {
+        format!("expected a tile, found the number {token}; a hand before it may be short, or an N too large")
+    } else {
+        format!("unknown tile {token}; {TILES}")
+    }
+}
+
+/// The error for a token that stands where N should, and is no wall's length.
+pub fn of_length(case: &Span, index: usize) -> Error {
+    let token = case.quote(index);
+    let cause = if case.is_numeral(index) {
+        format!("N is {token}, but a wall has at most {MAX_WALL} tiles")
+    } else if Tile::from_code(case.run(index)[0]).is_some() {
+        format!("expected N, the wall's length, after four hands of ten tiles, but found the tile {token}")
+    } else {
+        format!("expected N, the wall's length, but found {token}")
+    };
+    case.error(index, cause)
+}
+
+/// `count` and the right form of "tile".
+pub fn tiles(count: usize) -> String {
+    if count == 1 { "1 tile".to_owned() } else { format!("{count} tiles") }
+}

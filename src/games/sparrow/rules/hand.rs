@@ -1,0 +1,258 @@
+//! A multiset of tiles as four masks, and the tiles that would complete it.
+
+use super::tile::{SUITED, Tile, bits};
+
+/// Up to four tiles of each kind. Mask `k` has the kinds of which there are more than `k`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Hand([u64; 4]);
+
+impl Hand {
+    /// No tiles.
+    pub const EMPTY: Self = Self([0; 4]);
+
+    /// The hand with these masks, each of which lies within the one before.
+    #[inline]
+    pub fn from_masks(masks: [u64; 4]) -> Self {
+        Self(masks)
+    }
+
+    /// The kinds of which there are at least `count`, from 1 to 4.
+    #[inline]
+    pub fn at_least(&self, count: usize) -> u64 {
+        self.0[count - 1]
+    }
+
+    /// With one more of each kind in `kinds`. A fifth copy is dropped.
+    #[inline]
+    #[must_use]
+    pub fn plus(self, kinds: u64) -> Self {
+        let [one, two, three, four] = self.0;
+        Self([one | kinds, two | one & kinds, three | two & kinds, four | three & kinds])
+    }
+
+    /// With one less of each kind in `kinds` that it has.
+    #[inline]
+    #[must_use]
+    pub fn minus(self, kinds: u64) -> Self {
+        let [one, two, three, four] = self.0;
+        Self([one & !kinds | two, two & !kinds | three, three & !kinds | four, four & !kinds])
+    }
+
+    /// With two less of each kind in `kinds`.
+    #[inline]
+    #[must_use]
+    pub fn minus_two(self, kinds: u64) -> Self {
+        let [one, two, three, four] = self.0;
+        Self([one & !kinds | three, two & !kinds | four, three & !kinds, four & !kinds])
+    }
+
+    /// With three less of each kind in `kinds`.
+    #[inline]
+    #[must_use]
+    pub fn minus_three(self, kinds: u64) -> Self {
+        let [one, two, three, four] = self.0;
+        Self([one & !kinds | four, two & !kinds, three & !kinds, four & !kinds])
+    }
+
+    /// The larger count of each kind.
+    #[inline]
+    #[must_use]
+    pub fn union(self, other: Self) -> Self {
+        Self(std::array::from_fn(|level| self.0[level] | other.0[level]))
+    }
+
+    /// Both hands together. A fifth copy is dropped.
+    #[inline]
+    #[must_use]
+    pub fn sum(self, other: Self) -> Self {
+        let ([a1, a2, a3, a4], [b1, b2, b3, b4]) = (self.0, other.0);
+        Self([a1 | b1, a2 | b2 | a1 & b1, a3 | b3 | a2 & b1 | a1 & b2, a4 | b4 | a3 & b1 | a2 & b2 | a1 & b3])
+    }
+
+    /// The kinds of which this hand has more than `other`.
+    #[inline]
+    pub fn beyond(&self, other: &Self) -> u64 {
+        (0..4).fold(0, |kinds, level| kinds | self.0[level] & !other.0[level])
+    }
+
+    /// The hand in two words: the three bits of each count, in planes of 40 bits.
+    #[inline]
+    pub fn pack(self) -> [u64; 2] {
+        let [one, two, three, four] = self.0;
+        [(one ^ two ^ three ^ four) | four << 40, (two ^ four) | (four >> 24) << 40]
+    }
+
+    /// The inverse of [`Hand::pack`].
+    #[inline]
+    pub fn unpack([low, high]: [u64; 2]) -> Self {
+        const PLANE: u64 = (1 << 40) - 1;
+        let (odd, middle, four) = (low & PLANE, high & PLANE, low >> 40 | (high >> 40) << 24);
+        Self([odd | middle | four, middle | four, odd & middle | four, four])
+    }
+
+    /// The lowest tile of each run in the hand.
+    #[inline]
+    fn runs(&self) -> u64 {
+        let suited = self.0[0] & SUITED;
+        suited & suited >> 1 & suited >> 2
+    }
+
+    /// False only if the hand has no two sets without a tile in common. It takes no branch.
+    ///
+    /// Of two such runs, the lower can be swapped for the lowest run of the hand, and still misses the other.
+    #[inline]
+    pub fn may_have_two_sets(&self) -> bool {
+        let (runs, triples) = (self.runs(), self.0[2]);
+        let second_run = self.minus(7 * (runs & runs.wrapping_neg())).runs();
+        (second_run | triples & triples.wrapping_sub(1) != 0) | (runs != 0) & (triples != 0)
+    }
+
+    /// The kinds that would make a set with two tiles of the hand.
+    #[inline]
+    fn set_waits(&self) -> u64 {
+        let suited = self.0[0] & SUITED;
+        let adjacent = suited & suited >> 1;
+        self.0[1] | (adjacent >> 1 | adjacent << 2 | suited << 1 & suited >> 1) & SUITED
+    }
+
+    /// The kinds that make a pair and `sets` sets with some of these tiles. Tiles may be left over, so for a hand of
+    /// `3 * sets + 1` tiles these are exactly the ones that it wins on. A kind may be one of which it holds all four.
+    #[inline]
+    pub fn waits(&self, sets: u8) -> u64 {
+        match sets {
+            0 => self.0[0],
+            1 => self.waits_for_last_set(),
+            2 => self.after_each_set(!0, |rest, _| rest.waits_for_last_set()),
+            _ => self.after_each_set(!0, |rest, from| rest.after_each_set(from, |rest, _| rest.waits_for_last_set())),
+        }
+    }
+
+    /// The union of `then` over each set that starts at a kind in `from`. It gets what the set leaves, and the kinds
+    /// from the set's on, so that nested calls meet each choice of sets in one order only.
+    #[inline(always)]
+    fn after_each_set(&self, from: u64, then: impl Fn(Self, u64) -> u64) -> u64 {
+        let runs = bits(self.runs() & from).fold(0, |all, low| all | then(self.minus(7 * low), low.wrapping_neg()));
+        bits(self.0[2] & from).fold(runs, |all, kind| all | then(self.minus_three(kind), kind.wrapping_neg()))
+    }
+
+    /// The new tile completes either the pair, beside a whole set, or the set, beside a whole pair.
+    #[inline(always)]
+    fn waits_for_last_set(&self) -> u64 {
+        let singles = self.after_each_set(!0, |rest, _| rest.0[0]);
+        bits(self.0[1]).fold(singles, |all, pair| all | self.minus_two(pair).set_waits())
+    }
+
+    /// Tiles of the hand that make a pair and `sets` sets with `tile`, which is one of its [waits](Hand::waits).
+    pub fn winning_part(&self, sets: u8, tile: Tile) -> Self {
+        let kind = tile.bit();
+        let as_pair =
+            || (self.0[0] & kind != 0).then(|| self.minus(kind).take_sets(sets, !0))?.map(|part| part.plus(kind));
+        let with_pair = |rest: Self| {
+            let sets = sets.checked_sub(1)?;
+            bits(rest.0[1]).find_map(|pair| Some(rest.minus_two(pair).take_sets(sets, !0)?.plus(pair).plus(pair)))
+        };
+        let as_triple =
+            || (self.0[1] & kind != 0).then(|| with_pair(self.minus_two(kind)))?.map(|part| part.plus(kind).plus(kind));
+        let in_run = || {
+            let runs = self.plus(kind).runs() & (kind | kind >> 1 | kind >> 2);
+            bits(runs).map(|low| (7 * low) & !kind).find_map(|two| Some(with_pair(self.minus(two))?.plus(two)))
+        };
+        // The whole hand is always a safe answer.
+        in_run().or_else(as_triple).or_else(as_pair).unwrap_or(*self)
+    }
+
+    fn take_sets(self, sets: u8, from: u64) -> Option<Self> {
+        let Some(left) = sets.checked_sub(1) else { return Some(Self::EMPTY) };
+        let run = |low: u64| Some(self.minus(7 * low).take_sets(left, low.wrapping_neg())?.plus(7 * low));
+        let triple = |kind: u64| {
+            Some(self.minus_three(kind).take_sets(left, kind.wrapping_neg())?.plus(kind).plus(kind).plus(kind))
+        };
+        bits(self.runs() & from).find_map(run).or_else(|| bits(self.0[2] & from).find_map(triple))
+    }
+}
+
+impl FromIterator<Tile> for Hand {
+    #[inline]
+    fn from_iter<I: IntoIterator<Item = Tile>>(tiles: I) -> Self {
+        tiles.into_iter().fold(Self::EMPTY, |hand, tile| hand.plus(tile.bit()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use proptest::prelude::*;
+    use proptest::sample::subsequence;
+
+    use super::*;
+    use crate::games::sparrow::rules::Counts;
+    use crate::testing::seeded;
+
+    fn size(hand: &Hand) -> u32 {
+        hand.0.iter().map(|level| level.count_ones()).sum()
+    }
+
+    /// Calls `visit` with every hand that has `left` more tiles, all of kinds in `kinds`.
+    fn each_hand(hand: Hand, kinds: u64, left: u8, visit: &mut impl FnMut(Hand)) {
+        if left == 0 {
+            return visit(hand);
+        }
+        for kind in bits(kinds & !hand.at_least(4)) {
+            each_hand(hand.plus(kind), kinds & kind.wrapping_neg(), left - 1, visit);
+        }
+    }
+
+    /// Grows every winning hand from the smaller ones: two tiles are added freely, and `waits` supplies the third.
+    #[test]
+    fn the_winning_hands_of_each_size_are_all_there() {
+        let all = Tile::all().collect::<Hand>().at_least(1);
+        let mut winners: HashSet<_> = bits(all).map(|kind| Hand::EMPTY.plus(kind).plus(kind).pack()).collect();
+        let mut counts = vec![winners.len()];
+        for sets in 1..=3 {
+            let mut larger = HashSet::new();
+            for &smaller in &winners {
+                for kind in bits(all) {
+                    each_hand(Hand::unpack(smaller), (3 * kind) & all, 2, &mut |hand| {
+                        larger.extend(bits(hand.waits(sets) & !hand.at_least(4)).map(|wait| hand.plus(wait).pack()));
+                    });
+                }
+            }
+            winners = larger;
+            counts.push(winners.len());
+        }
+        assert_eq!(counts, [34, 1_836, 49_332, 875_418]);
+    }
+
+    /// Tiles from the end of one suit to the first honors, where wins are common and every kind of edge occurs.
+    fn crowded(count: impl Into<proptest::sample::SizeRange>) -> impl Strategy<Value = Vec<Tile>> {
+        subsequence((16..30).flat_map(|index| [Tile::from_index(index); 4]).collect::<Vec<_>>(), count)
+    }
+
+    proptest! {
+        #![proptest_config(seeded(20_000))]
+
+        #[test]
+        fn waits_agree_with_the_reference_and_xiangting((sets, tiles) in (0..4u8).prop_flat_map(|sets| (Just(sets), crowded(3 * sets as usize + 1)))) {
+            let hand: Hand = tiles.iter().copied().collect();
+            for tile in Tile::each(Tile::all().collect::<Hand>().at_least(1) & !hand.at_least(4)) {
+                let counts: Counts = tiles.iter().copied().chain([tile]).collect();
+                let wins = hand.waits(sets) & tile.bit() != 0;
+                prop_assert_eq!(wins, counts.wins());
+                let missing = xiangting::calculate_replacement_number(&counts.0, xiangting::PlayerCount::Four).unwrap();
+                prop_assert_eq!(wins, missing == 0);
+            }
+        }
+
+        #[test]
+        fn a_winning_part_is_a_real_hand_inside_a_larger_one(sets in 0..4u8, tiles in crowded(1..20)) {
+            let hand: Hand = tiles.into_iter().collect();
+            prop_assert_eq!(Hand::unpack(hand.pack()), hand);
+            for tile in Tile::each(hand.waits(sets) & !hand.at_least(4)) {
+                let part = hand.winning_part(sets, tile);
+                prop_assert_eq!((size(&part), part.beyond(&hand)), (3 * u32::from(sets) + 1, 0));
+                prop_assert!(part.waits(sets) & tile.bit() != 0);
+            }
+        }
+    }
+}

@@ -1,0 +1,14 @@
+//! Tiles, seats, deals and the moves of the game. Nothing here imports the parser or the search.
+
+mod count;
+mod deal;
+mod hand;
+mod reference;
+mod seat;
+mod tile;
+
+pub use deal::{DEALT, Deal, HAND_TILES, MAX_WALL, STATEMENT_WALL, record_of, write_record};
+pub use hand::Hand;
+pub use reference::{Counts, Move, Phase, Table};
+pub use seat::{BySeat, Seat, Side};
+pub use tile::{COPIES, KINDS, Tile, bits};

@@ -1,0 +1,93 @@
+//! Tic-tac-toe with gravity on an n-cube. `docs/rules.md` has the rules.
+
+mod explain;
+pub mod generate;
+mod mutants;
+mod parse;
+pub mod rules;
+pub mod solve;
+
+use std::num::{NonZeroU8, NonZeroU32};
+
+use rules::CubeGame;
+use solve::replay;
+
+use crate::game::{Answer, Context, Framer, Game, Method, Strict, Verdict};
+use crate::input::title::Title;
+use crate::input::{Error, Span, Tape, code};
+
+/// The game.
+pub struct TicTacToe;
+
+impl Game for TicTacToe {
+    fn name(&self) -> &'static str {
+        "tictactoe"
+    }
+
+    fn verdicts(&self) -> [Verdict; 3] {
+        [Verdict::White, Verdict::Blue, Verdict::Draw]
+    }
+
+    fn time_limit(&self) -> f64 {
+        3.0
+    }
+
+    fn likeness(&self, opening: &[u8]) -> usize {
+        // The first token is a number in any game, and a file that is only a count of cases is not this one.
+        opening.iter().skip(1).filter(|&&code| code::is_number(code)).count() + usize::from(opening == [0])
+    }
+
+    fn open(
+        &self,
+        tape: &mut Tape<'_>,
+        title: &Title,
+        strict: Option<Strict>,
+    ) -> Result<(Box<dyn Framer>, u64), Error> {
+        Ok((Box::new(parse::framer::CubeFramer::open(tape, title, strict)?), title.end))
+    }
+
+    fn record_len(&self, codes: &[u8]) -> Option<usize> {
+        codes.first().map(|&size| rules::record_len(size))
+    }
+
+    fn is_sound(&self, record: &[u8]) -> bool {
+        replay::is_sound(record)
+    }
+
+    fn diagnose(&self, record: &Span) -> Vec<Error> {
+        parse::faults::of_game(record)
+    }
+
+    fn describe(&self, record: &[u8], verdict: Verdict) -> Answer {
+        Answer { verdict, wall: None, size: NonZeroU8::new(record[0]), winning_move: None }
+    }
+
+    fn solve(&self, record: &[u8], context: &mut Context<'_>) -> Option<Answer> {
+        let (verdict, winning_move) = match context.method {
+            Method::Fast => replay::solve(record, context.details)?,
+            Method::Reference => {
+                let winning_move = rules::first_line(&CubeGame::from_record(record)?).map(|line| line.on_move);
+                (rules::player_of(winning_move), winning_move)
+            }
+        };
+        Some(Answer { winning_move: winning_move.and_then(NonZeroU32::new), ..self.describe(record, verdict) })
+    }
+
+    fn write_answer(&self, case: u64, phrase: &str, out: &mut Vec<u8>) {
+        out.extend_from_slice(b"Instancia ");
+        out.extend_from_slice(itoa::Buffer::new().format(case).as_bytes());
+        out.push(b'\n');
+        out.extend_from_slice(phrase.as_bytes());
+        out.extend_from_slice(b"\n\n");
+    }
+
+    fn write_header(&self, _cases: u64, _out: &mut Vec<u8>) {}
+
+    fn write_record(&self, record: &[u8], out: &mut Vec<u8>) {
+        rules::write_record(record, out);
+    }
+
+    fn write_footer(&self, out: &mut Vec<u8>) {
+        out.extend_from_slice(b"0\n");
+    }
+}

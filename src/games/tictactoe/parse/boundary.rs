@@ -1,0 +1,168 @@
+//! Where a game really ends, when a number or a line may have been lost or added.
+//!
+//! The shifted moves of a small cube often fill every pin by chance, so a legal game is no proof. Lines may break anywhere,
+//! so an odd break is no proof either. A game is refused for an odd break only if no game starts after it.
+
+use super::faults;
+use crate::game::Fault;
+use crate::games::tictactoe::rules::{MAX_SIZE, record_len};
+use crate::games::tictactoe::solve::replay;
+use crate::input::Tape;
+
+/// A game's end is judged by this many tokens before it, and as many after it.
+pub const END_TOKENS: usize = 3;
+/// Legal games of this many tokens in all are not moves out of step. It is more than the moves on one pin can come to,
+/// which on pin `1 1` read as games with n = 1.
+const BEYOND_CHANCE: u64 = 2 * MAX_SIZE as u64 + 4;
+const MAX_MOVES: usize = (MAX_SIZE as usize).pow(3);
+
+/// Whether the lines say nothing against a game's end, given which of the tokens around it start a line. The earliest is
+/// the lowest bit.
+#[inline]
+pub fn is_plain(line_starts: u64) -> bool {
+    // In order: a move to a line and n alone; n with its first move; one long line; its end; a number to a line.
+    let starts = line_starts & 0b111_111;
+    starts & 0b011_111 == 0b011_010
+        || matches!(starts, 0b001_010 | 0)
+        || starts & 0b001_111 == 0b001_000
+        || starts == 0b111_111
+}
+
+/// The size of the legal game at `at`.
+pub fn sound_game(tape: &mut Tape<'_>, at: u64) -> Option<u8> {
+    let size = tape.code(at).filter(|size| (1..=MAX_SIZE).contains(size))?;
+    replay::is_sound(&tape.span(at, record_len(size)).codes()).then_some(size)
+}
+
+/// Whether the game at `at` is all of a line.
+fn fills_line(tape: &mut Tape<'_>, at: u64, size: u8) -> bool {
+    tape.starts_line(at) && tape.rest_of_line(at, record_len(size) + 1) == record_len(size)
+}
+
+/// Whether the game at `at` has its n alone on a line, and so has whatever follows it.
+fn stands_alone(tape: &mut Tape<'_>, at: u64, size: u8) -> bool {
+    let next = at + record_len(size) as u64;
+    [at, at + 1, at + 2, next, next + 1].map(|token| tape.starts_line(token)) == [true, true, false, true, true]
+}
+
+/// Whether a legal game or the end of the data is at `at`. Unless its lines vouch for a small game, what follows must.
+pub fn starts_game(tape: &mut Tape<'_>, start: u64) -> bool {
+    let mut at = start;
+    while at < start + BEYOND_CHANCE {
+        match sound_game(tape, at) {
+            Some(size) if stands_alone(tape, at, size) || size > 1 && fills_line(tape, at, size) => break,
+            Some(size) => at += record_len(size) as u64,
+            None => return tape.code(at).is_none_or(|code| code == 0 && tape.code(at + 1).is_none()),
+        }
+    }
+    true
+}
+
+fn is_whole(moves: usize) -> bool {
+    (1..=MAX_SIZE).any(|size| record_len(size) / 2 == moves)
+}
+
+/// The number of lines of two numbers from `at` on, as far as one game could go.
+fn move_lines(tape: &mut Tape<'_>, at: u64) -> usize {
+    (at..)
+        .step_by(2)
+        .take(MAX_MOVES + 2)
+        .take_while(|&at| tape.starts_line(at) && tape.rest_of_line(at, 3) == 2)
+        .count()
+}
+
+/// The fault of a game that has all its tokens, if some of them are not its own or it has more.
+pub fn slip(tape: &mut Tape<'_>, at: u64, size: u8) -> Option<Fault> {
+    let len = record_len(size);
+    let next = at + len as u64;
+    let is_vouched = if size == 1 {
+        stands_alone(tape, at, size) || fills_line(tape, at, size)
+    } else {
+        let first = next - END_TOKENS as u64;
+        !tape.starts_line(at)
+            || is_plain((0..2 * END_TOKENS as u64).map(|bit| u64::from(tape.starts_line(first + bit)) << bit).sum())
+    };
+    if is_vouched || starts_game(tape, next) {
+        return None;
+    }
+    let game = tape.span(at, len);
+    let layout = faults::is_lined(&game).then(|| faults::of_layout(&game));
+    let (surplus, on_line) = (move_lines(tape, next), tape.rest_of_line(at, len + END_TOKENS));
+    // These moves are the next game's, which has lost its n or has it twice.
+    if matches!(layout, Some(None)) && surplus > 2 && (is_whole(surplus) || is_whole(surplus - 1)) {
+        return None;
+    }
+    let errors = match layout {
+        _ if size == 1 => vec![tape.error(at, "n is 1, but no game starts after its one move")],
+        _ if !replay::is_sound(&game.codes()) => faults::of_game(&game),
+        Some(Some((_, error))) => vec![error],
+        Some(None) if !tape.starts_line(next) => vec![tape.error(next, faults::LONG_MOVE)],
+        Some(None) => {
+            vec![tape.error(next, format!("n is {size}, so the game has {} moves, but more follow", len / 2))]
+        }
+        None if on_line.abs_diff(len) < END_TOKENS => {
+            vec![tape.error(at, format!("this line has {on_line} numbers, but n = {size} and its moves make {len}"))]
+        }
+        None => {
+            let cause = format!("n is {size}, but no game starts after {} moves: a number is lost or extra", len / 2);
+            vec![tape.error(at, cause)]
+        }
+    };
+    Some(Fault::of_case(errors, resume(tape, at)))
+}
+
+/// Where the game after the bad one at `at` starts, if that is certain.
+pub fn resume(tape: &mut Tape<'_>, at: u64) -> Option<u64> {
+    let size = tape.code(at).filter(|size| (1..=MAX_SIZE).contains(size));
+    if faults::is_lined(&tape.span(at, 12)) {
+        resume_by_lines(tape, at, size)
+    } else {
+        resume_by_count(tape, at, size?)
+    }
+}
+
+/// Three tokens can be a game by chance, but a larger one cannot.
+fn resume_by_count(tape: &mut Tape<'_>, at: u64, size: u8) -> Option<u64> {
+    let next = at + record_len(size) as u64;
+    let counted = tape.code(next - 1).is_some() && tape.code(next) != Some(1) && starts_game(tape, next);
+    // A wrong n could span several games exactly. Then the moves would hold the first of them.
+    let hides_game = (1..size).any(|smaller| {
+        let mut record = tape.span(at, record_len(smaller)).codes();
+        record[0] = smaller;
+        smaller > 1 && replay::is_sound(&record)
+            || smaller == 1 && sound_game(tape, at + 3).is_some_and(|size| size > 1)
+    });
+    (counted && !hides_game).then_some(next)
+}
+
+/// The next n is a line of one token. So is a move that has lost a number, but no game starts there.
+fn resume_by_lines(tape: &mut Tape<'_>, at: u64, size: Option<u8>) -> Option<u64> {
+    let expected = size.map(|size| record_len(size) / 2);
+    let (mut next, mut moves, mut strays) = (at + 1, 0_usize, 0);
+    while moves <= MAX_MOVES + 1 && strays < 2 {
+        let len = tape.rest_of_line(next, 8);
+        if len <= 1 {
+            let is_next = starts_game(tape, next);
+            if expected == Some(moves) && (is_next || strays == 0) {
+                return Some(next);
+            }
+            // The lines must come to one game. With none, n may be doubled, and more could hide a game without its n.
+            let is_one_game = is_whole(moves) || expected.is_some_and(|expected| (1..=expected + 1).contains(&moves));
+            // A game of one move can be the last two lines of this one or, without its n, a line after a legal game.
+            let hides_single = match expected {
+                Some(expected) if moves > expected => {
+                    tape.span(next - 2, 2).codes() == [1, 1] && sound_game(tape, at).is_some()
+                }
+                _ => tape.code(next) == Some(1),
+            };
+            if is_next && is_one_game && !hides_single && strays == 0 {
+                return Some(next);
+            }
+            strays += if is_next || len == 0 { 2 } else { 1 };
+        } else if len == 8 {
+            return None;
+        }
+        (next, moves) = (next + len as u64, moves + 1);
+    }
+    None
+}

@@ -1,0 +1,136 @@
+//! A tic-tac-toe file: games, then a `0`.
+
+use std::str::FromStr;
+
+use super::boundary::{END_TOKENS, resume, sound_game, starts_game};
+use super::{boundary, faults};
+use crate::game::{Fault, Frame, Framer, Strict};
+use crate::games::tictactoe::rules::{CubeGame, MAX_SIZE, STATEMENT_SIZE, record_len};
+use crate::input::title::{SHARES_LINE, Title};
+use crate::input::{Error, Tape, Tokens};
+
+pub struct CubeFramer {
+    strict: Option<Strict>,
+}
+
+impl CubeFramer {
+    pub fn open(tape: &mut Tape<'_>, title: &Title, strict: Option<Strict>) -> Result<Self, Error> {
+        let starts_with_move = tape.rest_of_line(title.end, 3) == 2 && tape.rest_of_line(title.end + 2, 3) == 2;
+        let next = |size: u8| title.end + record_len(size) as u64;
+        if starts_with_move && !sound_game(tape, title.end).is_some_and(|size| starts_game(tape, next(size))) {
+            return Err(match title.last_number() {
+                Some((line, index)) => {
+                    line.error(index, format!("n, the size of the first cube, is missing, or {SHARES_LINE}"))
+                }
+                None => {
+                    tape.error(title.end, "n, the size of the first cube, is missing: the input starts with a move")
+                }
+            });
+        }
+        Ok(Self { strict })
+    }
+
+    fn end(&self, tape: &mut Tape<'_>, at: u64, case: u64) -> Frame {
+        let error = match (tape.code(at), tape.code(at + 1)) {
+            (None, _) if self.strict.is_none() => return Frame::End(Some(tape.error(at, "the final 0 is missing"))),
+            (None, _) => tape.error(at, "the final 0 is missing"),
+            (_, Some(_)) => tape.error(at + 1, "data after the end: a 0 in the place of n ends the input"),
+            _ if self.strict.is_some() && case == 1 => tape.error(at, "a test has at least one game"),
+            _ if self.strict.is_some() && !tape.starts_line(at) => {
+                tape.error(at, "the final 0 must be alone on its line")
+            }
+            _ => return Frame::End(None),
+        };
+        Frame::Fault(Fault::of_file(error))
+    }
+
+    /// What a strict reader refuses in a sound game.
+    fn too_loose(&self, tape: &mut Tape<'_>, at: u64, size: u8, case: u64) -> Option<Error> {
+        let most = self.strict?.max_cases.unwrap_or(u64::MAX);
+        if case - 1 == most {
+            Some(tape.error(at, format!("more games than --max-cases {most}")))
+        } else if size > STATEMENT_SIZE {
+            Some(tape.error(at, format!("n is {size}, over the statement's limit of {STATEMENT_SIZE}")))
+        } else if !tape.starts_line(at) {
+            Some(tape.error(at, "n must be alone on its line"))
+        } else {
+            faults::of_layout(&tape.span(at, record_len(size))).map(|(_, error)| error)
+        }
+    }
+}
+
+impl Framer for CubeFramer {
+    fn declared(&self) -> Option<u64> {
+        None
+    }
+
+    fn is_loose(&self) -> bool {
+        false
+    }
+
+    fn skim(&self, tokens: &Tokens, start: usize, most: u64) -> (u64, usize) {
+        let codes = tokens.codes();
+        let (mut count, mut at) = (0, start);
+        // A game of one move is too short to vouch for its own n, and takes the thorough way.
+        while let Some(&size @ 2..=MAX_SIZE) = codes.get(at).filter(|_| count < most) {
+            // Runs of one size have a loop of their own, in which no address has to wait for the load before it.
+            let (len, before) = (record_len(size), count);
+            while count < most
+                && at + len + END_TOKENS <= codes.len()
+                && codes[at] == size
+                && (boundary::is_plain(tokens.line_starts(at + len - END_TOKENS)) || tokens.line_starts(at) & 1 == 0)
+            {
+                (count, at) = (count + 1, at + len);
+            }
+            if count == before {
+                break;
+            }
+        }
+        (count, at - start)
+    }
+
+    fn frame(&self, tape: &mut Tape<'_>, at: u64, case: u64, careful: bool) -> Frame {
+        let size = match tape.code(at) {
+            None | Some(0) => return self.end(tape, at, case),
+            Some(size @ 1..=MAX_SIZE) => size,
+            Some(_) => return Frame::Fault(Fault::of_case(vec![faults::of_size(&tape.span(at, 1))], resume(tape, at))),
+        };
+        let len = record_len(size);
+        let next = at + len as u64;
+        if tape.code(next - 1).is_none() || (careful || size == 1) && sound_game(tape, at).is_none() {
+            let game = tape.span(at, len);
+            return Frame::Fault(match game.first_unreadable() {
+                Some(error) => Fault::of_case(vec![error], None),
+                None => Fault::of_case(faults::of_game(&game), resume(tape, at)),
+            });
+        }
+        if let Some(fault) = boundary::slip(tape, at, size) {
+            return Frame::Fault(fault);
+        }
+        match self.too_loose(tape, at, size, case) {
+            Some(error) => Frame::Fault(Fault::of_case(vec![error], Some(next))),
+            None => Frame::Record(len),
+        }
+    }
+}
+
+impl FromStr for CubeGame {
+    type Err = Error;
+
+    /// One game, with or without a final 0.
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let mut tape = Tape::over(text);
+        match (CubeFramer { strict: None }).frame(&mut tape, 0, 1, true) {
+            Frame::Record(len)
+                if tape.code(len as u64).is_some_and(|code| code != 0) || tape.code(len as u64 + 1).is_some() =>
+            {
+                Err(tape.error(len as u64, "data after the end of the game"))
+            }
+            Frame::Record(len) => {
+                CubeGame::from_record(&tape.span(0, len).codes()).ok_or_else(|| tape.error(0, "not a legal game"))
+            }
+            Frame::Fault(mut fault) => Err(fault.errors.swap_remove(0)),
+            Frame::End(_) => Err(Error::invalid(None, "the text holds no game")),
+        }
+    }
+}

@@ -1,0 +1,9 @@
+//! The cube, its lines and a legal game. Nothing here imports the parser or the tuned solver.
+
+mod cube;
+mod lines;
+mod reference;
+
+pub use cube::{CubeGame, MAX_SIZE, STATEMENT_SIZE, record_len, write_record};
+pub use lines::{Cell, Line, lines};
+pub use reference::{Completed, completed, filled_on, first_line, player_of};

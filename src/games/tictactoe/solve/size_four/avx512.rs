@@ -1,0 +1,93 @@
+//! The AVX-512 solver for n = 4. It works as the [AVX2 one](super::avx2) does, with all 64 cells in one vector.
+
+use std::arch::x86_64::*;
+
+use super::Moves;
+
+/// Where the vector of times has a cell: each lane of eight bytes holds two pins, one from each half of the grid.
+const fn place(row: isize, column: isize, level: isize) -> u8 {
+    (32 * (row % 2) + 8 * column + 4 * (row / 2) + level) as u8
+}
+
+/// The k-th cell of each of the 76 lines, in two vectors. Spare bytes repeat a line.
+const PICKS: [[[u8; 64]; 4]; 2] = {
+    let mut picks = [[[0; 64]; 4]; 2];
+    let (mut line, mut candidate) = (0, 0_isize);
+    while line < 128 {
+        // Each cell with each of the 13 directions. It starts a line if three steps stay inside the cube.
+        let (cell, direction) = (candidate % 64, 14 + candidate / 64 % 13);
+        let (row, column, level) = (cell / 16, cell / 4 % 4, cell % 4);
+        let (down, across, up) = (direction / 9 - 1, direction / 3 % 3 - 1, direction % 3 - 1);
+        if ((row + 3 * down) | (column + 3 * across) | (level + 3 * up)) & !3 == 0 {
+            let mut k = 0;
+            while k < 4 {
+                picks[line / 64][k as usize][line % 64] = place(row + k * down, column + k * across, level + k * up);
+                k += 1;
+            }
+            line += 1;
+        }
+        candidate += 1;
+    }
+    picks
+};
+
+/// The places of the moves' first numbers.
+const EVEN: [u8; 64] = {
+    let mut places = [0; 64];
+    let mut at = 0;
+    while at < 64 {
+        places[at] = 2 * at as u8;
+        at += 1;
+    }
+    places
+};
+
+/// Whether this processor can run [`winning_move`].
+#[inline]
+pub(super) fn is_supported() -> bool {
+    is_x86_feature_detected!("avx512vbmi") && is_x86_feature_detected!("avx512vpopcntdq")
+}
+
+/// The move, from 1, that completes the first line. The outer `None` is a game that is not legal.
+#[target_feature(enable = "avx512vbmi,avx512vpopcntdq")]
+pub(super) fn winning_move(moves: &Moves) -> Option<Option<u32>> {
+    let all = |byte: i8| _mm512_set1_epi8(byte);
+    let [early, late]: [__m512i; 2] = bytemuck::cast(*moves);
+    let masks = |places: __m512i| {
+        let numbers = _mm512_permutex2var_epi8(early, places, late);
+        let moves_with = |number| _mm512_cmpeq_epi8_mask(numbers, all(number)) as i64;
+        [moves_with(1), moves_with(2), moves_with(3), moves_with(4)]
+    };
+    let even = bytemuck::cast(EVEN);
+    let (rows, [a, b, c, d]) = (masks(even), masks(_mm512_add_epi8(even, all(1))));
+    let columns = _mm512_setr_epi64(a, b, c, d, a, b, c, d);
+
+    let mut times = _mm512_setzero_si512();
+    for half in 0..2 {
+        let two_rows = _mm512_mask_set1_epi64(_mm512_set1_epi64(rows[2 * half]), 0xf0, rows[2 * half + 1]);
+        let mut on_pins = _mm512_and_si512(two_rows, columns);
+        for level in 0..4 {
+            let less_one = _mm512_add_epi64(on_pins, all(-1));
+            let time = _mm512_popcnt_epi64(_mm512_andnot_si512(on_pins, less_one));
+            times = _mm512_or_si512(times, _mm512_sllv_epi64(time, _mm512_set1_epi64(32 * half as i64 + 8 * level)));
+            on_pins = _mm512_and_si512(on_pins, less_one);
+        }
+    }
+    // A missing ball has time 64. If no cell has that, the 16 pins account for all 64 moves, four each.
+    if _mm512_test_epi8_mask(times, all(64)) != 0 {
+        return None;
+    }
+
+    let mut soonest = all(-1);
+    for picks in &PICKS {
+        let pick = |k: usize| _mm512_permutexvar_epi8(bytemuck::cast(picks[k]), times);
+        let [a, b, c, d] = [pick(0), pick(1), pick(2), pick(3)];
+        // The lowest bit of a time is its player.
+        let differences =
+            _mm512_or_si512(_mm512_or_si512(_mm512_xor_si512(a, b), _mm512_xor_si512(a, c)), _mm512_xor_si512(a, d));
+        let finish = _mm512_max_epu8(_mm512_max_epu8(a, b), _mm512_max_epu8(c, d));
+        soonest = _mm512_mask_min_epu8(soonest, _mm512_testn_epi8_mask(differences, all(1)), soonest, finish);
+    }
+    super::avx2::first_of(_mm256_min_epu8(_mm512_castsi512_si256(soonest), _mm512_extracti64x4_epi64::<1>(soonest)))
+        .into()
+}

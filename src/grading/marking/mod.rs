@@ -1,0 +1,5 @@
+//! From a program's output to a status for each case, and to the mistake behind a wrong one.
+
+pub mod blame;
+pub mod compare;
+pub mod status;

@@ -1,0 +1,5 @@
+//! Running one program once, within limits.
+
+mod descendants;
+pub mod launcher;
+pub mod runner;

@@ -1,0 +1,3 @@
+//! Finding a small input that a program gets wrong.
+
+pub mod shrink;

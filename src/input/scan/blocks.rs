@@ -1,0 +1,93 @@
+//! What the vector scanners share: a walk over blocks of 64 bytes that keeps track of tokens and lines with bit masks.
+//!
+//! They take only text whose tokens are all one or two characters with a code of their own.
+
+use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch, _pext_u64};
+
+use super::Tokens;
+
+/// The six ASCII separators differ in their low four bits, which makes this table a perfect hash of them.
+pub(super) const SEPARATORS: [u8; 16] = *b" \0\0\0\0\0\0\0\0\t\n;,\r\0\0";
+/// How far ahead text is fetched. The processor's own prefetching stops at the end of each page.
+const PREFETCH_BYTES: usize = 2048;
+
+/// One bit for each byte of a block.
+pub(super) struct Block {
+    pub(super) gaps: u64,
+    pub(super) returns: u64,
+    pub(super) feeds: u64,
+    /// Not 0 if a token that starts in the block has no code of its own.
+    pub(super) unknown: u64,
+}
+
+/// The bytes that start a token. `ink_before` has the bytes of the block before that are not gaps.
+#[inline(always)]
+pub(super) fn token_starts(gaps: u64, ink_before: u64) -> u64 {
+    !gaps & !(!gaps << 1 | ink_before >> 63)
+}
+
+/// Appends the tokens of `text`. Returns false, with `tokens` as it was, if the text does not suit.
+///
+/// `step` gets a block with the byte after it, the `ink_before`, and a place with room for 32 bytes.
+///
+/// # Safety
+/// The processor must have BMI2, and `step` must write a code there for each of the block's [`token_starts`].
+#[inline(always)]
+pub(super) unsafe fn walk(tokens: &mut Tokens, text: &[u8], step: impl Fn(&[u8; 65], u64, *mut u8) -> Block) -> bool {
+    let first = tokens.codes.len();
+    let blocks = text.len().div_ceil(64);
+    tokens.codes.reserve(32 * blocks + 8);
+    tokens.starts.resize((first + 32 * blocks) / 64 + 2, 0);
+    let (out, words) = (tokens.codes.as_mut_ptr(), &mut tokens.starts[..]);
+    let first_word = words[first / 64];
+
+    let (mut count, mut line_breaks, mut after_break) = (first, 0, tokens.after_break);
+    let (mut ink_before, mut return_before, mut unusual) = (0_u64, 0, 0);
+    let mut word = first_word;
+    let mut padded = [b' '; 65];
+    for index in 0..blocks {
+        let rest = &text[64 * index..];
+        // SAFETY: a prefetch reads nothing, so any address will do.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(rest.as_ptr().wrapping_add(PREFETCH_BYTES).cast()) };
+        let bytes = rest.first_chunk().unwrap_or_else(|| {
+            padded[..rest.len()].copy_from_slice(rest);
+            &padded
+        });
+        // Two tokens never start side by side, so each block adds at most the 32 codes that are reserved for it.
+        let block = step(bytes, ink_before, out.wrapping_add(count));
+
+        let (ink, starts) = (!block.gaps, token_starts(block.gaps, ink_before));
+        unusual |= (ink & !starts & (ink << 2 | ink_before >> 62)) | block.unknown;
+        ink_before = ink;
+
+        // Adding a break's bit to its run of gaps carries into the first byte after the run.
+        let breaks = block.returns | block.feeds;
+        let (sum, carried) = block.gaps.overflowing_add(breaks);
+        let (sum, carried_again) = sum.overflowing_add(u64::from(after_break));
+        after_break = carried | carried_again;
+        line_breaks += u64::from((breaks & !(block.feeds & (block.returns << 1 | return_before))).count_ones());
+        return_before = block.returns >> 63;
+
+        // SAFETY: the caller vouches for BMI2.
+        let line_starts = unsafe { _pext_u64(sum, starts) };
+        let found = starts.count_ones() as usize;
+        word |= line_starts << (count % 64);
+        words[count / 64] = word;
+        word =
+            std::hint::select_unpredictable(count % 64 + found >= 64, line_starts >> (count.wrapping_neg() % 64), word);
+        count += found;
+    }
+
+    if unusual != 0 {
+        tokens.starts.truncate(first / 64);
+        tokens.starts.push(first_word);
+        return false;
+    }
+    tokens.starts.truncate(count / 64);
+    tokens.starts.push(word);
+    // SAFETY: `step` has written every code up to `count`.
+    unsafe { tokens.codes.set_len(count) };
+    tokens.line_breaks += line_breaks;
+    tokens.after_break = after_break;
+    true
+}

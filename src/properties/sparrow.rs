@@ -1,0 +1,150 @@
+use std::sync::LazyLock;
+
+use proptest::prelude::*;
+
+use super::support::*;
+use crate::cache::Cache;
+use crate::game::Family::{Dense, Killer, Ready, Uniform};
+use crate::game::{Before, Context, Dice, Method, Misreadings};
+use crate::games::sparrow::explain::best_play::{best_play, verdict_of, winner};
+use crate::games::sparrow::rules::{DEALT, Table, Tile, record_of};
+use crate::pipeline::{Engine, Plan};
+use crate::report::Layout;
+use crate::{Deal, Verdict};
+
+/// These stay warm from one deal to the next.
+static CACHES: LazyLock<[Cache; 2]> = LazyLock::new(|| [8 << 20, 1 << 10].map(|bytes| Cache::new(bytes).unwrap()));
+
+fn solve(record: &[u8], mut context: Context<'_>) -> Verdict {
+    sparrow().solve(record, &mut context).unwrap().verdict
+}
+
+/// The tuned search, on a budget that a few long deals exceed.
+fn bounded(record: &[u8], cache: Option<&Cache>) -> Verdict {
+    solve(record, Context { cache, node_limit: Some(30_000), ..Context::default() })
+}
+
+fn agree(first: Verdict, second: Verdict) -> bool {
+    first == second || first == Verdict::Unknown || second == Verdict::Unknown
+}
+
+fn tiles(record: &[u8]) -> Vec<Tile> {
+    [&record[..DEALT], &record[DEALT + 1..]].concat().into_iter().map(|code| Tile::from_code(code).unwrap()).collect()
+}
+
+proptest! {
+    #![proptest_config(seeded(1200))]
+
+    #[test]
+    fn the_search_agrees_with_the_reference(record in records(sparrow(), &[Uniform, Ready, Ready, Killer, Dense], 0..=4)) {
+        let expected = solve(&record, Context { method: Method::Reference, ..Context::default() });
+        prop_assert_eq!(solve(&record, Context::default()), expected);
+        prop_assert_eq!(sparrow().misread(&record, Misreadings::default(), Before::default(), &mut Context::default()), Some(expected));
+    }
+
+    /// The plain search of the misreadings, with none chosen, reaches further than the reference does.
+    #[test]
+    fn the_search_agrees_with_a_plain_one_on_longer_walls(record in records(sparrow(), &[Ready, Ready, Killer, Dense], 5..=8)) {
+        let mut context = Context { node_limit: Some(40_000), ..Context::default() };
+        let expected = sparrow().misread(&record, Misreadings::default(), Before::default(), &mut context).unwrap();
+        let found = solve(&record, Context { cache: Some(&CACHES[0]), ..Context::default() });
+        prop_assert!(agree(found, expected));
+    }
+
+    #[test]
+    fn symmetries_change_no_verdict(record in records(sparrow(), &[Uniform, Ready, Dense], 0..=30), seed: u64) {
+        let mut dice = Dice::new(seed, 0, 0);
+        let (mut suits, mut honors) = ([0, 1, 2], [27, 28, 29, 30, 31, 32, 33]);
+        dice.shuffle(&mut suits);
+        dice.shuffle(&mut honors);
+        let mirrored = [(); 3].map(|()| dice.below(2) == 0);
+        let rename = |tile: Tile| match (tile.index() / 9, tile.index() % 9) {
+            (3, honor) => Tile::from_index(honors[honor]),
+            (suit, rank) => Tile::from_index(9 * suits[suit] + if mirrored[suit] { 8 - rank } else { rank }),
+        };
+        let renamed = record_of(&tiles(&record).into_iter().map(rename).collect::<Vec<_>>());
+        prop_assert!(agree(bounded(&record, Some(&CACHES[0])), bounded(&renamed, Some(&CACHES[0]))));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn no_state_of_the_cache_changes_a_verdict(record in records(sparrow(), &[Uniform, Ready, Dense], 6..=40), limit in 0..3000u64) {
+        let (expected, cold) = (bounded(&record, None), Cache::new(1 << 16).unwrap());
+        for cache in [&cold, &CACHES[0], &CACHES[1]] {
+            // An abandoned search leaves only proofs behind.
+            let abandoned = solve(&record, Context { cache: Some(cache), node_limit: Some(limit), ..Context::default() });
+            prop_assert!([abandoned, bounded(&record, Some(cache)), bounded(&record, Some(cache))].iter().all(|&found| agree(found, expected)));
+        }
+    }
+
+    /// The deals share their hands and most of their wall, so their positions meet in the cache.
+    #[test]
+    fn entries_hold_across_similar_deals(record in records(sparrow(), &[Ready, Dense], 8..=12), seed: u64) {
+        let (mut record, mut dice) = (record, Dice::new(seed, 0, 0));
+        for _ in 0..6 {
+            prop_assert!(agree(bounded(&record, Some(&CACHES[0])), bounded(&record, None)));
+            let wall = &mut record[DEALT + 1..];
+            wall.swap(dice.below(wall.len()), wall.len() - 1);
+            record = sparrow().mutate(&record, &mut dice);
+        }
+    }
+
+    #[test]
+    fn a_win_on_a_prefix_of_the_wall_is_the_same_win_on_the_whole(record in records(sparrow(), &[Uniform, Ready, Dense], 96..=96), len in 0..30usize) {
+        let on_prefix = bounded(&record_of(&tiles(&record)[..DEALT + len]), Some(&CACHES[0]));
+        prop_assert!(on_prefix == Verdict::Tie || agree(on_prefix, bounded(&record, None)));
+    }
+
+    #[test]
+    fn an_explained_line_is_best_play_to_the_verdict(record in records(sparrow(), &[Ready, Killer, Dense], 0..=3)) {
+        let deal: Deal = text_of(sparrow(), &record).parse().unwrap();
+        let (mut table, context) = (Table::new(&deal), &mut Context::default());
+        let found = winner(&table, context).unwrap();
+        for step in best_play(table, found, context).unwrap() {
+            prop_assert_eq!(table.solve(context), Ok(verdict_of(found)));
+            table = table.play(step).expect("a legal move");
+        }
+        prop_assert_eq!(table.mover(), Err(verdict_of(found)));
+    }
+
+    #[test]
+    fn a_long_explained_line_reaches_the_verdict_on_the_promised_draw(record in records(sparrow(), &[Ready, Uniform], 30..=30)) {
+        let deal: Deal = text_of(sparrow(), &record).parse().unwrap();
+        let table = Table::new(&deal);
+        let context = &mut Context { cache: Some(&CACHES[0]), node_limit: Some(30_000), ..Context::default() };
+        if let Ok(found) = winner(&table, context) && let Ok(line) = best_play(table, found, context) {
+            let end = line.into_iter().try_fold(table, Table::play).expect("legal moves");
+            prop_assert_eq!(end.mover(), Err(verdict_of(found)));
+            prop_assert_eq!(30 - end.wall.len(), found.map_or(30, |(_, draws)| draws));
+        }
+    }
+}
+
+/// The properties above let an undecided deal pass, so this shows that few are.
+#[test]
+fn most_whole_deals_are_decided_within_the_budget() {
+    let decided = (0..100)
+        .filter(|&case| bounded(&sparrow().sample(Uniform, 96, &mut Dice::new(1, 0, case)), None) != Verdict::Unknown);
+    assert!(decided.count() >= 75);
+}
+
+/// One deal at a time leaves three threads idle, so they join in on every hard question.
+#[test]
+fn helping_threads_change_no_verdict() {
+    let mut hard = 0;
+    for case in 0..600 {
+        let record = sparrow().sample(Uniform, 96, &mut Dice::new(2, 0, case));
+        let mut alone = Context { cache: Some(&CACHES[0]), node_limit: Some(300_000), ..Context::default() };
+        let expected = sparrow().solve(&record, &mut alone).unwrap().verdict;
+        if alone.effort.nodes > 20_000 && expected != Verdict::Unknown {
+            hard += 1;
+            let input = trickle(&sparrow().write_input(&[record]), 1 << 10);
+            let helped = report(&Engine::new(4, 8 << 20).unwrap(), input, Plan::default(), Layout::default());
+            assert_eq!(helped.text, format!("{expected}\n"), "case {case}");
+        }
+    }
+    assert!(hard >= 20, "{hard}");
+}
