@@ -5,8 +5,8 @@ use std::io::Cursor;
 
 use criterion::{Criterion, Throughput};
 use umpire::internals::{
-    Audit, Before, Context, Dice, Engine, Event, Family, Format, GAMES, Game, Generator, Input, Layout, Misreadings,
-    Plan, Recipe, Run, Solve, Source, Tape, Title, Tokens,
+    Audit, Context, Dice, Engine, Event, Family, Format, GAMES, Game, Generator, Input, Layout, Misreadings, Plan,
+    Preceding, Recipe, Run, Solve, Source, Tape, Title, Tokens,
 };
 
 struct Workload {
@@ -58,7 +58,7 @@ fn stages(criterion: &mut Criterion) {
         group.bench_function("parse", |bench| bench.iter(parse));
 
         let plain = |record: &Vec<u8>| {
-            game.misread(record, Misreadings::default(), Before::default(), &mut Context::default()).unwrap()
+            game.misread(record, Misreadings::default(), Preceding::default(), &mut Context::default()).unwrap()
         };
         let solve = || {
             records
@@ -83,10 +83,10 @@ fn stages(criterion: &mut Criterion) {
     }
 }
 
-fn setting(criterion: &mut Criterion) {
+fn test_sets(criterion: &mut Criterion) {
     const CASES: u64 = 1000;
     let (engine, game) = (Engine::new(0, 0).unwrap(), GAMES[0]);
-    let mut group = criterion.benchmark_group("setting");
+    let mut group = criterion.benchmark_group("test-sets");
     group.throughput(Throughput::Elements(CASES)).sample_size(10);
     let generate = |family| {
         let generator = Generator::new(Recipe::new(game, family, 1, CASES), &engine).unwrap();
@@ -109,6 +109,6 @@ fn setting(criterion: &mut Criterion) {
 fn main() {
     let mut criterion = Criterion::default().configure_from_args();
     stages(&mut criterion);
-    setting(&mut criterion);
+    test_sets(&mut criterion);
     criterion.final_summary();
 }

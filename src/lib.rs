@@ -60,7 +60,7 @@ pub use input::{Error, ErrorKind};
 /// What the benchmarks and the fuzz targets use. It may change in any release.
 #[doc(hidden)]
 pub mod internals {
-    pub use crate::game::{Before, Context, Dice, Family, Game, Misreadings, Strict};
+    pub use crate::game::{Context, Dice, Family, Game, Misreadings, Preceding, Strict};
     pub use crate::games::GAMES;
     pub use crate::input::title::Title;
     pub use crate::input::{Access, Source, Tape, Tokens};

@@ -66,7 +66,7 @@ fn memory(bench: &Bench) {
     }
 }
 
-fn setting(bench: &Bench) {
+fn test_sets(bench: &Bench) {
     println!("| Command | Seconds |\n|---|--:|");
     bench.umpire("gen sparrow --family ready --count 10000 -o ready.in");
     for command in [
@@ -90,7 +90,7 @@ fn main() {
     let sections = [
         ("memory", memory as fn(&Bench)),
         ("throughput", throughput),
-        ("setting", setting),
+        ("test-sets", test_sets),
         ("walls", deals::walls),
         ("hard-deals", deals::hard),
         ("plot", plot),

@@ -9,7 +9,7 @@ use super::session::Session;
 use super::{Exit, Failure, flags, system};
 use crate::Verdict;
 use crate::grading::process::launcher;
-use crate::grading::{Launcher, Load, Mark, Program, Rules, Sheet, Status, mark};
+use crate::grading::{Launcher, Mark, Program, Rules, Sheet, SolveAndKeep, Status, mark};
 use crate::input::printable;
 use crate::pipeline::{Engine, Event, Plan};
 
@@ -81,7 +81,7 @@ pub fn load(
     solving: &Solving,
 ) -> Result<Vec<Sheet>, Failure> {
     let plan = Plan { timeout: solving.timeout(), ..reading.plan() };
-    let mut session = Session::start(engine, tests, plan, Load, solving.workers.progress)?;
+    let mut session = Session::start(engine, tests, plan, SolveAndKeep, solving.workers.progress)?;
     let mut sheets: Vec<Sheet> = Vec::new();
     while let Some(event) = session.next_sound()? {
         match (event, sheets.last_mut()) {

@@ -12,17 +12,17 @@ pub struct Crew {
     pub pool: rayon::ThreadPool,
     /// Their cache.
     pub cache: Arc<Cache>,
-    load: Arc<Load>,
+    backlog: Arc<Backlog>,
 }
 
 /// How much work a crew has.
-pub struct Load {
+pub struct Backlog {
     threads: usize,
     /// Tasks that are running or queued.
     tasks: AtomicUsize,
 }
 
-impl Load {
+impl Backlog {
     /// Whether some task is waiting for a thread.
     pub fn has_queue(&self) -> bool {
         self.tasks.load(Relaxed) > self.threads
@@ -32,22 +32,22 @@ impl Load {
 impl Crew {
     /// An idle crew.
     pub fn new(pool: rayon::ThreadPool, cache: Cache) -> Self {
-        let load = Load { threads: pool.current_num_threads(), tasks: 0.into() };
-        Self { pool, cache: Arc::new(cache), load: Arc::new(load) }
+        let backlog = Backlog { threads: pool.current_num_threads(), tasks: 0.into() };
+        Self { pool, cache: Arc::new(cache), backlog: Arc::new(backlog) }
     }
 
     /// Queues a task.
-    pub fn spawn(&self, task: impl FnOnce(&Load) + Send + 'static) {
-        let load = self.load.clone();
-        load.tasks.fetch_add(1, Relaxed);
+    pub fn spawn(&self, task: impl FnOnce(&Backlog) + Send + 'static) {
+        let backlog = self.backlog.clone();
+        backlog.tasks.fetch_add(1, Relaxed);
         self.pool.spawn_fifo(move || {
-            task(&load);
-            load.tasks.fetch_sub(1, Relaxed);
+            task(&backlog);
+            backlog.tasks.fetch_sub(1, Relaxed);
         });
     }
 
     /// Whether a new task would start at once.
     pub fn has_idle_thread(&self) -> bool {
-        self.load.tasks.load(Relaxed) < self.load.threads
+        self.backlog.tasks.load(Relaxed) < self.backlog.threads
     }
 }

@@ -40,14 +40,14 @@ impl FromIterator<usize> for Misreadings {
 
 /// What comes before a case in its input. A faulty solution can carry state over from it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Before {
+pub struct Preceding {
     /// The number of records.
     pub cases: u64,
     /// Their tokens.
     pub tokens: u64,
 }
 
-impl Before {
+impl Preceding {
     /// With one more record.
     #[must_use]
     pub fn and(self, record: &[u8]) -> Self {
@@ -64,7 +64,13 @@ pub trait Misread {
     fn misreadings_combine(&self) -> bool;
 
     /// The verdict of a solution with the faults in `which`. `None` if the record is not sound.
-    fn misread(&self, record: &[u8], which: Misreadings, before: Before, context: &mut Context<'_>) -> Option<Verdict>;
+    fn misread(
+        &self,
+        record: &[u8],
+        which: Misreadings,
+        before: Preceding,
+        context: &mut Context<'_>,
+    ) -> Option<Verdict>;
 
     /// Whether a sound record changes what such a solution says of later cases.
     fn carries_over(&self, _record: &[u8], _which: Misreadings) -> bool {

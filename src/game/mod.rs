@@ -9,11 +9,11 @@ mod misread;
 mod verdict;
 
 pub use context::{Context, Effort, Method, NODES_PER_CHECK, Stopped};
-pub use crew::{Crew, Load};
+pub use crew::{Backlog, Crew};
 pub use dice::Dice;
 pub use framing::{Fault, Frame, Framer, Strict};
 pub use generate::{Family, Generate};
-pub use misread::{Before, Misread, Misreading, Misreadings};
+pub use misread::{Misread, Misreading, Misreadings, Preceding};
 pub use verdict::{Answer, Verdict};
 
 use crate::input::title::Title;

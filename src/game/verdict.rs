@@ -45,7 +45,7 @@ impl fmt::Display for Verdict {
     }
 }
 
-/// A verdict, with the facts that reports list beside it. It fits one register.
+/// A verdict, with the facts that reports list beside it. It is eight bytes, so it is returned in a register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Answer {
     /// Who wins.

@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError, RwLock};
 use std::time::Duration;
 
 use super::process::launcher::Limits;
-use super::process::runner::{Launcher, Ran, Runner};
+use super::process::runner::{Execution, Launcher, Runner};
 use super::{Mark, Program, Sheet, Status, mark};
 use crate::input::printable;
 use crate::pipeline::Progress;
@@ -41,24 +41,24 @@ impl Rules {
         sheet: &Sheet,
         cases: Range<usize>,
         runner: &mut Runner,
-    ) -> io::Result<(Vec<Mark>, Ran)> {
+    ) -> io::Result<(Vec<Mark>, Execution)> {
         let time = self.time.unwrap_or(Duration::from_secs_f64(sheet.game.time_limit()));
         let output = self.output.unwrap_or(OUTPUT_ALLOWANCE.0 + OUTPUT_ALLOWANCE.1 * cases.len() as u64);
         let limits = Limits { cpu: if program.is_java { 2 * time } else { time }, memory: self.memory, output };
         let folder = program.folder.as_ref().map(|folder| folder.path());
-        let ran = runner.run(&program.words, folder, &sheet.input(cases.clone())?, limits)?;
-        if ran.never_started && folder.is_none() {
-            let cause = ran
+        let execution = runner.run(&program.words, folder, &sheet.input(cases.clone())?, limits)?;
+        if execution.never_started && folder.is_none() {
+            let cause = execution
                 .failure
-                .filter(|_| ran.errors.is_empty())
-                .map_or(printable(ran.errors.trim_ascii()), |(_, cause)| cause);
+                .filter(|_| execution.errors.is_empty())
+                .map_or(printable(execution.errors.trim_ascii()), |(_, cause)| cause);
             return Err(io::Error::other(format!("a command cannot start: {cause}")));
         }
-        let marks = match ran.failure {
+        let marks = match execution.failure {
             Some((status, _)) => vec![status.into(); cases.len()],
-            None => mark(sheet.game, &sheet.verdicts[cases], &ran.output, self.exact),
+            None => mark(sheet.game, &sheet.verdicts[cases], &execution.output, self.exact),
         };
-        Ok((marks, ran))
+        Ok((marks, execution))
     }
 }
 
@@ -67,7 +67,7 @@ pub struct Evidence {
     /// The sheet's place, and the cases that were fed. `None` if it is the build that failed.
     pub input: Option<(usize, Range<usize>)>,
     /// The run.
-    pub ran: Ran,
+    pub execution: Execution,
 }
 
 /// How a submission did.
@@ -110,7 +110,7 @@ struct Record {
     runs: Vec<Option<(Vec<Mark>, Duration, u64)>>,
     /// The runs that crashed or broke a limit.
     broken: Vec<usize>,
-    first_failed: Option<(usize, Ran)>,
+    first_failed: Option<(usize, Execution)>,
 }
 
 /// Runs work on several launchers.
@@ -171,7 +171,8 @@ impl Grader<'_> {
             let record = || record.lock().unwrap_or_else(PoisonError::into_inner);
             if !is_skipped(&record().broken, place, rules) {
                 let mut attempt = || rules.attempt(programs[program], &sheets[*sheet], cases.clone(), runner);
-                let timed_out = |(_, ran): &(Vec<Mark>, Ran)| matches!(ran.failure, Some((Status::TimeLimit, _)));
+                let timed_out =
+                    |(_, execution): &(Vec<Mark>, Execution)| matches!(execution.failure, Some((Status::TimeLimit, _)));
                 let mut result =
                     machine.read().map_or_else(|_| Err(io::ErrorKind::Other.into()), |_shared| attempt())?;
                 if timed_out(&result) && !is_slow.load(Relaxed) {
@@ -198,19 +199,20 @@ fn is_skipped(broken: &[usize], place: usize, rules: &Rules) -> bool {
 }
 
 impl Record {
-    fn add(&mut self, place: usize, (marks, ran): (Vec<Mark>, Ran)) {
-        self.broken.extend(ran.failure.as_ref().map(|_| place));
+    fn add(&mut self, place: usize, (marks, execution): (Vec<Mark>, Execution)) {
+        self.broken.extend(execution.failure.as_ref().map(|_| place));
         let is_first = marks.iter().any(|mark| mark.status.is_failure())
             && self.first_failed.as_ref().is_none_or(|first| place < first.0);
-        self.runs[place] = Some((marks, ran.cpu, ran.memory));
+        self.runs[place] = Some((marks, execution.cpu, execution.memory));
         if is_first {
-            self.first_failed = Some((place, ran));
+            self.first_failed = Some((place, execution));
         }
     }
 
     /// A run that was made only because an earlier one had not failed yet is skipped after all.
     fn grade(self, batches: &[(usize, Range<usize>)], sheets: usize, rules: &Rules) -> Grade {
-        let evidence = self.first_failed.map(|(place, ran)| Evidence { input: Some(batches[place].clone()), ran });
+        let evidence =
+            self.first_failed.map(|(place, execution)| Evidence { input: Some(batches[place].clone()), execution });
         let mut grade = Grade { marks: vec![Vec::new(); sheets], usage: None, evidence };
         for (place, (run, (sheet, cases))) in self.runs.into_iter().zip(batches).enumerate() {
             match run.filter(|_| !is_skipped(&self.broken, place, rules)) {

@@ -3,25 +3,25 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
-use crate::game::{Before, Context, Game, Verdict};
+use crate::game::{Context, Game, Preceding, Verdict};
 use crate::pipeline::{Case, Job, Opened, Skip};
 
 /// The job that solves each case and keeps its record.
-pub struct Load;
+pub struct SolveAndKeep;
 
 /// Some records, and their verdicts.
-pub type Loaded = Vec<(Vec<u8>, Verdict)>;
+pub type Kept = Vec<(Vec<u8>, Verdict)>;
 
-impl Job for Load {
-    type Output = Loaded;
+impl Job for SolveAndKeep {
+    type Output = Kept;
 
-    fn case(&self, case: &Case<'_>, context: &mut Context<'_>, output: &mut Loaded) -> Result<(), Skip> {
+    fn case(&self, case: &Case<'_>, context: &mut Context<'_>, output: &mut Kept) -> Result<(), Skip> {
         let verdict = case.file.game.solve(case.record, context).ok_or(Skip::Unsound)?.verdict;
         output.push((case.record.to_vec(), case.settle(verdict, context)?));
         Ok(())
     }
 
-    fn seal(&self, _: &Opened, output: &mut Loaded) -> usize {
+    fn seal(&self, _: &Opened, output: &mut Kept) -> usize {
         output.iter().map(|(record, _)| record.len()).sum()
     }
 }
@@ -79,11 +79,11 @@ impl Sheet {
     }
 
     /// What comes before each case in its run.
-    pub fn befores(&self, batch: usize) -> impl Iterator<Item = Before> {
+    pub fn preceding(&self, batch: usize) -> impl Iterator<Item = Preceding> {
         let within = |cases: Range<usize>| {
             self.records[cases]
                 .iter()
-                .scan(Before::default(), |before, record| Some(std::mem::replace(before, before.and(record))))
+                .scan(Preceding::default(), |before, record| Some(std::mem::replace(before, before.and(record))))
         };
         self.batches(batch).flat_map(within)
     }

@@ -16,7 +16,7 @@ pub mod title;
 pub use chunk::{Chunk, Text};
 pub use error::{Error, ErrorKind, Place, printable};
 pub use scan::Tokens;
-pub use source::{Access, Source, Watch, decoded};
+pub use source::{Access, Source, TruncationCheck, decoded};
 pub use span::Span;
 pub use strict::Blemishes;
 pub use tape::Tape;

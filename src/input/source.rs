@@ -46,30 +46,30 @@ impl Default for Access {
 
 /// Notices when a file shrinks. What was read from it may then be zeros, or end early, with no other sign.
 #[derive(Debug, Default)]
-pub struct Watch(Mutex<Watched>);
+pub struct TruncationCheck(Mutex<CheckedFile>);
 
 #[derive(Debug, Default)]
-struct Watched {
+struct CheckedFile {
     /// The file, and its length when it was opened.
     file: Option<(File, u64)>,
-    truncation: Option<Error>,
+    error: Option<Error>,
 }
 
-impl Watch {
-    fn state(&self) -> MutexGuard<'_, Watched> {
+impl TruncationCheck {
+    fn state(&self) -> MutexGuard<'_, CheckedFile> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// An error if the file has shrunk.
-    pub fn truncation(&self) -> Option<Error> {
+    pub fn error(&self) -> Option<Error> {
         let state = &mut *self.state();
         if let Some((file, length)) = &state.file
             && let Some(now) = file.metadata().ok().map(|metadata| metadata.len()).filter(|now| now < length)
         {
             let change = io::Error::other(format!("it went from {length} to {now} bytes"));
-            state.truncation = Some(Error::io("the file was truncated while it was being read", &change));
+            state.error = Some(Error::io("the file was truncated while it was being read", &change));
         }
-        state.truncation.clone()
+        state.error.clone()
     }
 
     /// Closes the file. What has been noticed so far is kept.
@@ -88,7 +88,7 @@ type Emit<'a> = &'a mut dyn FnMut(Text) -> ControlFlow<()>;
 
 impl Source {
     /// Reads the source to its end, or until `emit` breaks.
-    pub fn read(self, access: Access, watch: &Watch, emit: Emit<'_>) -> io::Result<()> {
+    pub fn read(self, access: Access, truncation: &TruncationCheck, emit: Emit<'_>) -> io::Result<()> {
         let access = Access { chunk_bytes: access.chunk_bytes.max(2 * CUT_REACH), ..access };
         let path = match self {
             Self::Reader(reader) => return stream(reader, access, emit),
@@ -98,7 +98,7 @@ impl Source {
         let metadata = file.metadata()?;
         // Files that the kernel makes up as they are read have no length, and cannot be mapped.
         if metadata.is_file() && metadata.len() > 0 {
-            watch.state().file = Some((file.try_clone()?, metadata.len()));
+            truncation.state().file = Some((file.try_clone()?, metadata.len()));
             // A file that needs decoding has to be streamed.
             if access.map
                 && window(&file, 0, metadata.len().min(3)).is_ok_and(|head| Encoding::for_bom(&head).is_none())

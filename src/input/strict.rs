@@ -84,7 +84,7 @@ impl Blemishes {
         self.found.get(&Kind::Mark).map(|(place, _)| Error::invalid(Some(place.clone()), Kind::Mark.cause()))
     }
 
-    /// One error per kind, in input order. `loose` formats allow extra spaces and blank lines.
+    /// One error per kind, in input order. A `loose` format allows extra spaces and blank lines.
     pub fn errors(&self, loose: bool, at_end: bool) -> Vec<Error> {
         let counted =
             self.found.iter().filter(|(kind, _)| !(loose && matches!(kind, Kind::ExtraSpace | Kind::BlankLine)));

@@ -102,7 +102,7 @@ impl Batch {
         let record = self.span.part(offset..offset + len);
         let found = record.first_unreadable().map_or_else(|| self.file.game.diagnose(&record), |error| vec![error]);
         let located = found.into_iter().map(|error| error.in_case(case)).collect();
-        let errors: Vec<Error> = self.file.watch.truncation().map_or(located, |error| vec![error]);
+        let errors: Vec<Error> = self.file.truncation.error().map_or(located, |error| vec![error]);
         let errors = errors.into_iter().map(|error| error.in_file(self.file.name.as_deref())).collect();
         shared.gate.add_waiting(EVENT_BYTES);
         Slot::Ready(Event::Rejected(Rejection { errors, case: Some(case), resumed: false }))

@@ -15,77 +15,77 @@ pub(super) const EVENT_BYTES: usize = 1 << 10;
 const BATCH_TIME: Duration = Duration::from_micros(1500);
 
 #[derive(Default)]
-struct Load {
+struct Pending {
     batches: usize,
     tokens: usize,
     waiting: usize,
     closed: bool,
     splitter_waits: bool,
-    /// Recent cases and the seconds they took. Each batch fades those before it.
+    /// Recent cases and the seconds they took. Each finished batch shrinks the older sums by a tenth.
     recent: (f64, f64),
 }
 
 pub(super) struct Gate {
-    load: Mutex<Load>,
+    pending: Mutex<Pending>,
     eased: Condvar,
     max_batches: usize,
 }
 
 impl Gate {
     pub(super) fn new(threads: usize) -> Self {
-        Self { load: Mutex::default(), eased: Condvar::new(), max_batches: BATCHES_PER_THREAD * threads }
+        Self { pending: Mutex::default(), eased: Condvar::new(), max_batches: BATCHES_PER_THREAD * threads }
     }
 
-    fn load(&self) -> MutexGuard<'_, Load> {
-        self.load.lock().unwrap_or_else(PoisonError::into_inner)
+    fn pending(&self) -> MutexGuard<'_, Pending> {
+        self.pending.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Waits for room. Returns how many cases the next batch should have, or `None` if the run is over.
     pub(super) fn wait(&self) -> Option<u64> {
-        let mut load = self.load();
-        while !load.closed
-            && (load.batches >= self.max_batches || load.tokens > MAX_TOKENS || load.waiting > MAX_WAITING)
+        let mut pending = self.pending();
+        while !pending.closed
+            && (pending.batches >= self.max_batches || pending.tokens > MAX_TOKENS || pending.waiting > MAX_WAITING)
         {
-            load.splitter_waits = true;
-            load = self.eased.wait(load).unwrap_or_else(PoisonError::into_inner);
+            pending.splitter_waits = true;
+            pending = self.eased.wait(pending).unwrap_or_else(PoisonError::into_inner);
         }
-        load.splitter_waits = false;
-        let (cases, seconds) = load.recent;
+        pending.splitter_waits = false;
+        let (cases, seconds) = pending.recent;
         // A few quick cases say little, so batches grow by steps.
         let size = (BATCH_TIME.as_secs_f64() * cases / seconds).min(4.0 * cases);
-        (!load.closed).then_some((size as u64).max(1))
+        (!pending.closed).then_some((size as u64).max(1))
     }
 
-    fn change(&self, change: impl FnOnce(&mut Load)) {
-        let mut load = self.load();
-        change(&mut load);
+    fn change(&self, change: impl FnOnce(&mut Pending)) {
+        let mut pending = self.pending();
+        change(&mut pending);
         // The splitter is woken for several batches at a time.
-        if load.splitter_waits && (load.closed || load.batches <= self.max_batches / 2) {
+        if pending.splitter_waits && (pending.closed || pending.batches <= self.max_batches / 2) {
             self.eased.notify_one();
         }
     }
 
     pub(super) fn start_batch(&self, tokens: usize) {
-        let mut load = self.load();
-        (load.batches, load.tokens) = (load.batches + 1, load.tokens + tokens);
+        let mut pending = self.pending();
+        (pending.batches, pending.tokens) = (pending.batches + 1, pending.tokens + tokens);
     }
 
     pub(super) fn finish_batch(&self, tokens: usize, cases: u64, time: Duration) {
-        self.change(|load| {
-            (load.batches, load.tokens) = (load.batches - 1, load.tokens - tokens);
-            load.recent = (0.9 * load.recent.0 + cases as f64, 0.9 * load.recent.1 + time.as_secs_f64());
+        self.change(|pending| {
+            (pending.batches, pending.tokens) = (pending.batches - 1, pending.tokens - tokens);
+            pending.recent = (0.9 * pending.recent.0 + cases as f64, 0.9 * pending.recent.1 + time.as_secs_f64());
         });
     }
 
     pub(super) fn add_waiting(&self, bytes: usize) {
-        self.load().waiting += bytes;
+        self.pending().waiting += bytes;
     }
 
     pub(super) fn remove_waiting(&self, bytes: usize) {
-        self.change(|load| load.waiting -= bytes);
+        self.change(|pending| pending.waiting -= bytes);
     }
 
     pub(super) fn close(&self) {
-        self.change(|load| load.closed = true);
+        self.change(|pending| pending.closed = true);
     }
 }

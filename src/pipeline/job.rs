@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use super::Opened;
-use crate::game::{Before, Context, Verdict};
+use crate::game::{Context, Preceding, Verdict};
 use crate::input::{Place, Span};
 
 /// One framed case.
@@ -30,8 +30,8 @@ impl Case<'_> {
     }
 
     /// What comes before the case in its input.
-    pub fn before(&self) -> Before {
-        Before { cases: self.number - 1, tokens: self.batch.start() + self.offset as u64 - self.file.first_token }
+    pub fn preceding(&self) -> Preceding {
+        Preceding { cases: self.number - 1, tokens: self.batch.start() + self.offset as u64 - self.file.first_token }
     }
 
     /// Gives a further search of this case `time` of its own, unless the case shares its time with others.

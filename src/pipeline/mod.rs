@@ -29,7 +29,7 @@ pub use selection::Selection;
 
 use crate::cache::Cache;
 use crate::game::{Context, Crew, Game, Method, Strict};
-use crate::input::{Access, Error, Source, Watch};
+use crate::input::{Access, Error, Source, TruncationCheck};
 
 /// More threads than this are a slip of the finger.
 const MAX_THREADS: usize = 4096;
@@ -107,7 +107,7 @@ pub struct Opened {
     /// The number of cases that its header announces.
     pub declared: Option<u64>,
     first_token: u64,
-    watch: Arc<Watch>,
+    truncation: Arc<TruncationCheck>,
 }
 
 /// A fault in an input.

@@ -9,7 +9,7 @@ use std::time::Instant;
 
 use super::Input;
 use super::run::Shared;
-use crate::input::{Chunk, Text, Watch};
+use crate::input::{Chunk, Text, TruncationCheck};
 
 /// Chunks read ahead, for each worker and at most.
 const AHEAD_PER_THREAD: usize = 4;
@@ -18,7 +18,7 @@ const MAX_AHEAD: usize = 32;
 /// One input as it is being read. Dropping it makes the reader go on to the next.
 pub(super) struct Feed {
     pub(super) name: Option<String>,
-    pub(super) watch: Arc<Watch>,
+    pub(super) truncation: Arc<TruncationCheck>,
     /// A promise of each chunk.
     pub(super) chunks: Receiver<io::Result<Receiver<Chunk>>>,
 }
@@ -26,8 +26,8 @@ pub(super) struct Feed {
 pub(super) fn read_all(inputs: Vec<Input>, shared: &Shared, feeds: &SyncSender<Feed>) {
     for Input { name, source } in inputs {
         let (sender, chunks) = sync_channel(MAX_AHEAD.min(AHEAD_PER_THREAD * shared.engine.threads()));
-        let watch = Arc::new(Watch::default());
-        if feeds.send(Feed { name, watch: watch.clone(), chunks }).is_err() {
+        let truncation = Arc::new(TruncationCheck::default());
+        if feeds.send(Feed { name, truncation: truncation.clone(), chunks }).is_err() {
             return;
         }
         let mut emit = |text: Text| {
@@ -41,7 +41,7 @@ pub(super) fn read_all(inputs: Vec<Input>, shared: &Shared, feeds: &SyncSender<F
             });
             if sender.send(Ok(scanned)).is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         };
-        if let Err(error) = source.read(shared.plan.access, &watch, &mut emit) {
+        if let Err(error) = source.read(shared.plan.access, &truncation, &mut emit) {
             sender.send(Err(error)).ok();
         }
     }

@@ -64,7 +64,7 @@ impl<J: Job> Splitter<J> {
         let mut tape = Tape::new(chunks, plan.strict.is_some());
         let named = |error: Error| error.in_file(feed.name.as_deref());
         // Either of these makes the input seem to end early, and is the real cause of whatever looks wrong with it.
-        let failure = || read_error.borrow().clone().or_else(|| feed.watch.truncation());
+        let failure = || read_error.borrow().clone().or_else(|| feed.truncation.error());
         let reject = |errors: Vec<Error>, case: Option<u64>, resumed: bool| {
             let (errors, case, resumed) = failure().map_or((errors, case, resumed), |error| (vec![error], None, false));
             self.send(Event::Rejected(Rejection { errors: errors.into_iter().map(named).collect(), case, resumed }))?;
@@ -92,7 +92,7 @@ impl<J: Job> Splitter<J> {
                     game,
                     declared: framer.declared(),
                     first_token: first,
-                    watch: feed.watch.clone(),
+                    truncation: feed.truncation.clone(),
                 };
                 let file = Arc::new(file);
                 self.send(Event::Begin(file.clone()))?;
@@ -125,7 +125,7 @@ impl<J: Job> Splitter<J> {
                 }
             }
         }
-        feed.watch.close();
+        feed.truncation.close();
         self.send(Event::End { index, cases: cursor.cases })
     }
 

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use super::support::*;
 use crate::cache::Cache;
 use crate::game::Family::{Dense, Killer, Ready, Uniform};
-use crate::game::{Before, Context, Dice, Method, Misreadings};
+use crate::game::{Context, Dice, Method, Misreadings, Preceding};
 use crate::games::sparrow::explain::best_play::{best_play, verdict_of, winner};
 use crate::games::sparrow::rules::{DEALT, Table, Tile, record_of};
 use crate::pipeline::{Engine, Plan};
@@ -39,14 +39,14 @@ proptest! {
     fn the_search_agrees_with_the_reference(record in records(sparrow(), &[Uniform, Ready, Ready, Killer, Dense], 0..=4)) {
         let expected = solve(&record, Context { method: Method::Reference, ..Context::default() });
         prop_assert_eq!(solve(&record, Context::default()), expected);
-        prop_assert_eq!(sparrow().misread(&record, Misreadings::default(), Before::default(), &mut Context::default()), Some(expected));
+        prop_assert_eq!(sparrow().misread(&record, Misreadings::default(), Preceding::default(), &mut Context::default()), Some(expected));
     }
 
     /// The plain search of the misreadings, with none chosen, reaches further than the reference does.
     #[test]
     fn the_search_agrees_with_a_plain_one_on_longer_walls(record in records(sparrow(), &[Ready, Ready, Killer, Dense], 5..=8)) {
         let mut context = Context { node_limit: Some(40_000), ..Context::default() };
-        let expected = sparrow().misread(&record, Misreadings::default(), Before::default(), &mut context).unwrap();
+        let expected = sparrow().misread(&record, Misreadings::default(), Preceding::default(), &mut context).unwrap();
         let found = solve(&record, Context { cache: Some(&CACHES[0]), ..Context::default() });
         prop_assert!(agree(found, expected));
     }

@@ -44,7 +44,7 @@ impl Job for Solve {
         let answer = match self.misread {
             None => game.solve(case.record, context),
             Some(which) => game
-                .misread(case.record, which, case.before(), context)
+                .misread(case.record, which, case.preceding(), context)
                 .map(|verdict| game.describe(case.record, verdict)),
         };
         let answer = answer.ok_or(Skip::Unsound)?;

@@ -37,7 +37,7 @@ impl Job for Audit {
         for which in (0..count).map(Misreadings::only) {
             case.renew(context, self.timeout.map(|timeout| timeout / count as u32));
             let misread =
-                (verdict != Verdict::Unknown).then(|| game.misread(case.record, which, case.before(), context));
+                (verdict != Verdict::Unknown).then(|| game.misread(case.record, which, case.preceding(), context));
             match case.settle(misread.flatten().unwrap_or(Verdict::Unknown), context)? {
                 Verdict::Unknown => undecided.0 |= which.0,
                 misread if misread != verdict => caught.0 |= which.0,
@@ -58,7 +58,7 @@ impl Job for Audit {
 pub type CaseId = (usize, u64);
 
 /// What a set does about one misreading.
-pub struct Finding {
+pub struct Catches {
     /// The misreading's name.
     pub name: &'static str,
     /// What it gets wrong.
@@ -73,11 +73,11 @@ pub struct Finding {
 
 /// The audit of a whole set.
 #[derive(Default)]
-pub struct Findings {
+pub struct AuditReport {
     /// The verdict mix.
     pub tally: Tally,
     /// One for each misreading of each game in the set.
-    pub misreadings: Vec<Finding>,
+    pub misreadings: Vec<Catches>,
     /// Each case that repeats an earlier one, and that one.
     pub duplicates: Vec<(CaseId, CaseId)>,
     /// Cases whose own verdict is unknown.
@@ -87,12 +87,12 @@ pub struct Findings {
     seen: HashMap<u128, CaseId>,
 }
 
-impl Findings {
+impl AuditReport {
     /// Makes sure that a game's misreadings are listed, and returns where they start.
     pub fn include(&mut self, game: &dyn Game) -> usize {
-        let start = self.misreadings.iter().position(|finding| game.find_misreading(finding.name).is_some());
+        let start = self.misreadings.iter().position(|catches| game.find_misreading(catches.name).is_some());
         start.unwrap_or_else(|| {
-            let blank = |known: &crate::game::Misreading| Finding {
+            let blank = |known: &crate::game::Misreading| Catches {
                 name: known.name,
                 about: known.about,
                 caught_by: 0,
@@ -111,9 +111,9 @@ impl Findings {
             let id = (file.index, case);
             self.tally.add(verdict);
             for index in caught.indices() {
-                let finding = &mut self.misreadings[start + index];
-                finding.caught_by += 1;
-                finding.first.get_or_insert(id);
+                let catches = &mut self.misreadings[start + index];
+                catches.caught_by += 1;
+                catches.first.get_or_insert(id);
             }
             undecided.indices().for_each(|index| self.misreadings[start + index].undecided += 1);
             if verdict == Verdict::Unknown {

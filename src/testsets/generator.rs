@@ -3,7 +3,7 @@
 use std::ops::{Range, RangeInclusive};
 
 use super::killer;
-use crate::game::{Before, Context, Dice, Family, Game, Misreadings, Verdict};
+use crate::game::{Context, Dice, Family, Game, Misreadings, Preceding, Verdict};
 use crate::pipeline::Engine;
 
 /// What each random stream is for. The stable families depend on the first.
@@ -136,7 +136,8 @@ impl Generator {
         let Recipe { game, allowed, .. } = self.recipe;
         allowed.indices().map(Misreadings::only).all(|which| {
             !game.carries_over(record, which)
-                && game.misread(record, which, Before::default(), &mut Context::default()) == Some(self.verdict(record))
+                && game.misread(record, which, Preceding::default(), &mut Context::default())
+                    == Some(self.verdict(record))
         })
     }
 }

@@ -7,7 +7,7 @@
 use rayon::prelude::*;
 
 use super::generator::{Generator, Recipe, purpose};
-use crate::game::{Before, Context, Dice, Family, Misreadings, Verdict};
+use crate::game::{Context, Dice, Family, Misreadings, Preceding, Verdict};
 
 const CATCHES: usize = 2;
 const CANDIDATES_PER_ROUND: u64 = 256;
@@ -36,7 +36,8 @@ fn assess(generator: &Generator, record: Vec<u8>) -> (Option<Candidate>, u64) {
     let is_caught = |&index: &usize| {
         let which = Misreadings::only(index);
         context.effort.nodes += record.len() as u64;
-        game.carries_over(&record, which) || game.misread(&record, which, Before::default(), context) != Some(verdict)
+        game.carries_over(&record, which)
+            || game.misread(&record, which, Preceding::default(), context) != Some(verdict)
     };
     let catches = targets(&generator.recipe).filter(is_caught).collect();
     (generator.is_fair(&record).then_some(Candidate { record, verdict, catches }), context.effort.nodes)
@@ -86,7 +87,7 @@ fn arrange(generator: &Generator, chosen: &[&Candidate]) -> Result<Option<Vec<Ve
         let catches = |which: Misreadings| {
             let files = cases.chunks(recipe.per_file.map_or(usize::MAX, |count| count as usize));
             let in_files = files.flat_map(|file| {
-                file.iter().scan(Before::default(), |before, case| {
+                file.iter().scan(Preceding::default(), |before, case| {
                     Some((case, std::mem::replace(before, before.and(&case.0))))
                 })
             });

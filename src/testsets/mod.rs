@@ -1,8 +1,8 @@
-//! Problem setting: making test sets, and finding out what they catch. It knows no game.
+//! Making test sets, and catches out what they catch. It knows no game.
 
 mod audit;
 mod generator;
 mod killer;
 
-pub use audit::{Audit, CaseId, Finding, Findings};
+pub use audit::{Audit, AuditReport, CaseId, Catches};
 pub use generator::{Generator, Recipe};

@@ -4,7 +4,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::support::*;
 
-fn count(ran: &Ran, verdict: &str) -> usize {
+fn count(ran: &Finished, verdict: &str) -> usize {
     ran.column("verdict").iter().filter(|found| *found == verdict).count()
 }
 

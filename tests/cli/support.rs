@@ -25,13 +25,13 @@ pub fn on_one_line(text: &str) -> String {
 }
 
 #[derive(Debug)]
-pub struct Ran {
+pub struct Finished {
     pub code: Option<i32>,
     pub out: String,
     pub err: String,
 }
 
-impl Ran {
+impl Finished {
     #[track_caller]
     pub fn exits(self, code: i32) -> Self {
         assert_eq!(self.code, Some(code), "{self:#?}");
@@ -110,10 +110,10 @@ impl Desk {
     }
 
     /// Runs a shell command line, in which `umpire` is the binary and `$DATA` the data folder.
-    pub fn run(&self, line: &str) -> Ran {
+    pub fn run(&self, line: &str) -> Finished {
         let output = self.command(line).stdin(Stdio::null()).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Ran { code: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
+        Finished { code: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
     }
 
     /// Starts one command with pipes on all three streams.

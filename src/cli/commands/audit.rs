@@ -10,7 +10,7 @@ use crate::cli::terminal::console::say;
 use crate::cli::{Exit, Failure, flags};
 use crate::pipeline::{Event, Plan};
 use crate::report::{Cell, aligned, count_of, csv_rows};
-use crate::testsets::{Audit, CaseId, Finding, Findings};
+use crate::testsets::{Audit, AuditReport, CaseId, Catches};
 
 /// A list of cases in a message stops after this many.
 const LISTED: usize = 10;
@@ -38,7 +38,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     let tests = Tests::find(&args.paths)?;
     tests.check_exist()?;
     Output::open(args.destination.output.as_deref(), &tests.files)?.fill_at_once(|| {
-        let report = Report { findings: gather(args, &tests)?, tests: &tests, allowed: &args.allow };
+        let report = Report { audit: gather(args, &tests)?, tests: &tests, allowed: &args.allow };
         let text = match args.format {
             TextOrCsv::Text => report.text().into_bytes(),
             TextOrCsv::Csv => {
@@ -50,34 +50,34 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     })
 }
 
-fn gather(args: &Args, tests: &Tests) -> Result<Findings, Failure> {
+fn gather(args: &Args, tests: &Tests) -> Result<AuditReport, Failure> {
     let timeout = args.solving.timeout();
     let plan = Plan { timeout, ..args.reading.plan() };
     let mut session =
         Session::start(&args.solving.engine()?, &tests.files, plan, Audit { timeout }, args.solving.workers.progress)?;
-    let (mut findings, mut current) = (Findings::default(), None);
+    let (mut audit, mut current) = (AuditReport::default(), None);
     while let Some(event) = session.next_sound()? {
         match (event, &current) {
             (Event::Begin(file), _) => {
-                findings.include(file.game);
+                audit.include(file.game);
                 current = Some(file);
             }
-            (Event::Cases(cases), Some(file)) => findings.add(file, cases),
+            (Event::Cases(cases), Some(file)) => audit.add(file, cases),
             _ => {}
         }
     }
-    Ok(findings)
+    Ok(audit)
 }
 
 struct Report<'a> {
-    findings: Findings,
+    audit: AuditReport,
     tests: &'a Tests,
     allowed: &'a [String],
 }
 
 impl Report<'_> {
-    fn status(&self, finding: &Finding) -> &'static str {
-        match (self.allowed.iter().any(|name| name == finding.name), finding.caught_by, finding.undecided) {
+    fn status(&self, catches: &Catches) -> &'static str {
+        match (self.allowed.iter().any(|name| name == catches.name), catches.caught_by, catches.undecided) {
             (true, ..) => "allowed",
             (_, 0, 0) => "missed",
             (_, 0, _) => "undecided",
@@ -86,18 +86,18 @@ impl Report<'_> {
     }
 
     fn with_status(&self, status: &str) -> Vec<&'static str> {
-        self.findings
+        self.audit
             .misreadings
             .iter()
-            .filter(|finding| self.status(finding) == status)
-            .map(|finding| finding.name)
+            .filter(|catches| self.status(catches) == status)
+            .map(|catches| catches.name)
             .collect()
     }
 
     fn exit(&self) -> Exit {
         if !self.with_status("missed").is_empty() {
             Exit::FAILED
-        } else if self.with_status("undecided").is_empty() && self.findings.unknown.is_empty() {
+        } else if self.with_status("undecided").is_empty() && self.audit.unknown.is_empty() {
             Exit::DONE
         } else {
             Exit::UNKNOWN
@@ -120,7 +120,7 @@ impl Report<'_> {
             (!items.is_empty())
                 .then(|| format!("{} {what}: {}{more}", count_of(items.len() as u64, "case"), shown.join(", ")))
         }
-        let Findings { tally, duplicates, unknown, partly_decided, .. } = &self.findings;
+        let AuditReport { tally, duplicates, unknown, partly_decided, .. } = &self.audit;
         let repeats =
             list("duplicated", duplicates, |(copy, first)| format!("{} repeats {}", self.case(copy), self.case(first)));
         let mut lines = vec![tally.to_string(), repeats.unwrap_or_else(|| "no duplicate cases".to_owned())];
@@ -130,14 +130,14 @@ impl Report<'_> {
     }
 
     fn text(&self) -> String {
-        let row = |finding: &Finding| {
-            let first = finding.first.map(|id| self.case(id));
+        let row = |catches: &Catches| {
+            let first = catches.first.map(|id| self.case(id));
             let first = first
-                .filter(|_| self.status(finding) != "allowed")
-                .unwrap_or_else(|| self.status(finding).to_uppercase());
-            vec![finding.name.into(), finding.caught_by.into(), first.into(), finding.about.into()]
+                .filter(|_| self.status(catches) != "allowed")
+                .unwrap_or_else(|| self.status(catches).to_uppercase());
+            vec![catches.name.into(), catches.caught_by.into(), first.into(), catches.about.into()]
         };
-        let rows: Vec<_> = self.findings.misreadings.iter().map(row).collect();
+        let rows: Vec<_> = self.audit.misreadings.iter().map(row).collect();
         let table = aligned(&["misreading", "caught by", "first", "what it gets wrong"], &rows);
         let conclusion = match (self.with_status("missed"), self.with_status("undecided")) {
             (missed, _) if !missed.is_empty() => {
@@ -147,28 +147,25 @@ impl Report<'_> {
             _ if self.allowed.is_empty() => "Every misreading is caught.".to_owned(),
             _ => "Every misreading that is not allowed is caught.".to_owned(),
         };
-        let unfair = self
-            .findings
-            .misreadings
-            .iter()
-            .filter(|finding| self.status(finding) == "allowed" && finding.caught_by > 0);
-        let notes = unfair.map(|finding| {
-            format!("{} is allowed, but would fail {}.\n", finding.name, count_of(finding.caught_by, "case"))
+        let unfair =
+            self.audit.misreadings.iter().filter(|catches| self.status(catches) == "allowed" && catches.caught_by > 0);
+        let notes = unfair.map(|catches| {
+            format!("{} is allowed, but would fail {}.\n", catches.name, count_of(catches.caught_by, "case"))
         });
         format!("{}\n\n{table}\n{conclusion}\n{}", self.remarks().join("\n"), notes.collect::<String>())
     }
 
     fn csv(&self) -> Vec<u8> {
         let header = ["misreading", "caught_by", "first_case", "first_file", "status", "undecided"].map(Cell::from);
-        let rows = self.findings.misreadings.iter().map(|finding| {
-            let (file, case) = finding.first.map(|(file, case)| (self.tests.files[file].name.as_str(), case)).unzip();
+        let rows = self.audit.misreadings.iter().map(|catches| {
+            let (file, case) = catches.first.map(|(file, case)| (self.tests.files[file].name.as_str(), case)).unzip();
             [
-                finding.name.into(),
-                finding.caught_by.into(),
+                catches.name.into(),
+                catches.caught_by.into(),
                 case.into(),
                 file.into(),
-                self.status(finding).into(),
-                finding.undecided.into(),
+                self.status(catches).into(),
+                catches.undecided.into(),
             ]
         });
         let mut out = Vec::new();

@@ -37,7 +37,7 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy)]
-enum Finding {
+enum Ruling {
     Accepted,
     Wrong,
     Malformed,
@@ -53,16 +53,16 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
         (Protocol::Testlib, _) => return Err("testlib's checker takes INPUT OUTPUT ANSWER [REPORT [-appes]]".into()),
         (Protocol::Kattis, _) => return Err("Kattis's output validator takes INPUT ANSWER FEEDBACK_DIR [ARGS]".into()),
     };
-    let (finding, message) = match judge(args, input, output.map(PathBuf::as_path), answer) {
-        Err(Failure::Message(message)) => (Finding::JudgeFault, message),
-        Err(Failure::Input(error)) => (Finding::JudgeFault, error.to_string()),
+    let (ruling, message) = match judge(args, input, output.map(PathBuf::as_path), answer) {
+        Err(Failure::Message(message)) => (Ruling::JudgeFault, message),
+        Err(Failure::Input(error)) => (Ruling::JudgeFault, error.to_string()),
         judged => judged?,
     };
-    let (label, outcome, testlib, kattis) = match finding {
-        Finding::Accepted => ("ok", "accepted", Exit(0), Exit::KATTIS_YES),
-        Finding::Wrong => ("wrong answer", "wrong-answer", Exit(1), Exit::KATTIS_NO),
-        Finding::Malformed => ("wrong output format", "presentation-error", Exit(2), Exit::KATTIS_NO),
-        Finding::JudgeFault => ("FAIL", "fail", Exit::JUDGE_FAULT, Exit::JUDGE_FAULT),
+    let (label, outcome, testlib, kattis) = match ruling {
+        Ruling::Accepted => ("ok", "accepted", Exit(0), Exit::KATTIS_YES),
+        Ruling::Wrong => ("wrong answer", "wrong-answer", Exit(1), Exit::KATTIS_NO),
+        Ruling::Malformed => ("wrong output format", "presentation-error", Exit(2), Exit::KATTIS_NO),
+        Ruling::JudgeFault => ("FAIL", "fail", Exit::JUDGE_FAULT, Exit::JUDGE_FAULT),
     };
     say(format!("{label} {message}"));
     if let Some(path) = report {
@@ -83,7 +83,7 @@ fn xml(outcome: &str, message: &str) -> String {
 }
 
 /// The output is on standard input if it has no path.
-fn judge(args: &Args, input: &Path, output: Option<&Path>, answer: &Path) -> Result<(Finding, String), Failure> {
+fn judge(args: &Args, input: &Path, output: Option<&Path>, answer: &Path) -> Result<(Ruling, String), Failure> {
     // A judge that writes into a pipe must not be left with a broken one, so the output is read first.
     let mut piped = Vec::new();
     if output.is_none() {
@@ -98,18 +98,18 @@ fn judge(args: &Args, input: &Path, output: Option<&Path>, answer: &Path) -> Res
     }
     let output = match output {
         Some(path) if !path.exists() => {
-            return Ok((Finding::Malformed, format!("there is no output file {}", show(path))));
+            return Ok((Ruling::Malformed, format!("there is no output file {}", show(path))));
         }
         Some(path) => read_output(path)?,
         None => piped,
     };
     let marks = mark(sheet.game, &sheet.verdicts, &output, args.exact);
     Ok(match marks.iter().position(|mark| mark.status.is_failure()) {
-        None => (Finding::Accepted, count_of(marks.len() as u64, "case")),
+        None => (Ruling::Accepted, count_of(marks.len() as u64, "case")),
         Some(case) => {
-            let finding =
-                if matches!(marks[case].got, Some(Got::Verdict(_))) { Finding::Wrong } else { Finding::Malformed };
-            (finding, format!("case {}: {}", case + 1, judging::difference(sheet.verdicts[case], &marks[case])))
+            let ruling =
+                if matches!(marks[case].got, Some(Got::Verdict(_))) { Ruling::Wrong } else { Ruling::Malformed };
+            (ruling, format!("case {}: {}", case + 1, judging::difference(sheet.verdicts[case], &marks[case])))
         }
     })
 }

@@ -12,7 +12,7 @@ use crate::cli::judging::{Terms, run_failure};
 use crate::cli::reports::gradebook::{By, Gradebook, Graded};
 use crate::cli::terminal::console::{Meter, say, show};
 use crate::cli::{Exit, Failure, judging};
-use crate::grading::{Evidence, Grade, Grader, Program, Ran, Rules, Sheet, Status, blame, mark};
+use crate::grading::{Evidence, Execution, Grade, Grader, Program, Rules, Sheet, Status, blame, mark};
 use crate::pipeline::Progress;
 
 #[derive(clap::Args)]
@@ -164,14 +164,15 @@ fn grade_all(
     let meter = Meter::start(args.solving.workers.progress, progress.clone(), None);
     meter.expect((programs.len() * sheets.iter().map(|sheet| sheet.records.len()).sum::<usize>()) as u64);
     let mut runs = grader.grade(&programs, sheets, rules, &progress).map_err(run_failure)?.into_iter();
-    let grade = |(submission, built): (&Submission, &Option<Result<Program, Ran>>)| match (&submission.kind, built) {
-        (Kind::Saved(paths), _) => grade_saved(paths, sheets, rules.exact),
-        (_, Some(Err(ran))) => {
-            let marks = sheets.iter().map(|sheet| vec![Status::CompileError.into(); sheet.records.len()]).collect();
-            Ok(Grade { marks, usage: None, evidence: Some(Evidence { input: None, ran: ran.clone() }) })
-        }
-        _ => Ok(runs.next().unwrap_or_default()),
-    };
+    let grade =
+        |(submission, built): (&Submission, &Option<Result<Program, Execution>>)| match (&submission.kind, built) {
+            (Kind::Saved(paths), _) => grade_saved(paths, sheets, rules.exact),
+            (_, Some(Err(execution))) => {
+                let marks = sheets.iter().map(|sheet| vec![Status::CompileError.into(); sheet.records.len()]).collect();
+                Ok(Grade { marks, usage: None, evidence: Some(Evidence { input: None, execution: execution.clone() }) })
+            }
+            _ => Ok(runs.next().unwrap_or_default()),
+        };
     submissions.iter().zip(&built).map(grade).collect()
 }
 
@@ -181,8 +182,10 @@ fn grade_saved(paths: &[Option<PathBuf>], sheets: &[Sheet], exact: bool) -> Resu
         let output = path.as_deref().map(read_output).transpose()?.unwrap_or_default();
         let marks = mark(sheet.game, &sheet.verdicts, &output, exact);
         if grade.evidence.is_none() && marks.iter().any(|mark| mark.status.is_failure()) {
-            grade.evidence =
-                Some(Evidence { input: Some((place, 0..marks.len())), ran: Ran { output, ..Ran::default() } });
+            grade.evidence = Some(Evidence {
+                input: Some((place, 0..marks.len())),
+                execution: Execution { output, ..Execution::default() },
+            });
         }
         grade.marks.push(marks);
     }
@@ -192,14 +195,14 @@ fn grade_saved(paths: &[Option<PathBuf>], sheets: &[Sheet], exact: bool) -> Resu
 /// Files are named after the submission's row and its name, so that no two share any.
 fn save_failures(folder: &Path, book: &Gradebook<'_>, inputs: &[Test]) -> Result<(), Failure> {
     for (row, graded) in (1..).zip(&book.graded) {
-        let Some(Evidence { input, ran }) = &graded.grade.evidence else { continue };
+        let Some(Evidence { input, execution }) = &graded.grade.evidence else { continue };
         let safe = graded
             .name
             .chars()
             .take(48)
             .map(|character| if character.is_alphanumeric() || ".-".contains(character) { character } else { '_' });
         let stem = format!("{row:02}-{}", safe.collect::<String>());
-        let mut files = vec![("out", ran.output.clone()), ("err", ran.errors.clone())];
+        let mut files = vec![("out", execution.output.clone()), ("err", execution.errors.clone())];
         if let Some((sheet, cases)) = input {
             let sheet = &book.sheets[*sheet];
             files.push(("in", sheet.input(cases.clone()).map_err(run_failure)?));

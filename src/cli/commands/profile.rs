@@ -100,13 +100,14 @@ fn of_file(args: &Args, test: &Test, path: &Path) -> Result<Profile, Failure> {
 /// Each workload is written to a file, so that it is read as a user's would be.
 fn built_in(args: &Args) -> Result<Vec<Profile>, Failure> {
     system::defer_signals();
-    let chosen = WORKLOADS.iter().filter(|load| args.reading.game.is_none_or(|game| game.name() == load.game.name()));
+    let chosen =
+        WORKLOADS.iter().filter(|workload| args.reading.game.is_none_or(|game| game.name() == workload.game.name()));
     let budget = args.seconds / chosen.clone().count() as u32;
-    let profile = |load: &profiling::Workload| {
+    let profile = |workload: &profiling::Workload| {
         let folder = tempfile::tempdir().map_err(Failure::io("write to", &std::env::temp_dir()))?;
-        let path = folder.path().join(load.name);
-        fs::write(&path, load.game.write_input(&load.records())).map_err(Failure::io("write", &path))?;
-        measure(args, load.name, &path, budget)
+        let path = folder.path().join(workload.name);
+        fs::write(&path, workload.game.write_input(&workload.records())).map_err(Failure::io("write", &path))?;
+        measure(args, workload.name, &path, budget)
     };
     chosen.map(profile).collect()
 }

@@ -14,7 +14,7 @@ use crate::cli::judging::{Terms, difference, run_failure};
 use crate::cli::terminal::console::{Meter, show};
 use crate::cli::{Exit, Failure, flags, judging, system};
 use crate::game::{Family, Game};
-use crate::grading::{Mark, Program, Ran, Rules, Runner, Sheet, Status, blame, shrink};
+use crate::grading::{Execution, Mark, Program, Rules, Runner, Sheet, Status, blame, shrink};
 use crate::pipeline::{Engine, Progress};
 use crate::report::count_of;
 use crate::testsets::{Generator, Recipe};
@@ -82,7 +82,7 @@ struct Trial<'a> {
 struct Failed {
     sheet: Sheet,
     marks: Vec<Mark>,
-    ran: Ran,
+    execution: Execution,
     /// The place of the first failing case.
     first: usize,
 }
@@ -121,8 +121,13 @@ impl Trial<'_> {
         };
         let mut sheet = Sheet::new(game, None);
         sheet.extend(records.iter().map(|record| (record.clone(), verdict(record).unwrap_or(Verdict::Unknown))));
-        let (marks, ran) = self.rules.attempt(&self.program, &sheet, 0..records.len(), &mut self.runner)?;
-        Ok(marks.iter().position(|mark| mark.status.is_failure()).map(|first| Failed { sheet, marks, ran, first }))
+        let (marks, execution) = self.rules.attempt(&self.program, &sheet, 0..records.len(), &mut self.runner)?;
+        Ok(marks.iter().position(|mark| mark.status.is_failure()).map(|first| Failed {
+            sheet,
+            marks,
+            execution,
+            first,
+        }))
     }
 
     /// The number of cases tried, and the first run that failed.
@@ -183,7 +188,7 @@ impl Trial<'_> {
 
     fn describe(&self, failed: &Failed, cases: u64, suspects: &[String]) -> String {
         let (game, mark, record) = (self.args.game, &failed.marks[failed.first], &failed.sheet.records[failed.first]);
-        let what = match &failed.ran.failure {
+        let what = match &failed.execution.failure {
             Some((_, cause)) => cause.clone(),
             None => format!("case {}: {}", failed.first + 1, difference(failed.sheet.verdicts[failed.first], mark)),
         };

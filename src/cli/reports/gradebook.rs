@@ -131,14 +131,14 @@ impl Gradebook<'_> {
     fn detail(&self, graded: &Graded<'_>) -> Option<String> {
         let ((sheet, case, mark), evidence) = graded.grade.first_failure().zip(graded.grade.evidence.as_ref())?;
         let file = &self.tests.files[sheet].name;
-        let lines = || evidence.ran.errors.lines().filter(|line| !line.trim().is_empty());
+        let lines = || evidence.execution.errors.lines().filter(|line| !line.trim().is_empty());
         let telling = lines()
             .find(|line| ["error", "Error", "Exception"].iter().any(|word| line.contains_str(word)))
             .or_else(|| lines().next());
         let telling = telling
             .map(|line| format!(": {}", printable(line[..line.len().min(SHOWN_BYTES)].trim())))
             .unwrap_or_default();
-        let what = match (&evidence.input, &evidence.ran.failure) {
+        let what = match (&evidence.input, &evidence.execution.failure) {
             (None, _) => format!("does not build{telling}"),
             (Some((_, cases)), Some((_, cause))) => {
                 format!("{file}, the run of cases {}..{}: {cause}{telling}", cases.start + 1, cases.end)

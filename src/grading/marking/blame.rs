@@ -4,14 +4,14 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 
-use crate::game::{Before, Game, Misreadings, Verdict};
+use crate::game::{Game, Misreadings, Preceding, Verdict};
 use crate::grading::{Got, Mark, Sheet, Status};
 use crate::pipeline::Engine;
 
 /// One answer of the submission.
 struct Answered<'a> {
     record: &'a [u8],
-    before: Before,
+    before: Preceding,
     got: Verdict,
     is_right: bool,
 }
@@ -29,7 +29,7 @@ pub fn blame(
     let Some(game) = wrong_sheets.map(|(sheet, _)| sheet.game).next() else { return Vec::new() };
     let mut answers = Vec::new();
     for (sheet, marks) in sheets.iter().zip(marks) {
-        for ((record, before), mark) in sheet.records.iter().zip(sheet.befores(batch)).zip(marks) {
+        for ((record, before), mark) in sheet.records.iter().zip(sheet.preceding(batch)).zip(marks) {
             match (&mark.got, mark.status) {
                 (_, Status::JudgeError) => {}
                 (Some(Got::Verdict(got)), status) if sheet.game.name() == game.name() => {

@@ -6,7 +6,7 @@ use rustix::process::Pid;
 
 /// The living descendants, and those that have ended and wait to be reaped.
 #[derive(Default)]
-pub struct Family {
+pub struct Descendants {
     /// Who they are.
     pub members: Vec<Pid>,
     /// Their CPU time, with that of the children that they have reaped.
@@ -15,7 +15,7 @@ pub struct Family {
     pub memory: u64,
 }
 
-impl Family {
+impl Descendants {
     /// Looks at them now.
     #[cfg(target_os = "linux")]
     pub fn survey() -> Self {

@@ -22,7 +22,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Resource, Rlimit, Signal, kill_process, kill_process_group, setrlimit};
 use serde::{Deserialize, Serialize};
 
-use super::descendants::Family;
+use super::descendants::Descendants;
 
 /// The files of a run, in the launcher's folder.
 pub(super) const INPUT: &str = "input";
@@ -124,7 +124,7 @@ impl Stream {
 }
 
 /// The processes of one run. Dropping it ends them all.
-struct Brood {
+struct ProcessTree {
     leader: Pid,
     status: Option<ExitStatus>,
     /// The CPU time of those that have been reaped, and the peak memory so far.
@@ -133,7 +133,7 @@ struct Brood {
     is_gone: bool,
 }
 
-impl Brood {
+impl ProcessTree {
     /// Reaps whoever has ended. Returns whether any child is left.
     fn reap(&mut self) -> bool {
         loop {
@@ -160,14 +160,14 @@ impl Brood {
         if !std::mem::replace(&mut self.is_gone, true) {
             kill_process_group(self.leader, Signal::KILL).ok();
             while self.reap() {
-                Family::survey().members.into_iter().for_each(|member| _ = kill_process(member, Signal::KILL));
+                Descendants::survey().members.into_iter().for_each(|member| _ = kill_process(member, Signal::KILL));
                 std::thread::sleep(Duration::from_millis(1));
             }
         }
     }
 }
 
-impl Drop for Brood {
+impl Drop for ProcessTree {
     fn drop(&mut self) {
         self.end();
     }
@@ -186,13 +186,13 @@ fn run(order: &Order, folder: &Path, mut child_ended: &UnixStream) -> io::Result
             return Ok(Receipt { ending: Ending::NotStarted(error.to_string()), cpu: Duration::ZERO, memory: 0 });
         }
     };
-    let mut brood =
-        Brood { leader: Pid::from_child(&child), status: None, cpu: Duration::ZERO, memory: 0, is_gone: false };
+    let mut tree =
+        ProcessTree { leader: Pid::from_child(&child), status: None, cpu: Duration::ZERO, memory: 0, is_gone: false };
     let mut output = Stream::new(child.stdout.take(), output_file, limits.output)?;
     let mut errors = Stream::new(child.stderr.take(), errors_file, KEPT_ERRORS)?;
 
     let (mut next_survey, mut is_late) = (start + SURVEY_INTERVAL, false);
-    while brood.status.is_none() && !is_late && brood.memory <= limits.memory && output.bytes <= limits.output {
+    while tree.status.is_none() && !is_late && tree.memory <= limits.memory && output.bytes <= limits.output {
         let grader = io::stdin();
         let mut watched = vec![PollFd::new(&grader, PollFlags::IN), PollFd::new(&child_ended, PollFlags::IN)];
         watched.extend(output.pipe.iter().chain(&errors.pipe).map(|pipe| PollFd::new(pipe, PollFlags::IN)));
@@ -202,30 +202,30 @@ fn run(order: &Order, folder: &Path, mut child_ended: &UnixStream) -> io::Result
             return Err(io::ErrorKind::BrokenPipe.into());
         }
         if !watched[1].revents().is_empty() && child_ended.read(&mut [0; 64]).is_ok() {
-            brood.reap();
+            tree.reap();
         }
         output.pump()?;
         errors.pump()?;
         let now = Instant::now();
-        if now >= next_survey && brood.status.is_none() {
-            let family = Family::survey();
-            brood.memory = brood.memory.max(family.memory);
-            is_late = brood.cpu + family.cpu > limits.cpu || start.elapsed() > limits.wall();
+        if now >= next_survey && tree.status.is_none() {
+            let descendants = Descendants::survey();
+            tree.memory = tree.memory.max(descendants.memory);
+            is_late = tree.cpu + descendants.cpu > limits.cpu || start.elapsed() > limits.wall();
             // On a machine with many processes, surveys still take only a small part of the time.
             next_survey = Instant::now() + SURVEY_INTERVAL.max(5 * now.elapsed());
         }
     }
-    brood.end();
+    tree.end();
     while output.bytes <= limits.output && output.pump()? {}
     while errors.bytes <= KEPT_ERRORS && errors.pump()? {}
 
-    let status = brood.status.unwrap_or_default();
+    let status = tree.status.unwrap_or_default();
     let ending = match status.code() {
         _ if output.bytes > limits.output => Ending::TooVerbose,
-        _ if brood.memory > limits.memory => Ending::TooLarge,
-        _ if is_late || brood.cpu > limits.cpu => Ending::TooSlow,
+        _ if tree.memory > limits.memory => Ending::TooLarge,
+        _ if is_late || tree.cpu > limits.cpu => Ending::TooSlow,
         Some(code) => Ending::Exited(code),
         None => Ending::Killed(status.signal().unwrap_or(0)),
     };
-    Ok(Receipt { ending, cpu: brood.cpu, memory: brood.memory })
+    Ok(Receipt { ending, cpu: tree.cpu, memory: tree.memory })
 }

@@ -37,7 +37,7 @@ pub struct Runner {
 
 /// A finished run.
 #[derive(Clone, Debug, Default)]
-pub struct Ran {
+pub struct Execution {
     /// The status of all its cases and what happened, if it crashed or broke a limit.
     pub failure: Option<(Status, String)>,
     /// Whether the system or the shell could not start the command.
@@ -64,7 +64,13 @@ impl Runner {
     }
 
     /// Runs a command, in `folder` if one is given.
-    pub fn run(&mut self, words: &[OsString], folder: Option<&Path>, input: &[u8], limits: Limits) -> io::Result<Ran> {
+    pub fn run(
+        &mut self,
+        words: &[OsString],
+        folder: Option<&Path>,
+        input: &[u8],
+        limits: Limits,
+    ) -> io::Result<Execution> {
         // Some file systems flush a file that is truncated and written again, so each run gets new ones.
         for name in [INPUT, OUTPUT, ERRORS] {
             fs::remove_file(self.folder.path().join(name)).ok();
@@ -111,7 +117,7 @@ impl Runner {
             Ending::TooLarge => Some((Status::MemoryLimit, format!("over {} MiB of memory", limits.memory >> 20))),
             Ending::TooVerbose => Some((Status::OutputLimit, format!("over {} MiB of output", limits.output >> 20))),
         };
-        Ok(Ran { failure, never_started, cpu, memory, output, errors })
+        Ok(Execution { failure, never_started, cpu, memory, output, errors })
     }
 }
 

@@ -12,7 +12,7 @@ use tempfile::TempDir;
 
 use super::java;
 use crate::grading::process::launcher::Limits;
-use crate::grading::process::runner::{Ran, Runner};
+use crate::grading::process::runner::{Execution, Runner};
 use crate::input::{decoded, printable};
 
 const BUILD_LIMITS: Limits = Limits { cpu: Duration::from_secs(60), memory: 4 << 30, output: 16 << 20 };
@@ -113,7 +113,12 @@ impl Program {
     }
 
     /// Builds a source file in a folder of its own. The inner error is the compiler's run.
-    pub fn build(path: &Path, language: Language, memory: u64, runner: &mut Runner) -> io::Result<Result<Self, Ran>> {
+    pub fn build(
+        path: &Path,
+        language: Language,
+        memory: u64,
+        runner: &mut Runner,
+    ) -> io::Result<Result<Self, Execution>> {
         let mut source = Vec::new();
         decoded(std::fs::File::open(path)?).read_to_end(&mut source)?;
         let folder = tempfile::Builder::new().prefix("umpire-").tempdir()?;
@@ -122,7 +127,7 @@ impl Program {
         // javac refuses a byte that is not UTF-8, even in a comment.
         let source = if language == Language::Java { text.as_bytes() } else { &source };
         if let Err(error) = std::fs::write(folder.path().join(file), source) {
-            let bad_name = Ran { errors: error.to_string().into(), ..Ran::default() };
+            let bad_name = Execution { errors: error.to_string().into(), ..Execution::default() };
             return if error.kind() == io::ErrorKind::InvalidFilename { Ok(Err(bad_name)) } else { Err(error) };
         }
         let built = runner.run(&words(&build), Some(folder.path()), b"", BUILD_LIMITS)?;

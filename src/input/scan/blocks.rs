@@ -20,7 +20,7 @@ pub(super) struct Block {
     pub(super) unknown: u64,
 }
 
-/// The bytes that start a token. `ink_before` has the bytes of the block before that are not gaps.
+/// The bytes that start a token. *Ink* is any byte that is not a separator, and `ink_before` is that of the block before.
 #[inline(always)]
 pub(super) fn token_starts(gaps: u64, ink_before: u64) -> u64 {
     !gaps & !(!gaps << 1 | ink_before >> 63)

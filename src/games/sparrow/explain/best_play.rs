@@ -3,7 +3,7 @@
 use crate::game::{Context, Stopped, Verdict};
 use crate::games::sparrow::rules::{BySeat, Hand, Move, Phase, Side, Table, Tile};
 use crate::games::sparrow::search::player::Player;
-use crate::games::sparrow::search::question::{Finding, Position, Question};
+use crate::games::sparrow::search::question::{Position, Question, Reply};
 use crate::games::sparrow::search::tree::Search;
 
 /// Whether `side` can force a win with no more than `draws` further draws.
@@ -18,8 +18,8 @@ fn can_force(table: &Table<'_>, side: Side, draws: usize, context: &mut Context<
             Player::new(hand, counts.0.iter().sum::<u8>() / 3)
         }));
         let question = Question { attacker: side, horizon: draws as u8 };
-        let finding = Search::new(Position { players, seat: mover }, table.wall, context).ask(question, u64::MAX)?;
-        return Ok(finding == Some(Finding::Wins(side)));
+        let reply = Search::new(Position { players, seat: mover }, table.wall, context).ask(question, u64::MAX)?;
+        return Ok(reply == Some(Reply::Wins(side)));
     }
     let chooses = mover.side() == side;
     for next in table.moves().into_iter().filter_map(|step| table.play(step)) {

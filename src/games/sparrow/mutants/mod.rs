@@ -5,7 +5,7 @@
 
 use super::Sparrow;
 use super::rules::{Deal, KINDS, Table, Tile, bits};
-use crate::game::{Before, Context, Misread, Misreading, Misreadings, Stopped, Verdict};
+use crate::game::{Context, Misread, Misreading, Misreadings, Preceding, Stopped, Verdict};
 
 const fn misreading(name: &'static str, about: &'static str) -> Misreading {
     Misreading { name, about }
@@ -267,7 +267,7 @@ impl Misread for Sparrow {
         false
     }
 
-    fn misread(&self, record: &[u8], which: Misreadings, _: Before, context: &mut Context<'_>) -> Option<Verdict> {
+    fn misread(&self, record: &[u8], which: Misreadings, _: Preceding, context: &mut Context<'_>) -> Option<Verdict> {
         Some(verdict(&Deal::from_record(record)?, which, context))
     }
 }

@@ -19,7 +19,7 @@ pub struct Question {
 
 /// The answer to a question.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Finding {
+pub enum Reply {
     /// This side can force a win: the attacker within the horizon, or the defender somewhere on the wall.
     Wins(Side),
     /// The attacker cannot, within the horizon.

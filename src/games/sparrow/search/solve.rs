@@ -2,7 +2,7 @@
 
 use super::bound;
 use super::player::Player;
-use super::question::{Finding, Position, Question};
+use super::question::{Position, Question, Reply};
 use super::tree::Search;
 use crate::game::{Context, Method, Stopped, Verdict};
 use crate::games::sparrow::rules::{BySeat, Deal, Seat, Side, Table};
@@ -41,7 +41,7 @@ fn fast(deal: &Deal, context: &mut Context<'_>) -> Result<Verdict, Stopped> {
     for horizon in wall.len().min(FIRST_HORIZON)..=wall.len() {
         for attacker in sides.into_iter().flatten().filter(|&side| horizon == wall.len() || is_open(side, horizon)) {
             let question = Question { attacker, horizon: horizon as u8 };
-            if let Finding::Wins(side) = settle(&mut search, question, wall.len() as u8)? {
+            if let Reply::Wins(side) = settle(&mut search, question, wall.len() as u8)? {
                 return Ok(side.verdict());
             }
         }
@@ -53,16 +53,16 @@ fn fast(deal: &Deal, context: &mut Context<'_>) -> Result<Verdict, Stopped> {
 ///
 /// A question is hardest when the attacker only just fails, and it then often has an easy win a few draws later. So a hard
 /// one takes turns with short looks further on. The cache keeps what an interrupted search has proved.
-fn settle(search: &mut Search<'_, '_>, question: Question, wall_len: u8) -> Result<Finding, Stopped> {
+fn settle(search: &mut Search<'_, '_>, question: Question, wall_len: u8) -> Result<Reply, Stopped> {
     let mut budget = if question.horizon < wall_len { FIRST_BUDGET } else { u64::MAX };
     loop {
-        if let Some(finding) = search.ask(question, budget)? {
-            return Ok(finding);
+        if let Some(reply) = search.ask(question, budget)? {
+            return Ok(reply);
         }
         for horizon in LOOKS.iter().map(|further| question.horizon + further).filter(|&horizon| horizon <= wall_len) {
             // A win is a win of the whole deal, and an attacker that fails with more draws fails with fewer.
-            if let Some(finding) = search.ask(Question { horizon, ..question }, budget / LOOK_DIVISOR)? {
-                return Ok(finding);
+            if let Some(reply) = search.ask(Question { horizon, ..question }, budget / LOOK_DIVISOR)? {
+                return Ok(reply);
             }
         }
         budget = budget.saturating_mul(2);

@@ -12,16 +12,16 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::order::Order;
 use super::player::Player;
-use super::question::{Finding, Position, Question};
+use super::question::{Position, Question, Reply};
 use super::tree::Search;
-use crate::game::{Context, Crew, Load};
+use crate::game::{Backlog, Context, Crew};
 use crate::games::sparrow::rules::{BySeat, Seat, Tile};
 
 const MARKS: usize = 4096;
 
 /// What the threads on one question share.
 pub struct Team {
-    pub answer: OnceLock<Finding>,
+    pub answer: OnceLock<Reply>,
     is_dismissed: AtomicBool,
     /// Nodes that helpers have searched.
     nodes: AtomicU64,
@@ -33,7 +33,7 @@ pub struct Team {
 pub enum Role<'a> {
     Alone,
     Leader(Arc<Team>),
-    Helper(&'a Team, &'a Load),
+    Helper(&'a Team, &'a Backlog),
 }
 
 impl Role<'_> {
@@ -51,9 +51,9 @@ impl Role<'_> {
         match self {
             Self::Alone => false,
             Self::Leader(team) => team.answer.get().is_some(),
-            Self::Helper(team, load) => {
+            Self::Helper(team, backlog) => {
                 team.nodes.fetch_add(nodes, Relaxed);
-                team.is_dismissed.load(Relaxed) || load.has_queue()
+                team.is_dismissed.load(Relaxed) || backlog.has_queue()
             }
         }
     }
@@ -71,11 +71,11 @@ impl Role<'_> {
         }
         let Self::Leader(team) = self else { return };
         let (team, cache, wall, order) = (team.clone(), crew.cache.clone(), wall.to_vec(), order.clone());
-        crew.spawn(move |load| {
+        crew.spawn(move |backlog| {
             let mut context = Context { cache: Some(&cache), ..Context::default() };
-            let mut search = Search::new(start, &wall, &mut context).helping(Role::Helper(&team, load), order);
-            if let Ok(Some(finding)) = search.ask(question, u64::MAX) {
-                team.answer.set(finding).ok();
+            let mut search = Search::new(start, &wall, &mut context).helping(Role::Helper(&team, backlog), order);
+            if let Ok(Some(reply)) = search.ask(question, u64::MAX) {
+                team.answer.set(reply).ok();
                 team.is_dismissed.store(true, Relaxed);
             }
         });
@@ -83,7 +83,7 @@ impl Role<'_> {
 
     /// Sends a leader's helpers away. Returns their answer, if they have one, and their nodes.
     #[inline]
-    pub fn dismiss(&mut self) -> (Option<Finding>, u64) {
+    pub fn dismiss(&mut self) -> (Option<Reply>, u64) {
         let Self::Leader(team) = self else { return (None, 0) };
         team.is_dismissed.store(true, Relaxed);
         let work = (team.answer.get().copied(), team.nodes.load(Relaxed));

@@ -16,7 +16,7 @@ use super::memo::Memo;
 use super::order::{Order, latest};
 use super::player::Player;
 use super::proof::{PAST_HORIZON, Proof};
-use super::question::{Finding, Position, Question};
+use super::question::{Position, Question, Reply};
 use super::team::{Role, Team};
 use crate::game::{Context, NODES_PER_CHECK, Stopped};
 use crate::games::sparrow::rules::{BySeat, Seat, Side, Tile};
@@ -65,7 +65,7 @@ impl<'a, 'c> Search<'a, 'c> {
     }
 
     /// The answer, or `None` if that takes more than `budget` nodes.
-    pub fn ask(&mut self, question: Question, budget: u64) -> Result<Option<Finding>, Stopped> {
+    pub fn ask(&mut self, question: Question, budget: u64) -> Result<Option<Reply>, Stopped> {
         (self.question, self.wall) = (question, &self.whole_wall[..usize::from(question.horizon)]);
         self.nodes = self.context.effort.nodes..self.context.effort.nodes.saturating_add(budget);
         let mut proof = Proof::NOTHING;
@@ -73,7 +73,7 @@ impl<'a, 'c> Search<'a, 'c> {
         let (helpers_answer, helpers_nodes) = self.role.dismiss();
         self.context.effort.nodes += helpers_nodes;
         match winner {
-            Ok(winner) => Ok(Some(if proof.draws == PAST_HORIZON { Finding::Holds } else { Finding::Wins(winner) })),
+            Ok(winner) => Ok(Some(if proof.draws == PAST_HORIZON { Reply::Holds } else { Reply::Wins(winner) })),
             Err(Stopped) => {
                 self.players = self.start.players;
                 if helpers_answer.is_none() && self.context.is_over() { Err(Stopped) } else { Ok(helpers_answer) }
@@ -85,12 +85,12 @@ impl<'a, 'c> Search<'a, 'c> {
     #[inline]
     fn visit(&mut self) -> Result<(), Stopped> {
         self.context.effort.nodes += 1;
-        if self.context.effort.nodes.is_multiple_of(NODES_PER_CHECK) { self.look_up() } else { Ok(()) }
+        if self.context.effort.nodes.is_multiple_of(NODES_PER_CHECK) { self.check_in() } else { Ok(()) }
     }
 
     /// Sees whether to stop, and whether there is help to be had.
     #[cold]
-    fn look_up(&mut self) -> Result<(), Stopped> {
+    fn check_in(&mut self) -> Result<(), Stopped> {
         let nodes = self.context.effort.nodes;
         if nodes >= self.nodes.end || self.role.is_over(NODES_PER_CHECK) || self.context.is_over() {
             return Err(Stopped);

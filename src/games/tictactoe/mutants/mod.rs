@@ -2,7 +2,7 @@
 
 use super::TicTacToe;
 use super::rules::{Completed, CubeGame, completed, player_of};
-use crate::game::{Before, Context, Misread, Misreading, Misreadings, Verdict};
+use crate::game::{Context, Misread, Misreading, Misreadings, Preceding, Verdict};
 
 const ALWAYS_DRAW: usize = 0;
 const HORIZONTAL_ONLY: usize = 1;
@@ -45,7 +45,7 @@ impl Misread for TicTacToe {
         true
     }
 
-    fn misread(&self, record: &[u8], which: Misreadings, before: Before, _: &mut Context<'_>) -> Option<Verdict> {
+    fn misread(&self, record: &[u8], which: Misreadings, before: Preceding, _: &mut Context<'_>) -> Option<Verdict> {
         let game = CubeGame::from_record(record)?;
         let moves = completed(&game).filter(|found| is_seen(found, which)).map(|found| found.on_move);
         let deciding = if which.has(LAST_LINE_WINS) { moves.max() } else { moves.min() };

@@ -11,8 +11,8 @@ use crate::input::Tape;
 
 /// A game's end is judged by this many tokens before it, and as many after it.
 pub const END_TOKENS: usize = 3;
-/// Legal games of this many tokens in all are not moves out of step. It is more than the moves on one pin can come to,
-/// which on pin `1 1` read as games with n = 1.
+/// A run of legal games this many tokens long cannot be one game's moves, read out of step. The longest such look-alike
+/// is a series of moves on pin `1 1`, which reads as games with n = 1, and a pin takes at most `MAX_SIZE` moves.
 const BEYOND_CHANCE: u64 = 2 * MAX_SIZE as u64 + 4;
 const MAX_MOVES: usize = (MAX_SIZE as usize).pow(3);
 
@@ -20,7 +20,8 @@ const MAX_MOVES: usize = (MAX_SIZE as usize).pow(3);
 /// the lowest bit.
 #[inline]
 pub fn is_plain(line_starts: u64) -> bool {
-    // In order: a move to a line and n alone; n with its first move; one long line; its end; a number to a line.
+    // The layouts, in order: one move to a line, with the next n alone; the same, with n beside its first move; no line
+    // break at all; a break only at the game's end; one number to a line.
     let starts = line_starts & 0b111_111;
     starts & 0b011_111 == 0b011_010
         || matches!(starts, 0b001_010 | 0)
@@ -71,7 +72,8 @@ fn move_lines(tape: &mut Tape<'_>, at: u64) -> usize {
         .count()
 }
 
-/// The fault of a game that has all its tokens, if some of them are not its own or it has more.
+/// The fault of a game whose token count is met, if its lines show that it has borrowed tokens from the next game, or
+/// has some left over.
 pub fn slip(tape: &mut Tape<'_>, at: u64, size: u8) -> Option<Fault> {
     let len = record_len(size);
     let next = at + len as u64;
@@ -121,7 +123,7 @@ pub fn resume(tape: &mut Tape<'_>, at: u64) -> Option<u64> {
     }
 }
 
-/// Three tokens can be a game by chance, but a larger one cannot.
+/// Trusts the bad game's n if a legal game follows it. One with n = 1 is no evidence, since any three 1s are such a game.
 fn resume_by_count(tape: &mut Tape<'_>, at: u64, size: u8) -> Option<u64> {
     let next = at + record_len(size) as u64;
     let counted = tape.code(next - 1).is_some() && tape.code(next) != Some(1) && starts_game(tape, next);
