@@ -73,7 +73,7 @@ fn stages(criterion: &mut Criterion) {
 
         for (label, format) in [("pipeline", Format::Judge), ("pipeline-csv", Format::Csv)] {
             let whole = || -> u64 {
-                let job = Solve { layout: Some(Layout { format, ..Layout::default() }), ..Solve::default() };
+                let job = Solve { layout: Layout { format, ..Layout::default() }, ..Solve::default() };
                 let run = Run::start(&engine, input(&text), Plan { games: GAMES, ..Plan::default() }, job).unwrap();
                 run.map(|event| if let Event::Cases(solved) = event { solved.tally.total() } else { 0 }).sum()
             };

@@ -32,39 +32,55 @@
 //! assert_eq!(report, fs::read_to_string("data/sparrow/sample.ans")?);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! # Without the command
+//!
+//! The default feature, `cli`, is the `umpire` command. With `default-features = false` the library is the same, and needs a
+//! third of the crates.
+
+// The core has a few methods and re-exports that only the command uses. The default build still reports what nothing uses.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod api;
 mod cache;
+#[cfg(feature = "cli")]
 mod cli;
 mod game;
 mod games;
+#[cfg(feature = "cli")]
 mod grading;
 mod input;
 mod pipeline;
+#[cfg(feature = "cli")]
 mod profiling;
-#[cfg(test)]
+#[cfg(all(test, feature = "cli"))]
 mod properties;
+#[cfg(feature = "cli")]
 mod report;
 #[cfg(test)]
 mod testing;
+#[cfg(feature = "cli")]
 mod testsets;
 
-pub use api::{Evaluation, Options, Outcome, Problem, Solver, evaluate};
+pub use api::{Cases, DealFamily, Evaluation, Options, Outcome, Solver, cases, evaluate};
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as run_command;
 pub use game::Verdict;
-pub use games::sparrow::rules::Deal;
+pub use games::sparrow::rules::{Deal, Tile};
 pub use games::tictactoe::rules::CubeGame;
+pub use games::{Case, Problem};
 pub use input::{Error, ErrorKind};
 
 /// What the benchmarks and the fuzz targets use. It may change in any release.
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod internals {
     pub use crate::game::{Context, Dice, Family, Game, Misreadings, Preceding, Strict};
     pub use crate::games::GAMES;
     pub use crate::input::title::Title;
     pub use crate::input::{Access, Source, Tape, Tokens};
-    pub use crate::pipeline::{Case, Engine, Event, Input, Job, Opened, Plan, Run, Skip};
+    pub use crate::pipeline::{Case, Engine, Event, Input, Job, Opened, Plan, Run, Worked};
     pub use crate::report::{Format, Layout, Solve};
     pub use crate::testsets::{Audit, Generator, Recipe};
 }

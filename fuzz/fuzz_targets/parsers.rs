@@ -5,10 +5,10 @@
 use std::io::{Cursor, Read};
 use std::sync::{Arc, LazyLock};
 
-use umpire::internals::{Context, Strict};
 use umpire::internals::GAMES;
 use umpire::internals::{Access, Source, Tokens};
-use umpire::internals::{Case, Engine, Event, Input, Job, Opened, Plan, Run, Skip};
+use umpire::internals::{Case, Engine, Event, Input, Job, Opened, Plan, Run, Worked};
+use umpire::internals::{Context, Strict};
 
 static ENGINE: LazyLock<Arc<Engine>> = LazyLock::new(|| Engine::new(1, 0).unwrap());
 
@@ -16,18 +16,15 @@ static ENGINE: LazyLock<Arc<Engine>> = LazyLock::new(|| Engine::new(1, 0).unwrap
 struct Parse;
 
 impl Job for Parse {
+    type Item = String;
     type Output = Vec<String>;
 
-    fn case(&self, case: &Case<'_>, _: &mut Context<'_>, output: &mut Vec<String>) -> Result<(), Skip> {
-        if !case.file.game.is_sound(case.record) {
-            return Err(Skip::Unsound);
-        }
-        output.push(format!("{} {:?}", case.number, case.record));
-        Ok(())
+    fn case(&self, case: &Case<'_>, _: &mut Context<'_>) -> Option<String> {
+        case.file.game.is_sound(case.record).then(|| format!("{} {:?}", case.number, case.record))
     }
 
-    fn seal(&self, _: &Opened, _: &mut Vec<String>) -> usize {
-        0
+    fn finish(&self, _: &Opened, worked: Worked<String>) -> (Vec<String>, usize) {
+        worked.into_items()
     }
 }
 
@@ -58,11 +55,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 
     let mode = bytes.len() % 3;
     let strict = (mode == 2).then(Strict::default);
-    let access = Access { decode: strict.is_none(), chunk_bytes: 0, map: false };
+    let access = Access { chunk_bytes: 0, map: false };
     let plan = Plan { games: GAMES, keep_going: mode > 0, strict, access, ..Plan::default() };
     let whole = events(Cursor::new(bytes.to_vec()), plan.clone());
-    if strict.is_none() {
-        let (head, tail) = bytes.split_at(bytes.len() / 2);
-        assert_eq!(whole, events(Cursor::new(head.to_vec()).chain(Cursor::new(tail.to_vec())), plan));
-    }
+    let (head, tail) = bytes.split_at(bytes.len() / 2);
+    assert_eq!(whole, events(Cursor::new(head.to_vec()).chain(Cursor::new(tail.to_vec())), plan));
 });

@@ -4,8 +4,9 @@ use std::io;
 use std::path::Path;
 use std::process::ExitCode;
 
-use super::terminal::console::{say, show, with_excerpt};
+use super::terminal::console::{say, with_excerpt};
 use crate::Error;
+use crate::input::failed_to;
 
 /// An exit code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,7 +53,7 @@ pub enum Failure {
 impl Failure {
     /// Words an I/O error as `cannot {doing} {path}: {cause}`.
     pub fn io<'a>(doing: &'a str, path: &'a Path) -> impl Fn(io::Error) -> Self + 'a {
-        move |error| Self::Message(format!("cannot {doing} {}: {error}", show(path)))
+        move |error| failed_to(doing, path)(error).into()
     }
 
     /// Tells the user, and gives the code to exit with.
@@ -72,6 +73,13 @@ impl Failure {
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         Self::Input(error)
+    }
+}
+
+impl From<io::Error> for Failure {
+    /// The error has to say what was being done, as those of [`failed_to`] do.
+    fn from(error: io::Error) -> Self {
+        Self::Message(error.to_string())
     }
 }
 

@@ -122,16 +122,29 @@ pub fn misreadings_of(game: &dyn Game, names: &[String]) -> Result<Misreadings, 
     Ok(names.iter().map(find).collect::<Result<_, _>>()?)
 }
 
-/// Whichever of `--wall` and `--size` belongs to the game. The other is refused.
-pub fn extents(
-    game: &dyn Game,
+/// A flag for each game's extent.
+#[derive(clap::Args)]
+pub struct Extents {
+    /// Sparrow's wall lengths [default: within the statement's limit]
+    #[arg(long, value_name = "N|A..B", value_parser = range::<u8>)]
     wall: Option<RangeInclusive<u8>>,
+    /// The cube's sizes [default: within the statement's limit]
+    #[arg(long, value_name = "N|A..B", value_parser = range::<u8>)]
     size: Option<RangeInclusive<u8>>,
-) -> Result<Option<RangeInclusive<u8>>, Failure> {
-    let mut given = [("wall", wall), ("size", size)].into_iter().filter_map(|(flag, range)| Some((flag, range?)));
-    match given.clone().find(|(flag, _)| *flag != game.extent_name()) {
-        Some((flag, _)) => Err(format!("{} has no --{flag}; it takes --{}", game.name(), game.extent_name()).into()),
-        None => Ok(given.next().map(|(_, range)| range)),
+}
+
+impl Extents {
+    /// Whichever flag belongs to the game. Any other is refused.
+    pub fn of(&self, game: &dyn Game) -> Result<Option<RangeInclusive<u8>>, Failure> {
+        let mut given = [("wall", &self.wall), ("size", &self.size)]
+            .into_iter()
+            .filter_map(|(flag, range)| Some((flag, range.clone()?)));
+        match given.clone().find(|(flag, _)| *flag != game.extent_name()) {
+            Some((flag, _)) => {
+                Err(format!("{} has no --{flag}; it takes --{}", game.name(), game.extent_name()).into())
+            }
+            None => Ok(given.next().map(|(_, range)| range)),
+        }
     }
 }
 

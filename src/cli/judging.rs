@@ -8,8 +8,7 @@ use super::flags::{Reading, Solving};
 use super::session::Session;
 use super::{Exit, Failure, flags, system};
 use crate::Verdict;
-use crate::grading::process::launcher;
-use crate::grading::{Launcher, Mark, Program, Rules, Sheet, SolveAndKeep, Status, mark};
+use crate::grading::{Launcher, Mark, Program, Rules, Sheet, SolveAndKeep, Status, launcher, mark};
 use crate::input::printable;
 use crate::pipeline::{Engine, Event, Plan};
 

@@ -7,20 +7,14 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::flag;
 
 use super::Failure;
+use crate::input::is_mapped_input;
 
 static RECEIVED: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 static PAGE_BYTES: AtomicUsize = AtomicUsize::new(0);
 
 /// Makes mapped input safe to read, and buffers cheap to reuse.
 pub fn prepare() {
-    // SAFETY: an all-zero `sigaction` is valid, and the handler makes only system calls.
-    unsafe {
-        PAGE_BYTES.store(libc::sysconf(libc::_SC_PAGESIZE) as usize, Ordering::Relaxed);
-        let mut action: libc::sigaction = std::mem::zeroed();
-        action.sa_sigaction = on_bus_error as *const () as usize;
-        action.sa_flags = libc::SA_SIGINFO;
-        libc::sigaction(libc::SIGBUS, &action, std::ptr::null_mut());
-    }
+    catch_bus_errors();
     // With a handler, a write past the file size limit fails as one to a full disk does.
     flag::register(libc::SIGXFSZ, Arc::default()).ok();
     // By default glibc returns each chunk's buffer to the system, and the next one faults its pages in again.
@@ -32,16 +26,29 @@ pub fn prepare() {
     }
 }
 
+fn catch_bus_errors() {
+    // SAFETY: an all-zero `sigaction` is valid, and the handler makes only system calls.
+    unsafe {
+        PAGE_BYTES.store(libc::sysconf(libc::_SC_PAGESIZE) as usize, Ordering::Relaxed);
+        let mut action: libc::sigaction = std::mem::zeroed();
+        action.sa_sigaction = on_bus_error as *const () as usize;
+        action.sa_flags = libc::SA_SIGINFO;
+        libc::sigaction(libc::SIGBUS, &action, std::ptr::null_mut());
+    }
+}
+
 /// Reading a mapped page that truncation has removed raises a bus error. A page of zeros takes its place. Zeros are no
 /// token, so the run stops at a fault, and the file's length then shows the real cause.
 extern "C" fn on_bus_error(signal: libc::c_int, info: *mut libc::siginfo_t, _: *mut libc::c_void) {
     let size = PAGE_BYTES.load(Ordering::Relaxed);
     let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_FIXED;
-    // SAFETY: the kernel passes a valid `info`. The page that is replaced is the one that could not be read, and its
+    // SAFETY: the kernel passes a valid `info`. The page that is replaced is an input's, and its
     // owner unmaps the replacement with the rest of its range. Any other bus error ends the process as usual.
     unsafe {
-        let page = ((*info).si_addr() as usize & !(size - 1)) as *mut libc::c_void;
+        let address = (*info).si_addr() as usize;
+        let page = (address & !(size - 1)) as *mut libc::c_void;
         if (*info).si_code != libc::BUS_ADRERR
+            || !is_mapped_input(address)
             || libc::mmap(page, size, libc::PROT_READ, flags, -1, 0) == libc::MAP_FAILED
         {
             libc::signal(signal, libc::SIG_DFL);
@@ -74,5 +81,29 @@ pub fn check_signals() -> Result<(), Failure> {
     match RECEIVED.load(Ordering::Relaxed) {
         0 => Ok(()),
         signal => Err(Failure::Signal(signal as i32)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::os::unix::process::{CommandExt, ExitStatusExt};
+    use std::process::Command;
+
+    #[test]
+    fn a_bus_error_outside_the_input_still_ends_the_process() {
+        let file = tempfile::tempfile().unwrap();
+        file.set_len(1 << 16).unwrap();
+        let other = memmap2::MmapRaw::map_raw(&file).unwrap();
+        file.set_len(0).unwrap();
+        let fault = move || {
+            super::catch_bus_errors();
+            // SAFETY: the address is mapped. Reading it raises the bus error that is being tested.
+            unsafe { other.as_ptr().read_volatile() };
+            Ok(())
+        };
+        // SAFETY: the forked child makes only system calls.
+        let status =
+            unsafe { Command::new("true").current_dir(std::env::temp_dir()).pre_exec(fault).status() }.unwrap();
+        assert_eq!(status.signal(), Some(libc::SIGBUS));
     }
 }

@@ -35,6 +35,8 @@ pub struct Effort {
     pub hits: u64,
     /// Results written to the cache.
     pub stores: u64,
+    /// The part of `nodes` that helping threads searched.
+    pub helped: u64,
 }
 
 impl AddAssign for Effort {
@@ -43,6 +45,7 @@ impl AddAssign for Effort {
         self.probes += other.probes;
         self.hits += other.hits;
         self.stores += other.stores;
+        self.helped += other.helped;
     }
 }
 
@@ -61,6 +64,8 @@ pub struct Context<'a> {
     pub node_limit: Option<u64>,
     /// Gives up when set.
     pub cancel: Option<&'a AtomicBool>,
+    /// Is set when a search gives up at the deadline, or on `cancel`.
+    pub interrupted: Option<&'a AtomicBool>,
     /// Whether an [`Answer`](super::Answer) needs the facts that cost extra.
     pub details: bool,
     /// Work done so far.
@@ -78,8 +83,11 @@ impl Context<'_> {
     /// Whether a limit has been reached.
     #[cold]
     pub fn is_over(&self) -> bool {
-        self.cancel.is_some_and(|cancel| cancel.load(Ordering::Relaxed))
-            || self.node_limit.is_some_and(|limit| self.effort.nodes >= limit)
-            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+        let is_interrupted = self.cancel.is_some_and(|cancel| cancel.load(Ordering::Relaxed))
+            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        if let Some(interrupted) = self.interrupted.filter(|_| is_interrupted) {
+            interrupted.store(true, Ordering::Relaxed);
+        }
+        is_interrupted || self.node_limit.is_some_and(|limit| self.effort.nodes >= limit)
     }
 }

@@ -8,6 +8,15 @@ use std::ops::RangeInclusive;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
+/// What each random stream is for. The stable families depend on the first.
+pub mod purpose {
+    pub const CASE: u8 = 0;
+    pub const VERDICTS: u8 = 1;
+    pub const CANDIDATE: u8 = 2;
+    pub const ORDER: u8 = 3;
+    pub const SHRINKING: u8 = u8::MAX;
+}
+
 /// One stream of random choices.
 pub struct Dice(ChaCha8Rng);
 

@@ -7,7 +7,7 @@ use crate::input::{Error, Tape, Tokens};
 pub struct Strict {
     /// Replaces the statement's limit on the number of cases.
     pub max_cases: Option<u64>,
-    /// Replaces the statement's limit on Sparrow's wall.
+    /// Replaces the statement's limit on the wall, in a game that has one.
     pub max_wall: Option<u8>,
 }
 
@@ -46,7 +46,7 @@ impl Fault {
 }
 
 /// Splits one input into records.
-pub trait Framer {
+pub trait Framer: Send {
     /// The number of cases that the header announces.
     fn declared(&self) -> Option<u64>;
 

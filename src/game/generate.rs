@@ -5,29 +5,41 @@ use std::ops::RangeInclusive;
 use super::{Dice, Verdict};
 
 /// A kind of test set.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Family {
-    /// Plain chance.
+    /// A shuffled deck, or uniformly random moves
     Uniform,
-    /// Hands close to winning.
+    /// Sparrow hands close to winning
     Ready,
-    /// Few kinds of tile.
+    /// Sparrow deals of few kinds, so that claims abound
     Dense,
-    /// Each verdict equally often.
+    /// Each verdict equally often
     Balanced,
-    /// What costs a plain search most.
+    /// The cases that cost a plain search most
     Hard,
-    /// Cases that catch every misreading.
+    /// A small set that catches every misreading twice
     Killer,
 }
 
-/// A game's ways to make records. A record's *extent* is its wall's length, or its cube's size.
-pub trait Generate {
-    /// The flag that sets the extent, without its dashes.
-    fn extent_name(&self) -> &'static str;
+/// A generated input that `profile` times. It has the same bytes in every release.
+pub struct Workload {
+    /// What reports call it.
+    pub name: &'static str,
+    /// One of the stable families.
+    pub family: Family,
+    /// The extent of every case.
+    pub extent: u8,
+    /// Enough for some tens of milliseconds on one thread.
+    pub cases: u64,
+}
 
-    /// The extent of a sound record.
-    fn extent(&self, record: &[u8]) -> u8;
+/// A game's ways to make records of a given [extent](super::Game::extent).
+pub trait Generate {
+    /// The inputs that `profile` times when no file is named.
+    fn workloads(&self) -> &'static [Workload];
+
+    /// The tokens in a record of this extent.
+    fn tokens_at(&self, extent: u8) -> usize;
 
     /// The extents to use for a family: those `asked` for, or its default. An error says why it cannot be made.
     /// `is_filtered` says that each case has to be misread as well.

@@ -1,5 +1,8 @@
 //! Playing by a wrong reading of the rules, as a faulty solution would.
 
+use enumset::{EnumSet, EnumSetType};
+use strum::EnumMessage;
+
 use super::{Context, Verdict};
 
 /// One way to get a game wrong.
@@ -9,6 +12,15 @@ pub struct Misreading {
     pub name: &'static str,
     /// What it gets wrong.
     pub about: &'static str,
+}
+
+impl Misreading {
+    /// One for each variant of an enum: the variant's name, and its doc comment.
+    pub fn list<E: EnumSetType + EnumMessage + Into<&'static str>>() -> Vec<Self> {
+        let describe =
+            |variant: E| Self { name: variant.into(), about: variant.get_documentation().unwrap_or_default() };
+        EnumSet::<E>::all().iter().map(describe).collect()
+    }
 }
 
 /// Some of a game's misreadings, by their places in its list.
@@ -24,6 +36,11 @@ impl Misreadings {
     /// Whether the one at `index` is among them.
     pub const fn has(self, index: usize) -> bool {
         self.0 >> index & 1 == 1
+    }
+
+    /// As variants of the enum that the list was made from.
+    pub fn variants<E: EnumSetType>(self) -> EnumSet<E> {
+        EnumSet::from_u32_truncated(self.0)
     }
 
     /// Their places, in order.

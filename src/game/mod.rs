@@ -3,39 +3,66 @@
 mod context;
 mod crew;
 mod dice;
+#[cfg(feature = "cli")]
+mod explain;
 mod framing;
+#[cfg(feature = "cli")]
 mod generate;
+#[cfg(feature = "cli")]
 mod misread;
 mod verdict;
 
 pub use context::{Context, Effort, Method, NODES_PER_CHECK, Stopped};
 pub use crew::{Backlog, Crew};
-pub use dice::Dice;
+pub use dice::{Dice, purpose};
+#[cfg(feature = "cli")]
+pub use explain::Explain;
 pub use framing::{Fault, Frame, Framer, Strict};
-pub use generate::{Family, Generate};
+#[cfg(feature = "cli")]
+pub use generate::{Family, Generate, Workload};
+#[cfg(feature = "cli")]
 pub use misread::{Misread, Misreading, Misreadings, Preceding};
 pub use verdict::{Answer, Verdict};
 
 use crate::input::title::Title;
 use crate::input::{Error, Span, Tape};
 
-/// Showing a person why a case has its verdict.
-pub trait Explain {
-    /// The verdict of a record, and the reasons. `None` if it is not sound. `context(n)` gives a fresh context with an
-    /// n-th of a case's time.
-    fn explain<'c>(&self, record: &[u8], context: &dyn Fn(u32) -> Context<'c>) -> Option<(Verdict, String)>;
-}
+/// What only the command needs from a game.
+#[cfg(feature = "cli")]
+pub trait Tools: Generate + Misread + Explain {}
+#[cfg(feature = "cli")]
+impl<T: Generate + Misread + Explain> Tools for T {}
+
+/// Without the command, a game needs no tools.
+#[cfg(not(feature = "cli"))]
+pub trait Tools {}
+#[cfg(not(feature = "cli"))]
+impl<T> Tools for T {}
 
 /// One contest problem. A *record* is one case as its token [codes](crate::input::code).
-pub trait Game: Generate + Misread + Explain + Sync {
+pub trait Game: Tools + Sync {
     /// The name on the command line.
     fn name(&self) -> &'static str;
 
-    /// The first side's win, the second side's, and neither's.
-    fn verdicts(&self) -> [Verdict; 3];
+    /// The verdicts that a case can have, in the order that summaries list them.
+    fn verdicts(&self) -> &'static [Verdict];
+
+    /// What the game calls its [extent](Game::extent). It is a flag's name, and a column's.
+    fn extent_name(&self) -> &'static str;
+
+    /// The one number that says how large a sound record is, such as a wall's length or a cube's size.
+    fn extent(&self, record: &[u8]) -> u8;
 
     /// The statement's time limit for one input file, in seconds.
     fn time_limit(&self) -> f64;
+
+    /// How many tokens from the top of an input [`Game::likeness`] needs. It may get more.
+    fn opening_len(&self) -> usize;
+
+    /// Whether these tokens, however few, can only be the start of the game's data, and never part of a title.
+    fn opens_data(&self, _codes: &[u8]) -> bool {
+        false
+    }
 
     /// How much the first tokens of an input look like this game's. The highest score is chosen.
     fn likeness(&self, opening: &[u8]) -> usize;
@@ -52,9 +79,6 @@ pub trait Game: Generate + Misread + Explain + Sync {
 
     /// Every fault of a framed record. There is one exactly when it is not sound.
     fn diagnose(&self, record: &Span) -> Vec<Error>;
-
-    /// A verdict, with the facts that a sound record shows by itself.
-    fn describe(&self, record: &[u8], verdict: Verdict) -> Answer;
 
     /// Parses and solves a framed record. `None` if it is not sound.
     fn solve(&self, record: &[u8], context: &mut Context<'_>) -> Option<Answer>;

@@ -1,41 +1,58 @@
 //! The result of a case.
 
 use std::fmt;
-use std::num::{NonZeroU8, NonZeroU32};
+use std::num::NonZeroU32;
+use std::str::FromStr;
 
-/// Who wins a case. It displays as the judge's phrase, such as `Alice win`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+use strum::{EnumCount, EnumMessage, IntoStaticStr, VariantArray};
+
+use crate::input::{Error, printable};
+
+/// Who wins a case. It displays as the judge's phrase, and parses from that or from its [name](Verdict::name).
+///
+/// ```
+/// use umpire::Verdict;
+///
+/// assert_eq!(Verdict::Alice.to_string(), "Alice win");
+/// assert_eq!(["Alice win".parse(), "alice".parse()], [Ok(Verdict::Alice), Ok(Verdict::Alice)]);
+/// assert!("Alice wins".parse::<Verdict>().is_err());
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumCount, EnumMessage, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Verdict {
     /// Sparrow: seats 1 and 3 can force a win.
+    #[strum(message = "Alice win")]
     Alice,
     /// Sparrow: seats 2 and 4 can force a win.
+    #[strum(message = "Bob win")]
     Bob,
     /// Sparrow: neither side can.
     Tie,
     /// Tic-tac-toe: the first player completes the first line.
+    #[strum(message = "Branco ganhou")]
     White,
     /// Tic-tac-toe: the second player does.
+    #[strum(message = "Azul ganhou")]
     Blue,
     /// Tic-tac-toe: nobody completes a line.
+    #[strum(message = "Empate")]
     Draw,
     /// The search ran out of time. It is never a guess.
     Unknown,
 }
 
 impl Verdict {
-    /// Every verdict, each at the index that it casts to.
-    pub(crate) const ALL: [Self; 7] =
-        [Self::Alice, Self::Bob, Self::Tie, Self::White, Self::Blue, Self::Draw, Self::Unknown];
-
     /// The word in CSV and JSON reports, such as `alice`.
+    #[inline]
     pub fn name(self) -> &'static str {
-        ["alice", "bob", "tie", "white", "blue", "draw", "unknown"][self as usize]
+        self.into()
     }
 
     /// The judge's phrase, such as `Alice win`.
+    #[inline]
     pub fn phrase(self) -> &'static str {
-        ["Alice win", "Bob win", "tie", "Branco ganhou", "Azul ganhou", "Empate", "unknown"][self as usize]
+        self.get_message().unwrap_or(self.name())
     }
 }
 
@@ -45,15 +62,22 @@ impl fmt::Display for Verdict {
     }
 }
 
+impl FromStr for Verdict {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let found = Self::VARIANTS.iter().find(|verdict| [verdict.phrase(), verdict.name()].contains(&text.trim()));
+        found.copied().ok_or_else(|| Error::invalid(None, format!("`{}` is not a verdict", printable(text))))
+    }
+}
+
 /// A verdict, with the facts that reports list beside it. It is eight bytes, so it is returned in a register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Answer {
     /// Who wins.
     pub verdict: Verdict,
-    /// Sparrow's N.
-    pub wall: Option<u8>,
-    /// The cube's n.
-    pub size: Option<NonZeroU8>,
-    /// The move, from 1, that completes the cube's first line, if the context asked for details.
+    /// The case's [extent](super::Game::extent).
+    pub extent: u8,
+    /// The move, from 1, that wins, if the case lists its moves and the context asked for details.
     pub winning_move: Option<NonZeroU32>,
 }

@@ -4,25 +4,22 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use crate::game::{Context, Game, Preceding, Verdict};
-use crate::pipeline::{Case, Job, Opened, Skip};
+use crate::pipeline::{Case, Job, Opened, Worked};
 
 /// The job that solves each case and keeps its record.
 pub struct SolveAndKeep;
 
-/// Some records, and their verdicts.
-pub type Kept = Vec<(Vec<u8>, Verdict)>;
-
 impl Job for SolveAndKeep {
-    type Output = Kept;
+    type Item = (Vec<u8>, Verdict);
+    type Output = Vec<Self::Item>;
 
-    fn case(&self, case: &Case<'_>, context: &mut Context<'_>, output: &mut Kept) -> Result<(), Skip> {
-        let verdict = case.file.game.solve(case.record, context).ok_or(Skip::Unsound)?.verdict;
-        output.push((case.record.to_vec(), case.settle(verdict, context)?));
-        Ok(())
+    fn case(&self, case: &Case<'_>, context: &mut Context<'_>) -> Option<Self::Item> {
+        Some((case.record.to_vec(), case.file.game.solve(case.record, context)?.verdict))
     }
 
-    fn seal(&self, _: &Opened, output: &mut Kept) -> usize {
-        output.iter().map(|(record, _)| record.len()).sum()
+    fn finish(&self, _: &Opened, worked: Worked<Self::Item>) -> (Self::Output, usize) {
+        let bytes = worked.items.iter().map(|(record, _)| record.len()).sum();
+        (worked.items, bytes)
     }
 }
 

@@ -1,9 +1,10 @@
 //! What went wrong with an input, and where.
 
+use std::path::Path;
 use std::{fmt, io};
 
 /// The broad cause of an [`Error`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ErrorKind {
     /// The input was read, and breaks the format or the rules.
@@ -105,10 +106,22 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
+/// Words an I/O error as `cannot {doing} {path}: {cause}`.
+pub fn failed_to<'a>(doing: &'a str, path: &'a Path) -> impl Fn(io::Error) -> io::Error + 'a {
+    move |error| {
+        io::Error::new(
+            error.kind(),
+            format!("cannot {doing} {}: {error}", printable(path.as_os_str().as_encoded_bytes())),
+        )
+    }
+}
+
 /// Text that is safe to show: control characters, invisible ones and bytes that are not UTF-8 become escapes.
 pub fn printable(text: impl AsRef<[u8]>) -> String {
+    // The bytes may be a mapped file's, and must not change once they have been checked as UTF-8.
+    let text = text.as_ref().to_vec();
     let mut shown = String::new();
-    for part in text.as_ref().utf8_chunks() {
+    for part in text.utf8_chunks() {
         for character in part.valid().chars() {
             // After a letter, `escape_debug` leaves accents alone and escapes only what has no glyph.
             let probe = format!("a{character}");

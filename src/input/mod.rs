@@ -5,7 +5,9 @@
 
 mod chunk;
 pub mod code;
+mod encoding;
 mod error;
+mod mapping;
 mod scan;
 mod source;
 mod span;
@@ -14,9 +16,11 @@ mod tape;
 pub mod title;
 
 pub use chunk::{Chunk, Text};
-pub use error::{Error, ErrorKind, Place, printable};
+pub use encoding::decoded;
+pub use error::{Error, ErrorKind, Place, failed_to, printable};
+pub use mapping::is_mapped_input;
 pub use scan::Tokens;
-pub use source::{Access, Source, TruncationCheck, decoded};
+pub use source::{Access, Source, TruncationCheck, stream};
 pub use span::Span;
 pub use strict::Blemishes;
 pub use tape::Tape;

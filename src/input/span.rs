@@ -45,6 +45,13 @@ impl Span {
         Self::new(&self.chunks, at(range.start)..at(range.end))
     }
 
+    /// Appends the tokens that directly follow these.
+    pub fn append(&mut self, next: Self) {
+        let last = self.chunks.last().map(|chunk| chunk.first);
+        self.chunks.extend(next.chunks.into_iter().filter(|chunk| Some(chunk.first) != last));
+        self.range.end = next.range.end;
+    }
+
     fn find(&self, index: usize) -> (&Chunk, usize) {
         let token = self.range.start + index as u64;
         let chunk = &self.chunks[self.chunks.partition_point(|chunk| chunk.end() <= token)];
@@ -85,10 +92,10 @@ impl Span {
         self.chunks.iter().map(share).sum()
     }
 
-    /// A token as it was written.
-    pub fn text(&self, index: usize) -> &[u8] {
+    /// A token as it was written. It is a copy, because another process may change a mapped file.
+    pub fn text(&self, index: usize) -> Vec<u8> {
         let (chunk, at) = self.find(index);
-        &chunk.text.body()[chunk.word(at)]
+        chunk.text.body()[chunk.word(at)].to_vec()
     }
 
     /// A token as it was written, fit to quote in a message.

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use encoding_rs::Encoding;
-
 use super::chunk::Chunk;
+use super::encoding::has_mark;
 use super::error::{Error, Place};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -55,7 +54,7 @@ impl Blemishes {
     pub(super) fn scan(&mut self, chunk: &Chunk) {
         let body = chunk.text.body();
         let Some(last) = body.last() else { return };
-        if !std::mem::replace(&mut self.started, true) && Encoding::for_bom(body).is_some() {
+        if !std::mem::replace(&mut self.started, true) && has_mark(body) {
             self.found.insert(Kind::Mark, (chunk.place(0), 1));
         }
         for (offset, &byte) in body.iter().enumerate() {
@@ -84,8 +83,9 @@ impl Blemishes {
         self.found.get(&Kind::Mark).map(|(place, _)| Error::invalid(Some(place.clone()), Kind::Mark.cause()))
     }
 
-    /// One error per kind, in input order. A `loose` format allows extra spaces and blank lines.
-    pub fn errors(&self, loose: bool, at_end: bool) -> Vec<Error> {
+    /// One error for each kind, in input order, once the whole input has been scanned.
+    /// A `loose` format allows extra spaces and blank lines.
+    pub fn errors(&self, loose: bool) -> Vec<Error> {
         let counted =
             self.found.iter().filter(|(kind, _)| !(loose && matches!(kind, Kind::ExtraSpace | Kind::BlankLine)));
         let mut errors: Vec<Error> = counted
@@ -94,7 +94,7 @@ impl Blemishes {
                 Error::invalid(Some(place.clone()), format!("{}{others}", kind.cause()))
             })
             .collect();
-        if let Some(place) = self.open_line.clone().filter(|_| at_end) {
+        if let Some(place) = self.open_line.clone() {
             errors.push(Error::invalid(Some(place), "the last line has no line feed"));
         }
         errors.sort_by_key(|error| (error.line(), error.column()));

@@ -1,6 +1,7 @@
 //! The tokens of one input as a single sequence, read on demand.
 
 use std::collections::VecDeque;
+use std::io;
 use std::sync::Arc;
 
 use super::chunk::{Chunk, Position, Text};
@@ -12,7 +13,9 @@ use super::strict::Blemishes;
 
 /// A window that slides over an input's tokens. Looking ahead blocks until the input has more, or ends.
 pub struct Tape<'a> {
-    feed: Box<dyn Iterator<Item = Chunk> + 'a>,
+    feed: Box<dyn Iterator<Item = io::Result<Chunk>> + Send + 'a>,
+    /// Why the feed ended early, if it did.
+    read_error: Option<Error>,
     chunks: VecDeque<Arc<Chunk>>,
     /// The number of tokens read so far.
     loaded: u64,
@@ -23,9 +26,10 @@ pub struct Tape<'a> {
 
 impl<'a> Tape<'a> {
     /// A tape over chunks in input order. A `strict` one also notes each departure from plain text.
-    pub fn new(feed: impl Iterator<Item = Chunk> + 'a, strict: bool) -> Self {
+    pub fn new(feed: impl Iterator<Item = io::Result<Chunk>> + Send + 'a, strict: bool) -> Self {
         Self {
             feed: Box::new(feed.fuse()),
+            read_error: None,
             chunks: VecDeque::new(),
             loaded: 0,
             position: Position::default(),
@@ -36,13 +40,20 @@ impl<'a> Tape<'a> {
 
     /// A tape over a text in memory.
     pub fn over(text: &str) -> Self {
-        Self::new(std::iter::once(Chunk::scan(Text::whole(text.into()))), false)
+        Self::new(std::iter::once(Ok(Chunk::scan(Text::whole(text.into())))), false)
     }
 
     /// Reads until there are `count` tokens. Returns false if the input ends first.
     fn load(&mut self, count: u64) -> bool {
         while self.loaded < count {
-            let Some(mut chunk) = self.feed.next() else { return false };
+            let mut chunk = match self.feed.next() {
+                Some(Ok(chunk)) => chunk,
+                Some(Err(error)) => {
+                    self.read_error = Some(Error::io("cannot read", &error));
+                    return false;
+                }
+                None => return false,
+            };
             (chunk.first, chunk.origin) = (self.loaded, self.position);
             self.position = self.position.then(chunk.extent);
             if let Some(blemishes) = &mut self.blemishes {
@@ -65,9 +76,13 @@ impl<'a> Tape<'a> {
         self.loaded
     }
 
-    /// The scanned piece that holds a token, and the token's index in it.
-    pub fn piece(&mut self, token: u64) -> Option<(&Tokens, usize)> {
+    fn piece(&mut self, token: u64) -> Option<(&Tokens, usize)> {
         self.load(token + 1);
+        self.loaded_piece(token)
+    }
+
+    /// The scanned piece that holds a token, and the token's index in it, if the tape has read that far.
+    pub fn loaded_piece(&self, token: u64) -> Option<(&Tokens, usize)> {
         let chunk = self.chunks.get(self.chunks.partition_point(|chunk| chunk.end() <= token))?;
         Some((&chunk.tokens, (token - chunk.first) as usize))
     }
@@ -115,6 +130,18 @@ impl<'a> Tape<'a> {
         while self.chunks.front().is_some_and(|chunk| chunk.end() < token) {
             self.chunks.pop_front();
         }
+    }
+
+    /// Reads the rest of the input, and keeps none of it.
+    pub fn skip_to_end(&mut self) {
+        while self.load(self.loaded + 1) {
+            self.chunks.clear();
+        }
+    }
+
+    /// The error that cut the input short, if the tape has come to one.
+    pub fn read_error(&self) -> Option<&Error> {
+        self.read_error.as_ref()
     }
 
     /// What a strict tape has noted so far.

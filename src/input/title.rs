@@ -8,7 +8,7 @@ use super::tape::Tape;
 /// More lines of words than this are some other kind of file.
 const MAX_LINES: usize = 100;
 const MAX_LINE_TOKENS: usize = 200;
-/// This many numbers or tiles in a row are data. Three can be a date.
+/// This many tokens in a row that have codes are data. Three can be a date.
 const DATA_RUN: usize = 4;
 
 /// The cause given when data starts on a title's line.
@@ -36,8 +36,9 @@ impl Title {
     }
 }
 
-/// Finds the title: the lines before the data that hold a word and no run of data.
-pub fn read(tape: &mut Tape<'_>) -> Result<Title, Error> {
+/// Finds the title: the lines before the data that hold a word and no run of data. `opens_data` knows the shorter runs
+/// of tokens that can only be the start of some game's data.
+pub fn read(tape: &mut Tape<'_>, opens_data: impl Fn(&[u8]) -> bool) -> Result<Title, Error> {
     let mut title = Title::default();
     // A line that opens with a run of data is no title, and deciding that must not wait for the end of a long line.
     while title.lines.len() < MAX_LINES && !opens_with_data(tape, title.end) {
@@ -46,8 +47,8 @@ pub fn read(tape: &mut Tape<'_>) -> Result<Title, Error> {
         if let Some(error) = line.first_unreadable().filter(|_| !is_rule(&line)) {
             return Err(error);
         }
-        let Some(word) = (0..length).find(|&index| is_word(line.text(index))) else { break };
-        match data_start(&line) {
+        let Some(word) = (0..length).find(|&index| is_word(&line.text(index))) else { break };
+        match data_start(&line, &opens_data) {
             Some(start) if start < word => break,
             Some(start) => return Err(line.error(start, SHARES_LINE)),
             None if length == MAX_LINE_TOKENS => break,
@@ -69,7 +70,7 @@ fn is_rule(line: &Span) -> bool {
     line.len() == 1 && line.text(0).iter().all(u8::is_ascii_punctuation)
 }
 
-/// A word has two letters in a row, or a letter outside ASCII, or is all punctuation. A mistyped number or tile, such
+/// A word has two letters in a row, or a letter outside ASCII, or is all punctuation. A mistyped token of data, such
 /// as `-3`, `2x` or `O`, is none of these, and so is reported and not skipped.
 fn is_word(token: &[u8]) -> bool {
     token.windows(2).any(|pair| pair.iter().all(u8::is_ascii_alphabetic))
@@ -77,11 +78,9 @@ fn is_word(token: &[u8]) -> bool {
         || token.iter().all(u8::is_ascii_punctuation)
 }
 
-/// Where the line's first run of data starts: several tokens with codes, or a number and then a tile of a suit.
-fn data_start(line: &Span) -> Option<usize> {
+/// Where the line's first run of data starts.
+fn data_start(line: &Span, opens_data: impl Fn(&[u8]) -> bool) -> Option<usize> {
     let codes = line.codes();
-    (0..codes.len()).find(|&start| match codes[start..] {
-        [number, tile, ..] if code::is_number(number) && code::is_pair(tile) => true,
-        ref rest => rest.len() >= DATA_RUN && !rest[..DATA_RUN].contains(&code::OTHER),
-    })
+    let is_run = |rest: &[u8]| rest.len() >= DATA_RUN && !rest[..DATA_RUN].contains(&code::OTHER);
+    (0..codes.len()).find(|&start| opens_data(&codes[start..]) || is_run(&codes[start..]))
 }

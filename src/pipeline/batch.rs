@@ -2,19 +2,31 @@
 
 use std::borrow::Cow;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{Receiver, sync_channel};
 use std::time::{Duration, Instant};
 
-use super::gate::EVENT_BYTES;
-use super::run::Shared;
-use super::{Case, Event, Job, Opened, Rejection, Skip};
+use super::engine::Engine;
+use super::event::{Event, Opened, Progress, Rejection};
+use super::gate::{EVENT_BYTES, Gate};
+use super::job::{Case, Job, Worked};
+use super::plan::Plan;
 use crate::game::Context;
-use crate::input::{Error, Span};
+use crate::input::Span;
 
 /// The time that the cases of a batch share. A case that is still open after it gets a batch of its own, and the rest
 /// go to other workers.
 const SHARED_TIME: Duration = Duration::from_millis(20);
+
+/// What the threads of a run share.
+pub(super) struct Shared {
+    pub(super) engine: Arc<Engine>,
+    pub(super) plan: Plan,
+    pub(super) gate: Gate,
+    pub(super) progress: Arc<Progress>,
+    pub(super) cancel: AtomicBool,
+}
 
 /// A place in the order of results.
 pub(super) enum Slot<T> {
@@ -68,42 +80,46 @@ impl Batch {
         let shares_time = self.cases > 1;
         let time =
             if shares_time { Some(plan.timeout.map_or(SHARED_TIME, |own| own.min(SHARED_TIME))) } else { plan.timeout };
-        let mut context = Context { method: plan.method, cancel: Some(&shared.cancel), ..shared.engine.context(time) };
-        let mut output = J::Output::default();
-        let (mut done, mut offset, mut rest) = (0, 0, Vec::new());
+        let interrupted = AtomicBool::new(false);
+        let mut context = Context {
+            method: plan.method,
+            cancel: Some(&shared.cancel),
+            interrupted: Some(&interrupted),
+            ..shared.engine.context(time)
+        };
+        let mut items = Vec::with_capacity(self.cases as usize);
+        let (mut offset, mut rest) = (0, Vec::new());
         let mut run: &[u8] = &[];
-        while done < self.cases {
+        for number in self.first..self.first + self.cases {
             if run.is_empty() {
                 run = self.span.run(offset);
             }
             let record = self.record(offset, run);
-            let number = self.first + done;
-            let left = (self.cases - done) as usize;
-            let case = Case { file: &self.file, number, record: &record, left, shares_time, batch: &self.span, offset };
-            if let Err(skip) = job.case(&case, &mut context, &mut output) {
-                rest = match skip {
-                    Skip::Unsound => vec![self.reject(shared, number, offset, record.len())],
-                    Skip::Retry => self.divide(done, offset).into_iter().map(|part| part.spawn(shared, job)).collect(),
-                };
+            let case = Case { file: &self.file, number, record: &record, shares_time, batch: &self.span, offset };
+            let Some(item) = job.case(&case, &mut context) else {
+                rest.push(self.reject(shared, number, offset, record.len()));
+                break;
+            };
+            // A search that was cut short counts only if the case has had its whole time.
+            if interrupted.load(Relaxed) && (shares_time || shared.cancel.load(Relaxed)) {
+                rest.extend(self.divide(number - self.first, offset).into_iter().map(|part| part.spawn(shared, job)));
                 break;
             }
+            items.push(item);
             run = run.get(record.len()..).unwrap_or_default();
-            (done, offset) = (done + 1, offset + record.len());
+            offset += record.len();
         }
-        let weight = job.seal(&self.file, &mut output) + EVENT_BYTES;
+        let done = items.len() as u64;
+        let (output, bytes) = job.finish(&self.file, Worked { items, effort: context.effort, time: start.elapsed() });
         shared.progress.cases.fetch_add(done, Relaxed);
         shared.progress.bytes.fetch_add(self.span.part(0..offset).input_bytes(), Relaxed);
-        shared.gate.add_waiting(weight);
+        shared.gate.add_waiting(bytes + EVENT_BYTES);
         shared.gate.finish_batch(self.span.len(), done, start.elapsed());
-        Done { output, weight, rest }
+        Done { output, weight: bytes + EVENT_BYTES, rest }
     }
 
     fn reject<T>(&self, shared: &Shared, case: u64, offset: usize, len: usize) -> Slot<T> {
-        let record = self.span.part(offset..offset + len);
-        let found = record.first_unreadable().map_or_else(|| self.file.game.diagnose(&record), |error| vec![error]);
-        let located = found.into_iter().map(|error| error.in_case(case)).collect();
-        let errors: Vec<Error> = self.file.truncation.error().map_or(located, |error| vec![error]);
-        let errors = errors.into_iter().map(|error| error.in_file(self.file.name.as_deref())).collect();
+        let errors = self.file.faults(&self.span.part(offset..offset + len), case);
         shared.gate.add_waiting(EVENT_BYTES);
         Slot::Ready(Event::Rejected(Rejection { errors, case: Some(case), resumed: false }))
     }

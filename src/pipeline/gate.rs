@@ -1,4 +1,4 @@
-//! Back pressure: how far the splitter may run ahead, and how large it makes a batch.
+//! Back pressure: how far the batcher may run ahead, and how large it makes a batch.
 
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -20,7 +20,7 @@ struct Pending {
     tokens: usize,
     waiting: usize,
     closed: bool,
-    splitter_waits: bool,
+    batcher_waits: bool,
     /// Recent cases and the seconds they took. Each finished batch shrinks the older sums by a tenth.
     recent: (f64, f64),
 }
@@ -46,10 +46,10 @@ impl Gate {
         while !pending.closed
             && (pending.batches >= self.max_batches || pending.tokens > MAX_TOKENS || pending.waiting > MAX_WAITING)
         {
-            pending.splitter_waits = true;
+            pending.batcher_waits = true;
             pending = self.eased.wait(pending).unwrap_or_else(PoisonError::into_inner);
         }
-        pending.splitter_waits = false;
+        pending.batcher_waits = false;
         let (cases, seconds) = pending.recent;
         // A few quick cases say little, so batches grow by steps.
         let size = (BATCH_TIME.as_secs_f64() * cases / seconds).min(4.0 * cases);
@@ -59,8 +59,8 @@ impl Gate {
     fn change(&self, change: impl FnOnce(&mut Pending)) {
         let mut pending = self.pending();
         change(&mut pending);
-        // The splitter is woken for several batches at a time.
-        if pending.splitter_waits && (pending.closed || pending.batches <= self.max_batches / 2) {
+        // The batcher is woken for several batches at a time.
+        if pending.batcher_waits && (pending.closed || pending.batches <= self.max_batches / 2) {
             self.eased.notify_one();
         }
     }

@@ -1,10 +1,11 @@
 //! The work that a run does on each case.
 
-use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use super::Opened;
-use crate::game::{Context, Preceding, Verdict};
+use super::event::Opened;
+#[cfg(feature = "cli")]
+use crate::game::Preceding;
+use crate::game::{Context, Effort};
 use crate::input::{Place, Span};
 
 /// One framed case.
@@ -15,8 +16,6 @@ pub struct Case<'a> {
     pub number: u64,
     /// Its tokens. They may break the rules.
     pub record: &'a [u8],
-    /// The cases of its batch from this one on.
-    pub left: usize,
     /// Whether the case shares its time with others, and so gets another try if that runs out.
     pub(super) shares_time: bool,
     pub(super) batch: &'a Span,
@@ -30,6 +29,7 @@ impl Case<'_> {
     }
 
     /// What comes before the case in its input.
+    #[cfg(feature = "cli")]
     pub fn preceding(&self) -> Preceding {
         Preceding { cases: self.number - 1, tokens: self.batch.start() + self.offset as u64 - self.file.first_token }
     }
@@ -40,47 +40,55 @@ impl Case<'_> {
             context.deadline = time.and_then(|time| Instant::now().checked_add(time));
         }
     }
+}
 
-    /// Passes a verdict on, unless it is unknown only because the case has not had its full time.
-    #[inline]
-    pub fn settle(&self, verdict: Verdict, context: &Context<'_>) -> Result<Verdict, Skip> {
-        let cancelled = || context.cancel.is_some_and(|cancel| cancel.load(Ordering::Relaxed));
-        if verdict == Verdict::Unknown && (self.shares_time || cancelled()) { Err(Skip::Retry) } else { Ok(verdict) }
+/// What came of some consecutive cases.
+pub struct Worked<T> {
+    /// One for each case.
+    pub items: Vec<T>,
+    /// The work of their searches.
+    pub effort: Effort,
+    /// The time that they took.
+    pub time: Duration,
+}
+
+impl<T> Worked<T> {
+    /// The items as a batch's output, with their size. They must own no memory of their own.
+    pub fn into_items(self) -> (Vec<T>, usize) {
+        let bytes = self.items.capacity() * size_of::<T>();
+        (self.items, bytes)
     }
 }
 
-/// Why a job left its output as it was.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Skip {
-    /// The record breaks the rules.
-    Unsound,
-    /// The case needs time of its own.
-    Retry,
-}
-
 /// What to do with cases. Workers call it, so whatever it does is done in parallel.
+///
+/// The cases of a batch share a short deadline. If that interrupts a search, the batch drops the item and gives the case
+/// a time of its own, so a job need not tell the two kinds of time-out apart.
 pub trait Job: Send + Sync + 'static {
+    /// The result of one case.
+    type Item;
     /// The results of a batch of consecutive cases.
-    type Output: Default + Send + 'static;
+    type Output: Send + 'static;
 
-    /// Adds one case's result to `output`.
-    fn case(&self, case: &Case<'_>, context: &mut Context<'_>, output: &mut Self::Output) -> Result<(), Skip>;
+    /// Works on one case. `None` if its record breaks the rules.
+    fn case(&self, case: &Case<'_>, context: &mut Context<'_>) -> Option<Self::Item>;
 
-    /// Finishes a batch's output, and returns about how many bytes it holds.
-    fn seal(&self, file: &Opened, output: &mut Self::Output) -> usize;
+    /// A batch's output, and about how many bytes it holds.
+    fn finish(&self, file: &Opened, worked: Worked<Self::Item>) -> (Self::Output, usize);
 }
 
 /// A job for a run that only looks for faults, or counts cases.
 pub struct Nothing;
 
 impl Job for Nothing {
+    type Item = ();
     type Output = ();
 
-    fn case(&self, _: &Case<'_>, _: &mut Context<'_>, (): &mut ()) -> Result<(), Skip> {
-        Ok(())
+    fn case(&self, _: &Case<'_>, _: &mut Context<'_>) -> Option<()> {
+        Some(())
     }
 
-    fn seal(&self, _: &Opened, (): &mut ()) -> usize {
-        0
+    fn finish(&self, _: &Opened, _: Worked<()>) -> ((), usize) {
+        ((), 0)
     }
 }

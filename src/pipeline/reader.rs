@@ -1,14 +1,14 @@
 //! The thread that reads inputs and has the pool scan them.
 
 use std::io;
-use std::ops::ControlFlow;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::time::Instant;
 
-use super::Input;
-use super::run::Shared;
+use super::batch::Shared;
+use super::plan::Input;
 use crate::input::{Chunk, Text, TruncationCheck};
 
 /// Chunks read ahead, for each worker and at most.
@@ -30,7 +30,7 @@ pub(super) fn read_all(inputs: Vec<Input>, shared: &Shared, feeds: &SyncSender<F
         if feeds.send(Feed { name, truncation: truncation.clone(), chunks }).is_err() {
             return;
         }
-        let mut emit = |text: Text| {
+        let scan = |text: Text| {
             let (promise, scanned) = sync_channel(1);
             let progress = shared.progress.clone();
             shared.engine.crew.spawn(move |_| {
@@ -39,9 +39,21 @@ pub(super) fn read_all(inputs: Vec<Input>, shared: &Shared, feeds: &SyncSender<F
                 progress.split_nanos.fetch_add(start.elapsed().as_nanos() as u64, Ordering::Relaxed);
                 promise.send(chunk).ok();
             });
-            if sender.send(Ok(scanned)).is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            scanned
         };
-        if let Err(error) = source.read(shared.plan.access, &truncation, &mut emit) {
+        let read = || {
+            // A strict reader refuses a byte-order mark, so it has to see it.
+            for text in source.open(shared.plan.access, shared.plan.strict.is_none(), &truncation)? {
+                if shared.cancel.load(Ordering::Relaxed) || sender.send(Ok(scan(text?))).is_err() {
+                    return Err(io::ErrorKind::Interrupted.into());
+                }
+            }
+            Ok(())
+        };
+        // A caller's reader that panics must not pass for one that has reached its end.
+        if let Err(error) =
+            catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(|_| Err(io::Error::other("the reader panicked")))
+        {
             sender.send(Err(error)).ok();
         }
     }

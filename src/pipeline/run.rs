@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel, sync_channel};
 use std::task::Poll;
 use std::thread::{
@@ -10,20 +10,15 @@ use std::thread::{
 };
 use std::time::Duration;
 
-use super::batch::Slot;
+use super::batch::{Shared, Slot};
+use super::batcher::Batcher;
+use super::engine::Engine;
+use super::event::{Event, Progress};
 use super::gate::{EVENT_BYTES, Gate};
-use super::splitter::Splitter;
-use super::{Engine, Event, Input, Job, Plan, Progress, reader};
+use super::job::Job;
+use super::plan::{Input, Plan};
+use super::reader;
 use crate::input::Error;
-
-/// What the threads of a run share.
-pub(super) struct Shared {
-    pub(super) engine: Arc<Engine>,
-    pub(super) plan: Plan,
-    pub(super) gate: Gate,
-    pub(super) progress: Arc<Progress>,
-    pub(super) cancel: AtomicBool,
-}
 
 /// The events of a run, in input order. Dropping it stops the work.
 pub struct Run<T> {
@@ -48,13 +43,13 @@ impl<T: Send + 'static> Run<T> {
             Arc::new(Shared { engine: engine.clone(), plan, gate, progress: Arc::default(), cancel: false.into() });
         let (feed_sender, feeds) = sync_channel(1);
         let (slot_sender, slots) = channel();
-        let splitter = Splitter { shared: shared.clone(), job: Arc::new(job), slots: slot_sender };
+        let batcher = Batcher { shared: shared.clone(), job: Arc::new(job), slots: slot_sender };
         let for_reader = shared.clone();
         let threads = [
             thread::Builder::new()
                 .name("reader".into())
                 .spawn(move || reader::read_all(inputs, &for_reader, &feed_sender)),
-            thread::Builder::new().name("splitter".into()).spawn(move || splitter.split_all(feeds)),
+            thread::Builder::new().name("batcher".into()).spawn(move || _ = batcher.run(feeds)),
         ];
         let threads = threads
             .into_iter()
@@ -118,7 +113,7 @@ impl<T> Run<T> {
         self.shared.gate.close();
     }
 
-    /// Waits for the reader and the splitter to end, and passes on a panic of either. Dropping a run does not wait,
+    /// Waits for the reader and the batcher to end, and passes on a panic of either. Dropping a run does not wait,
     /// because the reader may be blocked on a pipe.
     pub fn join(&mut self) {
         let joined = self.threads.drain(..).rev().try_for_each(JoinHandle::join);

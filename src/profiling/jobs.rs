@@ -6,41 +6,34 @@ use std::time::{Duration, Instant};
 use hdrhistogram::Histogram;
 
 use crate::game::Context;
-use crate::pipeline::{Case, Job, Opened, Skip};
+use crate::pipeline::{Case, Job, Opened, Worked};
 
 /// The slowest cases that are named.
 const SLOWEST: usize = 5;
 
-/// Another job, with the clock read three times a batch. That is too seldom to slow it.
+/// Another job, with the time of each batch.
 pub struct Clocked<J>(pub J);
 
-/// A batch's output, and the time that its cases and its sealing took.
+/// A batch's output, and the time that its cases and the wording of their results took.
 pub struct Lap<T> {
-    start: Instant,
     pub cases: u64,
     pub working: Duration,
-    pub sealing: Duration,
+    pub finishing: Duration,
     pub output: T,
 }
 
-impl<T: Default> Default for Lap<T> {
-    fn default() -> Self {
-        Self { start: Instant::now(), cases: 0, working: Duration::ZERO, sealing: Duration::ZERO, output: T::default() }
-    }
-}
-
 impl<J: Job> Job for Clocked<J> {
+    type Item = J::Item;
     type Output = Lap<J::Output>;
 
-    fn case(&self, case: &Case<'_>, context: &mut Context<'_>, lap: &mut Self::Output) -> Result<(), Skip> {
-        self.0.case(case, context, &mut lap.output).map(|()| lap.cases += 1)
+    fn case(&self, case: &Case<'_>, context: &mut Context<'_>) -> Option<J::Item> {
+        self.0.case(case, context)
     }
 
-    fn seal(&self, file: &Opened, lap: &mut Self::Output) -> usize {
-        lap.working = lap.start.elapsed();
-        let bytes = self.0.seal(file, &mut lap.output);
-        lap.sealing = lap.start.elapsed() - lap.working;
-        bytes
+    fn finish(&self, file: &Opened, worked: Worked<J::Item>) -> (Self::Output, usize) {
+        let (start, cases, working) = (Instant::now(), worked.items.len() as u64, worked.time);
+        let (output, bytes) = self.0.finish(file, worked);
+        (Lap { cases, working, finishing: start.elapsed(), output }, bytes)
     }
 }
 
@@ -48,14 +41,15 @@ impl<J: Job> Job for Clocked<J> {
 pub struct Parse;
 
 impl Job for Parse {
-    type Output = ();
+    type Item = ();
+    type Output = Vec<()>;
 
-    fn case(&self, case: &Case<'_>, _: &mut Context<'_>, (): &mut ()) -> Result<(), Skip> {
-        if case.file.game.is_sound(case.record) { Ok(()) } else { Err(Skip::Unsound) }
+    fn case(&self, case: &Case<'_>, _: &mut Context<'_>) -> Option<()> {
+        case.file.game.is_sound(case.record).then_some(())
     }
 
-    fn seal(&self, _: &Opened, (): &mut ()) -> usize {
-        0
+    fn finish(&self, _: &Opened, worked: Worked<()>) -> (Vec<()>, usize) {
+        worked.into_items()
     }
 }
 
@@ -63,17 +57,16 @@ impl Job for Parse {
 pub struct EachCase;
 
 impl Job for EachCase {
-    type Output = Vec<(u64, Duration)>;
+    type Item = (u64, Duration);
+    type Output = Vec<Self::Item>;
 
-    fn case(&self, case: &Case<'_>, context: &mut Context<'_>, times: &mut Self::Output) -> Result<(), Skip> {
+    fn case(&self, case: &Case<'_>, context: &mut Context<'_>) -> Option<Self::Item> {
         let start = Instant::now();
-        let answer = case.file.game.solve(case.record, context).ok_or(Skip::Unsound)?;
-        let time = start.elapsed();
-        case.settle(answer.verdict, context).map(|_| times.push((case.number, time)))
+        case.file.game.solve(case.record, context).map(|_| (case.number, start.elapsed()))
     }
 
-    fn seal(&self, _: &Opened, times: &mut Self::Output) -> usize {
-        size_of_val(times.as_slice())
+    fn finish(&self, _: &Opened, worked: Worked<Self::Item>) -> (Self::Output, usize) {
+        worked.into_items()
     }
 }
 

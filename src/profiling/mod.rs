@@ -7,4 +7,4 @@ mod workloads;
 
 pub use plot::svg;
 pub use sweep::{Profile, Stages, Sweep, Trial};
-pub use workloads::{WORKLOADS, Workload};
+pub use workloads::input_of;

@@ -9,7 +9,7 @@ use super::jobs::{CaseTimes, Clocked, EachCase, Parse};
 use crate::game::{Effort, Verdict};
 use crate::input::{Error, Source};
 use crate::pipeline::{Engine, Event, Input, Job, Plan, Run, Selection};
-use crate::report::{Layout, Solve};
+use crate::report::Solve;
 
 const PATIENCE: Duration = Duration::from_millis(5);
 /// Runs beside the timed ones: the warm-up, the parser alone and the clock on each case.
@@ -140,7 +140,7 @@ impl Sweep<'_> {
 }
 
 fn solving() -> Clocked<Solve> {
-    Clocked(Solve { layout: Some(Layout::default()), ..Solve::default() })
+    Clocked(Solve::default())
 }
 
 fn median(mut runs: Vec<Trial>) -> Trial {
@@ -155,7 +155,7 @@ impl Subject<'_> {
         let (mut stages, mut effort, mut unknown) = (Stages { parse, ..Stages::default() }, Effort::default(), 0);
         let pass = self.run((threads, cache_mib), solving(), None, |lap| {
             stages.solve += lap.working;
-            stages.write += lap.sealing;
+            stages.write += lap.finishing;
             effort += lap.output.effort;
             unknown += lap.output.tally.of(Verdict::Unknown);
         })?;

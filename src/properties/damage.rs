@@ -8,6 +8,7 @@ use proptest::sample::{Index, select};
 use super::plain_parser;
 use super::support::*;
 use crate::game::Family::{Dense, Ready, Uniform};
+use crate::game::Strict;
 use crate::input::{Access, Source};
 use crate::pipeline::{Engine, Plan};
 use crate::report::{Format, Layout};
@@ -79,6 +80,7 @@ proptest! {
         (is_sparrow, records) in sets(),
         layout in 0..3,
         damage in damage(),
+        line_end in select(&["\n", "\r\n", "\r", " \n", "\t\n\n"][..]),
         (at, aims_at_framing, step, keep_going) in (any::<Index>(), any::<bool>(), 1..200usize, any::<bool>()),
     ) {
         let game = if is_sparrow { sparrow() } else { cube() };
@@ -92,15 +94,21 @@ proptest! {
         let framing: Vec<usize> = starts.iter().map(|start| start + if is_sparrow { 40 } else { 0 }).chain([0]).collect();
         let (text, damaged) = apply(&clean, &damage, at, aims_at_framing.then_some(&framing));
 
-        let file = tempfile::NamedTempFile::new().unwrap();
-        std::fs::write(&file, &text).unwrap();
-        let run = |source, map| {
-            let plan = Plan { game: Some(game), keep_going, access: Access { map, ..Access::default() }, ..Plan::default() };
+        let run = |source, map, strict| {
+            let access = Access { map, ..Access::default() };
+            let plan = Plan { game: Some(game), keep_going, strict, access, ..Plan::default() };
             report(&ENGINE, source, plan, Layout { format: Format::Csv, ..Layout::default() })
         };
-        let (mapped, streamed) = (run(Source::Path(file.path().to_owned()), true), run(trickle(text.as_bytes(), step), false));
-        let places = |report: &Report| report.faults.iter().map(ToString::to_string).collect::<Vec<_>>();
-        prop_assert_eq!((&mapped.text, places(&mapped)), (&streamed.text, places(&streamed)), "{:?}", text);
+        let both_ways = |text: &str, strict| {
+            let file = tempfile::NamedTempFile::new().unwrap();
+            std::fs::write(&file, text).unwrap();
+            [run(Source::Path(file.path().to_owned()), true, strict), run(trickle(text.as_bytes(), step), false, strict)]
+        };
+        let words = |report: &Report| (report.text.clone(), report.faults.iter().map(ToString::to_string).collect::<Vec<_>>());
+        let [mapped, streamed] = both_ways(&text.replace('\n', line_end), Some(Strict::default()));
+        prop_assert_eq!(words(&mapped), words(&streamed), "strictly: {:?} {:?}", text, line_end);
+        let [mapped, streamed] = both_ways(&text, None);
+        prop_assert_eq!(words(&mapped), words(&streamed), "{:?}", text);
 
         let solver = Solver::new(&Options { cache_mib: 0, ..Options::default() }).unwrap();
         let verdict = |case: &str| if is_sparrow { solver.sparrow(&case.parse().unwrap()) } else { solver.tictactoe(&case.parse().unwrap()) }.name();

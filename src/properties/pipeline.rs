@@ -39,7 +39,7 @@ proptest! {
         let engine = Engine::new(threads, cache_bytes).unwrap();
         let path = || Source::Path(file.path().to_owned());
         for (source, map) in [(path(), true), (path(), false), (trickle(text.as_bytes(), step), false)] {
-            let plan = Plan { access: Access { map, decode: true, chunk_bytes: step * 4 }, keep_going, ..Plan::default() };
+            let plan = Plan { access: Access { map, chunk_bytes: step * 4 }, keep_going, ..Plan::default() };
             prop_assert_eq!(&report(&engine, source, plan, Layout::default()), &expected);
         }
     }

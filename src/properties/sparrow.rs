@@ -8,8 +8,7 @@ use crate::game::Family::{Dense, Killer, Ready, Uniform};
 use crate::game::{Context, Dice, Method, Misreadings, Preceding};
 use crate::games::sparrow::explain::best_play::{best_play, verdict_of, winner};
 use crate::games::sparrow::rules::{DEALT, Table, Tile, record_of};
-use crate::pipeline::{Engine, Plan};
-use crate::report::Layout;
+use crate::pipeline::Engine;
 use crate::{Deal, Verdict};
 
 /// These stay warm from one deal to the next.
@@ -24,8 +23,11 @@ fn bounded(record: &[u8], cache: Option<&Cache>) -> Verdict {
     solve(record, Context { cache, node_limit: Some(30_000), ..Context::default() })
 }
 
-fn agree(first: Verdict, second: Verdict) -> bool {
-    first == second || first == Verdict::Unknown || second == Verdict::Unknown
+/// An undecided deal proves nothing, so it is rejected. Too many rejections fail the test.
+fn agree(first: Verdict, second: Verdict) -> Result<(), TestCaseError> {
+    prop_assume!(first != Verdict::Unknown && second != Verdict::Unknown);
+    prop_assert_eq!(first, second);
+    Ok(())
 }
 
 fn tiles(record: &[u8]) -> Vec<Tile> {
@@ -48,7 +50,7 @@ proptest! {
         let mut context = Context { node_limit: Some(40_000), ..Context::default() };
         let expected = sparrow().misread(&record, Misreadings::default(), Preceding::default(), &mut context).unwrap();
         let found = solve(&record, Context { cache: Some(&CACHES[0]), ..Context::default() });
-        prop_assert!(agree(found, expected));
+        agree(found, expected)?;
     }
 
     #[test]
@@ -63,7 +65,7 @@ proptest! {
             (suit, rank) => Tile::from_index(9 * suits[suit] + if mirrored[suit] { 8 - rank } else { rank }),
         };
         let renamed = record_of(&tiles(&record).into_iter().map(rename).collect::<Vec<_>>());
-        prop_assert!(agree(bounded(&record, Some(&CACHES[0])), bounded(&renamed, Some(&CACHES[0]))));
+        agree(bounded(&record, Some(&CACHES[0])), bounded(&renamed, Some(&CACHES[0])))?;
     }
 }
 
@@ -76,7 +78,9 @@ proptest! {
         for cache in [&cold, &CACHES[0], &CACHES[1]] {
             // An abandoned search leaves only proofs behind.
             let abandoned = solve(&record, Context { cache: Some(cache), node_limit: Some(limit), ..Context::default() });
-            prop_assert!([abandoned, bounded(&record, Some(cache)), bounded(&record, Some(cache))].iter().all(|&found| agree(found, expected)));
+            for found in [abandoned].into_iter().filter(|&found| found != Verdict::Unknown).chain([(); 2].map(|()| bounded(&record, Some(cache)))) {
+                agree(found, expected)?;
+            }
         }
     }
 
@@ -85,7 +89,7 @@ proptest! {
     fn entries_hold_across_similar_deals(record in records(sparrow(), &[Ready, Dense], 8..=12), seed: u64) {
         let (mut record, mut dice) = (record, Dice::new(seed, 0, 0));
         for _ in 0..6 {
-            prop_assert!(agree(bounded(&record, Some(&CACHES[0])), bounded(&record, None)));
+            agree(bounded(&record, Some(&CACHES[0])), bounded(&record, None))?;
             let wall = &mut record[DEALT + 1..];
             wall.swap(dice.below(wall.len()), wall.len() - 1);
             record = sparrow().mutate(&record, &mut dice);
@@ -95,7 +99,9 @@ proptest! {
     #[test]
     fn a_win_on_a_prefix_of_the_wall_is_the_same_win_on_the_whole(record in records(sparrow(), &[Uniform, Ready, Dense], 96..=96), len in 0..30usize) {
         let on_prefix = bounded(&record_of(&tiles(&record)[..DEALT + len]), Some(&CACHES[0]));
-        prop_assert!(on_prefix == Verdict::Tie || agree(on_prefix, bounded(&record, None)));
+        if on_prefix != Verdict::Tie {
+            agree(on_prefix, bounded(&record, None))?;
+        }
     }
 
     #[test]
@@ -123,7 +129,7 @@ proptest! {
     }
 }
 
-/// The properties above let an undecided deal pass, so this shows that few are.
+/// The properties above pass over a deal that is not decided, so this shows that few are.
 #[test]
 fn most_whole_deals_are_decided_within_the_budget() {
     let decided = (0..100)
@@ -134,17 +140,18 @@ fn most_whole_deals_are_decided_within_the_budget() {
 /// One deal at a time leaves three threads idle, so they join in on every hard question.
 #[test]
 fn helping_threads_change_no_verdict() {
-    let mut hard = 0;
+    let (mut hard, mut helped) = (0, 0);
     for case in 0..600 {
         let record = sparrow().sample(Uniform, 96, &mut Dice::new(2, 0, case));
         let mut alone = Context { cache: Some(&CACHES[0]), node_limit: Some(300_000), ..Context::default() };
         let expected = sparrow().solve(&record, &mut alone).unwrap().verdict;
         if alone.effort.nodes > 20_000 && expected != Verdict::Unknown {
             hard += 1;
-            let input = trickle(&sparrow().write_input(&[record]), 1 << 10);
-            let helped = report(&Engine::new(4, 8 << 20).unwrap(), input, Plan::default(), Layout::default());
-            assert_eq!(helped.text, format!("{expected}\n"), "case {case}");
+            let engine = Engine::new(4, 8 << 20).unwrap();
+            let mut context = engine.context(None);
+            assert_eq!(sparrow().solve(&record, &mut context).unwrap().verdict, expected, "case {case}");
+            helped += context.effort.helped;
         }
     }
-    assert!(hard >= 20, "{hard}");
+    assert!(hard >= 20 && helped > 0, "{hard} hard deals, and {helped} nodes by helpers");
 }

@@ -56,12 +56,12 @@ pub struct Report {
 }
 
 pub fn report(engine: &std::sync::Arc<Engine>, source: Source, plan: Plan, layout: Layout) -> Report {
-    let job = Solve { layout: Some(layout), ..Solve::default() };
+    let job = Solve { layout, ..Solve::default() };
     let mut report = Report::default();
     for event in Run::start(engine, vec![Input { name: None, source }], Plan { games: GAMES, ..plan }, job).unwrap() {
         match event {
             Event::Cases(solved) => report.text += str::from_utf8(&solved.text).unwrap(),
-            Event::Rejected(rejection) => report.faults.push(rejection.errors[0].clone()),
+            Event::Rejected(rejection) => report.faults.extend(rejection.errors),
             _ => {}
         }
     }

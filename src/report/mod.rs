@@ -5,7 +5,7 @@ mod solving;
 mod table;
 mod tally;
 
-pub use rows::{Format, Layout, Row};
+pub use rows::{Format, Layout};
 pub use solving::{Solve, Solved};
 pub use table::{Cell, aligned, csv_rows};
 pub use tally::{Tally, count_of, grouped};

@@ -42,6 +42,7 @@ pub struct Layout {
     pub with_stats: bool,
 }
 
+/// A game's extent goes in the column of its name.
 const COLUMNS: [&str; 9] = ["file", "case", "verdict", "error", "wall", "size", "winning_move", "nodes", "seconds"];
 
 impl Layout {
@@ -66,14 +67,15 @@ impl Layout {
     /// Appends solved cases.
     pub fn write(self, file: &Opened, rows: &[Row], out: &mut Vec<u8>) {
         if self.format != Format::Judge {
+            let extents = [COLUMNS[4], COLUMNS[5]].map(|column| column == file.game.extent_name());
             let cells = |&Row { case, answer, nodes, time }: &Row| {
                 [
                     file.name.as_deref().into(),
                     case.into(),
                     answer.verdict.name().into(),
                     Cell::Empty,
-                    answer.wall.map(u64::from).into(),
-                    answer.size.map(|size| u64::from(size.get())).into(),
+                    extents[0].then_some(u64::from(answer.extent)).into(),
+                    extents[1].then_some(u64::from(answer.extent)).into(),
                     answer.winning_move.map(|number| u64::from(number.get())).into(),
                     nodes.into(),
                     Cell::Real(time.as_secs_f64(), 9),

@@ -4,14 +4,14 @@ use std::time::{Duration, Instant};
 
 use super::rows::{Format, Layout, Row};
 use super::tally::Tally;
-use crate::game::{Context, Effort, Misreadings};
-use crate::pipeline::{Case, Job, Opened, Skip};
+use crate::game::{Answer, Context, Effort, Misreadings};
+use crate::pipeline::{Case, Job, Opened, Worked};
 
 /// Solves each case.
 #[derive(Clone, Debug, Default)]
 pub struct Solve {
-    /// The report to write. Without one, the rows themselves are kept, with every detail.
-    pub layout: Option<Layout>,
+    /// The report to write.
+    pub layout: Layout,
     /// Whether to write the judge's answers as well.
     pub with_answers: bool,
     /// Wrong readings to play by. They are those of the game that the plan demands.
@@ -21,8 +21,6 @@ pub struct Solve {
 /// Some consecutive solved cases.
 #[derive(Debug, Default)]
 pub struct Solved {
-    /// The rows, if there is no report.
-    pub rows: Vec<Row>,
     /// Their part of the report.
     pub text: Vec<u8>,
     /// Their part of the answer file.
@@ -34,40 +32,33 @@ pub struct Solved {
 }
 
 impl Job for Solve {
+    type Item = Row;
     type Output = Solved;
 
     #[inline]
-    fn case(&self, case: &Case<'_>, context: &mut Context<'_>, output: &mut Solved) -> Result<(), Skip> {
-        context.details = self.layout.is_none_or(|layout| layout.format != Format::Judge);
-        let start = self.layout.is_some_and(|layout| layout.with_stats).then(Instant::now);
+    fn case(&self, case: &Case<'_>, context: &mut Context<'_>) -> Option<Row> {
+        context.details = self.layout.format != Format::Judge;
+        let (start, nodes_before) = (self.layout.with_stats.then(Instant::now), context.effort.nodes);
         let game = case.file.game;
         let answer = match self.misread {
-            None => game.solve(case.record, context),
-            Some(which) => game
-                .misread(case.record, which, case.preceding(), context)
-                .map(|verdict| game.describe(case.record, verdict)),
+            None => game.solve(case.record, context)?,
+            Some(which) => {
+                let verdict = game.misread(case.record, which, case.preceding(), context)?;
+                Answer { verdict, extent: game.extent(case.record), winning_move: None }
+            }
         };
-        let answer = answer.ok_or(Skip::Unsound)?;
-        output.tally.add(case.settle(answer.verdict, context)?);
-        let nodes = context.effort.nodes - output.effort.nodes;
-        output.effort = context.effort;
-        output.rows.reserve(case.left);
-        output.rows.push(Row {
-            case: case.number,
-            answer,
-            nodes,
-            time: start.map_or(Duration::ZERO, |start| start.elapsed()),
-        });
-        Ok(())
+        let time = start.map_or(Duration::ZERO, |start| start.elapsed());
+        Some(Row { case: case.number, answer, nodes: context.effort.nodes - nodes_before, time })
     }
 
-    fn seal(&self, file: &Opened, output: &mut Solved) -> usize {
+    fn finish(&self, file: &Opened, Worked { items: rows, effort, .. }: Worked<Row>) -> (Solved, usize) {
+        let mut solved = Solved { effort, ..Solved::default() };
+        rows.iter().for_each(|row| solved.tally.add(row.answer.verdict));
         if self.with_answers {
-            Layout::default().write(file, &output.rows, &mut output.answers);
+            Layout::default().write(file, &rows, &mut solved.answers);
         }
-        if let Some(layout) = self.layout {
-            layout.write(file, &std::mem::take(&mut output.rows), &mut output.text);
-        }
-        output.rows.capacity() * size_of::<Row>() + output.text.capacity() + output.answers.capacity()
+        self.layout.write(file, &rows, &mut solved.text);
+        let bytes = solved.text.capacity() + solved.answers.capacity();
+        (solved, bytes)
     }
 }

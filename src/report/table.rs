@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use unicode_width::UnicodeWidthStr;
+use comfy_table::{CellAlignment, Table, presets};
 
 /// One value in a report.
 #[derive(Clone, Debug, PartialEq)]
@@ -99,18 +99,15 @@ pub fn aligned(header: &[&str], rows: &[Vec<Cell<'_>>]) -> String {
         Cell::Count(count) => super::grouped(*count),
         other => other.plain(&mut itoa::Buffer::new()).into_owned(),
     };
-    let mut lines = vec![header.iter().map(|&name| name.to_owned()).collect::<Vec<_>>()];
-    lines.extend(rows.iter().map(|row| row.iter().map(show).collect()));
-    let mut texts = vec![String::new(); lines.len()];
-    for column in 0..header.len() {
-        let width = lines.iter().map(|line| line[column].width()).max().unwrap_or(0);
-        let is_numeric = rows.iter().any(|row| matches!(row[column], Cell::Count(_) | Cell::Real(..)));
-        for (text, line) in texts.iter_mut().zip(&lines) {
-            let (cell, padding) = (&line[column], " ".repeat(width - line[column].width()));
-            *text += &if is_numeric { format!("{padding}{cell}  ") } else { format!("{cell}{padding}  ") };
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING).set_header(header).add_rows(rows.iter().map(|row| row.iter().map(show)));
+    for (index, column) in table.column_iter_mut().enumerate() {
+        column.set_padding((0, 2));
+        if rows.iter().any(|row| matches!(row[index], Cell::Count(_) | Cell::Real(..))) {
+            column.set_cell_alignment(CellAlignment::Right);
         }
     }
-    texts.iter().flat_map(|text| [text.trim_end(), "\n"]).collect()
+    table.trim_fmt() + "\n"
 }
 
 #[cfg(test)]

@@ -3,12 +3,15 @@
 use std::fmt;
 use std::ops::AddAssign;
 
+use strum::EnumCount;
+
 use crate::game::Verdict;
+use crate::games::GAMES;
 
 /// How many cases had each verdict.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Tally {
-    verdicts: [u64; Verdict::ALL.len()],
+    verdicts: [u64; Verdict::COUNT],
     /// Cases that could not be evaluated.
     pub invalid: u64,
 }
@@ -41,8 +44,9 @@ impl AddAssign for Tally {
 /// Such as `3 cases: 1 alice, 0 bob, 2 tie`. Each game that occurs has all its verdicts listed.
 impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let games = Verdict::ALL.chunks(3).filter(|game| game.iter().any(|&verdict| self.of(verdict) > 0));
-        let counts = games.flatten().map(|&verdict| (self.of(verdict), verdict.name()));
+        let groups = GAMES.iter().map(|game| game.verdicts()).chain([&[Verdict::Unknown][..]]);
+        let occurring = groups.filter(|group| group.iter().any(|&verdict| self.of(verdict) > 0));
+        let counts = occurring.flatten().map(|&verdict| (self.of(verdict), verdict.name()));
         f.write_str(&count_of(self.total(), "case"))?;
         for (index, (count, name)) in counts.chain((self.invalid > 0).then_some((self.invalid, "invalid"))).enumerate()
         {

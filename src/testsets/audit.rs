@@ -7,7 +7,7 @@ use std::time::Duration;
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::game::{Context, Game, Misreadings, Verdict};
-use crate::pipeline::{Case, Job, Opened, Skip};
+use crate::pipeline::{Case, Job, Opened, Worked};
 use crate::report::Tally;
 
 /// The job that solves each case rightly, and under each misreading.
@@ -26,31 +26,30 @@ pub struct Audited {
 }
 
 impl Job for Audit {
+    type Item = Audited;
     type Output = Vec<Audited>;
 
-    fn case(&self, case: &Case<'_>, context: &mut Context<'_>, output: &mut Vec<Audited>) -> Result<(), Skip> {
+    fn case(&self, case: &Case<'_>, context: &mut Context<'_>) -> Option<Audited> {
         let game = case.file.game;
-        let verdict = game.solve(case.record, context).ok_or(Skip::Unsound)?.verdict;
-        case.settle(verdict, context)?;
+        let verdict = game.solve(case.record, context)?.verdict;
         let count = game.misreadings().len();
         let (mut caught, mut undecided) = (Misreadings::default(), Misreadings::default());
         for which in (0..count).map(Misreadings::only) {
             case.renew(context, self.timeout.map(|timeout| timeout / count as u32));
             let misread =
                 (verdict != Verdict::Unknown).then(|| game.misread(case.record, which, case.preceding(), context));
-            match case.settle(misread.flatten().unwrap_or(Verdict::Unknown), context)? {
+            match misread.flatten().unwrap_or(Verdict::Unknown) {
                 Verdict::Unknown => undecided.0 |= which.0,
                 misread if misread != verdict => caught.0 |= which.0,
                 _ => {}
             }
         }
         let fingerprint = xxh3_128(&game.canonical(case.record));
-        output.push(Audited { case: case.number, verdict, caught, undecided, fingerprint });
-        Ok(())
+        Some(Audited { case: case.number, verdict, caught, undecided, fingerprint })
     }
 
-    fn seal(&self, _: &Opened, output: &mut Vec<Audited>) -> usize {
-        output.capacity() * size_of::<Audited>()
+    fn finish(&self, _: &Opened, worked: Worked<Audited>) -> (Vec<Audited>, usize) {
+        worked.into_items()
     }
 }
 
@@ -69,6 +68,32 @@ pub struct Catches {
     pub first: Option<CaseId>,
     /// The number of cases on which it was not decided in time.
     pub undecided: u64,
+}
+
+/// Whether a set catches a misreading.
+#[derive(Clone, Copy, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+pub enum Standing {
+    /// Some case gets it wrong.
+    Caught,
+    /// It gets every case right.
+    Missed,
+    /// No case is known to catch it, but some were not decided in time.
+    Undecided,
+    /// The setter lets it pass.
+    Allowed,
+}
+
+impl Catches {
+    /// Its standing, given the names that the setter allows.
+    pub fn standing(&self, allowed: &[String]) -> Standing {
+        match (self.caught_by, self.undecided) {
+            _ if allowed.iter().any(|name| name == self.name) => Standing::Allowed,
+            (0, 0) => Standing::Missed,
+            (0, _) => Standing::Undecided,
+            _ => Standing::Caught,
+        }
+    }
 }
 
 /// The audit of a whole set.

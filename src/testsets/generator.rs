@@ -3,16 +3,8 @@
 use std::ops::{Range, RangeInclusive};
 
 use super::killer;
-use crate::game::{Context, Dice, Family, Game, Misreadings, Preceding, Verdict};
+use crate::game::{Context, Dice, Family, Game, Misreadings, Preceding, Verdict, purpose};
 use crate::pipeline::Engine;
-
-/// What each random stream is for. The stable families depend on the first.
-pub(super) mod purpose {
-    pub const CASE: u8 = 0;
-    pub const VERDICTS: u8 = 1;
-    pub const CANDIDATE: u8 = 2;
-    pub const ORDER: u8 = 3;
-}
 
 /// A balanced set is even within each block of this many cases. One, two and three all divide it.
 const BLOCK: u64 = 30;

@@ -6,8 +6,8 @@
 
 use rayon::prelude::*;
 
-use super::generator::{Generator, Recipe, purpose};
-use crate::game::{Context, Dice, Family, Misreadings, Preceding, Verdict};
+use super::generator::{Generator, Recipe};
+use crate::game::{Context, Dice, Family, Misreadings, Preceding, Verdict, purpose};
 
 const CATCHES: usize = 2;
 const CANDIDATES_PER_ROUND: u64 = 256;
@@ -70,7 +70,7 @@ fn arrange(generator: &Generator, chosen: &[&Candidate]) -> Result<Option<Vec<Ve
     let mut cases: Vec<_> = chosen.iter().map(|candidate| (candidate.record.clone(), candidate.verdict)).collect();
     loop {
         let count = |verdict: Verdict| cases.iter().filter(|case| case.1 == verdict).count();
-        let rarest = recipe.game.verdicts().into_iter().min_by_key(|&verdict| count(verdict));
+        let rarest = recipe.game.verdicts().iter().copied().min_by_key(|&verdict| count(verdict));
         if cases.len() as u64 >= recipe.count.min(FILE_CASES) && rarest.is_some_and(|verdict| count(verdict) > 0) {
             break;
         }

@@ -4,5 +4,5 @@ mod audit;
 mod generator;
 mod killer;
 
-pub use audit::{Audit, AuditReport, CaseId, Catches};
+pub use audit::{Audit, AuditReport, CaseId, Catches, Standing};
 pub use generator::{Generator, Recipe};

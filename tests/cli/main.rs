@@ -11,6 +11,7 @@ mod keep_going;
 mod limits;
 mod nothing_lost;
 mod profile;
+mod released;
 mod saved_files;
 mod solve;
 mod stress;

@@ -10,7 +10,7 @@ use crate::cli::terminal::console::say;
 use crate::cli::{Exit, Failure, flags};
 use crate::pipeline::{Event, Plan};
 use crate::report::{Cell, aligned, count_of, csv_rows};
-use crate::testsets::{Audit, AuditReport, CaseId, Catches};
+use crate::testsets::{Audit, AuditReport, CaseId, Catches, Standing};
 
 /// A list of cases in a message stops after this many.
 const LISTED: usize = 10;
@@ -76,28 +76,19 @@ struct Report<'a> {
 }
 
 impl Report<'_> {
-    fn status(&self, catches: &Catches) -> &'static str {
-        match (self.allowed.iter().any(|name| name == catches.name), catches.caught_by, catches.undecided) {
-            (true, ..) => "allowed",
-            (_, 0, 0) => "missed",
-            (_, 0, _) => "undecided",
-            _ => "caught",
-        }
-    }
-
-    fn with_status(&self, status: &str) -> Vec<&'static str> {
+    fn names_that_are(&self, standing: Standing) -> Vec<&'static str> {
         self.audit
             .misreadings
             .iter()
-            .filter(|catches| self.status(catches) == status)
+            .filter(|catches| catches.standing(self.allowed) == standing)
             .map(|catches| catches.name)
             .collect()
     }
 
     fn exit(&self) -> Exit {
-        if !self.with_status("missed").is_empty() {
+        if !self.names_that_are(Standing::Missed).is_empty() {
             Exit::FAILED
-        } else if self.with_status("undecided").is_empty() && self.audit.unknown.is_empty() {
+        } else if self.names_that_are(Standing::Undecided).is_empty() && self.audit.unknown.is_empty() {
             Exit::DONE
         } else {
             Exit::UNKNOWN
@@ -133,13 +124,13 @@ impl Report<'_> {
         let row = |catches: &Catches| {
             let first = catches.first.map(|id| self.case(id));
             let first = first
-                .filter(|_| self.status(catches) != "allowed")
-                .unwrap_or_else(|| self.status(catches).to_uppercase());
+                .filter(|_| catches.standing(self.allowed) != Standing::Allowed)
+                .unwrap_or_else(|| <&str>::from(catches.standing(self.allowed)).to_uppercase());
             vec![catches.name.into(), catches.caught_by.into(), first.into(), catches.about.into()]
         };
         let rows: Vec<_> = self.audit.misreadings.iter().map(row).collect();
         let table = aligned(&["misreading", "caught by", "first", "what it gets wrong"], &rows);
-        let conclusion = match (self.with_status("missed"), self.with_status("undecided")) {
+        let conclusion = match (self.names_that_are(Standing::Missed), self.names_that_are(Standing::Undecided)) {
             (missed, _) if !missed.is_empty() => {
                 format!("The set lets {} through: {}.", count_of(missed.len() as u64, "misreading"), missed.join(", "))
             }
@@ -147,8 +138,11 @@ impl Report<'_> {
             _ if self.allowed.is_empty() => "Every misreading is caught.".to_owned(),
             _ => "Every misreading that is not allowed is caught.".to_owned(),
         };
-        let unfair =
-            self.audit.misreadings.iter().filter(|catches| self.status(catches) == "allowed" && catches.caught_by > 0);
+        let unfair = self
+            .audit
+            .misreadings
+            .iter()
+            .filter(|catches| catches.standing(self.allowed) == Standing::Allowed && catches.caught_by > 0);
         let notes = unfair.map(|catches| {
             format!("{} is allowed, but would fail {}.\n", catches.name, count_of(catches.caught_by, "case"))
         });
@@ -164,7 +158,7 @@ impl Report<'_> {
                 catches.caught_by.into(),
                 case.into(),
                 file.into(),
-                self.status(catches).into(),
+                <&str>::from(catches.standing(self.allowed)).into(),
                 catches.undecided.into(),
             ]
         });

@@ -5,11 +5,10 @@ use std::path::{Path, PathBuf};
 
 use crate::Verdict;
 use crate::cli::files::inputs::Test;
-use crate::cli::files::submissions::read_output;
 use crate::cli::flags::{Protocol, Reading, Solving};
 use crate::cli::terminal::console::{say, show};
 use crate::cli::{Exit, Failure, judging};
-use crate::grading::{Got, mark};
+use crate::grading::{Got, mark, read_output};
 use crate::report::count_of;
 
 #[derive(clap::Args)]

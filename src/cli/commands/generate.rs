@@ -1,6 +1,6 @@
 //! `umpire gen`
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -10,11 +10,10 @@ use crate::cli::files::output::{Output, write_file};
 use crate::cli::flags::{Destination, Solving};
 use crate::cli::terminal::console::{Meter, say, show};
 use crate::cli::{Exit, Failure, flags, system};
-use crate::game::Game;
-use crate::pipeline::{Engine, Progress, ordered_map};
+use crate::game::{Family, Game, Verdict};
+use crate::pipeline::{Engine, Progress};
 use crate::report::count_of;
 use crate::testsets::{Generator, Recipe};
-use crate::{Verdict, game};
 
 /// A thread makes about this much input at a time.
 const BATCH_TOKENS: u64 = 1 << 16;
@@ -30,15 +29,11 @@ pub struct Args {
     /// The same seed and flags give the same bytes
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
-    /// The kind of set
+    /// The kind of set. Walls are 1..4 for balanced and killer, and otherwise 4; sizes are 30 for hard, and otherwise 3..8
     #[arg(long, value_name = "NAME", default_value = "balanced")]
     family: Family,
-    /// Sparrow's wall lengths [default: 1..4 for balanced and killer, otherwise 4]
-    #[arg(long, value_name = "N|A..B", value_parser = flags::range::<u8>)]
-    wall: Option<RangeInclusive<u8>>,
-    /// The cube's sizes [default: 30 for hard, otherwise 3..8]
-    #[arg(long, value_name = "N|A..B", value_parser = flags::range::<u8>)]
-    size: Option<RangeInclusive<u8>>,
+    #[command(flatten)]
+    extents: flags::Extents,
     /// Write numbered .in and .ans pairs into DIR
     #[arg(long, value_name = "DIR", conflicts_with = "output")]
     out_dir: Option<PathBuf>,
@@ -57,36 +52,12 @@ pub struct Args {
     solving: Solving,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Family {
-    /// A shuffled deck, or uniformly random moves
-    Uniform,
-    /// Sparrow hands close to winning
-    Ready,
-    /// Sparrow deals of few kinds, so that claims abound
-    Dense,
-    /// Each verdict equally often
-    Balanced,
-    /// The cases that cost a plain search most
-    Hard,
-    /// A small set that catches every misreading twice
-    Killer,
-}
-
 fn recipe(args: &Args) -> Result<Recipe, Failure> {
-    let family = match args.family {
-        Family::Uniform => game::Family::Uniform,
-        Family::Ready => game::Family::Ready,
-        Family::Dense => game::Family::Dense,
-        Family::Balanced => game::Family::Balanced,
-        Family::Hard => game::Family::Hard,
-        Family::Killer => game::Family::Killer,
-    };
     Ok(Recipe {
-        extents: flags::extents(args.game, args.wall.clone(), args.size.clone())?,
+        extents: args.extents.of(args.game)?,
         allowed: flags::misreadings_of(args.game, &args.allow)?,
         per_file: args.out_dir.as_ref().map(|_| args.cases_per_file),
-        ..Recipe::new(args.game, family, args.seed, args.count)
+        ..Recipe::new(args.game, args.family, args.seed, args.count)
     })
 }
 
@@ -99,13 +70,13 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     let output = Output::open(args.destination.output.as_deref(), &[])?;
     let generator = Arc::new(Generator::new(recipe, &engine)?);
     // Making the first case shows a request that cannot be met before anything is written.
-    let first = generator.records(0..1).collect::<Result<Vec<_>, _>>()?;
-    let largest = u64::from(*generator.extents().end()).pow(3).max(first[0].len() as u64);
+    generator.records(0..1).try_for_each(|record| record.map(drop))?;
+    let largest = args.game.tokens_at(*generator.extents().end()) as u64;
     let batch = if matches!(args.family, Family::Hard) { 1 } else { (BATCH_TOKENS / largest).max(1) };
     let (game, progress) = (args.game, Arc::new(Progress::default()));
     let meter = Meter::start(args.solving.workers.progress, progress.clone(), None);
     meter.expect(args.count);
-    let texts = ordered_map(&engine, slices(args.count, batch), move |cases| {
+    let texts = engine.ordered_map(slices(args.count, batch), move |cases| {
         let mut text = Vec::new();
         generator
             .records(cases.clone())
@@ -148,7 +119,7 @@ fn write_pairs(args: &Args, folder: &Path, recipe: Recipe, engine: &Arc<Engine>)
     }
     let generator = Generator::new(recipe, engine)?;
     let (game, timeout, shared) = (args.game, args.solving.timeout(), engine.clone());
-    let pairs = ordered_map(engine, slices(args.count, args.cases_per_file), move |cases| {
+    let pairs = engine.ordered_map(slices(args.count, args.cases_per_file), move |cases| {
         let records = generator.records(cases).collect::<Result<Vec<_>, _>>()?;
         let solve = |record: &Vec<u8>| {
             game.solve(record, &mut shared.context(timeout)).map_or(Verdict::Unknown, |answer| answer.verdict)

@@ -6,13 +6,13 @@ use std::sync::Arc;
 use crate::Verdict;
 use crate::cli::files::inputs::{Test, Tests};
 use crate::cli::files::output::{Output, check_not_input, write_file};
-use crate::cli::files::submissions::{Kind, Submission, read_output};
+use crate::cli::files::submissions;
 use crate::cli::flags::{Destination, Reading, Solving, TextOrCsv};
 use crate::cli::judging::{Terms, run_failure};
 use crate::cli::reports::gradebook::{By, Gradebook, Graded};
 use crate::cli::terminal::console::{Meter, say, show};
 use crate::cli::{Exit, Failure, judging};
-use crate::grading::{Evidence, Execution, Grade, Grader, Program, Rules, Sheet, Status, blame, mark};
+use crate::grading::{Evidence, Grader, Kind, Sheet, Status, Submission, blame, grade_all};
 use crate::pipeline::Progress;
 
 #[derive(clap::Args)]
@@ -69,7 +69,11 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
         let sheets = judging::load(&tests.files, &engine, &args.reading, &args.solving)?;
         remark_on(args, &tests.files, &sheets);
         let rules = args.terms.rules(args.batch, args.max_failed_runs);
-        let grades = grade_all(args, &submissions, &sheets, &rules, engine.threads())?;
+        let (launcher, progress) = (judging::launcher()?, Arc::new(Progress::default()));
+        let grader = Grader { launcher: &launcher, jobs: engine.threads() };
+        let meter = Meter::start(args.solving.workers.progress, progress.clone(), None);
+        let grades = grade_all(&submissions, &sheets, &rules, &grader, &progress).map_err(run_failure)?;
+        drop(meter);
         let by = args.by.unwrap_or(if args.format == TextOrCsv::Csv { By::Case } else { By::Submission });
         let graded = submissions.iter().zip(grades).map(|(submission, grade)| {
             let batch = if matches!(submission.kind, Kind::Saved(_)) { 0 } else { args.batch };
@@ -95,10 +99,10 @@ fn submissions(args: &Args, tests: &[Test]) -> Result<Vec<Submission>, Failure> 
     if stdin_users > 1 {
         return Err("standard input can be read only once".into());
     }
-    let saved = args.answers.iter().map(|path| Submission::saved(path, tests));
-    let mut all = saved.chain(args.run.iter().map(|line| Submission::command(line))).collect::<Result<Vec<_>, _>>()?;
+    let saved = args.answers.iter().map(|path| submissions::saved(path, tests));
+    let mut all = saved.chain(args.run.iter().map(|line| submissions::command(line))).collect::<Result<Vec<_>, _>>()?;
     for folder in &args.submissions {
-        all.extend(Submission::sources(folder, args.submissions.len() == 1)?);
+        all.extend(submissions::sources(folder, args.submissions.len() == 1)?);
     }
     Ok(all)
 }
@@ -135,61 +139,6 @@ fn remark_on(args: &Args, tests: &[Test], sheets: &[Sheet]) {
             ));
         }
     }
-}
-
-/// A grade for each submission, in order.
-fn grade_all(
-    args: &Args,
-    submissions: &[Submission],
-    sheets: &[Sheet],
-    rules: &Rules,
-    jobs: usize,
-) -> Result<Vec<Grade>, Failure> {
-    let launcher = judging::launcher()?;
-    let grader = Grader { launcher: &launcher, jobs };
-    let built = grader.each(submissions.len(), |index, runner| match &submissions[index].kind {
-        Kind::Source(path, language) => {
-            let named = |error: std::io::Error| std::io::Error::new(error.kind(), format!("{}: {error}", show(path)));
-            Program::build(path, *language, rules.memory, runner).map(Some).map_err(named)
-        }
-        _ => Ok(None),
-    });
-    let built = built.map_err(run_failure)?;
-    let programs = submissions.iter().zip(&built).filter_map(|pair| match pair {
-        (Submission { kind: Kind::Command(program), .. }, _) | (_, Some(Ok(program))) => Some(program),
-        _ => None,
-    });
-    let programs: Vec<_> = programs.collect();
-    let progress = Arc::new(Progress::default());
-    let meter = Meter::start(args.solving.workers.progress, progress.clone(), None);
-    meter.expect((programs.len() * sheets.iter().map(|sheet| sheet.records.len()).sum::<usize>()) as u64);
-    let mut runs = grader.grade(&programs, sheets, rules, &progress).map_err(run_failure)?.into_iter();
-    let grade =
-        |(submission, built): (&Submission, &Option<Result<Program, Execution>>)| match (&submission.kind, built) {
-            (Kind::Saved(paths), _) => grade_saved(paths, sheets, rules.exact),
-            (_, Some(Err(execution))) => {
-                let marks = sheets.iter().map(|sheet| vec![Status::CompileError.into(); sheet.records.len()]).collect();
-                Ok(Grade { marks, usage: None, evidence: Some(Evidence { input: None, execution: execution.clone() }) })
-            }
-            _ => Ok(runs.next().unwrap_or_default()),
-        };
-    submissions.iter().zip(&built).map(grade).collect()
-}
-
-fn grade_saved(paths: &[Option<PathBuf>], sheets: &[Sheet], exact: bool) -> Result<Grade, Failure> {
-    let mut grade = Grade::default();
-    for (place, (path, sheet)) in paths.iter().zip(sheets).enumerate() {
-        let output = path.as_deref().map(read_output).transpose()?.unwrap_or_default();
-        let marks = mark(sheet.game, &sheet.verdicts, &output, exact);
-        if grade.evidence.is_none() && marks.iter().any(|mark| mark.status.is_failure()) {
-            grade.evidence = Some(Evidence {
-                input: Some((place, 0..marks.len())),
-                execution: Execution { output, ..Execution::default() },
-            });
-        }
-        grade.marks.push(marks);
-    }
-    Ok(grade)
 }
 
 /// Files are named after the submission's row and its name, so that no two share any.

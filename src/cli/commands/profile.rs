@@ -14,8 +14,10 @@ use crate::cli::reports::timings;
 use crate::cli::terminal::console;
 use crate::cli::terminal::console::{Mode, say};
 use crate::cli::{Exit, Failure, flags, system};
+use crate::game::{Game, Workload};
+use crate::games::GAMES;
 use crate::pipeline::Plan;
-use crate::profiling::{Profile, Sweep, WORKLOADS};
+use crate::profiling::{Profile, Sweep};
 use crate::report::count_of;
 use crate::{Options, profiling};
 
@@ -100,13 +102,13 @@ fn of_file(args: &Args, test: &Test, path: &Path) -> Result<Profile, Failure> {
 /// Each workload is written to a file, so that it is read as a user's would be.
 fn built_in(args: &Args) -> Result<Vec<Profile>, Failure> {
     system::defer_signals();
-    let chosen =
-        WORKLOADS.iter().filter(|workload| args.reading.game.is_none_or(|game| game.name() == workload.game.name()));
+    let games = args.reading.game.as_ref().map_or(GAMES, std::slice::from_ref);
+    let chosen = games.iter().flat_map(|&game| game.workloads().iter().map(move |workload| (game, workload)));
     let budget = args.seconds / chosen.clone().count() as u32;
-    let profile = |workload: &profiling::Workload| {
+    let profile = |(game, workload): (&dyn Game, &Workload)| {
         let folder = tempfile::tempdir().map_err(Failure::io("write to", &std::env::temp_dir()))?;
         let path = folder.path().join(workload.name);
-        fs::write(&path, workload.game.write_input(&workload.records())).map_err(Failure::io("write", &path))?;
+        fs::write(&path, profiling::input_of(game, workload)).map_err(Failure::io("write", &path))?;
         measure(args, workload.name, &path, budget)
     };
     chosen.map(profile).collect()

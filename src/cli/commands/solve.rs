@@ -106,7 +106,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
         .filter(|_| misread_game.is_some())
         .map(|game| flags::misreadings_of(game, &args.misread))
         .transpose()?;
-    let job = Solve { layout: Some(layout), with_answers: args.write_answers, misread };
+    let job = Solve { layout, with_answers: args.write_answers, misread };
 
     let mut report = Report { args, tests: &tests, layout, file: None, answers: None, totals: Totals::default() };
     Output::open(args.destination.output.as_deref(), &tests.files)?.fill(|output| {
@@ -227,7 +227,7 @@ impl Totals {
         }
         let mut summary = format!("{} in {:.3} s, {}", self.tally, time.as_secs_f64(), rate(self.tally.total(), time));
         if args.stats {
-            let Effort { nodes, probes, hits, stores } = self.effort;
+            let Effort { nodes, probes, hits, stores, .. } = self.effort;
             let share = 100.0 * hits as f64 / probes.max(1) as f64;
             let (size, [hits, probes, stores]) = (args.solving.cache_mb, [hits, probes, stores].map(grouped));
             summary += &format!(

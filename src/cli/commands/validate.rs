@@ -10,7 +10,6 @@ use crate::cli::session::Session;
 use crate::cli::terminal::console::{say, with_excerpt};
 use crate::cli::{Exit, Failure};
 use crate::game::Strict;
-use crate::input::Access;
 use crate::pipeline::{Event, Nothing, Plan};
 use crate::report::count_of;
 
@@ -61,8 +60,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     }
     let tests = Tests::find(&args.paths)?;
     tests.check_exist()?;
-    let plan = args.reading.plan();
-    let plan = Plan { strict, keep_going: true, access: Access { decode: strict.is_none(), ..plan.access }, ..plan };
+    let plan = Plan { strict, keep_going: true, ..args.reading.plan() };
     let is_valid = Output::open(args.destination.output.as_deref(), &tests.files)?.fill(|output| {
         let session = Session::start(&args.workers.engine()?, &tests.files, plan, Nothing, args.workers.progress)?;
         let mut is_read = true;

@@ -9,7 +9,7 @@ use crate::cli::Failure;
 use crate::cli::session::Session;
 use crate::cli::terminal::console::Mode;
 use crate::game::{Context, Game};
-use crate::pipeline::{Case, Engine, Event, Job, Nothing, Opened, Plan, Run, Selection, Skip};
+use crate::pipeline::{Case, Engine, Event, Job, Nothing, Opened, Plan, Run, Selection, Worked};
 use crate::report::count_of;
 
 /// The number of cases that a file announces or, if it does not, holds.
@@ -35,18 +35,16 @@ pub struct Picked {
 struct Pick;
 
 impl Job for Pick {
-    type Output = Vec<(u64, Picked)>;
+    type Item = (u64, Picked);
+    type Output = Vec<Self::Item>;
 
-    fn case(&self, case: &Case<'_>, _: &mut Context<'_>, output: &mut Self::Output) -> Result<(), Skip> {
-        output.push((
-            case.number,
-            Picked { record: case.record.to_vec(), line: case.place().map_or(0, |place| place.line) },
-        ));
-        Ok(())
+    fn case(&self, case: &Case<'_>, _: &mut Context<'_>) -> Option<Self::Item> {
+        Some((case.number, Picked { record: case.record.to_vec(), line: case.place().map_or(0, |place| place.line) }))
     }
 
-    fn seal(&self, _: &Opened, output: &mut Self::Output) -> usize {
-        output.iter().map(|(_, picked)| picked.record.len()).sum()
+    fn finish(&self, _: &Opened, worked: Worked<Self::Item>) -> (Self::Output, usize) {
+        let bytes = worked.items.iter().map(|(_, picked)| picked.record.len()).sum();
+        (worked.items, bytes)
     }
 }
 

@@ -1,107 +1,80 @@
 //! From `--answers`, `--run` and `--submissions` to the things to grade.
 
 use std::fs;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::inputs::{Test, files_under};
 use super::output::is_same_target;
 use crate::cli::terminal::console::{say, show};
 use crate::cli::{Failure, judging};
-use crate::grading::{Language, Program};
+use crate::grading::{Kind, Language, Submission};
 use crate::input::printable;
 
 /// The extensions of saved outputs, the likeliest first.
 const OUTPUT_EXTENSIONS: [&str; 5] = ["out", "output", "txt", "", "ans"];
 
-/// Something to grade.
-pub struct Submission {
-    pub name: String,
-    pub kind: Kind,
+/// The submission of a `--run`.
+pub fn command(line: &str) -> Result<Submission, Failure> {
+    Ok(Submission { name: printable(line), kind: Kind::Command(judging::command(line)?) })
 }
 
-pub enum Kind {
-    /// The saved output for each test, where there is one.
-    Saved(Vec<Option<PathBuf>>),
-    Command(Program),
-    Source(PathBuf, Language),
+/// The submission of an `--answers`.
+pub fn saved(path: &Path, tests: &[Test]) -> Result<Submission, Failure> {
+    let name = show(path);
+    if !path.is_dir() {
+        if path != Path::new("-") {
+            fs::metadata(path).map_err(Failure::io("read", path))?;
+        }
+        if tests.len() > 1 {
+            return Err(format!(
+                "--answers {name} is one output, but there are {} tests; give a folder of outputs",
+                tests.len()
+            )
+            .into());
+        }
+        return Ok(Submission { name, kind: Kind::Saved(vec![Some(path.to_owned())]) });
+    }
+    let paired = |takes_own: bool| -> Option<Vec<_>> {
+        let outputs: Vec<_> = tests.iter().map(|test| output_for(test, path, takes_own)).collect();
+        outputs.iter().any(Option::is_some).then_some(outputs)
+    };
+    let own_answers =
+        |_: &Vec<_>| say(format!("warning: {name} has no outputs, so the tests' own .ans files are graded"));
+    let outputs = paired(false)
+        .or_else(|| paired(true).inspect(own_answers))
+        .ok_or_else(|| format!("--answers {name} has no output named after any test, such as 1.out for 1.in"))?;
+    for (place, (test, output)) in tests.iter().zip(&outputs).enumerate() {
+        match (output, outputs[..place].iter().position(|earlier| earlier == output)) {
+            (None, _) => say(format!("warning: {name} has no output for {}", test.name)),
+            (Some(output), Some(earlier)) if tests[earlier].path != test.path => {
+                let names = format!("{} could answer {} or {}", show(output), tests[earlier].name, test.name);
+                return Err(format!("{names}; put the outputs in subfolders named as those of the tests").into());
+            }
+            _ => {}
+        }
+    }
+    Ok(Submission { name, kind: Kind::Saved(outputs) })
 }
 
-impl Submission {
-    /// The files that it consists of.
-    pub fn files(&self) -> Vec<PathBuf> {
-        match &self.kind {
-            Kind::Saved(paths) => paths.iter().flatten().cloned().collect(),
-            Kind::Command(_) => Vec::new(),
-            Kind::Source(path, _) => vec![path.clone()],
-        }
-    }
-
-    pub fn command(line: &str) -> Result<Self, Failure> {
-        Ok(Self { name: printable(line), kind: Kind::Command(judging::command(line)?) })
-    }
-
-    pub fn saved(path: &Path, tests: &[Test]) -> Result<Self, Failure> {
-        let name = show(path);
-        if !path.is_dir() {
-            if path != Path::new("-") {
-                fs::metadata(path).map_err(Failure::io("read", path))?;
-            }
-            if tests.len() > 1 {
-                return Err(format!(
-                    "--answers {name} is one output, but there are {} tests; give a folder of outputs",
-                    tests.len()
-                )
-                .into());
-            }
-            return Ok(Self { name, kind: Kind::Saved(vec![Some(path.to_owned())]) });
-        }
-        let paired = |takes_own: bool| -> Option<Vec<_>> {
-            let outputs: Vec<_> = tests.iter().map(|test| output_for(test, path, takes_own)).collect();
-            outputs.iter().any(Option::is_some).then_some(outputs)
+/// The source files in a folder. Their names are `short` if no other folder could have the same.
+pub fn sources(folder: &Path, short: bool) -> Result<Vec<Submission>, Failure> {
+    let is_hidden = |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+    let mut found = Vec::new();
+    for path in files_under(folder, |path| !path.ancestors().take_while(|&part| part != folder).any(is_hidden))? {
+        let name = show(path.strip_prefix(folder).ok().filter(|_| short && folder.is_dir()).unwrap_or(&path));
+        let Some(language) = Language::of(&path) else {
+            say(format!(
+                "warning: {} is left out: it is not C, C++, Java, Python or Rust by its extension",
+                show(&path)
+            ));
+            continue;
         };
-        let own_answers =
-            |_: &Vec<_>| say(format!("warning: {name} has no outputs, so the tests' own .ans files are graded"));
-        let outputs = paired(false)
-            .or_else(|| paired(true).inspect(own_answers))
-            .ok_or_else(|| format!("--answers {name} has no output named after any test, such as 1.out for 1.in"))?;
-        for (place, (test, output)) in tests.iter().zip(&outputs).enumerate() {
-            match (output, outputs[..place].iter().position(|earlier| earlier == output)) {
-                (None, _) => say(format!("warning: {name} has no output for {}", test.name)),
-                (Some(output), Some(earlier)) if tests[earlier].path != test.path => {
-                    let names = format!("{} could answer {} or {}", show(output), tests[earlier].name, test.name);
-                    return Err(format!("{names}; put the outputs in subfolders named as those of the tests").into());
-                }
-                _ => {}
-            }
+        if let Some(tool) = language.missing_tool() {
+            return Err(format!("{tool} is not installed, and {name} needs it").into());
         }
-        Ok(Self { name, kind: Kind::Saved(outputs) })
+        found.push(Submission { name, kind: Kind::Source(path, language) });
     }
-
-    /// The source files in a folder. Their names are `short` if no other folder could have the same.
-    pub fn sources(folder: &Path, short: bool) -> Result<Vec<Self>, Failure> {
-        let is_hidden = |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-        let mut found = Vec::new();
-        for path in files_under(folder, |path| !path.ancestors().take_while(|&part| part != folder).any(is_hidden))? {
-            let name = show(path.strip_prefix(folder).ok().filter(|_| short && folder.is_dir()).unwrap_or(&path));
-            let Some(language) = Language::of(&path) else {
-                say(format!(
-                    "warning: {} is left out: it is not C, C++, Java, Python or Rust by its extension",
-                    show(&path)
-                ));
-                continue;
-            };
-            if let Some(tool) = language.missing_tool() {
-                return Err(format!("{tool} is not installed, and {name} needs it").into());
-            }
-            found.push(Self { name, kind: Kind::Source(path, language) });
-        }
-        if found.is_empty() {
-            Err(format!("--submissions {} has no source files", show(folder)).into())
-        } else {
-            Ok(found)
-        }
-    }
+    if found.is_empty() { Err(format!("--submissions {} has no source files", show(folder)).into()) } else { Ok(found) }
 }
 
 /// The file in `folder` that shares the longest end of its path with `test`, the extension aside. The answer file beside
@@ -115,11 +88,4 @@ fn output_for(test: &Test, folder: &Path, takes_own: bool) -> Option<PathBuf> {
     let ends = (1..=names.len()).rev().map(|count| folder.join(names[..count].iter().rev().collect::<PathBuf>()));
     let mut candidates = ends.flat_map(|path| OUTPUT_EXTENSIONS.map(|extension| path.with_extension(extension)));
     candidates.find(|path| path.is_file() && !is_judges(path))
-}
-
-/// A saved output. `-` is standard input.
-pub fn read_output(path: &Path) -> Result<Vec<u8>, Failure> {
-    let mut bytes = Vec::new();
-    if path == Path::new("-") { std::io::stdin().read_to_end(&mut bytes).map(|_| bytes) } else { fs::read(path) }
-        .map_err(Failure::io("read", path))
 }

@@ -4,7 +4,6 @@ use std::io::{
     IsTerminal, Write, {self},
 };
 use std::path::Path;
-use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{
     RecvTimeoutError, {self},
@@ -83,15 +82,14 @@ impl Mode {
 
 /// Shows a run's progress from a timer thread, until it is dropped. Workers never touch it.
 pub struct Meter {
-    expected_cases: Arc<AtomicU64>,
+    progress: Arc<Progress>,
     timer: Option<(mpsc::Sender<()>, JoinHandle<()>)>,
 }
 
 impl Meter {
     /// Starts to show `progress`, of an input of `bytes` if that is known.
     pub fn start(mode: Mode, progress: Arc<Progress>, bytes: Option<u64>) -> Self {
-        let expected_cases = Arc::new(AtomicU64::new(0));
-        let expected = expected_cases.clone();
+        let counters = progress.clone();
         let (stop, stopped) = mpsc::channel();
         let start = Instant::now();
         let tick = move || {
@@ -99,7 +97,7 @@ impl Meter {
             let interval = if mode == Mode::Plain { PLAIN_INTERVAL } else { BAR_INTERVAL };
             while stopped.recv_timeout(interval) == Err(RecvTimeoutError::Timeout) {
                 let cases = progress.cases.load(Relaxed);
-                let share = match expected.load(Relaxed) {
+                let share = match progress.expected.load(Relaxed) {
                     0 => bytes.map(|bytes| progress.bytes.load(Relaxed) as f64 / bytes as f64),
                     expected => Some(cases as f64 / expected as f64),
                 };
@@ -125,12 +123,12 @@ impl Meter {
         };
         let is_shown = mode == Mode::Plain || mode == Mode::Auto && io::stderr().is_terminal();
         let timer = is_shown.then(|| thread::Builder::new().spawn(tick).ok()).flatten();
-        Self { expected_cases, timer: timer.map(|timer| (stop, timer)) }
+        Self { progress: counters, timer: timer.map(|timer| (stop, timer)) }
     }
 
     /// Measures progress against this many cases.
     pub fn expect(&self, cases: u64) {
-        self.expected_cases.store(cases, Relaxed);
+        self.progress.expected.store(cases, Relaxed);
     }
 }
 

@@ -1,7 +1,9 @@
 //! Sparrow, a mahjong endgame with open hands and an open wall. `docs/rules.md` has the rules.
 
+#[cfg(feature = "cli")]
 pub mod explain;
 pub mod generate;
+#[cfg(feature = "cli")]
 mod mutants;
 mod parse;
 pub mod rules;
@@ -21,12 +23,30 @@ impl Game for Sparrow {
         "sparrow"
     }
 
-    fn verdicts(&self) -> [Verdict; 3] {
-        [Verdict::Alice, Verdict::Bob, Verdict::Tie]
+    fn verdicts(&self) -> &'static [Verdict] {
+        &[Verdict::Alice, Verdict::Bob, Verdict::Tie]
+    }
+
+    fn extent_name(&self) -> &'static str {
+        "wall"
+    }
+
+    fn extent(&self, record: &[u8]) -> u8 {
+        record[DEALT]
     }
 
     fn time_limit(&self) -> f64 {
         1.0
+    }
+
+    /// Q, and the first deal's hands.
+    fn opening_len(&self) -> usize {
+        1 + DEALT
+    }
+
+    /// Q, and a tile of a suit.
+    fn opens_data(&self, codes: &[u8]) -> bool {
+        matches!(*codes, [count, tile, ..] if code::is_number(count) && code::is_pair(tile))
     }
 
     fn likeness(&self, opening: &[u8]) -> usize {
@@ -54,13 +74,13 @@ impl Game for Sparrow {
         parse::faults::of_tiles(record, DEALT)
     }
 
-    fn describe(&self, record: &[u8], verdict: Verdict) -> Answer {
-        Answer { verdict, wall: Some(record[DEALT]), size: None, winning_move: None }
-    }
-
     fn solve(&self, record: &[u8], context: &mut Context<'_>) -> Option<Answer> {
         let deal = Deal::from_record(record)?;
-        Some(self.describe(record, search::solve::verdict(&deal, context)))
+        Some(Answer {
+            verdict: search::solve::verdict(&deal, context),
+            extent: self.extent(record),
+            winning_move: None,
+        })
     }
 
     fn write_answer(&self, _case: u64, phrase: &str, out: &mut Vec<u8>) {

@@ -1,13 +1,15 @@
 //! Tic-tac-toe with gravity on an n-cube. `docs/rules.md` has the rules.
 
+#[cfg(feature = "cli")]
 mod explain;
 pub mod generate;
+#[cfg(feature = "cli")]
 mod mutants;
 mod parse;
 pub mod rules;
 pub mod solve;
 
-use std::num::{NonZeroU8, NonZeroU32};
+use std::num::NonZeroU32;
 
 use rules::CubeGame;
 use solve::replay;
@@ -24,12 +26,25 @@ impl Game for TicTacToe {
         "tictactoe"
     }
 
-    fn verdicts(&self) -> [Verdict; 3] {
-        [Verdict::White, Verdict::Blue, Verdict::Draw]
+    fn verdicts(&self) -> &'static [Verdict] {
+        &[Verdict::White, Verdict::Blue, Verdict::Draw]
+    }
+
+    fn extent_name(&self) -> &'static str {
+        "size"
+    }
+
+    fn extent(&self, record: &[u8]) -> u8 {
+        record[0]
     }
 
     fn time_limit(&self) -> f64 {
         3.0
+    }
+
+    /// n, and the first move.
+    fn opening_len(&self) -> usize {
+        3
     }
 
     fn likeness(&self, opening: &[u8]) -> usize {
@@ -58,10 +73,6 @@ impl Game for TicTacToe {
         parse::faults::of_game(record)
     }
 
-    fn describe(&self, record: &[u8], verdict: Verdict) -> Answer {
-        Answer { verdict, wall: None, size: NonZeroU8::new(record[0]), winning_move: None }
-    }
-
     fn solve(&self, record: &[u8], context: &mut Context<'_>) -> Option<Answer> {
         let (verdict, winning_move) = match context.method {
             Method::Fast => replay::solve(record, context.details)?,
@@ -70,7 +81,7 @@ impl Game for TicTacToe {
                 (rules::player_of(winning_move), winning_move)
             }
         };
-        Some(Answer { winning_move: winning_move.and_then(NonZeroU32::new), ..self.describe(record, verdict) })
+        Some(Answer { verdict, extent: self.extent(record), winning_move: winning_move.and_then(NonZeroU32::new) })
     }
 
     fn write_answer(&self, case: u64, phrase: &str, out: &mut Vec<u8>) {

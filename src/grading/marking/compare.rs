@@ -60,7 +60,7 @@ fn by_bytes(game: &dyn Game, output: &[u8], count: usize) -> Vec<Got> {
     let lines: Vec<_> = output.lines_with_terminator().take((count + 1) * lines_each).collect();
     let answer = |(case, lines): (usize, &[&[u8]])| {
         let text = lines.concat();
-        let verdict = game.verdicts().into_iter().find(|verdict| written(game, case, verdict.phrase()) == text);
+        let verdict = game.verdicts().iter().copied().find(|verdict| written(game, case, verdict.phrase()) == text);
         verdict.map_or_else(|| Got::other(&text), Got::Verdict)
     };
     (1..).zip(lines.chunks(lines_each)).map(answer).collect()
@@ -107,7 +107,8 @@ fn by_words(game: &dyn Game, output: &[u8], count: usize) -> Vec<Got> {
         }
         let verdict = game
             .verdicts()
-            .into_iter()
+            .iter()
+            .copied()
             .find(|verdict| written(game, case, verdict.phrase()).fields().eq(words.iter().copied()));
         verdict.map_or_else(|| Got::other(&words.join(&b' ')), Got::Verdict)
     };
@@ -117,7 +118,8 @@ fn by_words(game: &dyn Game, output: &[u8], count: usize) -> Vec<Got> {
 impl Words<'_> {
     /// Headers, verdict phrases, and the runs of other words within a line.
     fn pieces(&self, game: &dyn Game, header: &[&[u8]]) -> Vec<Piece> {
-        let phrases = game.verdicts().map(|verdict| verdict.phrase().split(' ').map(str::as_bytes).collect::<Vec<_>>());
+        let phrases: Vec<Vec<&[u8]>> =
+            game.verdicts().iter().map(|verdict| verdict.phrase().as_bytes().fields().collect()).collect();
         let mut pieces: Vec<Piece> = Vec::new();
         let mut at = 0;
         while let Some(word) = self.words.get(at) {

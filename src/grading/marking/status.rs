@@ -4,32 +4,41 @@ use super::compare::{Got, read_answers};
 use crate::game::{Game, Verdict};
 
 /// How a submission did on a case.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
 pub enum Status {
     /// The right answer.
+    #[strum(serialize = "AC")]
     Accepted,
     /// Another answer, or none.
+    #[strum(serialize = "WA")]
     WrongAnswer,
     /// Its run took too long.
+    #[strum(serialize = "TLE")]
     TimeLimit,
     /// Its run took too much memory.
+    #[strum(serialize = "MLE")]
     MemoryLimit,
     /// Its run crashed, or exited with a code other than 0.
+    #[strum(serialize = "RE")]
     RuntimeError,
     /// Its run wrote too much.
+    #[strum(serialize = "OLE")]
     OutputLimit,
     /// It does not build.
+    #[strum(serialize = "CE")]
     CompileError,
     /// It was not run, after too many failed runs.
+    #[strum(serialize = "SKIP")]
     Skipped,
     /// Our own verdict is unknown.
+    #[strum(serialize = "JE")]
     JudgeError,
 }
 
 impl Status {
     /// The usual abbreviation.
     pub fn code(self) -> &'static str {
-        ["AC", "WA", "TLE", "MLE", "RE", "OLE", "CE", "SKIP", "JE"][self as usize]
+        self.into()
     }
 
     /// Whether the submission is at fault.

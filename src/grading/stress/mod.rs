@@ -1,3 +1,141 @@
 //! Finding a small input that a program gets wrong.
 
-pub mod shrink;
+mod shrink;
+
+use std::io;
+use std::ops::RangeInclusive;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+use super::grader::Rules;
+use super::marking::status::Mark;
+use super::process::runner::{Execution, Runner};
+use super::sheet::Sheet;
+use super::submissions::program::Program;
+use crate::game::{Family, Game, Verdict};
+use crate::pipeline::{Engine, Progress};
+use crate::testsets::{Generator, Recipe};
+
+/// The cases of one run: as many as a contest file has.
+const CASES: u64 = 20;
+/// A `hard` run has fewer, since its cases take long to make.
+const HARD_CASES: u64 = 4;
+/// After one killer set, these take turns. One that a game or the flags rule out is passed over.
+const ROTATION: [Family; 8] = [
+    Family::Balanced,
+    Family::Balanced,
+    Family::Ready,
+    Family::Balanced,
+    Family::Dense,
+    Family::Balanced,
+    Family::Uniform,
+    Family::Hard,
+];
+/// Shrinking settles for what it has after this long.
+const SHRINK_TIME: Duration = Duration::from_secs(30);
+
+/// A program, and the means to try it.
+pub struct Stress<'a> {
+    /// The game that it plays.
+    pub game: &'static dyn Game,
+    /// The same seed gives the same cases.
+    pub seed: u64,
+    /// Makes and solves the cases.
+    pub engine: &'a Engine,
+    /// The time for our own verdict on a case.
+    pub timeout: Option<Duration>,
+    /// The program.
+    pub program: Program,
+    /// Its limits.
+    pub rules: Rules,
+    /// Runs it.
+    pub runner: Runner,
+}
+
+/// A run that failed.
+pub struct Failed {
+    /// Its input.
+    pub sheet: Sheet,
+    /// A mark for each case.
+    pub marks: Vec<Mark>,
+    /// What the program did.
+    pub execution: Execution,
+    /// The place of the first failing case.
+    pub first: usize,
+}
+
+impl Stress<'_> {
+    fn attempt(&mut self, records: &[Vec<u8>]) -> io::Result<Option<Failed>> {
+        let verdict = |record: &Vec<u8>| {
+            self.game
+                .solve(record, &mut self.engine.context(self.timeout))
+                .map_or(Verdict::Unknown, |answer| answer.verdict)
+        };
+        let mut sheet = Sheet::new(self.game, None);
+        sheet.extend(records.iter().map(|record| (record.clone(), verdict(record))));
+        let (marks, execution) = self.rules.attempt(&self.program, &sheet, 0..records.len(), &mut self.runner)?;
+        Ok(marks.iter().position(|mark| mark.status.is_failure()).map(|first| Failed {
+            sheet,
+            marks,
+            execution,
+            first,
+        }))
+    }
+
+    /// The first run that fails within about `time`. `progress` counts the cases tried.
+    pub fn search(
+        &mut self,
+        extents: Option<RangeInclusive<u8>>,
+        time: Duration,
+        progress: &Progress,
+    ) -> io::Result<Option<Failed>> {
+        let start = Instant::now();
+        for (round, family) in (0..).zip(std::iter::once(Family::Killer).chain(ROTATION.into_iter().cycle())) {
+            if progress.cases.load(Relaxed) > 0 && start.elapsed() >= time {
+                break;
+            }
+            let count = if family == Family::Hard { HARD_CASES } else { CASES };
+            let seed = self.seed.wrapping_add(round << 32);
+            // Small cases have edges of their own, which the default sizes leave out.
+            let extents = extents.clone().or((family == Family::Uniform).then_some(1..=4));
+            let generator =
+                Generator::new(Recipe { extents, ..Recipe::new(self.game, family, seed, count) }, self.engine);
+            let Ok(records) =
+                generator.and_then(|generator| generator.records(0..count).collect::<Result<Vec<_>, _>>())
+            else {
+                continue;
+            };
+            progress.cases.fetch_add(count, Relaxed);
+            if let Some(failed) = self.attempt(&records)? {
+                return Ok(Some(failed));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The smallest input that fails with the same status.
+    pub fn shrink(&mut self, failed: Failed) -> io::Result<Failed> {
+        let (start, status) = (Instant::now(), failed.marks[failed.first].status);
+        let (records, first) = (failed.sheet.records.clone(), failed.first);
+        let size = |failed: &Failed| (failed.marks.len(), failed.sheet.records.iter().map(Vec::len).sum::<usize>());
+        let mut smallest = failed;
+        let shrunk = shrink::shrink(self.game, records, first, self.seed, &mut |records| {
+            if start.elapsed() > SHRINK_TIME {
+                return Err(io::ErrorKind::TimedOut.into());
+            }
+            let Some(failed) = self.attempt(records)?.filter(|failed| failed.marks[failed.first].status == status)
+            else {
+                return Ok(None);
+            };
+            let first = failed.first;
+            if size(&failed) < size(&smallest) {
+                smallest = failed;
+            }
+            Ok(Some(first))
+        });
+        match shrunk {
+            Err(error) if error.kind() != io::ErrorKind::TimedOut => Err(error),
+            _ => Ok(smallest),
+        }
+    }
+}

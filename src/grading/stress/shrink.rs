@@ -2,7 +2,7 @@
 
 use std::io;
 
-use crate::game::{Dice, Family, Game};
+use crate::game::{Dice, Family, Game, purpose};
 
 /// A lone case is replaced from this many runs of this many fresh ones, at each lower extent.
 const FRESH_RUNS: usize = 60;
@@ -20,7 +20,7 @@ type Fails<'a> = &'a mut dyn FnMut(&[Vec<u8>]) -> io::Result<Option<usize>>;
 /// A smaller input that still `fails`, given one that fails first at the case in place `first`.
 pub fn shrink(game: &dyn Game, records: Records, first: usize, seed: u64, fails: Fails<'_>) -> io::Result<Records> {
     let mut records = fewest(records, first, fails)?;
-    let dice = &mut Dice::new(seed, u8::MAX, 0);
+    let dice = &mut Dice::new(seed, purpose::SHRINKING, 0);
     for place in (0..records.len()).rev() {
         while let Some(smaller) = lower(game, &records, place, dice, fails)? {
             records[place] = smaller;

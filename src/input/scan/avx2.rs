@@ -27,12 +27,15 @@ static PACK: [u64; 256] = {
     table
 };
 
+/// Whether this processor can run [`extend`].
+pub(super) fn is_supported() -> bool {
+    is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2") && is_x86_feature_detected!("popcnt")
+}
+
 /// Appends the tokens of `text`. Returns false, with `tokens` as it was, if the text or the processor does not suit.
 pub(super) fn extend(tokens: &mut Tokens, text: &[u8]) -> bool {
-    let supported =
-        is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2") && is_x86_feature_detected!("popcnt");
     // SAFETY: the processor has the features that `scan` is compiled for.
-    supported && unsafe { scan(tokens, text) }
+    is_supported() && unsafe { scan(tokens, text) }
 }
 
 #[target_feature(enable = "avx2,bmi2,popcnt")]

@@ -19,15 +19,19 @@ const CODES: [[u8; 128]; 2] = {
     tables
 };
 
-/// Appends the tokens of `text`. Returns false, with `tokens` as it was, if the text or the processor does not suit.
-pub(super) fn extend(tokens: &mut Tokens, text: &[u8]) -> bool {
-    let supported = is_x86_feature_detected!("avx512vbmi")
+/// Whether this processor can run [`extend`].
+pub(super) fn is_supported() -> bool {
+    is_x86_feature_detected!("avx512vbmi")
         && is_x86_feature_detected!("avx512vbmi2")
         && is_x86_feature_detected!("bmi1")
         && is_x86_feature_detected!("bmi2")
-        && is_x86_feature_detected!("popcnt");
+        && is_x86_feature_detected!("popcnt")
+}
+
+/// Appends the tokens of `text`. Returns false, with `tokens` as it was, if the text or the processor does not suit.
+pub(super) fn extend(tokens: &mut Tokens, text: &[u8]) -> bool {
     // SAFETY: the processor has the features that `scan` is compiled for.
-    supported && unsafe { scan(tokens, text) }
+    is_supported() && unsafe { scan(tokens, text) }
 }
 
 #[target_feature(enable = "avx512vbmi,avx512vbmi2,bmi1,bmi2,popcnt")]

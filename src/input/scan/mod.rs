@@ -176,6 +176,14 @@ mod tests {
         }
     }
 
+    /// Agreement says nothing of a scanner that always leaves the work to the scalar one.
+    fn assert_vectors_accept(text: &[u8]) {
+        #[cfg(target_arch = "x86_64")]
+        for (extend, is_supported) in VECTORS.iter().zip([avx512::is_supported(), avx2::is_supported()]) {
+            assert_eq!(extend(&mut Tokens::default(), text), is_supported, "{text:?}");
+        }
+    }
+
     #[test]
     fn every_kind_of_line_end_counts_once() {
         let tokens = Tokens::scan("1\r\n2\r3\n\n4,5\u{a0}6\n".as_bytes());
@@ -189,6 +197,10 @@ mod tests {
             for second in 0..=255 {
                 let text = [b'1', b' ', first, second, b' ', first, second];
                 assert_vectors_agree(&text);
+                if first.is_ascii_alphanumeric() && second.is_ascii_digit() && code::of(&[first, second]) != code::OTHER
+                {
+                    assert_vectors_accept(&text);
+                }
             }
         }
     }
@@ -204,6 +216,7 @@ mod tests {
         ) {
             let text = [usual.repeat(repeats), odd, usual.repeat(repeats)].concat();
             assert_vectors_agree(text.as_bytes());
+            assert_vectors_accept(usual.as_bytes());
         }
     }
 }

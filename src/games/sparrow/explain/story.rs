@@ -81,7 +81,7 @@ fn first_discards<'c>(start: &Table<'_>, context: &dyn Fn(u32) -> Context<'c>) -
             (_, Ok(None)) => Verdict::Tie.to_string(),
             (_, Err(Stopped)) => "unknown: not decided in time".to_owned(),
         };
-        lines.push(format!("  {:<3} {value}", tile.to_string()));
+        lines.push(format!("  {tile:<3} {value}"));
     }
     lines
 }

@@ -3,69 +3,53 @@
 //! This is a plain alpha-beta search on raw counts, apart from both solvers and their cache: some misreadings break
 //! the sizes of hands, and the tuned search's pruning is unsound under others.
 
+use std::sync::LazyLock;
+
+use enumset::{EnumSet, EnumSetType};
+use strum::{EnumMessage, IntoStaticStr};
+
 use super::Sparrow;
 use super::rules::{Deal, KINDS, Table, Tile, bits};
 use crate::game::{Context, Misread, Misreading, Misreadings, Preceding, Stopped, Verdict};
 
-const fn misreading(name: &'static str, about: &'static str) -> Misreading {
-    Misreading { name, about }
+/// Each doc comment is what reports say of the misreading.
+#[derive(EnumSetType, EnumMessage, IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+enum Mistake {
+    /// always prints tie
+    AlwaysTie,
+    /// never claims a Pong
+    NoPong,
+    /// never claims a Kong
+    NoKong,
+    /// a seat that can claim must
+    ForcedClaim,
+    /// of several winners, the next in turn wins
+    WinByTurnOrder,
+    /// no discard follows the last draw
+    NoLastDiscard,
+    /// draws after a Pong
+    PongDraws,
+    /// does not draw after a Kong
+    KongNoDraw,
+    /// cannot Pong while holding three
+    PongNeedsExactPair,
+    /// runs of honors are sets
+    HonorChow,
+    /// runs cross from one suit into the next
+    ChowAcrossSuits,
+    /// cannot win on the partner's discard
+    NoPartnerFeed,
+    /// a claim does not move the turn
+    TurnIgnoresClaim,
 }
 
-/// In the order of the fields of [`Rules`].
-const MISREADINGS: [Misreading; 13] = [
-    misreading("always-tie", "always prints tie"),
-    misreading("no-pong", "never claims a Pong"),
-    misreading("no-kong", "never claims a Kong"),
-    misreading("forced-claim", "a seat that can claim must"),
-    misreading("win-by-turn-order", "of several winners, the next in turn wins"),
-    misreading("no-last-discard", "no discard follows the last draw"),
-    misreading("pong-draws", "draws after a Pong"),
-    misreading("kong-no-draw", "does not draw after a Kong"),
-    misreading("pong-needs-exact-pair", "cannot Pong while holding three"),
-    misreading("honor-chow", "runs of honors are sets"),
-    misreading("chow-across-suits", "runs cross from one suit into the next"),
-    misreading("no-partner-feed", "cannot win on the partner's discard"),
-    misreading("turn-ignores-claim", "a claim does not move the turn"),
-];
+static MISREADINGS: LazyLock<Vec<Misreading>> = LazyLock::new(Misreading::list::<Mistake>);
 
 /// Walls up to this long are searched at once, and longer ones by ever longer prefixes.
 const SHORT_WALL: usize = 6;
 
-struct Rules {
-    always_tie: bool,
-    no_pong: bool,
-    no_kong: bool,
-    forced_claim: bool,
-    win_by_turn_order: bool,
-    no_last_discard: bool,
-    pong_draws: bool,
-    kong_no_draw: bool,
-    pong_needs_exact_pair: bool,
-    honor_chow: bool,
-    chow_across_suits: bool,
-    no_partner_feed: bool,
-    turn_ignores_claim: bool,
-}
-
-impl From<Misreadings> for Rules {
-    fn from(which: Misreadings) -> Self {
-        Self {
-            always_tie: which.has(0),
-            no_pong: which.has(1),
-            no_kong: which.has(2),
-            forced_claim: which.has(3),
-            win_by_turn_order: which.has(4),
-            no_last_discard: which.has(5),
-            pong_draws: which.has(6),
-            kong_no_draw: which.has(7),
-            pong_needs_exact_pair: which.has(8),
-            honor_chow: which.has(9),
-            chow_across_suits: which.has(10),
-            no_partner_feed: which.has(11),
-            turn_ignores_claim: which.has(12),
-        }
-    }
-}
+struct Rules(EnumSet<Mistake>);
 
 /// One seat's tiles, with the number in each suit and of honors.
 #[derive(Clone, Copy)]
@@ -86,8 +70,8 @@ impl Held {
 impl Rules {
     fn starts_run(&self, kind: usize) -> bool {
         match kind {
-            0..25 => self.chow_across_suits || kind % 9 < 7,
-            27..32 => self.honor_chow,
+            0..25 => self.0.contains(Mistake::ChowAcrossSuits) || kind % 9 < 7,
+            27..32 => self.0.contains(Mistake::HonorChow),
             _ => false,
         }
     }
@@ -96,7 +80,8 @@ impl Rules {
     fn wins_with(&self, hand: &Held, kind: usize) -> bool {
         // No set spans two groups, so all but the pair's hold a multiple of three.
         let [a, b, c, honors] = (u32::from_le_bytes(hand.groups) + (1 << (8 * (kind / 9)))).to_le_bytes();
-        let groups = if self.chow_across_suits { [a + b + c, 0, 0, honors] } else { [a, b, c, honors] };
+        let groups =
+            if self.0.contains(Mistake::ChowAcrossSuits) { [a + b + c, 0, 0, honors] } else { [a, b, c, honors] };
         let is_near_others = (hand.kinds << 1) >> kind & 7 != 0;
         is_near_others && groups.map(|count| [0, 4, 1][usize::from(count % 3)]).iter().sum::<u8>() == 1 && {
             let mut hand = *hand;
@@ -166,7 +151,7 @@ impl Play<'_, '_> {
         let Some((tile, wall)) = wall.split_first() else { return Ok(0) };
         if self.rules.wins_with(&self.hands[seat], tile.index()) {
             return Ok(win_for(seat));
-        } else if self.rules.no_last_discard && wall.is_empty() {
+        } else if self.rules.0.contains(Mistake::NoLastDiscard) && wall.is_empty() {
             return Ok(0);
         }
         self.hands[seat].change(tile.index(), 1);
@@ -205,10 +190,11 @@ impl Play<'_, '_> {
         mut window: Window,
     ) -> Result<Value, Stopped> {
         let rules = self.rules;
-        let first = if rules.win_by_turn_order { from } else { 0 };
+        let first = if rules.0.contains(Mistake::WinByTurnOrder) { from } else { 0 };
         let mut others = (first..first + 4).map(|seat| seat % 4).filter(|&seat| seat != from);
-        let may_win =
-            |&seat: &usize| !(rules.no_partner_feed && seat == from ^ 2) && rules.wins_with(&self.hands[seat], kind);
+        let may_win = |&seat: &usize| {
+            !(rules.0.contains(Mistake::NoPartnerFeed) && seat == from ^ 2) && rules.wins_with(&self.hands[seat], kind)
+        };
         if let Some(winner) = others.clone().find(may_win) {
             return Ok(win_for(winner));
         }
@@ -216,13 +202,15 @@ impl Play<'_, '_> {
             return self.pass(turn, wall, window);
         };
         let has_three = self.hands[seat].counts[kind] >= 3;
-        let pong = (!(rules.no_pong || rules.pong_needs_exact_pair && has_three)).then_some((2, rules.pong_draws));
-        let kong = (has_three && !rules.no_kong).then_some((3, !rules.kong_no_draw));
-        let is_forced = rules.forced_claim && pong.or(kong).is_some();
+        let pong = (!(rules.0.contains(Mistake::NoPong) || rules.0.contains(Mistake::PongNeedsExactPair) && has_three))
+            .then_some((2, rules.0.contains(Mistake::PongDraws)));
+        let kong =
+            (has_three && !rules.0.contains(Mistake::NoKong)).then_some((3, !rules.0.contains(Mistake::KongNoDraw)));
+        let is_forced = rules.0.contains(Mistake::ForcedClaim) && pong.or(kong).is_some();
         if !is_forced && self.pass(turn, wall, window).map(|value| window.settles(seat, value))? {
             return Ok(window.best_for(seat));
         }
-        let turn = if rules.turn_ignores_claim { turn } else { seat };
+        let turn = if rules.0.contains(Mistake::TurnIgnoresClaim) { turn } else { seat };
         for (laid_out, draws) in pong.into_iter().chain(kong) {
             self.hands[seat].change(kind, -laid_out);
             let value =
@@ -238,8 +226,8 @@ impl Play<'_, '_> {
 
 /// The verdict under the wrong rules in `which`. With none, this is what a contestant's plain search does.
 pub fn verdict(deal: &Deal, which: Misreadings, context: &mut Context<'_>) -> Verdict {
-    let rules = &Rules::from(which);
-    if rules.always_tie {
+    let rules = &Rules(which.variants());
+    if rules.0.contains(Mistake::AlwaysTie) {
         return Verdict::Tie;
     }
     let hands = Table::new(deal).hands.0.map(|counts| {

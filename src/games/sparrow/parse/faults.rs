@@ -3,7 +3,7 @@
 use crate::games::sparrow::rules::{COPIES, KINDS, MAX_WALL, Tile};
 use crate::input::{Error, Span, code};
 
-const TILES: &str = "tiles are A1-A9, B1-B9, C1-C9 and E S W N Z F 0";
+pub const TILES: &str = "tiles are A1-A9, B1-B9, C1-C9 and E S W N Z F 0";
 
 /// Whether a token can only be a wall's length. `0` can also be a tile.
 pub fn is_length(code: u8) -> bool {

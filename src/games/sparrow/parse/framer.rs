@@ -7,7 +7,7 @@ use super::{by_count, by_lines, faults};
 use crate::game::{Fault, Frame, Framer, Strict};
 use crate::games::sparrow::rules::{DEALT, Deal, MAX_WALL, STATEMENT_WALL, Tile};
 use crate::input::title::{SHARES_LINE, Title};
-use crate::input::{Error, Tape, Tokens};
+use crate::input::{Error, Tape, Tokens, code, printable};
 
 /// The statement's limit on Q.
 pub const STATEMENT_CASES: u64 = 20;
@@ -38,7 +38,7 @@ impl SparrowFramer {
         if !head.is_numeral(0) {
             return Err(head.error(0, format!("expected Q, the number of cases, but found {}", head.quote(0))));
         }
-        let cases = String::from_utf8_lossy(head.text(0)).parse();
+        let cases = String::from_utf8_lossy(&head.text(0)).parse();
         let cases = cases.map_err(|_| head.error(0, format!("Q is {}, which is too large", head.quote(0))))?;
         let mut framer = Self::at(tape, title.end + 1, cases, strict);
         if let Some(strict) = strict {
@@ -148,6 +148,15 @@ impl Framer for SparrowFramer {
             None if self.lined => Frame::Fault(by_lines::fault(tape, at)),
             None => Frame::Fault(by_count::fault(tape, at, case == self.cases)),
         }
+    }
+}
+
+impl FromStr for Tile {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let unknown = || Error::invalid(None, format!("unknown tile `{}`; {}", printable(text), faults::TILES));
+        Self::from_code(code::of(text.trim().as_bytes())).ok_or_else(unknown)
     }
 }
 

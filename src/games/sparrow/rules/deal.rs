@@ -5,7 +5,7 @@ use std::fmt;
 use super::hand::Hand;
 use super::seat::{BySeat, Seat};
 use super::tile::Tile;
-use crate::input::code;
+use crate::input::{Error, code};
 
 /// Concealed tiles that each seat starts with.
 pub const HAND_TILES: usize = 10;
@@ -19,7 +19,21 @@ pub const STATEMENT_WALL: u8 = 4;
 /// A Sparrow case: four hands of ten tiles and a wall, with at most four copies of any tile.
 ///
 /// It parses from, and displays as, the five lines of one case in the judge's format.
-#[derive(Clone, PartialEq, Eq)]
+///
+/// ```
+/// use umpire::{Deal, Tile};
+///
+/// let tiles: Vec<Tile> = Tile::all().cycle().take(42).collect();
+/// let hands = std::array::from_fn(|seat| std::array::from_fn(|place| tiles[10 * seat + place]));
+/// let deal = Deal::new(hands, &tiles[40..])?;
+/// assert_eq!((deal.hands(), deal.wall()), (hands, &tiles[40..]));
+/// assert_eq!(deal.to_string().parse(), Ok(deal));
+///
+/// let error = Deal::new(hands, &[tiles[0]; 3]).unwrap_err();
+/// assert_eq!(error.to_string(), "wall, tile 3: fifth copy of A1; the deck has four");
+/// # Ok::<(), umpire::Error>(())
+/// ```
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Deal {
     hands: BySeat<Hand>,
     /// The codes of the hands, as they were listed.
@@ -29,13 +43,44 @@ pub struct Deal {
 }
 
 impl Deal {
+    /// The deal with these hands, for seats 1 to 4, and this wall.
+    ///
+    /// # Errors
+    /// If the wall has more than 96 tiles, or some tile occurs more than four times.
+    pub fn new(hands: [[Tile; 10]; 4], wall: &[Tile]) -> Result<Self, Error> {
+        let tiles = [hands.as_flattened(), wall].concat();
+        let is_fifth = |&place: &usize| tiles[..place].iter().filter(|&&tile| tile == tiles[place]).count() == 4;
+        let fault = || {
+            let cause = match (0..tiles.len()).find(is_fifth).filter(|_| wall.len() <= MAX_WALL) {
+                None => format!("the wall has {} tiles, but a wall has at most {MAX_WALL}", wall.len()),
+                Some(place) => {
+                    let (part, start) = if place < DEALT {
+                        (Seat::ALL[place / HAND_TILES].to_string(), place - place % HAND_TILES)
+                    } else {
+                        ("wall".to_owned(), DEALT)
+                    };
+                    format!("{part}, tile {}: fifth copy of {}; the deck has four", place - start + 1, tiles[place])
+                }
+            };
+            Error::invalid(None, cause)
+        };
+        Self::from_record(&record_of(&tiles)).ok_or_else(fault)
+    }
+
+    /// The hands of seats 1 to 4, each in the order that it was given.
+    pub fn hands(&self) -> [[Tile; 10]; 4] {
+        std::array::from_fn(|seat| {
+            std::array::from_fn(|place| Tile::from_code_or_blank(self.dealt[seat * HAND_TILES + place]))
+        })
+    }
+
     /// The deal that a record holds, if it is legal.
     #[inline(always)]
     pub(crate) fn from_record(record: &[u8]) -> Option<Self> {
         let (dealt, rest) = record.split_first_chunk::<DEALT>()?;
         let (&wall_len, wall) = rest.split_first().filter(|(len, wall)| usize::from(**len) == wall.len())?;
         let hands = BySeat(super::count::hands(dealt, wall)?);
-        let mut deal = Self { hands, dealt: *dealt, wall: [Tile::default(); MAX_WALL], wall_len };
+        let mut deal = Self { hands, dealt: *dealt, wall: [Tile::BLANK; MAX_WALL], wall_len };
         for (tile, &code) in deal.wall.get_mut(..wall.len())?.iter_mut().zip(wall) {
             *tile = Tile::from_code_or_blank(code);
         }
@@ -47,21 +92,18 @@ impl Deal {
     }
 
     #[inline]
-    pub(crate) fn hands(&self) -> &BySeat<Hand> {
+    pub(crate) fn masks(&self) -> &BySeat<Hand> {
         &self.hands
     }
 
     /// The hands as they were listed, then the wall.
     pub(crate) fn tiles(&self) -> Vec<Tile> {
-        Seat::ALL.into_iter().flat_map(|seat| self.dealt_to(seat)).chain(self.wall().iter().copied()).collect()
+        [self.hands().as_flattened(), self.wall()].concat()
     }
 
-    pub(crate) fn dealt_to(&self, seat: Seat) -> impl Iterator<Item = Tile> {
-        self.dealt[seat.index() * HAND_TILES..][..HAND_TILES].iter().map(|&code| Tile::from_code_or_blank(code))
-    }
-
+    /// The wall, in the order that it is drawn.
     #[inline]
-    pub(crate) fn wall(&self) -> &[Tile] {
+    pub fn wall(&self) -> &[Tile] {
         &self.wall[..self.wall_len()]
     }
 

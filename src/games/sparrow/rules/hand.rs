@@ -3,7 +3,7 @@
 use super::tile::{SUITED, Tile, bits};
 
 /// Up to four tiles of each kind. Mask `k` has the kinds of which there are more than `k`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Hand([u64; 4]);
 
 impl Hand {

@@ -120,7 +120,7 @@ pub struct Table<'a> {
 impl<'a> Table<'a> {
     /// The start of a deal.
     pub fn new(deal: &'a Deal) -> Self {
-        let hands = BySeat(Seat::ALL.map(|seat| deal.dealt_to(seat).collect()));
+        let hands = BySeat(deal.hands().map(Counts::from_iter));
         Self { hands, wall: deal.wall(), phase: Phase::Draw(Seat::FIRST) }
     }
 

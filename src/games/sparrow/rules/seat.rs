@@ -91,7 +91,7 @@ impl fmt::Display for Seat {
 }
 
 /// One value for each seat.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct BySeat<T>(pub [T; 4]);
 
 impl<T> Index<Seat> for BySeat<T> {

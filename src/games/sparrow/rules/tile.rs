@@ -4,9 +4,20 @@ use std::fmt;
 
 use crate::input::code;
 
-/// One of the 34 kinds of tile, as its bit in a mask: 1 to 9, 11 to 19 and 21 to 29 for the suits, 31 to 37 for the
-/// honors. The gaps keep a shifted mask from joining two suits.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// One of Sparrow's 34 kinds of tile. It parses from, and displays as, its name in the judge's format.
+///
+/// ```
+/// use umpire::Tile;
+///
+/// let tile: Tile = "B7".parse()?;
+/// assert_eq!((tile.suit(), tile.rank()), (Some('B'), Some(7)));
+/// assert_eq!(Tile::all().nth(tile.index()), Some(tile));
+/// assert_eq!(Tile::all().filter(|tile| tile.suit().is_none()).count(), 7);
+/// # Ok::<(), umpire::Error>(())
+/// ```
+// The number is the kind's bit in a mask: 1 to 9, 11 to 19 and 21 to 29 for the suits, 31 to 37 for the honors. The gaps
+// keep a shifted mask from joining two suits.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Tile(u8);
 
 /// The kinds that can form runs.
@@ -43,64 +54,77 @@ const CODES: [u8; KINDS] = {
 };
 
 impl Tile {
-    /// The kind numbered `index`: `A1` is 0, `C9` is 26, and the honors follow in the order `E S W N Z F 0`.
-    pub const fn from_index(index: usize) -> Self {
+    /// No tile. It is in no hand, so it can fill a place that is not in use.
+    pub(crate) const BLANK: Self = Self(0);
+
+    /// The inverse of [`Tile::index`].
+    pub(crate) const fn from_index(index: usize) -> Self {
         Self((1 + index + index / 9) as u8)
     }
 
-    /// The inverse of [`Tile::from_index`].
+    /// A number under 34: `A1` is 0, `C9` is 26, and the honors follow in the order `E S W N Z F 0`.
     pub const fn index(self) -> usize {
         (self.0 - 1 - self.0 / 10) as usize
     }
 
     /// Every kind, in order.
-    pub fn all() -> impl Iterator<Item = Self> {
+    pub fn all() -> impl Iterator<Item = Self> + Clone {
         (0..KINDS).map(Self::from_index)
+    }
+
+    /// `A`, `B` or `C`. An honor has no suit.
+    pub fn suit(self) -> Option<char> {
+        ['A', 'B', 'C'].get(self.index() / 9).copied()
+    }
+
+    /// The number within its suit, from 1 to 9. An honor has none.
+    pub fn rank(self) -> Option<u8> {
+        self.suit().map(|_| self.0 % 10)
     }
 
     /// The tile that a token names.
     #[inline]
-    pub fn from_code(code: u8) -> Option<Self> {
+    pub(crate) fn from_code(code: u8) -> Option<Self> {
         Some(Self::from_code_or_blank(code)).filter(|tile| tile.0 != 0)
     }
 
-    /// The tile that a token names, or a blank whose mask is 1.
+    /// The tile that a token names, or [`Tile::BLANK`].
     #[inline]
-    pub(super) const fn from_code_or_blank(code: u8) -> Self {
+    pub(crate) const fn from_code_or_blank(code: u8) -> Self {
         BY_CODE[code as usize]
     }
 
     /// The tile's token.
-    pub fn code(self) -> u8 {
+    pub(crate) fn code(self) -> u8 {
         CODES[self.index()]
     }
 
     /// Whether the two tiles can be in one set.
-    pub fn goes_with(self, other: Self) -> bool {
+    pub(crate) fn goes_with(self, other: Self) -> bool {
         self == other || self.bit() & SUITED != 0 && self.0 / 10 == other.0 / 10 && self.0.abs_diff(other.0) <= 2
     }
 
     /// The mask of this kind alone.
     #[inline]
-    pub const fn bit(self) -> u64 {
+    pub(crate) const fn bit(self) -> u64 {
         1 << (self.0 & 63)
     }
 
     /// The number of the tile's bit.
     #[inline]
-    pub const fn position(self) -> usize {
+    pub(crate) const fn position(self) -> usize {
         (self.0 & 63) as usize
     }
 
     /// The lowest kind in a mask that is not empty.
     #[inline]
-    pub const fn lowest(mask: u64) -> Self {
+    pub(crate) const fn lowest(mask: u64) -> Self {
         Self(mask.trailing_zeros() as u8)
     }
 
     /// The kinds in a mask, in order.
     #[inline]
-    pub fn each(mask: u64) -> impl Iterator<Item = Self> {
+    pub(crate) fn each(mask: u64) -> impl Iterator<Item = Self> {
         bits(mask).map(Self::lowest)
     }
 }
@@ -117,9 +141,9 @@ pub fn bits(mut mask: u64) -> impl Iterator<Item = u64> {
 
 impl fmt::Display for Tile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.index() {
-            index @ 0..27 => write!(f, "{}{}", char::from(b'A' + index as u8 / 9), index % 9 + 1),
-            index => write!(f, "{}", char::from(HONOR_NAMES[index - 27])),
+        match self.suit().zip(self.rank()) {
+            Some((suit, rank)) => f.pad(&format!("{suit}{rank}")),
+            None => f.pad(&char::from(HONOR_NAMES[self.index() - 27]).to_string()),
         }
     }
 }

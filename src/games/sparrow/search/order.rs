@@ -13,7 +13,7 @@ pub struct Order {
 
 impl Default for Order {
     fn default() -> Self {
-        Self { wins: BySeat([[0; 40]; 4]), killers: [BySeat::default(); MAX_WALL + 1] }
+        Self { wins: BySeat([[0; 40]; 4]), killers: [BySeat([Tile::BLANK; 4]); MAX_WALL + 1] }
     }
 }
 
@@ -28,7 +28,7 @@ impl Order {
     #[inline]
     pub fn best(&self, seat: Seat, drawn: usize, tiles: u64) -> Tile {
         let most_often = || Tile::each(tiles).max_by_key(|tile| self.wins[seat][tile.position()]);
-        self.killer(seat, drawn, tiles).or_else(most_often).unwrap_or_default()
+        self.killer(seat, drawn, tiles).or_else(most_often).unwrap_or(Tile::BLANK)
     }
 
     /// A discard has won.
@@ -41,7 +41,7 @@ impl Order {
     /// Any spare tile has won.
     #[inline]
     pub fn forget_killer(&mut self, seat: Seat, drawn: usize) {
-        self.killers[drawn][seat] = Tile::default();
+        self.killers[drawn][seat] = Tile::BLANK;
     }
 }
 

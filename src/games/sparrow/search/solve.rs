@@ -29,14 +29,14 @@ pub fn verdict(deal: &Deal, context: &mut Context<'_>) -> Verdict {
 /// horizon grows until one side has one.
 fn fast(deal: &Deal, context: &mut Context<'_>) -> Result<Verdict, Stopped> {
     let wall = deal.wall();
-    let is_open = |side, horizon: usize| bound::can_win(deal.hands(), wall[..horizon].iter().copied().collect(), side);
+    let is_open = |side, horizon: usize| bound::can_win(deal.masks(), wall[..horizon].iter().copied().collect(), side);
     // Most shuffled deals with a short wall end here.
     let tiles = wall.iter().copied().collect();
-    let sides = [Side::Alice, Side::Bob].map(|side| bound::can_win(deal.hands(), tiles, side).then_some(side));
+    let sides = [Side::Alice, Side::Bob].map(|side| bound::can_win(deal.masks(), tiles, side).then_some(side));
     if sides == [None; 2] {
         return Ok(Verdict::Tie);
     }
-    let start = Position { players: BySeat(deal.hands().0.map(|hand| Player::new(hand, 3))), seat: Seat::FIRST };
+    let start = Position { players: BySeat(deal.masks().0.map(|hand| Player::new(hand, 3))), seat: Seat::FIRST };
     let mut search = Search::new(start, wall, context);
     for horizon in wall.len().min(FIRST_HORIZON)..=wall.len() {
         for attacker in sides.into_iter().flatten().filter(|&side| horizon == wall.len() || is_open(side, horizon)) {

@@ -10,10 +10,8 @@ use std::sync::{Arc, OnceLock};
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::order::Order;
 use super::player::Player;
-use super::question::{Position, Question, Reply};
-use super::tree::Search;
+use super::question::Reply;
 use crate::game::{Backlog, Context, Crew};
 use crate::games::sparrow::rules::{BySeat, Seat, Tile};
 
@@ -58,8 +56,12 @@ impl Role<'_> {
         }
     }
 
-    /// Starts a helper.
-    pub fn recruit(&mut self, crew: &Crew, start: Position, wall: &[Tile], question: Question, order: &Order) {
+    /// Starts a helper, which runs `search` in its role and with a context of its own.
+    pub fn recruit(
+        &mut self,
+        crew: &Crew,
+        search: impl FnOnce(Role<'_>, &mut Context<'_>) -> Option<Reply> + Send + 'static,
+    ) {
         if let Self::Alone = self {
             let marks = bytemuck::zeroed_vec(MARKS);
             *self = Self::Leader(Arc::new(Team {
@@ -70,11 +72,10 @@ impl Role<'_> {
             }));
         }
         let Self::Leader(team) = self else { return };
-        let (team, cache, wall, order) = (team.clone(), crew.cache.clone(), wall.to_vec(), order.clone());
+        let (team, cache) = (team.clone(), crew.cache.clone());
         crew.spawn(move |backlog| {
             let mut context = Context { cache: Some(&cache), ..Context::default() };
-            let mut search = Search::new(start, &wall, &mut context).helping(Role::Helper(&team, backlog), order);
-            if let Ok(Some(reply)) = search.ask(question, u64::MAX) {
+            if let Some(reply) = search(Role::Helper(&team, backlog), &mut context) {
                 team.answer.set(reply).ok();
                 team.is_dismissed.store(true, Relaxed);
             }

@@ -1,4 +1,4 @@
-//! The tuned search. `docs/search.md` describes it as a whole.
+//! The walk over the game tree, and the rules that prune it.
 //!
 //! It asks yes-or-no questions: can the *attacker* win before the horizon? Otherwise the defender has "won".
 //!
@@ -59,11 +59,6 @@ impl<'a, 'c> Search<'a, 'c> {
         }
     }
 
-    /// As one of a team, which starts from what its leader has learnt.
-    pub fn helping(self, role: Role<'a>, order: Order) -> Self {
-        Self { role, order, ..self }
-    }
-
     /// The answer, or `None` if that takes more than `budget` nodes.
     pub fn ask(&mut self, question: Question, budget: u64) -> Result<Option<Reply>, Stopped> {
         (self.question, self.wall) = (question, &self.whole_wall[..usize::from(question.horizon)]);
@@ -72,6 +67,7 @@ impl<'a, 'c> Search<'a, 'c> {
         let winner = self.draw(self.start.seat, 0, &mut proof);
         let (helpers_answer, helpers_nodes) = self.role.dismiss();
         self.context.effort.nodes += helpers_nodes;
+        self.context.effort.helped += helpers_nodes;
         match winner {
             Ok(winner) => Ok(Some(if proof.draws == PAST_HORIZON { Reply::Holds } else { Reply::Wins(winner) })),
             Err(Stopped) => {
@@ -99,7 +95,12 @@ impl<'a, 'c> Search<'a, 'c> {
             && self.memo.is_on()
             && let Some(crew) = self.context.crew.filter(|crew| crew.has_idle_thread())
         {
-            self.role.recruit(crew, self.start, self.whole_wall, self.question, &self.order);
+            // A helper starts from what its leader has learnt about the order of discards.
+            let (start, wall, question, order) =
+                (self.start, self.whole_wall.to_vec(), self.question, self.order.clone());
+            self.role.recruit(crew, move |role, context| {
+                Search { role, order, ..Search::new(start, &wall, context) }.ask(question, u64::MAX).ok()?
+            });
         }
         Ok(())
     }

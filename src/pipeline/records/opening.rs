@@ -1,12 +1,9 @@
 //! The top of an input: its title, and which game it is.
 
-use super::Plan;
 use crate::game::Game;
 use crate::input::title::Title;
 use crate::input::{Blemishes, Error, Span, Tape, printable, title};
-
-/// The tokens that decide the game.
-const OPENING_TOKENS: usize = 41;
+use crate::pipeline::plan::Plan;
 
 /// Finds the title and the game.
 pub(super) fn read(tape: &mut Tape<'_>, plan: &Plan) -> Result<(Title, &'static dyn Game), Error> {
@@ -16,7 +13,7 @@ pub(super) fn read(tape: &mut Tape<'_>, plan: &Plan) -> Result<(Title, &'static 
     if let Some(error) = tape.blemishes().and_then(Blemishes::mark) {
         return Err(error);
     }
-    let title = title::read(tape)?;
+    let title = title::read(tape, |codes| plan.games.iter().any(|game| game.opens_data(codes)))?;
     if let Some(first) = title.lines.first().filter(|_| title.leaves_no_data(tape)) {
         let is_answer = plan.games.iter().any(|&game| opens_answers(game, first));
         let cause = if is_answer {
@@ -26,7 +23,8 @@ pub(super) fn read(tape: &mut Tape<'_>, plan: &Plan) -> Result<(Title, &'static 
         };
         return Err(first.error(0, cause));
     }
-    let opening = tape.span(title.end, OPENING_TOKENS).codes();
+    let opening_len = plan.games.iter().map(|game| game.opening_len()).max().unwrap_or(0);
+    let opening = tape.span(title.end, opening_len).codes();
     // Of equals, `max_by_key` takes the last.
     let likeliest = plan.games.iter().rev().copied().max_by_key(|game| game.likeness(&opening));
     match (plan.game, likeliest) {

@@ -1,0 +1,72 @@
+//! Reading an input's cases without solving them.
+
+use std::fmt;
+use std::io::Read;
+use std::sync::Arc;
+
+use super::options::Options;
+use crate::games::Case;
+use crate::input::{Access, Chunk, Error, Tape, stream};
+use crate::pipeline::{Event, Records};
+
+/// Reads the cases of an input in the judge's format, on the calling thread and in constant memory. It heeds
+/// [`Options::problem`] and [`Options::keep_going`].
+///
+/// ```
+/// use umpire::{Case, Options};
+///
+/// let mut walls = Vec::new();
+/// for case in umpire::cases(std::fs::File::open("data/sparrow/sample.in")?, &Options::default()) {
+///     if let Case::Sparrow(deal) = case? {
+///         walls.push(deal.wall().len());
+///     }
+/// }
+/// assert_eq!(walls, [2, 2, 1]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn cases<'a>(reader: impl Read + Send + 'a, options: &Options) -> Cases<'a> {
+    let chunks = stream(reader, true, Access::default().chunk_bytes).map(|text| text.map(Chunk::scan));
+    let records = Records::new(Tape::new(chunks, false), options.plan(), 0, None, Arc::default());
+    Cases { records: Some(records), keep_going: options.keep_going, warnings: Vec::new() }
+}
+
+/// The cases of an input, in order, with the errors that an [`Evaluation`](crate::Evaluation) of it has.
+pub struct Cases<'a> {
+    /// `None` once an error has ended the input.
+    records: Option<Records<'a>>,
+    keep_going: bool,
+    warnings: Vec<Error>,
+}
+
+impl Cases<'_> {
+    /// What has been tolerated so far: a skipped title, or a missing final `0`.
+    pub fn warnings(&self) -> &[Error] {
+        &self.warnings
+    }
+}
+
+impl Iterator for Cases<'_> {
+    type Item = Result<Case, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let errors = loop {
+            match self.records.as_mut()?.next()? {
+                Event::Cases(one) => match Case::from_record(one.file.game, &one.span.codes()) {
+                    Some(case) => return Some(Ok(case)),
+                    None => break one.file.faults(&one.span, one.first),
+                },
+                Event::Rejected(rejection) => break rejection.errors,
+                Event::Warning(warning) => self.warnings.push(warning),
+                Event::Begin(_) | Event::End { .. } => {}
+            }
+        };
+        self.records.take_if(|_| !self.keep_going);
+        errors.into_iter().next().map(Err)
+    }
+}
+
+impl fmt::Debug for Cases<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Cases").field("warnings", &self.warnings).finish_non_exhaustive()
+    }
+}

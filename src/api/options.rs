@@ -1,0 +1,45 @@
+//! The settings that the library's calls share.
+
+use std::time::Duration;
+
+use crate::games::{GAMES, Problem};
+use crate::pipeline::Plan;
+
+/// Settings for a [`Solver`](crate::Solver), for [`evaluate`](crate::evaluate) or for [`cases`](crate::cases).
+/// Start from the default and change what you need.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Options {
+    /// The worker threads of `evaluate`. The default, 0, is one for each core.
+    pub threads: usize,
+    /// The size of the transposition cache in MiB, by default 64. 0 turns it off. No verdict depends on it.
+    pub cache_mib: usize,
+    /// The time after which a case is [`Verdict::Unknown`](crate::Verdict::Unknown), by default 10 seconds.
+    pub timeout: Option<Duration>,
+    /// The problem that an input is read as. By default it is detected.
+    pub problem: Option<Problem>,
+    /// Whether reading goes on after a bad case, where the next can be found for certain.
+    pub keep_going: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { threads: 0, cache_mib: 64, timeout: Some(Duration::from_secs(10)), problem: None, keep_going: false }
+    }
+}
+
+impl Options {
+    pub(super) fn plan(&self) -> Plan {
+        Plan {
+            games: GAMES,
+            game: self.problem.map(Problem::game),
+            keep_going: self.keep_going,
+            timeout: self.timeout,
+            ..Plan::default()
+        }
+    }
+
+    pub(super) fn cache_bytes(&self) -> usize {
+        self.cache_mib.saturating_mul(1 << 20)
+    }
+}

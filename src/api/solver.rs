@@ -1,0 +1,90 @@
+//! Solving one case at a time.
+
+use std::fmt;
+use std::time::{Duration, Instant};
+
+use super::options::Options;
+use crate::cache::Cache;
+use crate::game::{Context, Verdict};
+use crate::games::sparrow::rules::Deal;
+use crate::games::sparrow::search::solve;
+use crate::games::tictactoe::rules::CubeGame;
+use crate::games::tictactoe::solve::replay;
+use crate::input::Error;
+
+/// Solves single cases on the calling thread. Threads may share one, and then share its cache.
+pub struct Solver {
+    cache: Cache,
+    timeout: Option<Duration>,
+}
+
+impl Solver {
+    /// A solver with an empty cache.
+    ///
+    /// # Errors
+    /// If the cache's memory cannot be reserved.
+    pub fn new(options: &Options) -> Result<Self, Error> {
+        Ok(Self { cache: Cache::new(options.cache_bytes())?, timeout: options.timeout })
+    }
+
+    /// Who wins a Sparrow deal under best play.
+    pub fn sparrow(&self, deal: &Deal) -> Verdict {
+        solve::verdict(deal, &mut self.context(self.timeout))
+    }
+
+    /// Like [`Solver::sparrow`], with a time limit for this call alone. The cache keeps what a call has proved, so a retry
+    /// with more time goes on from there.
+    ///
+    /// ```
+    /// use std::time::Duration;
+    /// use umpire::{Deal, DealFamily, Options, Solver, Verdict};
+    ///
+    /// let deal = Deal::generate(DealFamily::Uniform, 96..=96, 1)?.next().unwrap();
+    /// let solver = Solver::new(&Options::default())?;
+    /// let mut limit = Duration::from_micros(10);
+    /// while solver.sparrow_within(&deal, limit) == Verdict::Unknown {
+    ///     limit *= 2;
+    /// }
+    /// # Ok::<(), umpire::Error>(())
+    /// ```
+    pub fn sparrow_within(&self, deal: &Deal, limit: Duration) -> Verdict {
+        solve::verdict(deal, &mut self.context(Some(limit)))
+    }
+
+    fn context(&self, limit: Option<Duration>) -> Context<'_> {
+        let deadline = limit.and_then(|limit| Instant::now().checked_add(limit));
+        Context { cache: Some(&self.cache), deadline, ..Context::default() }
+    }
+
+    /// Who completes the first line of a tic-tac-toe game.
+    ///
+    /// ```
+    /// use umpire::{CubeGame, Options, Solver, Verdict};
+    ///
+    /// let game: CubeGame = "2  1 1  1 2  1 2  2 1  2 2  2 1  2 2  1 1".parse()?;
+    /// assert_eq!(Solver::new(&Options::default())?.tictactoe(&game), Verdict::White);
+    /// # Ok::<(), umpire::Error>(())
+    /// ```
+    pub fn tictactoe(&self, game: &CubeGame) -> Verdict {
+        replay::solve(game.record(), false).map_or(Verdict::Unknown, |(verdict, _)| verdict)
+    }
+}
+
+impl CubeGame {
+    /// The move, from 1, that completes the first line. A draw has none.
+    ///
+    /// ```
+    /// let game: umpire::CubeGame = "2  1 1  1 2  1 2  2 1  2 2  2 1  2 2  1 1".parse()?;
+    /// assert_eq!(game.winning_move(), Some(3));
+    /// # Ok::<(), umpire::Error>(())
+    /// ```
+    pub fn winning_move(&self) -> Option<u32> {
+        replay::solve(self.record(), true)?.1
+    }
+}
+
+impl fmt::Debug for Solver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Solver").field("timeout", &self.timeout).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,69 @@
+//! Dealing tiles without exceeding the four copies of a kind.
+
+use crate::game::Dice;
+use crate::games::sparrow::rules::{COPIES, DEALT, KINDS, MAX_WALL, Tile, record_of};
+
+pub const DECK: usize = DEALT + MAX_WALL;
+
+/// The deck, with the tiles that have been taken at its front.
+pub struct Deck {
+    pub tiles: [Tile; DECK],
+    pub taken: usize,
+}
+
+impl Deck {
+    pub fn new() -> Self {
+        const SORTED: [Tile; DECK] = {
+            let mut tiles = [Tile::from_index(0); DECK];
+            let mut place = 0;
+            while place < DECK {
+                tiles[place] = Tile::from_index(place / COPIES as usize);
+                place += 1;
+            }
+            tiles
+        };
+        Self { tiles: SORTED, taken: 0 }
+    }
+
+    /// Takes one such tile, if there is one left.
+    pub fn take(&mut self, tile: Tile) -> bool {
+        let Some(at) = self.tiles[self.taken..].iter().position(|&left| left == tile) else { return false };
+        self.tiles.swap(self.taken, self.taken + at);
+        self.taken += 1;
+        true
+    }
+
+    /// Takes all of these tiles, or none.
+    pub fn take_all(&mut self, tiles: &[Tile]) -> bool {
+        let before = self.taken;
+        let is_taken = tiles.iter().all(|&tile| self.take(tile));
+        self.taken = if is_taken { self.taken } else { before };
+        is_taken
+    }
+
+    pub fn take_any(&mut self, count: usize, dice: &mut Dice) {
+        dice.shuffle_front(&mut self.tiles[self.taken..], count);
+        self.taken += count;
+    }
+
+    /// Takes a hand that is a winning one less `missing` tiles, filled up by chance.
+    pub fn take_near_win(&mut self, missing: usize, dice: &mut Dice) {
+        let start = self.taken;
+        while self.taken < start + 9 {
+            if dice.below(3) == 0 {
+                self.take_all(&[Tile::from_index(dice.below(KINDS)); 3]);
+            } else {
+                let low = 9 * dice.below(3) + dice.below(7);
+                self.take_all(&[low, low + 1, low + 2].map(Tile::from_index));
+            }
+        }
+        while !self.take_all(&[Tile::from_index(dice.below(KINDS)); 2]) {}
+        dice.shuffle(&mut self.tiles[start..self.taken]);
+        self.taken -= missing;
+        self.take_any(missing - 1, dice);
+    }
+
+    pub fn record(&self) -> Vec<u8> {
+        record_of(&self.tiles[..self.taken])
+    }
+}

@@ -1,0 +1,150 @@
+//! The families that select their deals, and may improve from one release to the next.
+
+use std::ops::RangeInclusive;
+
+use super::deck::{DECK, Deck};
+use super::stable::{dense, near_wins, ready, uniform};
+use crate::game::{Context, Dice, Family, Generate, Misreadings, Verdict, Workload};
+use crate::games::sparrow::rules::{DEALT, Deal, HAND_TILES, Hand, MAX_WALL, STATEMENT_WALL, Tile, record_of};
+use crate::games::sparrow::{Sparrow, mutants};
+
+/// The longest wall of the families that select cases with a plain search.
+const MAX_SELECTED_WALL: u8 = 6;
+/// The longest wall at which a plain search can check every case against an allowed misreading.
+const MAX_FILTERED_WALL: u8 = 8;
+/// A `hard` deal is the best of some samples, improved by some mutations, or any that costs this many nodes.
+const HARD_SAMPLES: usize = 12;
+const HARD_MUTATIONS: usize = 120;
+const HARD_ENOUGH: u64 = 1 << 20;
+
+/// Every hand waits from the start, so that a discard often has several winners.
+fn waiting(wall: usize, dice: &mut Dice) -> Vec<u8> {
+    near_wins(1, wall, dice)
+}
+
+/// Bob wins on one wall tile only if every discard of seat 1 feeds him. So his hands come first, and seat 1 gets
+/// nothing but their waits.
+fn cornered(dice: &mut Dice) -> Option<Vec<u8>> {
+    let mut deck = Deck::new();
+    let mut waits = 0;
+    for hand in 0..2 {
+        deck.take_near_win(1, dice);
+        waits |= deck.tiles[hand * HAND_TILES..deck.taken].iter().copied().collect::<Hand>().waits(3);
+    }
+    let mut fatal: Vec<Tile> =
+        deck.tiles[deck.taken..].iter().copied().filter(|tile| tile.bit() & waits != 0).collect();
+    dice.shuffle(&mut fatal);
+    deck.take_all(fatal.get(..=HAND_TILES)?);
+    deck.take_near_win(1 + dice.below(4), dice);
+    let [second, fourth, first, third] = [0, 10, 20, 31].map(|start| &deck.tiles[start..start + HAND_TILES]);
+    Some(record_of(&[first, second, third, fourth, &deck.tiles[30..31]].concat()))
+}
+
+fn plain_cost(record: &[u8]) -> u64 {
+    let mut context = Context { node_limit: Some(HARD_ENOUGH), ..Context::default() };
+    Deal::from_record(record).map(|deal| mutants::verdict(&deal, Misreadings::default(), &mut context));
+    context.effort.nodes
+}
+
+fn hard(wall: usize, dice: &mut Dice) -> Vec<u8> {
+    let (mut best, mut best_cost) = (Vec::new(), 0);
+    for step in 0..HARD_SAMPLES + HARD_MUTATIONS {
+        let record =
+            if step < HARD_SAMPLES { [ready, dense][step % 2](wall, dice) } else { Sparrow.mutate(&best, dice) };
+        let cost = plain_cost(&record);
+        if cost >= best_cost {
+            (best, best_cost) = (record, cost);
+        }
+        if best_cost >= HARD_ENOUGH {
+            break;
+        }
+    }
+    best
+}
+
+impl Generate for Sparrow {
+    fn workloads(&self) -> &'static [Workload] {
+        &[
+            Workload { name: "uniform", family: Family::Uniform, extent: 4, cases: 200_000 },
+            Workload { name: "ready", family: Family::Ready, extent: 4, cases: 50_000 },
+            Workload { name: "dense", family: Family::Dense, extent: 4, cases: 30_000 },
+            Workload { name: "dense-8", family: Family::Dense, extent: 8, cases: 300 },
+        ]
+    }
+
+    fn tokens_at(&self, wall: u8) -> usize {
+        DEALT + 1 + usize::from(wall)
+    }
+
+    fn extents(
+        &self,
+        family: Family,
+        asked: Option<RangeInclusive<u8>>,
+        is_filtered: bool,
+    ) -> Result<RangeInclusive<u8>, String> {
+        let mixes_verdicts = matches!(family, Family::Balanced | Family::Killer);
+        let walls = asked.unwrap_or(if mixes_verdicts { 1 } else { STATEMENT_WALL }..=STATEMENT_WALL);
+        match *walls.end() {
+            wall if usize::from(wall) > MAX_WALL => Err(format!("a wall has at most {MAX_WALL} tiles")),
+            0 if mixes_verdicts => {
+                Err("with an empty wall every deal is a tie, and this family needs all three verdicts".to_owned())
+            }
+            wall if wall > MAX_SELECTED_WALL && (mixes_verdicts || family == Family::Hard) => Err(format!(
+                "this family selects deals by searching them, so its wall has at most {MAX_SELECTED_WALL} tiles; \
+                 uniform, ready and dense go up to {MAX_WALL}"
+            )),
+            wall if wall > MAX_FILTERED_WALL && is_filtered => Err(format!(
+                "--allow takes a plain search of every deal, so the wall has at most {MAX_FILTERED_WALL} tiles"
+            )),
+            _ => Ok(walls),
+        }
+    }
+
+    fn possible(&self, wall: u8) -> &'static [Verdict] {
+        if wall == 0 { &[Verdict::Tie] } else { &[Verdict::Alice, Verdict::Bob, Verdict::Tie] }
+    }
+
+    fn sample(&self, family: Family, wall: u8, dice: &mut Dice) -> Vec<u8> {
+        let make = match family {
+            Family::Uniform => uniform,
+            Family::Ready | Family::Balanced => ready,
+            Family::Dense => dense,
+            Family::Hard => hard,
+            // A dense deal costs a plain search several times what the others do.
+            Family::Killer if dice.below(16) == 0 => dense,
+            Family::Killer => [ready, ready, waiting][dice.below(3)],
+        };
+        make(wall.into(), dice)
+    }
+
+    fn aim(&self, verdict: Verdict, wall: u8, dice: &mut Dice) -> Option<Vec<u8>> {
+        if verdict == Verdict::Bob && wall == 1 {
+            (0..100).find_map(|_| cornered(dice))
+        } else {
+            Some(ready(wall.into(), dice))
+        }
+    }
+
+    /// Two tiles change places. One of them may be a tile that the deal does not use.
+    fn mutate(&self, record: &[u8], dice: &mut Dice) -> Vec<u8> {
+        let mut deck = Deck::new();
+        deck.take_all(&Deal::from_record(record).as_ref().map(Deal::tiles).unwrap_or_default());
+        let others = if dice.below(2) == 0 { deck.taken } else { DECK };
+        deck.tiles.swap(dice.below(deck.taken), dice.below(others));
+        deck.record()
+    }
+
+    /// The deal with a prefix of its wall, or without one tile of it.
+    fn parts(&self, record: &[u8]) -> Vec<Vec<u8>> {
+        let (dealt, wall) = (&record[..DEALT], &record[DEALT + 1..]);
+        let prefixes = (0..wall.len()).map(|len| wall[..len].to_vec());
+        let gaps = (1..wall.len()).map(|after| [&wall[..after - 1], &wall[after..]].concat());
+        prefixes.chain(gaps).map(|wall| [dealt, &[wall.len() as u8], &wall].concat()).collect()
+    }
+
+    fn canonical(&self, record: &[u8]) -> Vec<u8> {
+        let mut record = record.to_vec();
+        record[..DEALT].chunks_mut(HAND_TILES).for_each(<[u8]>::sort_unstable);
+        record
+    }
+}

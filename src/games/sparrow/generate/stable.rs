@@ -1,0 +1,43 @@
+//! The families that give the same bytes in every release. The draws that they make, and their order, must not change.
+//! Golden tests pin them.
+
+use super::deck::Deck;
+use crate::game::Dice;
+use crate::games::sparrow::rules::{COPIES, DEALT, KINDS, Tile, record_of};
+
+pub fn uniform(wall: usize, dice: &mut Dice) -> Vec<u8> {
+    let mut deck = Deck::new();
+    deck.take_any(DEALT + wall, dice);
+    deck.record()
+}
+
+pub fn ready(wall: usize, dice: &mut Dice) -> Vec<u8> {
+    near_wins(4, wall, dice)
+}
+
+/// Each hand is up to `most_missing` tiles from a win, and half of the wall is next to, or the same as, a dealt tile.
+pub fn near_wins(most_missing: usize, wall: usize, dice: &mut Dice) -> Vec<u8> {
+    let mut deck = Deck::new();
+    for _ in 0..4 {
+        deck.take_near_win(1 + dice.below(most_missing), dice);
+    }
+    for _ in 0..wall {
+        let near = (deck.tiles[dice.below(DEALT)].index() + KINDS - 1 + dice.below(3)) % KINDS;
+        if dice.below(2) == 0 || !deck.take(Tile::from_index(near)) {
+            deck.take_any(1, dice);
+        }
+    }
+    deck.record()
+}
+
+/// One suit and five honors, and further kinds only if the wall needs them.
+pub fn dense(wall: usize, dice: &mut Dice) -> Vec<u8> {
+    let suit = dice.below(3);
+    let mut honors: [usize; 7] = std::array::from_fn(|honor| 27 + honor);
+    dice.shuffle(&mut honors);
+    let kinds = (9 * suit..9 * suit + 9).chain(honors).chain((9..27).map(|kind| (9 * suit + kind) % 27));
+    let count = (DEALT + wall).div_ceil(COPIES.into()).max(14);
+    let mut tiles: Vec<Tile> = kinds.take(count).flat_map(|kind| [Tile::from_index(kind); COPIES as usize]).collect();
+    dice.shuffle_front(&mut tiles, DEALT + wall);
+    record_of(&tiles[..DEALT + wall])
+}

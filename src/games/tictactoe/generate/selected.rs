@@ -1,0 +1,141 @@
+//! The families that select their games, and may improve from one release to the next.
+
+use std::ops::RangeInclusive;
+
+use super::stable::uniform;
+use crate::game::{Dice, Family, Generate, Verdict, Workload};
+use crate::games::tictactoe::TicTacToe;
+use crate::games::tictactoe::rules::{Line, MAX_SIZE, STATEMENT_SIZE, lines, record_len};
+use crate::games::tictactoe::solve::replay;
+
+/// Small enough to read, and with every verdict and both parities.
+const DEFAULT_SIZES: RangeInclusive<u8> = 3..=8;
+/// Swaps tried on the way to a draw, before starting afresh.
+const DRAW_STEPS: usize = 2000;
+/// A `hard` game is the latest decided of this many.
+const HARD_SAMPLES: usize = 16;
+
+fn moves_of(record: &mut [u8]) -> &mut [[u8; 2]] {
+    record[1..].as_chunks_mut().0
+}
+
+/// A line, with each direction equally likely, so that the few diagonals are not lost among the many rows.
+fn any_line(size: usize, dice: &mut Dice) -> Line {
+    let mut all: Vec<_> = lines(size).collect();
+    let mut directions: Vec<_> = all.iter().map(|line| line.step).collect();
+    directions.dedup();
+    let direction = directions[dice.below(directions.len())];
+    all.retain(|line| line.step == direction);
+    all[dice.below(all.len())]
+}
+
+/// A game in which each of `players` fills a chosen line: a move that would take the other's cell waits.
+fn steered(players: &[Verdict], size: u8, dice: &mut Dice) -> Option<Vec<u8>> {
+    let side = usize::from(size);
+    // For each pin, the levels that White must not fill and those that Blue must not, from its lowest free one.
+    let mut barred = vec![[0_u64; 2]; side * side];
+    for &player in players {
+        for [row, column, level] in any_line(side, dice).cells(side) {
+            barred[row * side + column][usize::from(player == Verdict::White)] |= 1 << level;
+        }
+    }
+    let pin_of = |[row, column]: [u8; 2]| usize::from(row - 1) * side + usize::from(column - 1);
+    let mut record = uniform(size, dice);
+    let moves = moves_of(&mut record);
+    for number in 0..moves.len() {
+        let free = moves[number..].iter().position(|&pin| barred[pin_of(pin)][number % 2] & 1 == 0)?;
+        moves.swap(number, number + free);
+        let levels = &mut barred[pin_of(moves[number])];
+        *levels = levels.map(|levels| levels >> 1);
+    }
+    Some(record)
+}
+
+/// A game without a line: moves change places as long as that adds none.
+fn drawn(size: u8, dice: &mut Dice) -> Option<Vec<u8>> {
+    let mut record = uniform(size, dice);
+    let mut full = replay::full_lines(&record)?;
+    for _ in 0..DRAW_STEPS {
+        if full == 0 {
+            return Some(record);
+        }
+        let next = TicTacToe.mutate(&record, dice);
+        if let Some(count) = replay::full_lines(&next).filter(|&count| count <= full) {
+            (record, full) = (next, count);
+        }
+    }
+    None
+}
+
+/// A plain solution looks for a line after every move until it finds one, so the later that is, the more it costs.
+fn hard(size: u8, dice: &mut Dice) -> Vec<u8> {
+    let possible = TicTacToe.possible(size);
+    let verdict = possible[dice.below(possible.len())];
+    let count = if verdict == Verdict::Draw { 1 } else { HARD_SAMPLES };
+    let tries = std::iter::repeat_with(|| TicTacToe.aim(verdict, size, dice)).take(8 * HARD_SAMPLES).flatten();
+    let latest =
+        tries.take(count).max_by_key(|record| replay::solve(record, true).and_then(|(_, winning_move)| winning_move));
+    latest.unwrap_or_else(|| uniform(size, dice))
+}
+
+impl Generate for TicTacToe {
+    fn workloads(&self) -> &'static [Workload] {
+        &[
+            Workload { name: "cube-4", family: Family::Uniform, extent: 4, cases: 200_000 },
+            Workload { name: "cube-30", family: Family::Uniform, extent: 30, cases: 400 },
+        ]
+    }
+
+    fn tokens_at(&self, size: u8) -> usize {
+        record_len(size)
+    }
+
+    fn extents(
+        &self,
+        family: Family,
+        asked: Option<RangeInclusive<u8>>,
+        _: bool,
+    ) -> Result<RangeInclusive<u8>, String> {
+        let sizes =
+            asked.unwrap_or(if family == Family::Hard { STATEMENT_SIZE..=STATEMENT_SIZE } else { DEFAULT_SIZES });
+        match family {
+            Family::Ready | Family::Dense => {
+                Err("ready and dense are families of sparrow; tictactoe has uniform, balanced, hard and killer"
+                    .to_owned())
+            }
+            _ if *sizes.start() == 0 || *sizes.end() > MAX_SIZE => {
+                Err(format!("a cube's size is from 1 to {MAX_SIZE}"))
+            }
+            Family::Killer if *sizes.end() < 4 => {
+                Err("a killer set has a draw, and no cube under size 4 has one".to_owned())
+            }
+            _ => Ok(sizes),
+        }
+    }
+
+    fn possible(&self, size: u8) -> &'static [Verdict] {
+        &[Verdict::White, Verdict::Blue, Verdict::Draw][..usize::from(size.clamp(2, 4) - 1)]
+    }
+
+    fn sample(&self, family: Family, size: u8, dice: &mut Dice) -> Vec<u8> {
+        match family {
+            Family::Hard => hard(size, dice),
+            // A large cube has no line by chance, and `last-line-wins` shows only with one of each colour.
+            Family::Killer => {
+                steered(&[Verdict::White, Verdict::Blue], size, dice).unwrap_or_else(|| uniform(size, dice))
+            }
+            _ => uniform(size, dice),
+        }
+    }
+
+    fn aim(&self, verdict: Verdict, size: u8, dice: &mut Dice) -> Option<Vec<u8>> {
+        if verdict == Verdict::Draw { drawn(size, dice) } else { steered(&[verdict], size, dice) }
+    }
+
+    fn mutate(&self, record: &[u8], dice: &mut Dice) -> Vec<u8> {
+        let mut record = record.to_vec();
+        let moves = moves_of(&mut record);
+        moves.swap(dice.below(moves.len()), dice.below(moves.len()));
+        record
+    }
+}
