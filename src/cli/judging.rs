@@ -1,16 +1,23 @@
 //! What `grade`, `stress` and `check` share: the terms of a run, and tests with our verdicts.
 
 use std::io;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use super::files::inputs::Test;
 use super::flags::{Reading, Solving};
 use super::session::Session;
+use super::terminal::console::say;
 use super::{Exit, Failure, flags, system};
 use crate::Verdict;
-use crate::grading::{Launcher, Mark, Program, Rules, Sheet, SolveAndKeep, Status, launcher, mark};
+use crate::game::Game;
+use crate::grading::{
+    Languages, Mark, Policy, Program, Rules, Sheet, SolveAndKeep, Status, Workshop, confinement_of, gaps, launcher,
+    mark, stray_lines,
+};
 use crate::input::printable;
 use crate::pipeline::{Engine, Event, Plan};
+use crate::report::count_of;
 
 /// The first argument that makes umpire a launcher of graded programs.
 const LAUNCH: &str = "--launch-in";
@@ -30,6 +37,19 @@ pub struct Terms {
     /// Compare output byte for byte
     #[arg(long)]
     exact: bool,
+    /// How to keep programs from the tests, your files and the network
+    #[arg(long, value_name = "MODE", default_value = "auto")]
+    sandbox: Sandbox,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Sandbox {
+    /// Confine source submissions as far as the kernel allows, and warn of what it does not
+    Auto,
+    /// Confine --run commands too, and refuse to run with less than full confinement
+    Require,
+    /// Confine nothing
+    Off,
 }
 
 fn time_limit(text: &str) -> Result<Duration, String> {
@@ -38,6 +58,36 @@ fn time_limit(text: &str) -> Result<Duration, String> {
 }
 
 impl Terms {
+    /// What programs may read, if any are confined. That is none of the `secrets`, and nothing else in the workshop.
+    pub fn policy(
+        &self,
+        has_sources: bool,
+        workshop: &Workshop,
+        secrets: impl IntoIterator<Item = PathBuf>,
+    ) -> Result<Option<Policy>, Failure> {
+        if self.sandbox == Sandbox::Off || self.sandbox == Sandbox::Auto && !has_sources {
+            return Ok(None);
+        }
+        let gaps = gaps().join(", or from ");
+        if !gaps.is_empty() {
+            let problem = format!("this system cannot keep programs from {gaps}");
+            if self.sandbox == Sandbox::Require {
+                return Err(format!("--sandbox require: {problem}").into());
+            }
+            say(format!("warning: {problem}"));
+        }
+        Ok(Some(Policy::new(secrets.into_iter().chain([workshop.folder.path().to_owned()]))))
+    }
+
+    /// The program of a `--run`. It is the user's own, so it is confined only on demand.
+    pub fn command(&self, line: &str, languages: &Languages, policy: Option<&Policy>) -> Result<Program, Failure> {
+        let program = Program::command(line, languages, u64::from(self.memory_limit) << 20);
+        let mut program = program.map_err(|cause| format!("--run `{}` cannot start: {cause}", printable(line)))?;
+        program.launch.confinement =
+            policy.filter(|_| self.sandbox == Sandbox::Require).map(|policy| confinement_of(line, languages, policy));
+        Ok(program)
+    }
+
     pub fn rules(&self, batch: usize, max_failed_runs: usize) -> Rules {
         let bytes = |mib: u32| u64::from(mib) << 20;
         let (memory, output) = (bytes(self.memory_limit), self.output_limit.map(bytes));
@@ -46,10 +96,16 @@ impl Terms {
 }
 
 /// Prepares to run programs. From here on a signal first ends them.
-pub fn launcher() -> Result<Launcher, Failure> {
+pub fn workshop() -> Result<Workshop, Failure> {
     system::defer_signals();
-    let program = std::env::current_exe().map_err(run_failure)?;
-    Ok(Launcher { words: vec![program.into(), LAUNCH.into()], is_cancelled: || system::check_signals().is_err() })
+    system::expect_children();
+    let launcher = vec![std::env::current_exe().map_err(run_failure)?.into(), LAUNCH.into()];
+    let temporary = std::env::temp_dir();
+    // Programs start in other folders, so the path must not be relative.
+    let folder =
+        temporary.canonicalize().and_then(|parent| tempfile::Builder::new().prefix("umpire-").tempdir_in(parent));
+    let folder = folder.map_err(Failure::io("write in", &temporary))?;
+    Ok(Workshop { launcher, is_cancelled: || system::check_signals().is_err(), folder })
 }
 
 /// Serves as a launcher, if this process was started as one. That comes before all else, to keep it small.
@@ -67,11 +123,6 @@ pub fn run_failure(error: io::Error) -> Failure {
     system::check_signals().err().unwrap_or_else(|| format!("cannot run programs: {error}").into())
 }
 
-/// The program of a `--run`.
-pub fn command(line: &str) -> Result<Program, Failure> {
-    Program::command(line).map_err(|cause| format!("--run `{}` cannot start: {cause}", printable(line)).into())
-}
-
 /// Reads and solves the tests.
 pub fn load(
     tests: &[Test],
@@ -84,10 +135,7 @@ pub fn load(
     let mut sheets: Vec<Sheet> = Vec::new();
     while let Some(event) = session.next_sound()? {
         match (event, sheets.last_mut()) {
-            (Event::Begin(file), _) => {
-                let test = &tests[file.index];
-                sheets.push(Sheet::new(file.game, test.bytes.and(test.path.clone())));
-            }
+            (Event::Begin(file), _) => sheets.push(Sheet::new(file.game)),
             (Event::Cases(cases), Some(sheet)) => sheet.extend(cases),
             _ => {}
         }
@@ -114,5 +162,15 @@ pub fn disagreement(sheet: &Sheet, answers: &[u8]) -> Option<String> {
         "disagrees with umpire on case {}{others}: it has `{theirs}`, and the verdict is `{}`",
         case + 1,
         sheet.verdicts[case]
+    ))
+}
+
+/// The cause of a wrong answer, if it is only lines that do not belong in the output.
+pub fn stray_cause(game: &dyn Game, expected: &[Verdict], output: &[u8]) -> Option<String> {
+    let (count, first) = stray_lines(game, expected, output)?;
+    Some(format!(
+        "the answers are right, but the output has {} among them, such as `{}`; debug output belongs on standard error",
+        count_of(count, "extra line"),
+        first.text()
     ))
 }

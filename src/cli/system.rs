@@ -76,6 +76,12 @@ pub fn defer_signals() {
     });
 }
 
+/// Makes sure that children can be waited for, which they cannot if the shell has left SIGCHLD ignored.
+pub fn expect_children() {
+    // SAFETY: the default action runs no code of ours.
+    unsafe { libc::signal(libc::SIGCHLD, libc::SIG_DFL) };
+}
+
 /// An error once a deferred signal has come.
 pub fn check_signals() -> Result<(), Failure> {
     match RECEIVED.load(Ordering::Relaxed) {

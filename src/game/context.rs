@@ -66,7 +66,7 @@ pub struct Context<'a> {
     pub cancel: Option<&'a AtomicBool>,
     /// Is set when a search gives up at the deadline, or on `cancel`.
     pub interrupted: Option<&'a AtomicBool>,
-    /// Whether an [`Answer`](super::Answer) needs the facts that cost extra.
+    /// Whether an `Answer` needs the facts that cost extra.
     pub details: bool,
     /// Work done so far.
     pub effort: Effort,

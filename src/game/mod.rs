@@ -39,7 +39,7 @@ pub trait Tools {}
 #[cfg(not(feature = "cli"))]
 impl<T> Tools for T {}
 
-/// One contest problem. A *record* is one case as its token [codes](crate::input::code).
+/// One contest problem. A *record* is one case as its token codes.
 pub trait Game: Tools + Sync {
     /// The name on the command line.
     fn name(&self) -> &'static str;

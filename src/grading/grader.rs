@@ -1,25 +1,31 @@
 //! Running programs on every batch, in parallel, with results that do not depend on the order of the runs.
 
+use std::collections::BTreeSet;
 use std::io;
 use std::ops::Range;
+use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Mutex, PoisonError, RwLock};
 use std::time::Duration;
 
-use super::process::launcher::Limits;
-use super::process::runner::{Execution, Launcher, Runner};
-use super::{Mark, Program, Sheet, Status, mark};
-use crate::input::printable;
+use super::marking::status::{Mark, Status, mark};
+use super::process::execution::Execution;
+use super::process::limits::Limits;
+use super::process::runner::{Runner, Workshop};
+use super::sheet::Sheet;
+use super::submissions::program::Program;
 use crate::pipeline::Progress;
 
 /// Without a stated limit, a run may write this much, and this many bytes for each case.
 const OUTPUT_ALLOWANCE: (u64, u64) = (8 << 20, 64);
 
+/// What a confined run may write to files.
+const FILE_BYTES: u64 = 64 << 20;
+
 /// The terms of grading.
 #[derive(Clone, Copy, Debug)]
 pub struct Rules {
-    /// CPU time for a run, if not the statement's. Java gets twice as much.
+    /// CPU time for a run, if not the statement's. A language may multiply it.
     pub time: Option<Duration>,
     /// Bytes of memory for a run.
     pub memory: u64,
@@ -44,20 +50,29 @@ impl Rules {
     ) -> io::Result<(Vec<Mark>, Execution)> {
         let time = self.time.unwrap_or(Duration::from_secs_f64(sheet.game.time_limit()));
         let output = self.output.unwrap_or(OUTPUT_ALLOWANCE.0 + OUTPUT_ALLOWANCE.1 * cases.len() as u64);
-        let limits = Limits { cpu: if program.is_java { 2 * time } else { time }, memory: self.memory, output };
-        let folder = program.folder.as_ref().map(|folder| folder.path());
-        let execution = runner.run(&program.words, folder, &sheet.input(cases.clone())?, limits)?;
-        if execution.never_started && folder.is_none() {
-            let cause = execution
-                .failure
-                .filter(|_| execution.errors.is_empty())
-                .map_or(printable(execution.errors.trim_ascii()), |(_, cause)| cause);
-            return Err(io::Error::other(format!("a command cannot start: {cause}")));
-        }
-        let marks = match execution.failure {
-            Some((status, _)) => vec![status.into(); cases.len()],
-            None => mark(sheet.game, &sheet.verdicts[cases], &execution.output, self.exact),
+        let limits = Limits {
+            cpu: time.mul_f64(program.time_factor),
+            memory: self.memory + program.extra_memory,
+            output,
+            files: FILE_BYTES,
         };
+        let mut execution = runner.run(&program.launch, &sheet.input(cases.clone()), limits)?;
+        if let Some(cause) = program.never_started(&execution) {
+            return Err(io::Error::other(cause));
+        }
+        if execution.failure.is_none() {
+            let marks = mark(sheet.game, &sheet.verdicts[cases.clone()], &execution.output, self.exact);
+            if !marks.iter().any(|mark| mark.status.is_failure()) {
+                return Ok((marks, execution));
+            }
+            runner.check_disk()?;
+            // A Java thread that runs out of memory ends alone, and leaves the exit code 0.
+            execution.failure = execution.lack_of_memory();
+            if execution.failure.is_none() {
+                return Ok((marks, execution));
+            }
+        }
+        let marks = execution.failure.iter().flat_map(|&(status, _)| vec![status.into(); cases.len()]).collect();
         Ok((marks, execution))
     }
 }
@@ -110,13 +125,15 @@ struct Record {
     runs: Vec<Option<(Vec<Mark>, Duration, u64)>>,
     /// The runs that crashed or broke a limit.
     broken: Vec<usize>,
+    /// The runs whose failure has yet to be confirmed.
+    doubtful: BTreeSet<usize>,
     first_failed: Option<(usize, Execution)>,
 }
 
 /// Runs work on several launchers.
 pub struct Grader<'a> {
     /// How to start one.
-    pub launcher: &'a Launcher,
+    pub workshop: &'a Workshop,
     /// How many run at once.
     pub jobs: usize,
 }
@@ -130,7 +147,7 @@ impl Grader<'_> {
     ) -> io::Result<Vec<T>> {
         let next = AtomicUsize::new(0);
         let take_work = || {
-            let mut runner = Runner::start(self.launcher)?;
+            let mut runner = Runner::start(self.workshop)?;
             let indices = std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&index| index < count);
             let results = indices.map(|index| Ok((index, work(index, &mut runner)?)));
             results.collect::<io::Result<Vec<_>>>().inspect_err(|_| next.store(count, Relaxed))
@@ -160,36 +177,34 @@ impl Grader<'_> {
             .enumerate()
             .flat_map(|(index, sheet)| sheet.batches(rules.batch).map(move |cases| (index, cases)));
         let batches: Vec<_> = batches.collect();
-        let new_record =
-            |_| (Mutex::new(Record { runs: vec![None; batches.len()], ..Record::default() }), AtomicBool::new(false));
+        let new_record = |_| Mutex::new(Record { runs: vec![None; batches.len()], ..Record::default() });
         let records: Vec<_> = programs.iter().map(new_record).collect();
         let machine = RwLock::new(());
         // Taking the programs in turn lets a failed run count before that program's next one starts.
         self.each(programs.len() * batches.len(), |index, runner| {
             let (place, program) = (index / programs.len(), index % programs.len());
-            let ((sheet, cases), (record, is_slow)) = (&batches[place], &records[program]);
-            let record = || record.lock().unwrap_or_else(PoisonError::into_inner);
-            if !is_skipped(&record().broken, place, rules) {
-                let mut attempt = || rules.attempt(programs[program], &sheets[*sheet], cases.clone(), runner);
-                let timed_out =
-                    |(_, execution): &(Vec<Mark>, Execution)| matches!(execution.failure, Some((Status::TimeLimit, _)));
-                let mut result =
-                    machine.read().map_or_else(|_| Err(io::ErrorKind::Other.into()), |_shared| attempt())?;
-                if timed_out(&result) && !is_slow.load(Relaxed) {
-                    // Other runs slow a program down, so its first time-out counts only if it recurs without them.
+            let record = || records[program].lock().unwrap_or_else(PoisonError::into_inner);
+            let mut attempt = |place: usize| {
+                let (sheet, cases) = &batches[place];
+                let is_needed = !is_skipped(&record().broken, place, rules);
+                is_needed.then(|| rules.attempt(programs[program], &sheets[*sheet], cases.clone(), runner)).transpose()
+            };
+            let shared = machine.read();
+            match attempt(place)? {
+                Some((_, execution)) if execution.is_doubtful => {
+                    record().doubtful.insert(place);
+                    drop(shared);
+                    // The run is repeated with nothing else running. The earliest goes first, since it may spare the later ones.
                     let _alone = machine.write();
-                    if !is_slow.load(Relaxed) {
-                        result = attempt()?;
-                        is_slow.store(timed_out(&result), Relaxed);
-                    }
+                    let place = record().doubtful.pop_first().unwrap_or(place);
+                    attempt(place)?.into_iter().for_each(|result| record().add(place, result));
                 }
-                record().add(place, result);
+                result => result.into_iter().for_each(|result| record().add(place, result)),
             }
-            progress.cases.fetch_add(cases.len() as u64, Relaxed);
+            progress.cases.fetch_add(batches[place].1.len() as u64, Relaxed);
             Ok(())
         })?;
-        let records =
-            records.into_iter().map(|(record, _)| record.into_inner().unwrap_or_else(PoisonError::into_inner));
+        let records = records.into_iter().map(|record| record.into_inner().unwrap_or_else(PoisonError::into_inner));
         Ok(records.map(|record| record.grade(&batches, sheets.len(), rules)).collect())
     }
 }

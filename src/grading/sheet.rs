@@ -1,10 +1,15 @@
 //! Tests with our verdicts, held in memory.
 
+use std::borrow::Cow;
+use std::io;
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::Path;
+use std::sync::Arc;
 
 use crate::game::{Context, Game, Preceding, Verdict};
-use crate::pipeline::{Case, Job, Opened, Worked};
+use crate::games::GAMES;
+use crate::input::{Access, Chunk, Tape, failed_to, stream};
+use crate::pipeline::{Case, Event, Job, Opened, Plan, Records, Worked};
 
 /// The job that solves each case and keeps its record.
 pub struct SolveAndKeep;
@@ -27,8 +32,8 @@ impl Job for SolveAndKeep {
 pub struct Sheet {
     /// Its game.
     pub game: &'static dyn Game,
-    /// Where its bytes are, if it can be fed to a program as it is.
-    pub path: Option<PathBuf>,
+    /// The file's own bytes, if it is fed to programs as it is.
+    text: Option<Vec<u8>>,
     /// Its cases.
     pub records: Vec<Vec<u8>>,
     /// Our verdict on each.
@@ -37,8 +42,8 @@ pub struct Sheet {
 
 impl Sheet {
     /// A sheet without cases.
-    pub fn new(game: &'static dyn Game, path: Option<PathBuf>) -> Self {
-        Self { game, path, records: Vec::new(), verdicts: Vec::new() }
+    pub fn new(game: &'static dyn Game) -> Self {
+        Self { game, text: None, records: Vec::new(), verdicts: Vec::new() }
     }
 
     /// Appends cases.
@@ -56,11 +61,29 @@ impl Sheet {
         (0..count).step_by(size).map(move |start| start..count.min(start.saturating_add(size)))
     }
 
+    /// Takes a copy of the file that the cases came from, to feed to programs. It is an error if that has changed.
+    pub fn keep_text(&mut self, path: &Path) -> io::Result<()> {
+        let text = std::fs::read(path).map_err(failed_to("read", path))?;
+        let chunks = stream(&text[..], true, Access::default().chunk_bytes).map(|text| text.map(Chunk::scan));
+        let plan = Plan { games: GAMES, game: Some(self.game), ..Plan::default() };
+        let found =
+            Records::new(Tape::new(chunks, false), plan, 0, None, Arc::default()).filter_map(|event| match event {
+                Event::Cases(one) => Some(one.span.codes()),
+                Event::Rejected(_) => Some(Vec::new()),
+                _ => None,
+            });
+        if !found.eq(self.records.iter().cloned()) {
+            return Err(failed_to("grade on", path)(io::Error::other("it changed while it was being read")));
+        }
+        self.text = Some(text);
+        Ok(())
+    }
+
     /// The input of one run: the file itself if that is all of it, and otherwise a valid input of its own.
-    pub fn input(&self, cases: Range<usize>) -> std::io::Result<Vec<u8>> {
-        match &self.path {
-            Some(path) if cases.len() == self.records.len() => std::fs::read(path),
-            _ => Ok(self.game.write_input(&self.records[cases])),
+    pub fn input(&self, cases: Range<usize>) -> Cow<'_, [u8]> {
+        match &self.text {
+            Some(text) if cases.len() == self.records.len() => text.into(),
+            _ => self.game.write_input(&self.records[cases]).into(),
         }
     }
 
@@ -71,8 +94,7 @@ impl Sheet {
                 |line| <[u8]>::split(line, u8::is_ascii_whitespace).filter(|token| !token.is_empty()).collect();
             text.split(|&byte| byte == b'\n').map(tokens).filter(|line: &Vec<_>| !line.is_empty())
         }
-        let is_clean = |file: Vec<u8>| lines(&file).eq(lines(&self.game.write_input(&self.records)));
-        self.path.as_ref().is_none_or(|path| std::fs::read(path).is_ok_and(is_clean))
+        self.text.as_ref().is_none_or(|text| lines(text).eq(lines(&self.game.write_input(&self.records))))
     }
 
     /// What comes before each case in its run.

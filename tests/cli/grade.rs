@@ -1,7 +1,5 @@
 use crate::support::*;
 
-const BOOK: &str = "--format csv --by submission";
-
 #[test]
 fn saved_outputs_are_paired_by_name() {
     let desk = Desk::new();

@@ -3,12 +3,15 @@
 mod audit;
 mod bad_input;
 mod check;
+mod confinement;
 mod explain;
 mod extract;
+mod fairness;
 mod generate;
 mod grade;
 mod keep_going;
 mod limits;
+mod machine;
 mod nothing_lost;
 mod profile;
 mod released;

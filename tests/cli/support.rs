@@ -11,6 +11,23 @@ pub const SPARROW_ANSWERS: &str = include_str!("../../data/sparrow/sample.ans");
 pub const CUBE: &str = include_str!("../../data/tictactoe/sample.in");
 pub const CUBE_ANSWERS: &str = include_str!("../../data/tictactoe/sample.ans");
 
+/// Statements that print the sample's answers, in C and in Python.
+pub const C_ANSWERS: &str = r#"puts("Bob win\nAlice win\ntie");"#;
+pub const PYTHON_ANSWERS: &str = r#"print("Bob win\nAlice win\ntie")"#;
+/// Asks `grade` for a row for each submission.
+pub const BOOK: &str = "--format csv --by submission";
+
+/// A C program that runs these statements.
+pub fn c_main(body: &str) -> String {
+    let headers = ["stdio", "stdlib", "string", "signal", "time", "unistd", "fcntl", "sys/wait"];
+    let headers: String = headers.map(|header| format!("#include <{header}.h>\n")).concat();
+    format!("{headers}int main(void) {{ {body} }}")
+}
+
+pub fn is_root() -> bool {
+    rustix::process::geteuid().is_root()
+}
+
 pub fn data(path: &str) -> String {
     format!("{}/data/{path}", env!("CARGO_MANIFEST_DIR"))
 }
@@ -56,6 +73,15 @@ impl Finished {
         self
     }
 
+    /// Each submission's name and status.
+    pub fn statuses(&self) -> Vec<String> {
+        self.column("submission")
+            .iter()
+            .zip(self.column("status"))
+            .map(|(name, status)| format!("{name} {status}"))
+            .collect()
+    }
+
     /// One column of a CSV report.
     #[track_caller]
     pub fn column(&self, name: &str) -> Vec<String> {
@@ -76,6 +102,24 @@ impl Desk {
         let desk = Self::new();
         desk.put(name, content);
         desk
+    }
+
+    /// The sample as `t/1.in`, with its answers, and these submissions in `class`.
+    pub fn with_class(sources: &[(&str, String)]) -> Self {
+        let desk = Self::with("t/1.in", SPARROW);
+        desk.put("t/1.ans", SPARROW_ANSWERS);
+        sources.iter().for_each(|(name, source)| desk.put(&format!("class/{name}"), source));
+        desk
+    }
+
+    /// A start for a command line that runs `./umpire` as an ordinary user, who is given the desk.
+    pub fn as_user(&self) -> &'static str {
+        self.run(&format!("cp {UMPIRE} umpire")).exits(0);
+        if !is_root() {
+            return "env";
+        }
+        self.run("chown -R 65534 .").exits(0);
+        "setpriv --reuid 65534 --regid 65534 --clear-groups env PATH=/usr/bin:/bin HOME=/nonexistent"
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

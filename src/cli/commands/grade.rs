@@ -12,7 +12,10 @@ use crate::cli::judging::{Terms, run_failure};
 use crate::cli::reports::gradebook::{By, Gradebook, Graded};
 use crate::cli::terminal::console::{Meter, say, show};
 use crate::cli::{Exit, Failure, judging};
-use crate::grading::{Evidence, Grader, Kind, Sheet, Status, Submission, blame, grade_all};
+use crate::grading::{
+    Budget, Evidence, Grade, Grader, Kind, Languages, Sheet, Status, Submission, Suspects, blame, grade_all,
+};
+use crate::input::printable;
 use crate::pipeline::Progress;
 
 #[derive(clap::Args)]
@@ -58,32 +61,60 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Exit, Failure> {
     let tests = Tests::find(&args.paths)?;
     tests.check_exist()?;
-    let submissions = submissions(args, &tests.files)?;
-    let others = submissions.iter().flat_map(Submission::files).chain(tests.files.iter().filter_map(Test::answer_path));
+    let (workshop, languages) = (judging::workshop()?, Languages::built_in());
+    let (mut submissions, sources) = (saved(args, &tests.files)?, sources(args, &languages)?);
+    let others = submissions
+        .iter()
+        .chain(&sources)
+        .flat_map(Submission::files)
+        .chain(tests.files.iter().filter_map(Test::answer_path));
     let read: Vec<_> = tests.files.iter().cloned().chain(others.map(|path| Test::at(&path))).collect();
+    let named = [&args.paths, &args.answers, &args.submissions]
+        .into_iter()
+        .flatten()
+        .chain(&args.save_failures)
+        .chain(&args.destination.output);
+    let secrets = named.cloned().chain(read.iter().filter_map(|file| file.path.clone())).chain(["/dev/stdin".into()]);
+    let policy = args.terms.policy(!sources.is_empty(), &workshop, secrets)?;
+    for line in &args.run {
+        let program = args.terms.command(line, &languages, policy.as_ref())?;
+        submissions.push(Submission { name: printable(line), kind: Kind::Command(program) });
+    }
+    submissions.extend(sources);
     if let Some(folder) = &args.save_failures {
         std::fs::create_dir_all(folder).map_err(Failure::io("create", folder))?;
     }
     Output::open(args.destination.output.as_deref(), &read)?.fill_at_once(|| {
         let engine = args.solving.engine()?;
-        let sheets = judging::load(&tests.files, &engine, &args.reading, &args.solving)?;
-        remark_on(args, &tests.files, &sheets);
-        let rules = args.terms.rules(args.batch, args.max_failed_runs);
-        let (launcher, progress) = (judging::launcher()?, Arc::new(Progress::default()));
-        let grader = Grader { launcher: &launcher, jobs: engine.threads() };
+        let mut sheets = judging::load(&tests.files, &engine, &args.reading, &args.solving)?;
+        if submissions.iter().any(|submission| !matches!(submission.kind, Kind::Saved(_))) {
+            for (test, sheet) in
+                tests.files.iter().zip(&mut sheets).filter(|(_, sheet)| sheet.batches(args.batch).count() == 1)
+            {
+                test.bytes.and(test.path.as_deref()).map_or(Ok(()), |path| sheet.keep_text(path))?;
+            }
+        }
+        remark_on(&tests.files, &sheets);
+        let (rules, progress) = (args.terms.rules(args.batch, args.max_failed_runs), Arc::new(Progress::default()));
+        let grader = Grader { workshop: &workshop, jobs: engine.threads() };
         let meter = Meter::start(args.solving.workers.progress, progress.clone(), None);
-        let grades = grade_all(&submissions, &sheets, &rules, &grader, &progress).map_err(run_failure)?;
+        let grades =
+            grade_all(&submissions, &sheets, &rules, &grader, policy.as_ref(), &progress).map_err(run_failure)?;
         drop(meter);
         let by = args.by.unwrap_or(if args.format == TextOrCsv::Csv { By::Case } else { By::Submission });
+        let is_blamed = |grade: &Grade| by == By::Submission && grade.status() == Status::WrongAnswer;
+        let mut budget = Budget::new(grades.iter().filter(|grade| is_blamed(grade)).count(), args.solving.timeout());
         let graded = submissions.iter().zip(grades).map(|(submission, grade)| {
             let batch = if matches!(submission.kind, Kind::Saved(_)) { 0 } else { args.batch };
-            let is_shown = by == By::Submission && grade.status() == Status::WrongAnswer;
-            let misreadings = if is_shown {
-                blame(&sheets, &grade.marks, batch, &engine, args.solving.timeout())
+            let suspects = if is_blamed(&grade) {
+                blame(&sheets, &grade.marks, batch, &engine, &mut budget)
             } else {
-                Vec::new()
+                Suspects::default()
             };
-            Graded { name: &submission.name, grade, misreadings }
+            if suspects.gave_up {
+                say(format!("{}: gave up naming the mistake: the time for that ran out", submission.name));
+            }
+            Graded { name: &submission.name, grade, misreadings: suspects.names }
         });
         let book = Gradebook { tests: &tests, sheets: &sheets, graded: graded.collect() };
         if let Some(folder) = &args.save_failures {
@@ -93,25 +124,25 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     })
 }
 
-fn submissions(args: &Args, tests: &[Test]) -> Result<Vec<Submission>, Failure> {
+fn saved(args: &Args, tests: &[Test]) -> Result<Vec<Submission>, Failure> {
     let stdin_users = args.answers.iter().filter(|&path| path == Path::new("-")).count()
         + tests.iter().filter(|test| test.path.is_none()).count();
     if stdin_users > 1 {
         return Err("standard input can be read only once".into());
     }
-    let saved = args.answers.iter().map(|path| submissions::saved(path, tests));
-    let mut all = saved.chain(args.run.iter().map(|line| submissions::command(line))).collect::<Result<Vec<_>, _>>()?;
-    for folder in &args.submissions {
-        all.extend(submissions::sources(folder, args.submissions.len() == 1)?);
-    }
-    Ok(all)
+    args.answers.iter().map(|path| submissions::saved(path, tests)).collect()
+}
+
+fn sources(args: &Args, languages: &Languages) -> Result<Vec<Submission>, Failure> {
+    let found =
+        args.submissions.iter().map(|folder| submissions::sources(folder, args.submissions.len() == 1, languages));
+    Ok(found.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
 }
 
 /// Reports tests that programs could misread, answer files that disagree with us, and cases that we could not decide.
-fn remark_on(args: &Args, tests: &[Test], sheets: &[Sheet]) {
-    let runs_programs = !args.run.is_empty() || !args.submissions.is_empty();
+fn remark_on(tests: &[Test], sheets: &[Sheet]) {
     for (test, sheet) in tests.iter().zip(sheets) {
-        if runs_programs && sheet.batches(args.batch).count() == 1 && !sheet.is_tidy() {
+        if !sheet.is_tidy() {
             say(format!(
                 "warning: {} is fed to programs as it is, but is not in the statement's layout, so a right program \
                  may fail; `umpire extract --case 1..{}` writes a clean copy",
@@ -154,7 +185,7 @@ fn save_failures(folder: &Path, book: &Gradebook<'_>, inputs: &[Test]) -> Result
         let mut files = vec![("out", execution.output.clone()), ("err", execution.errors.clone())];
         if let Some((sheet, cases)) = input {
             let sheet = &book.sheets[*sheet];
-            files.push(("in", sheet.input(cases.clone()).map_err(run_failure)?));
+            files.push(("in", sheet.input(cases.clone()).into_owned()));
             files.push(("ans", sheet.game.write_answers(&sheet.verdicts[cases.clone()])));
         }
         for (extension, content) in files {

@@ -11,7 +11,7 @@ use crate::cli::judging::{self, Terms, difference, run_failure};
 use crate::cli::terminal::console::{Meter, show};
 use crate::cli::{Exit, Failure};
 use crate::game::{Family, Game};
-use crate::grading::{Failed, Runner, Status, Stress, blame};
+use crate::grading::{Budget, Failed, Languages, Runner, Status, Stress, Suspects, blame};
 use crate::pipeline::{Engine, Progress};
 use crate::report::count_of;
 
@@ -46,8 +46,10 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Exit, Failure> {
     let extents = args.extents.of(args.game)?;
     args.game.extents(Family::Uniform, extents.clone(), false)?;
-    let (program, output) = (judging::command(&args.run)?, Output::open(Some(&args.output), &[])?);
-    let runner = Runner::start(&judging::launcher()?).map_err(run_failure)?;
+    let workshop = judging::workshop()?;
+    let policy = args.terms.policy(false, &workshop, [args.output.clone()])?;
+    let program = args.terms.command(&args.run, &Languages::built_in(), policy.as_ref())?;
+    let (output, runner) = (Output::open(Some(&args.output), &[])?, Runner::start(&workshop).map_err(run_failure)?);
     let (engine, progress) = (args.solving.engine()?, Arc::new(Progress::default()));
     let mut stress = Stress {
         game: args.game,
@@ -71,7 +73,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
         std::slice::from_ref(&failed.marks),
         0,
         &engine,
-        args.solving.timeout(),
+        &mut Budget::new(1, args.solving.timeout()),
     );
     let smallest = stress.shrink(failed).map_err(run_failure)?;
     output.fill(|output| output.write(args.game.write_input(&smallest.sheet.records)))?;
@@ -81,11 +83,13 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     }
 }
 
-fn describe(args: &Args, engine: &Engine, failed: &Failed, cases: u64, suspects: &[String]) -> String {
+fn describe(args: &Args, engine: &Engine, failed: &Failed, cases: u64, suspects: &Suspects) -> String {
     let (game, mark, record) = (args.game, &failed.marks[failed.first], &failed.sheet.records[failed.first]);
     let what = match &failed.execution.failure {
         Some((_, cause)) => cause.clone(),
-        None => format!("case {}: {}", failed.first + 1, difference(failed.sheet.verdicts[failed.first], mark)),
+        None => judging::stray_cause(game, &failed.sheet.verdicts, &failed.execution.output).unwrap_or_else(|| {
+            format!("case {}: {}", failed.first + 1, difference(failed.sheet.verdicts[failed.first], mark))
+        }),
     };
     let extents: Vec<_> = failed.sheet.records.iter().map(|record| game.extent(record).to_string()).collect();
     let size = format!("{} with {} {}", count_of(extents.len() as u64, "case"), game.extent_name(), extents.join(", "));
@@ -95,8 +99,10 @@ fn describe(args: &Args, engine: &Engine, failed: &Failed, cases: u64, suspects:
         count_of(cases, "case"),
         show(&args.output)
     );
-    if mark.status == Status::WrongAnswer && !suspects.is_empty() {
-        text += &format!("The answers to the first failing run fit the misreading {}.\n", suspects.join(", or "));
+    if mark.status == Status::WrongAnswer && !suspects.names.is_empty() {
+        text += &format!("The answers to the first failing run fit the misreading {}.\n", suspects.names.join(", or "));
+    } else if suspects.gave_up {
+        text += "Gave up naming the mistake: the time for that ran out.\n";
     }
     let context = |shares: u32| engine.context(args.solving.timeout().map(|timeout| timeout / shares));
     if let Some((verdict, why)) = game.explain(record, &context) {

@@ -59,7 +59,10 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
         return Err("--max-cases and --max-wall change the limits of --strict; add it".into());
     }
     let tests = Tests::find(&args.paths)?;
-    tests.check_exist()?;
+    // A path that was typed wrongly is bad usage. A dangling link in a folder is that file's fault alone.
+    for path in args.paths.iter().filter(|&path| path != "-") {
+        path.symlink_metadata().map_err(Failure::io("read", path))?;
+    }
     let plan = Plan { strict, keep_going: true, ..args.reading.plan() };
     let is_valid = Output::open(args.destination.output.as_deref(), &tests.files)?.fill(|output| {
         let session = Session::start(&args.workers.engine()?, &tests.files, plan, Nothing, args.workers.progress)?;

@@ -1,5 +1,6 @@
 //! From paths on the command line to the files to read.
 
+use std::cmp::Ordering;
 use std::fs;
 use std::io::{
     IsTerminal, {self},
@@ -100,20 +101,23 @@ impl Tests {
     }
 }
 
-/// The `wanted` files in a folder and its subfolders, in natural order.
+/// The `wanted` files in a folder and its subfolders, in natural order. Hidden files and folders are left out.
+///
+/// A link that leads nowhere is listed, so that it fails as that one file when it is read.
 pub fn files_under(folder: &Path, wanted: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf>, Failure> {
-    let walk = WalkDir::new(folder).follow_links(true).sort_by(|first, second| {
-        let (first, second) = (first.file_name(), second.file_name());
-        natord::compare_ignore_case(&first.to_string_lossy(), &second.to_string_lossy()).then(first.cmp(second))
-    });
+    let walk = WalkDir::new(folder).follow_links(true);
+    let is_hidden =
+        |path: &Path| path != folder && path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
     let mut files = Vec::new();
-    for entry in walk {
+    for entry in walk.into_iter().filter_entry(|entry| !is_hidden(entry.path())) {
         match entry {
             Ok(entry) if !entry.file_type().is_dir() && wanted(entry.path()) => files.push(entry.into_path()),
             Ok(_) => {}
-            // A link back up leads only to files that are listed already, and a dead link to none.
+            // A link back up leads only to files that are listed already.
             Err(error) if error.loop_ancestor().is_some() => {}
-            Err(error) if error.path().is_some_and(|path| !path.exists() && !wanted(path)) => {}
+            Err(error) if error.path().is_some_and(|path| !path.exists() || is_hidden(path)) => {
+                files.extend(error.path().filter(|path| !is_hidden(path) && wanted(path)).map(Path::to_owned));
+            }
             Err(error) => {
                 let path = error.path().unwrap_or(folder).to_owned();
                 return Err(Failure::io("read", &path)(
@@ -122,5 +126,11 @@ pub fn files_under(folder: &Path, wanted: impl Fn(&Path) -> bool) -> Result<Vec<
             }
         }
     }
+    files.sort_by(|first, second| {
+        let mut names = first.iter().zip(second).filter(|(first, second)| first != second);
+        names.next().map_or(Ordering::Equal, |(first, second)| {
+            natord::compare_ignore_case(&first.to_string_lossy(), &second.to_string_lossy()).then(first.cmp(second))
+        })
+    });
     Ok(files)
 }

@@ -5,18 +5,12 @@ use std::path::{Path, PathBuf};
 
 use super::inputs::{Test, files_under};
 use super::output::is_same_target;
+use crate::cli::Failure;
 use crate::cli::terminal::console::{say, show};
-use crate::cli::{Failure, judging};
-use crate::grading::{Kind, Language, Submission};
-use crate::input::printable;
+use crate::grading::{Kind, Languages, Submission};
 
 /// The extensions of saved outputs, the likeliest first.
 const OUTPUT_EXTENSIONS: [&str; 5] = ["out", "output", "txt", "", "ans"];
-
-/// The submission of a `--run`.
-pub fn command(line: &str) -> Result<Submission, Failure> {
-    Ok(Submission { name: printable(line), kind: Kind::Command(judging::command(line)?) })
-}
 
 /// The submission of an `--answers`.
 pub fn saved(path: &Path, tests: &[Test]) -> Result<Submission, Failure> {
@@ -57,22 +51,22 @@ pub fn saved(path: &Path, tests: &[Test]) -> Result<Submission, Failure> {
 }
 
 /// The source files in a folder. Their names are `short` if no other folder could have the same.
-pub fn sources(folder: &Path, short: bool) -> Result<Vec<Submission>, Failure> {
-    let is_hidden = |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+pub fn sources(folder: &Path, short: bool, languages: &Languages) -> Result<Vec<Submission>, Failure> {
+    fs::metadata(folder).map_err(Failure::io("read", folder))?;
     let mut found = Vec::new();
-    for path in files_under(folder, |path| !path.ancestors().take_while(|&part| part != folder).any(is_hidden))? {
+    for path in files_under(folder, |_| true)? {
         let name = show(path.strip_prefix(folder).ok().filter(|_| short && folder.is_dir()).unwrap_or(&path));
-        let Some(language) = Language::of(&path) else {
+        let Some(language) = languages.of(&path) else {
             say(format!(
                 "warning: {} is left out: it is not C, C++, Java, Python or Rust by its extension",
                 show(&path)
             ));
             continue;
         };
-        if let Some(tool) = language.missing_tool() {
+        if let Err(tool) = language.toolchain() {
             return Err(format!("{tool} is not installed, and {name} needs it").into());
         }
-        found.push(Submission { name, kind: Kind::Source(path, language) });
+        found.push(Submission { name, kind: Kind::Source(path, language.clone()) });
     }
     if found.is_empty() { Err(format!("--submissions {} has no source files", show(folder)).into()) } else { Ok(found) }
 }

@@ -1,17 +1,11 @@
 //! The reports of `umpire grade`.
 
-use bstr::ByteSlice;
-
 use crate::cli::Exit;
 use crate::cli::files::inputs::Tests;
 use crate::cli::flags::TextOrCsv;
-use crate::cli::judging::difference;
+use crate::cli::judging::{difference, stray_cause};
 use crate::grading::{Grade, Mark, Sheet, Status};
-use crate::input::printable;
 use crate::report::{Cell, aligned, csv_rows};
-
-/// A line of a program's standard error is shown up to this many bytes.
-const SHOWN_BYTES: usize = 160;
 
 /// What a row of the report is.
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -131,20 +125,21 @@ impl Gradebook<'_> {
     fn detail(&self, graded: &Graded<'_>) -> Option<String> {
         let ((sheet, case, mark), evidence) = graded.grade.first_failure().zip(graded.grade.evidence.as_ref())?;
         let file = &self.tests.files[sheet].name;
-        let lines = || evidence.execution.errors.lines().filter(|line| !line.trim().is_empty());
-        let telling = lines()
-            .find(|line| ["error", "Error", "Exception"].iter().any(|word| line.contains_str(word)))
-            .or_else(|| lines().next());
-        let telling = telling
-            .map(|line| format!(": {}", printable(line[..line.len().min(SHOWN_BYTES)].trim())))
-            .unwrap_or_default();
+        let telling = evidence.execution.telling_line().map(|line| format!(": {line}")).unwrap_or_default();
         let what = match (&evidence.input, &evidence.execution.failure) {
             (None, _) => format!("does not build{telling}"),
             (Some((_, cases)), Some((_, cause))) => {
                 format!("{file}, the run of cases {}..{}: {cause}{telling}", cases.start + 1, cases.end)
             }
-            (Some(_), None) => {
-                format!("{file}, case {}: {}", case + 1, difference(self.sheets[sheet].verdicts[case], mark))
+            (Some((_, cases)), None) => {
+                let Sheet { game, verdicts, .. } = &self.sheets[sheet];
+                let stray = stray_cause(*game, &verdicts[cases.clone()], &evidence.execution.output);
+                format!(
+                    "{file}, case {}: {}{}",
+                    case + 1,
+                    difference(verdicts[case], mark),
+                    stray.map(|cause| format!("; {cause}")).unwrap_or_default()
+                )
             }
         };
         Some(format!("{}: {what}\n", graded.name))

@@ -1,10 +1,10 @@
 //! Naming the misreadings that explain a submission's wrong answers.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
-use crate::game::{Game, Misreadings, Preceding, Verdict};
+use crate::game::{Context, Game, Misreadings, Preceding, Verdict};
 use crate::grading::{Got, Mark, Sheet, Status};
 use crate::pipeline::Engine;
 
@@ -16,17 +16,45 @@ struct Answered<'a> {
     is_right: bool,
 }
 
+/// The time that a whole report may spend on naming mistakes.
+pub struct Budget {
+    end: Instant,
+    /// The submissions that have yet to be looked at.
+    submissions: usize,
+}
+
+impl Budget {
+    /// All the time there is.
+    pub const TIME: Duration = Duration::from_secs(3);
+
+    /// A budget for so many submissions, which starts now. A `timeout` for one case that is even less replaces it.
+    pub fn new(submissions: usize, timeout: Option<Duration>) -> Self {
+        Self { end: Instant::now() + timeout.map_or(Self::TIME, |timeout| timeout.min(Self::TIME)), submissions }
+    }
+
+    /// The next submission's deadline. Most need next to no time, so it may take up to half of what is left.
+    fn next_deadline(&mut self) -> Instant {
+        self.submissions = self.submissions.saturating_sub(1);
+        let left = self.end.saturating_duration_since(Instant::now());
+        if self.submissions == 0 { self.end } else { self.end - left / 2 }
+    }
+}
+
+/// The mistakes that explain a submission's answers.
+#[derive(Default)]
+pub struct Suspects {
+    /// Their names.
+    pub names: Vec<String>,
+    /// Whether time ran out before every mistake was tried.
+    pub gave_up: bool,
+}
+
 /// Every misreading that gives the submission's answers on all cases, and every combination that does while no part
 /// of it would, as in `horizontal-only+swapped-colours`. `marks` has a list for each sheet, made in runs of `batch`.
-pub fn blame(
-    sheets: &[Sheet],
-    marks: &[Vec<Mark>],
-    batch: usize,
-    engine: &Engine,
-    timeout: Option<Duration>,
-) -> Vec<String> {
+pub fn blame(sheets: &[Sheet], marks: &[Vec<Mark>], batch: usize, engine: &Engine, budget: &mut Budget) -> Suspects {
+    let deadline = budget.next_deadline();
     let wrong_sheets = sheets.iter().zip(marks).filter(|(_, marks)| marks.iter().any(|mark| mark.status.is_failure()));
-    let Some(game) = wrong_sheets.map(|(sheet, _)| sheet.game).next() else { return Vec::new() };
+    let Some(game) = wrong_sheets.map(|(sheet, _)| sheet.game).next() else { return Suspects::default() };
     let mut answers = Vec::new();
     for (sheet, marks) in sheets.iter().zip(marks) {
         for ((record, before), mark) in sheet.records.iter().zip(sheet.preceding(batch)).zip(marks) {
@@ -36,27 +64,41 @@ pub fn blame(
                     answers.push(Answered { record, before, got: *got, is_right: status == Status::Accepted });
                 }
                 (_, Status::Accepted) => {}
-                _ => return Vec::new(),
+                _ => return Suspects::default(),
             }
         }
     }
-    // A misreading that is not the one nearly always differs on the first wrong answers.
-    answers.sort_by_key(|answer| answer.is_right);
+    // A misreading that is not the one nearly always differs on the first wrong answers, and small cases are quick.
+    answers.sort_by_key(|answer| (answer.is_right, answer.record.len()));
+    // `None` if that is not known in time.
     let explains = |which: Misreadings| {
-        let agrees = |answer: &Answered<'_>| {
-            game.misread(answer.record, which, answer.before, &mut engine.context(timeout)) == Some(answer.got)
+        let check = |answer: &Answered<'_>| {
+            let mut context = Context { deadline: Some(deadline), ..engine.context(None) };
+            let verdict =
+                (!context.is_over()).then(|| game.misread(answer.record, which, answer.before, &mut context)).flatten();
+            match verdict.filter(|&verdict| verdict != Verdict::Unknown) {
+                Some(verdict) if verdict == answer.got => Ok(()),
+                verdict => Err(verdict.map(|_| false)),
+            }
         };
-        agrees(&answers[0]) && engine.install(|| answers.par_iter().all(agrees))
+        let (first, rest) = answers.split_at(answers.len().min(8));
+        first
+            .iter()
+            .try_for_each(check)
+            .and_then(|()| engine.install(|| rest.par_iter().try_for_each(check)))
+            .map_or_else(|fits| fits, |()| Some(true))
     };
-    let mut found: Vec<Misreadings> = Vec::new();
+    let (mut found, mut gave_up) = (Vec::<Misreadings>::new(), false);
     for which in candidates(game) {
-        if !found.iter().any(|part| part.0 & which.0 == part.0) && explains(which) {
-            found.push(which);
+        if !found.iter().any(|part| part.0 & which.0 == part.0) {
+            let fits = explains(which);
+            gave_up |= fits.is_none();
+            found.extend(fits.filter(|&fits| fits).map(|_| which));
         }
     }
     let name =
         |which: Misreadings| which.indices().map(|index| game.misreadings()[index].name).collect::<Vec<_>>().join("+");
-    found.into_iter().map(name).collect()
+    Suspects { names: found.into_iter().map(name).collect(), gave_up }
 }
 
 /// The smaller sets come first.

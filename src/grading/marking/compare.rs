@@ -49,6 +49,26 @@ pub fn read_answers(game: &dyn Game, output: &[u8], count: usize, exact: bool) -
     answers
 }
 
+/// If an output would be right but for lines that hold no answer, such as debugging output: how many those are, and the
+/// first.
+pub fn stray_lines(game: &dyn Game, expected: &[Verdict], output: &[u8]) -> Option<(u64, Got)> {
+    let right = game.write_answers(expected);
+    let mut right = right.lines().filter(|line| !line.is_empty()).peekable();
+    let is_phrase =
+        |line: &[u8]| game.verdicts().iter().any(|verdict| line.fields().eq(verdict.phrase().as_bytes().fields()));
+    let (mut count, mut first) = (0, None);
+    for line in output.lines().filter(|line| !line.trim().is_empty()) {
+        if right.next_if(|next| next.fields().eq(line.fields())).is_none() {
+            if is_phrase(line) {
+                return None;
+            }
+            count += 1;
+            first.get_or_insert_with(|| Got::other(line.trim()));
+        }
+    }
+    first.filter(|_| right.peek().is_none()).map(|first| (count, first))
+}
+
 fn written(game: &dyn Game, case: usize, phrase: &str) -> Vec<u8> {
     let mut text = Vec::new();
     game.write_answer(case as u64, phrase, &mut text);

@@ -4,47 +4,139 @@ use std::time::Duration;
 
 use rustix::process::Pid;
 
-/// The living descendants, and those that have ended and wait to be reaped.
-#[derive(Default)]
-pub struct Descendants {
-    /// Who they are.
-    pub members: Vec<Pid>,
-    /// Their CPU time, with that of the children that they have reaped.
+/// A living descendant, or one that has ended and waits to be reaped.
+pub struct Descendant {
+    pub pid: Pid,
+    /// When it started, which tells it from a later process with its number.
+    pub birth: u64,
+    pub threads: u64,
+    /// Its own CPU time.
     pub cpu: Duration,
-    /// Their resident memory in bytes. A page that several share counts once.
+    /// The CPU time of the children that it has reaped.
+    pub reaped_cpu: Duration,
+    /// Its resident memory in bytes.
     pub memory: u64,
+    /// Whether its children vanish unreaped, and their CPU time with them.
+    pub ignores_children: bool,
 }
 
-impl Descendants {
-    /// Looks at them now.
-    #[cfg(target_os = "linux")]
-    pub fn survey() -> Self {
-        use procfs::process::{Process, Stat, all_processes};
+#[cfg(target_os = "linux")]
+pub use linux::Census;
 
-        let mut others: Vec<Stat> =
-            all_processes().into_iter().flatten().filter_map(|process| process.ok()?.stat().ok()).collect();
-        let mut members: Vec<Stat> = others.extract_if(.., |stat| stat.ppid as u32 == std::process::id()).collect();
-        let mut searched = 0;
-        while let Some(parent) = members.get(searched).map(|stat| stat.pid) {
-            members.extend(others.extract_if(.., |stat| stat.ppid == parent));
-            searched += 1;
+#[cfg(target_os = "linux")]
+mod linux {
+    use std::collections::HashSet;
+    use std::fs;
+    use std::os::unix::fs::{DirEntryExt, MetadataExt};
+
+    use procfs::FromRead;
+    use procfs::process::{Process, Stat};
+
+    use super::{Descendant, Duration, Pid};
+    use crate::grading::process::folder;
+
+    /// Finds the descendants.
+    #[derive(Default)]
+    pub struct Census {
+        /// Processes that were seen to be none, by their folders' inodes in `/proc`. They never become one, so they are
+        /// not read again.
+        strangers: HashSet<(i32, u64)>,
+    }
+
+    impl Census {
+        /// The descendants now. A page that several share counts once in all.
+        pub fn take(&mut self) -> Vec<Descendant> {
+            let listed = fs::read_dir("/proc").into_iter().flatten().flatten();
+            let listed: HashSet<(i32, u64)> =
+                listed.filter_map(|entry| Some((entry.file_name().to_str()?.parse().ok()?, entry.ino()))).collect();
+            self.strangers.retain(|stranger| listed.contains(stranger));
+            let read = |&key: &(i32, u64)| Some((key, Stat::from_file(format!("/proc/{}/stat", key.0)).ok()?));
+            let mut others: Vec<_> = listed.difference(&self.strangers).filter_map(read).collect();
+            let (mut members, mut searched) = (Vec::<Stat>::new(), 0);
+            let mut parent = Some(std::process::id() as i32);
+            while let Some(pid) = parent {
+                members.extend(others.extract_if(.., |(_, stat)| stat.ppid == pid).map(|(_, stat)| stat));
+                (parent, searched) = (members.get(searched).map(|stat| stat.pid), searched + 1);
+            }
+            // One whose parent ended during the count may yet turn out to be ours.
+            let mut known: HashSet<i32> = self.strangers.iter().map(|key| key.0).chain([0]).collect();
+            others.sort_by_key(|(_, stat)| stat.starttime);
+            for (key, stat) in others {
+                if known.contains(&stat.ppid) {
+                    known.insert(stat.pid);
+                    self.strangers.insert(key);
+                }
+            }
+            members.iter().filter_map(|stat| describe(stat, members.len() > 1)).collect()
         }
-        let share = |stat: &Stat| {
+
+        /// The bytes in files that these processes hold open, and that have no name.
+        pub fn nameless_bytes(processes: &[Descendant], except: &fs::Metadata) -> u64 {
+            let open =
+                processes.iter().filter_map(|process| fs::read_dir(format!("/proc/{}/fd", process.pid)).ok()).flatten();
+            let mut seen = HashSet::from([(except.dev(), except.ino())]);
+            let files = open.filter_map(|entry| fs::metadata(entry.ok()?.path()).ok());
+            files
+                .filter(|file| file.is_file() && file.nlink() == 0 && seen.insert((file.dev(), file.ino())))
+                .map(|file| folder::size(&file))
+                .sum()
+        }
+
+        /// The longest that any of their threads has been ready to run and kept waiting for a processor.
+        pub fn longest_wait(processes: &[Descendant]) -> Duration {
+            let threads = processes
+                .iter()
+                .filter_map(|process| Process::new(process.pid.as_raw_pid()).ok()?.tasks().ok())
+                .flatten();
+            Duration::from_nanos(
+                threads.filter_map(|thread| Some(thread.ok()?.schedstat().ok()?.run_delay)).max().unwrap_or(0),
+            )
+        }
+    }
+
+    fn describe(stat: &Stat, may_share: bool) -> Option<Descendant> {
+        let ticks = |ticks: u64| Duration::from_secs_f64(ticks as f64 / procfs::ticks_per_second() as f64);
+        let share = || {
             let rollup = Process::new(stat.pid).ok()?.smaps_rollup().ok()?;
             rollup.memory_map_rollup.0.first()?.extension.map.get("Pss").copied()
         };
-        let memory = match &members[..] {
-            [only] => only.rss * procfs::page_size(),
-            several => several.iter().filter_map(share).sum(),
-        };
-        let ticks: u64 = members.iter().map(|stat| stat.utime + stat.stime + (stat.cutime + stat.cstime) as u64).sum();
-        let cpu = Duration::from_secs_f64(ticks as f64 / procfs::ticks_per_second() as f64);
-        Self { members: members.iter().filter_map(|stat| Pid::from_raw(stat.pid)).collect(), cpu, memory }
+        Some(Descendant {
+            pid: Pid::from_raw(stat.pid)?,
+            birth: stat.starttime,
+            threads: stat.num_threads as u64,
+            cpu: exact_cpu(stat.pid).unwrap_or_else(|| ticks(stat.utime + stat.stime)),
+            reaped_cpu: ticks((stat.cutime + stat.cstime) as u64),
+            memory: if may_share { share().unwrap_or(0) } else { stat.rss * procfs::page_size() },
+            ignores_children: stat.sigignore >> (libc::SIGCHLD - 1) & 1 == 1,
+        })
     }
 
-    /// Elsewhere, use shows only once a run has ended.
-    #[cfg(not(target_os = "linux"))]
-    pub fn survey() -> Self {
-        Self::default()
+    /// `/proc` counts in hundredths of a second, which would round a brief child down to nothing.
+    fn exact_cpu(pid: i32) -> Option<Duration> {
+        let (mut clock, mut time) = (0, libc::timespec { tv_sec: 0, tv_nsec: 0 });
+        // SAFETY: each call writes only through its pointer, which is to a live value.
+        let is_read =
+            unsafe { libc::clock_getcpuclockid(pid, &mut clock) == 0 && libc::clock_gettime(clock, &mut time) == 0 };
+        is_read.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
+    }
+}
+
+/// Elsewhere, use shows only once a run has ended.
+#[cfg(not(target_os = "linux"))]
+#[derive(Default)]
+pub struct Census;
+
+#[cfg(not(target_os = "linux"))]
+impl Census {
+    pub fn take(&mut self) -> Vec<Descendant> {
+        Vec::new()
+    }
+
+    pub fn nameless_bytes(_: &[Descendant], _: &std::fs::Metadata) -> u64 {
+        0
+    }
+
+    pub fn longest_wait(_: &[Descendant]) -> Duration {
+        Duration::ZERO
     }
 }

@@ -3,119 +3,124 @@
 //! The kernel counts a parent's memory toward the peak of the child that it starts, so programs must not be started
 //! by the grader, which holds the tests. The launcher also adopts whatever a program leaves behind, and ends it all
 //! when its own standard input closes, however the grader died.
-//!
-//! It reads one `Order` a line and writes one `Receipt` a line, as JSON.
 
-use std::ffi::OsString;
 use std::fs::File;
-use std::io::{
-    BufRead, Read, Write, {self},
-};
-use std::os::fd::OwnedFd;
+use std::io::{self, BufWriter, Read, Seek, Write};
+use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::Path;
-use std::process::{Command, ExitStatus, Stdio};
+use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::process::{Pid, Resource, Rlimit, Signal, kill_process, kill_process_group, setrlimit};
-use serde::{Deserialize, Serialize};
+use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
 
-use super::descendants::Descendants;
+use super::confinement::Cage;
+use super::descendants::{Census, Descendant};
+use super::folder;
+use super::limits::{Limits, MAX_FILES, MAX_PROCESSES, MAX_THREADS};
+use super::protocol::{Ending, Launch, Order, Place, Receipt, Report, receive, send};
+use super::tree::ProcessTree;
+use crate::input::failed_to;
 
-/// The files of a run, in the launcher's folder.
-pub(super) const INPUT: &str = "input";
-pub(super) const OUTPUT: &str = "output";
-pub(super) const ERRORS: &str = "errors";
-/// Standard error is kept up to this many bytes, and the rest is dropped.
-const KEPT_ERRORS: u64 = 64 << 10;
+/// So much is kept of the start of standard error, and of its end.
+const KEPT_ERRORS: (usize, usize) = (60 << 10, 4 << 10);
 const SURVEY_INTERVAL: Duration = Duration::from_millis(10);
+/// While children vanish unreaped, only surveys see their CPU time.
+const CLOSE_INTERVAL: Duration = Duration::from_micros(500);
 
-/// What a run may use.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Limits {
-    /// CPU time.
-    pub cpu: Duration,
-    /// Bytes of memory.
-    pub memory: u64,
-    /// Bytes of standard output.
-    pub output: u64,
+/// What lasts from one run to the next.
+struct Launcher<'a> {
+    scratch: &'a Path,
+    /// The last launch, and its confinement, ready to enter.
+    last: Option<(Launch, Option<Arc<Cage>>)>,
+    census: Census,
+    child_ended: UnixStream,
+    grader: BufWriter<File>,
 }
 
-impl Limits {
-    /// The backstop for a program that sleeps.
-    fn wall(&self) -> Duration {
-        2 * self.cpu + Duration::from_secs(1)
-    }
-}
-
-/// A run to make.
-#[derive(Serialize, Deserialize)]
-pub(super) struct Order {
-    pub(super) words: Vec<OsString>,
-    pub(super) folder: Option<OsString>,
-    pub(super) limits: Limits,
-}
-
-/// How a run ended.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) enum Ending {
-    Exited(i32),
-    Killed(i32),
-    TooSlow,
-    TooLarge,
-    TooVerbose,
-    NotStarted(String),
-}
-
-/// A finished run.
-#[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Receipt {
-    pub(super) ending: Ending,
-    pub(super) cpu: Duration,
-    pub(super) memory: u64,
-}
-
-/// The launcher's whole life. The files of each run are in `folder`.
-pub fn serve(folder: &Path) -> io::Result<()> {
-    #[cfg(target_os = "linux")]
-    rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
-    setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) })?;
+/// The launcher's whole life. `scratch` is a folder of its own.
+pub fn serve(scratch: &Path) -> io::Result<()> {
+    forget_the_shell()?;
     let (child_ended, notice) = UnixStream::pair()?;
     child_ended.set_nonblocking(true)?;
     signal_hook::low_level::pipe::register(libc::SIGCHLD, notice)?;
-    for line in io::stdin().lock().lines() {
-        let receipt = run(&serde_json::from_str(&line?)?, folder, &child_ended)?;
-        io::stdout().write_all(format!("{}\n", serde_json::to_string(&receipt)?).as_bytes())?;
+    // With a handler, a write past the file size limit is an error that can be reported.
+    signal_hook::flag::register(libc::SIGXFSZ, Arc::default())?;
+    let grader = BufWriter::new(File::from(io::stdout().as_fd().try_clone_to_owned()?));
+    let mut launcher = Launcher { scratch, last: None, census: Census::default(), child_ended, grader };
+    let next_order = || receive::<Order>(&mut io::stdin().lock());
+    while let Some(order) = next_order()? {
+        match launcher.run(order) {
+            Ok((receipt, errors)) => send(&mut launcher.grader, &Report::Done(receipt), &errors)?,
+            Err(error) => return send(&mut launcher.grader, &Report::Failed(error.to_string()), &[]),
+        }
+        launcher.grader.flush()?;
     }
     Ok(())
 }
 
-/// One of a program's outputs, on its way to a file.
+/// Undoes what the operator's shell would pass on to programs: ignored signals, open descriptors and soft limits.
+fn forget_the_shell() -> io::Result<()> {
+    for signal in (1..32).filter(|&signal| signal != libc::SIGPIPE) {
+        // SAFETY: the default action runs no code of ours.
+        unsafe { libc::signal(signal, libc::SIG_DFL) };
+    }
+    // SAFETY: an all-zero set is valid to empty, and the call only reads it.
+    unsafe {
+        let mut none: libc::sigset_t = std::mem::zeroed();
+        libc::sigemptyset(&mut none);
+        libc::sigprocmask(libc::SIG_SETMASK, &none, std::ptr::null_mut());
+    }
+    let open = std::fs::read_dir("/dev/fd").into_iter().flatten().flatten();
+    for descriptor in
+        open.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).filter(|&descriptor: &i32| descriptor > 2)
+    {
+        // SAFETY: this changes only whether the descriptor survives an exec.
+        unsafe { libc::fcntl(descriptor, libc::F_SETFD, libc::FD_CLOEXEC) };
+    }
+    for resource in [Resource::Nproc, Resource::Fsize, Resource::Cpu] {
+        let maximum = getrlimit(resource).maximum;
+        setrlimit(resource, Rlimit { current: maximum, maximum })?;
+    }
+    #[cfg(target_os = "linux")]
+    rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
+    Ok(setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) })?)
+}
+
+/// The order's input as a file without a name, since programs may seek in their input or map it.
+fn receive_input(bytes: u64) -> io::Result<File> {
+    #[cfg(target_os = "linux")]
+    let mut file = File::from(rustix::fs::memfd_create("input", rustix::fs::MemfdFlags::CLOEXEC)?);
+    #[cfg(not(target_os = "linux"))]
+    let mut file = tempfile::tempfile()?;
+    io::copy(&mut io::stdin().lock().take(bytes), &mut file)?;
+    file.rewind().map(|()| file)
+}
+
+/// One of a program's outputs.
 struct Stream {
     pipe: Option<File>,
-    file: File,
     bytes: u64,
-    kept: u64,
 }
 
 impl Stream {
-    fn new(pipe: Option<impl Into<OwnedFd>>, file: File, kept: u64) -> io::Result<Self> {
+    fn new(pipe: Option<impl Into<OwnedFd>>) -> io::Result<Self> {
         let pipe = pipe.map(|pipe| File::from(pipe.into()));
         pipe.iter().try_for_each(|pipe| rustix::io::ioctl_fionbio(pipe, true))?;
-        Ok(Self { pipe, file, bytes: 0, kept })
+        Ok(Self { pipe, bytes: 0 })
     }
 
-    /// Moves what is there now. Returns whether that was anything.
-    fn pump(&mut self) -> io::Result<bool> {
+    /// Passes on what is there now. Returns whether that was anything.
+    fn pump(&mut self, take: impl FnOnce(&[u8]) -> io::Result<()>) -> io::Result<bool> {
         let mut buffer = [0; 16 << 10];
         match self.pipe.as_mut().map(|pipe| pipe.read(&mut buffer)) {
             Some(Ok(0)) => self.pipe = None,
             Some(Ok(count)) => {
-                self.file.write_all(&buffer[..count.min(self.kept.saturating_sub(self.bytes) as usize)])?;
                 self.bytes += count as u64;
-                return Ok(true);
+                return take(&buffer[..count]).map(|()| true);
             }
             _ => {}
         }
@@ -123,109 +128,133 @@ impl Stream {
     }
 }
 
-/// The processes of one run. Dropping it ends them all.
-struct ProcessTree {
-    leader: Pid,
-    status: Option<ExitStatus>,
-    /// The CPU time of those that have been reaped, and the peak memory so far.
-    cpu: Duration,
-    memory: u64,
-    is_gone: bool,
+fn keep_ends(kept: &mut Vec<u8>, more: &[u8]) -> io::Result<()> {
+    kept.extend_from_slice(more);
+    if kept.len() > KEPT_ERRORS.0 + KEPT_ERRORS.1 {
+        kept.drain(KEPT_ERRORS.0..kept.len() - KEPT_ERRORS.1);
+    }
+    Ok(())
 }
 
-impl ProcessTree {
-    /// Reaps whoever has ended. Returns whether any child is left.
-    fn reap(&mut self) -> bool {
-        loop {
-            let mut status = 0;
-            // SAFETY: an all-zero `rusage` is valid, and `wait4` writes only through the two pointers.
-            let (pid, usage) = unsafe {
-                let mut usage: libc::rusage = std::mem::zeroed();
-                (libc::wait4(-1, &mut status, libc::WNOHANG, &mut usage), usage)
-            };
-            if pid <= 0 {
-                return pid == 0;
-            }
-            let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
-            self.cpu += time(usage.ru_utime) + time(usage.ru_stime);
-            self.memory = self.memory.max(usage.ru_maxrss as u64 * if cfg!(target_os = "macos") { 1 } else { 1024 });
-            if Pid::from_raw(pid) == Some(self.leader) {
-                self.status = Some(ExitStatus::from_raw(status));
-            }
-        }
-    }
+fn writable<'a>(launch: &'a Launch, scratch: &'a Path) -> &'a Path {
+    if let Place::Build(folder) = &launch.place { folder.as_ref() } else { scratch }
+}
 
-    /// Kills the process group, and then whoever has left it.
-    fn end(&mut self) {
-        if !std::mem::replace(&mut self.is_gone, true) {
-            kill_process_group(self.leader, Signal::KILL).ok();
-            while self.reap() {
-                Descendants::survey().members.into_iter().for_each(|member| _ = kill_process(member, Signal::KILL));
-                std::thread::sleep(Duration::from_millis(1));
-            }
+fn spawn(launch: &Launch, cage: Option<Arc<Cage>>, folder: &Path, limits: Limits, input: File) -> io::Result<Child> {
+    let mut command = Command::new(&launch.words[0]);
+    command.args(&launch.words[1..]).process_group(0).stdin(input).stdout(Stdio::piped()).stderr(Stdio::piped());
+    if launch.place != Place::Caller {
+        command.current_dir(folder);
+    }
+    if let Some(confinement) = &launch.confinement {
+        command.env_clear().envs(confinement.environment(folder));
+    }
+    command.envs(launch.environment.iter().cloned());
+    let prepare = move || limits.impose(cage.is_some()).and_then(|()| cage.as_deref().map_or(Ok(()), Cage::enter));
+    // SAFETY: the launcher has one thread, so its forked child may do anything that it could.
+    unsafe { command.pre_exec(prepare) }.spawn().map_err(|error| {
+        let is_built = error.kind() == io::ErrorKind::PermissionDenied && launch.place == Place::Scratch;
+        let hint = if is_built { "; if the temporary folder is mounted noexec, set TMPDIR to another" } else { "" };
+        io::Error::other(format!("{}{hint}", failed_to("start", launch.words[0].as_ref())(error)))
+    })
+}
+
+/// The cap of a confined run that it has broken, if any.
+fn broken_cap(
+    tree: &ProcessTree<'_>,
+    living: &[Descendant],
+    folder: &Path,
+    input: &File,
+    limits: Limits,
+) -> Option<String> {
+    let nameless = || input.metadata().map_or(0, |input| Census::nameless_bytes(living, &input));
+    match folder::bytes_in(folder) {
+        _ if tree.processes > MAX_PROCESSES => Some(format!("{MAX_PROCESSES} processes")),
+        _ if tree.threads > MAX_THREADS => Some(format!("{MAX_THREADS} threads")),
+        None => Some(format!("{MAX_FILES} files")),
+        Some(bytes) => {
+            (bytes.saturating_add(nameless()) >= limits.files).then(|| format!("{} MiB in files", limits.files >> 20))
         }
     }
 }
 
-impl Drop for ProcessTree {
-    fn drop(&mut self) {
-        self.end();
+impl Launcher<'_> {
+    /// Makes a run, and sends on its output. Returns its receipt, and what is kept of its standard error.
+    fn run(&mut self, Order { launch, limits, input_bytes }: Order) -> io::Result<(Receipt, Vec<u8>)> {
+        let input = receive_input(input_bytes).map_err(failed_to("store", Path::new("a run's input")))?;
+        if let Some(launch) = launch {
+            let is_build = matches!(launch.place, Place::Build(_));
+            let cage = launch
+                .confinement
+                .as_ref()
+                .map(|confinement| Cage::new(confinement, writable(&launch, self.scratch), is_build));
+            self.last = Some((launch, cage.transpose()?.map(Arc::new)));
+        }
+        let (launch, cage) = self.last.as_ref().ok_or(io::ErrorKind::InvalidInput)?;
+        let (folder, start) = (writable(launch, self.scratch), Instant::now());
+        let mut child = spawn(launch, cage.clone(), folder, limits, input.try_clone()?)?;
+        let mut tree = ProcessTree::new(Pid::from_child(&child), &mut self.census);
+        let (mut output, mut errors) = (Stream::new(child.stdout.take())?, Stream::new(child.stderr.take())?);
+        let mut kept_errors = Vec::new();
+        // Output waits in the buffer for the receipt, so that a short run wakes the grader only once. Once the buffer has
+        // spilled, the grader is waiting for the rest of a message and cannot see a signal, so it gets that at once.
+        let mut forward = |bytes: &[u8]| {
+            let (held, message) = (self.grader.buffer().len(), Report::Output(bytes.len() as u64));
+            send(&mut self.grader, &message, bytes)?;
+            if self.grader.buffer().len() < held + bytes.len() || held > 0 { self.grader.flush() } else { Ok(()) }
+        };
+
+        let (mut next_survey, mut is_late, mut cap) = (start + SURVEY_INTERVAL, false, None);
+        while tree.status.is_none()
+            && !is_late
+            && cap.is_none()
+            && tree.memory <= limits.memory
+            && output.bytes <= limits.output
+        {
+            let grader = io::stdin();
+            let mut watched = vec![PollFd::new(&grader, PollFlags::IN), PollFd::new(&self.child_ended, PollFlags::IN)];
+            watched.extend(output.pipe.iter().chain(&errors.pipe).map(|pipe| PollFd::new(pipe, PollFlags::IN)));
+            poll(&mut watched, Timespec::try_from(next_survey.saturating_duration_since(Instant::now())).ok().as_ref())
+                .ok();
+            if !watched[0].revents().is_empty() {
+                return Err(io::ErrorKind::BrokenPipe.into());
+            }
+            if !watched[1].revents().is_empty() && (&self.child_ended).read(&mut [0; 64]).is_ok() {
+                tree.reap();
+            }
+            output.pump(&mut forward)?;
+            errors.pump(|bytes| keep_ends(&mut kept_errors, bytes))?;
+            let now = Instant::now();
+            if now >= next_survey && tree.status.is_none() {
+                let living = tree.survey();
+                // Time spent waiting for a processor is the machine's, not the program's.
+                let overslept =
+                    || now - start > limits.wall() && now - start > limits.wall() + Census::longest_wait(&living);
+                is_late = tree.cpu(&living) > limits.cpu || overslept();
+                cap = cage.as_ref().and_then(|_| broken_cap(&tree, &living, folder, &input, limits));
+                let is_leaky = living.iter().any(|process| process.ignores_children);
+                // On a machine with many processes, ordinary surveys still take only a small part of the time.
+                let pause = if is_leaky {
+                    CLOSE_INTERVAL
+                } else {
+                    SURVEY_INTERVAL.max(5 * now.elapsed()).min(10 * SURVEY_INTERVAL)
+                };
+                next_survey = Instant::now() + pause;
+            }
+        }
+        tree.end();
+        while output.bytes <= limits.output && output.pump(&mut forward)? {}
+        while errors.pump(|bytes| keep_ends(&mut kept_errors, bytes))? {}
+
+        let (status, cpu) = (tree.status.unwrap_or_default(), tree.cpu(&[]));
+        let ending = match cap.or_else(|| cage.as_ref().and_then(|_| broken_cap(&tree, &[], folder, &input, limits))) {
+            Some(cap) => Ending::OverCap(cap),
+            _ if output.bytes > limits.output => Ending::TooVerbose,
+            _ if tree.memory > limits.memory => Ending::TooLarge,
+            _ if is_late || cpu > limits.cpu => Ending::TooSlow,
+            _ => status.code().map_or(Ending::Killed(status.signal().unwrap_or(0)), Ending::Exited),
+        };
+        folder::empty(self.scratch).map_err(failed_to("empty", self.scratch))?;
+        Ok((Receipt { ending, cpu, memory: tree.memory, error_bytes: kept_errors.len() as u64 }, kept_errors))
     }
-}
-
-fn run(order: &Order, folder: &Path, mut child_ended: &UnixStream) -> io::Result<Receipt> {
-    let (limits, start) = (order.limits, Instant::now());
-    let (output_file, errors_file) = (File::create(folder.join(OUTPUT))?, File::create(folder.join(ERRORS))?);
-    let mut command = Command::new(&order.words[0]);
-    command.args(&order.words[1..]).process_group(0).stdin(File::open(folder.join(INPUT))?);
-    command.stdout(Stdio::piped()).stderr(Stdio::piped());
-    order.folder.iter().for_each(|folder| _ = command.current_dir(folder));
-    let mut child = match command.spawn() {
-        Ok(child) => child,
-        Err(error) => {
-            return Ok(Receipt { ending: Ending::NotStarted(error.to_string()), cpu: Duration::ZERO, memory: 0 });
-        }
-    };
-    let mut tree =
-        ProcessTree { leader: Pid::from_child(&child), status: None, cpu: Duration::ZERO, memory: 0, is_gone: false };
-    let mut output = Stream::new(child.stdout.take(), output_file, limits.output)?;
-    let mut errors = Stream::new(child.stderr.take(), errors_file, KEPT_ERRORS)?;
-
-    let (mut next_survey, mut is_late) = (start + SURVEY_INTERVAL, false);
-    while tree.status.is_none() && !is_late && tree.memory <= limits.memory && output.bytes <= limits.output {
-        let grader = io::stdin();
-        let mut watched = vec![PollFd::new(&grader, PollFlags::IN), PollFd::new(&child_ended, PollFlags::IN)];
-        watched.extend(output.pipe.iter().chain(&errors.pipe).map(|pipe| PollFd::new(pipe, PollFlags::IN)));
-        poll(&mut watched, Timespec::try_from(next_survey.saturating_duration_since(Instant::now())).ok().as_ref())
-            .ok();
-        if !watched[0].revents().is_empty() {
-            return Err(io::ErrorKind::BrokenPipe.into());
-        }
-        if !watched[1].revents().is_empty() && child_ended.read(&mut [0; 64]).is_ok() {
-            tree.reap();
-        }
-        output.pump()?;
-        errors.pump()?;
-        let now = Instant::now();
-        if now >= next_survey && tree.status.is_none() {
-            let descendants = Descendants::survey();
-            tree.memory = tree.memory.max(descendants.memory);
-            is_late = tree.cpu + descendants.cpu > limits.cpu || start.elapsed() > limits.wall();
-            // On a machine with many processes, surveys still take only a small part of the time.
-            next_survey = Instant::now() + SURVEY_INTERVAL.max(5 * now.elapsed());
-        }
-    }
-    tree.end();
-    while output.bytes <= limits.output && output.pump()? {}
-    while errors.bytes <= KEPT_ERRORS && errors.pump()? {}
-
-    let status = tree.status.unwrap_or_default();
-    let ending = match status.code() {
-        _ if output.bytes > limits.output => Ending::TooVerbose,
-        _ if tree.memory > limits.memory => Ending::TooLarge,
-        _ if is_late || tree.cpu > limits.cpu => Ending::TooSlow,
-        Some(code) => Ending::Exited(code),
-        None => Ending::Killed(status.signal().unwrap_or(0)),
-    };
-    Ok(Receipt { ending, cpu: tree.cpu, memory: tree.memory })
 }

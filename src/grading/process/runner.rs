@@ -1,129 +1,117 @@
 //! The grader's end of a [launcher](super::launcher).
 
 use std::ffi::OsString;
-use std::fs;
-use std::io::{
-    BufRead, BufReader, Write, {self},
-};
+use std::io::{self, BufReader, BufWriter, Read, Write};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, ChildStdout, Command, Stdio};
-use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use tempfile::TempDir;
 
-use super::launcher::{ERRORS, Ending, INPUT, Limits, OUTPUT, Order, Receipt};
-use crate::grading::Status;
+use super::execution::Execution;
+use super::limits::Limits;
+use super::machine;
+use super::protocol::{Ending, Launch, Order, Receipt, Report, receive, send};
+use crate::input::failed_to;
 
 /// How often a wait for a run looks whether it should be given up.
 const PATIENCE: Timespec = Timespec { tv_sec: 0, tv_nsec: 20_000_000 };
 
-/// How to start a launcher.
-pub struct Launcher {
+/// How to start a launcher, and where programs are built and run.
+pub struct Workshop {
     /// A command that calls [`serve`](super::launcher::serve) with its last argument, which is added to these.
-    pub words: Vec<OsString>,
+    pub launcher: Vec<OsString>,
     /// Whether to give up the run in hand, as on Ctrl-C. The run then fails with [`io::ErrorKind::Interrupted`].
     pub is_cancelled: fn() -> bool,
+    /// Holds every other folder.
+    pub folder: TempDir,
+}
+
+impl Workshop {
+    /// An empty folder of one build's or one launcher's own.
+    pub fn new_folder(&self) -> io::Result<TempDir> {
+        tempfile::Builder::new()
+            .prefix("work-")
+            .tempdir_in(&self.folder)
+            .map_err(failed_to("write in", self.folder.path()))
+    }
 }
 
 /// Makes one run at a time. Dropping it ends the run in hand.
 pub struct Runner {
     launcher: Child,
-    receipts: BufReader<ChildStdout>,
+    reports: BufReader<ChildStdout>,
     is_cancelled: fn() -> bool,
-    folder: TempDir,
-}
-
-/// A finished run.
-#[derive(Clone, Debug, Default)]
-pub struct Execution {
-    /// The status of all its cases and what happened, if it crashed or broke a limit.
-    pub failure: Option<(Status, String)>,
-    /// Whether the system or the shell could not start the command.
-    pub never_started: bool,
-    /// Its CPU time.
-    pub cpu: Duration,
-    /// Its peak memory in bytes.
-    pub memory: u64,
-    /// Its standard output, up to the limit.
-    pub output: Vec<u8>,
-    /// The start of its standard error.
-    pub errors: Vec<u8>,
+    /// What the launcher was last told to start.
+    last: Option<Launch>,
+    scratch: TempDir,
 }
 
 impl Runner {
     /// Starts a launcher. It has a process group of its own, so that it outlives a Ctrl-C and clears up.
-    pub fn start(how: &Launcher) -> io::Result<Self> {
-        let folder = tempfile::Builder::new().prefix("umpire-").tempdir()?;
-        let mut command = Command::new(&how.words[0]);
-        command.args(&how.words[1..]).arg(folder.path()).process_group(0).stdin(Stdio::piped()).stdout(Stdio::piped());
-        let mut launcher = command.spawn()?;
-        let receipts = BufReader::new(launcher.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?);
-        Ok(Self { launcher, receipts, is_cancelled: how.is_cancelled, folder })
+    pub fn start(workshop: &Workshop) -> io::Result<Self> {
+        let scratch = workshop.new_folder()?;
+        let mut command = Command::new(&workshop.launcher[0]);
+        command.args(&workshop.launcher[1..]).arg(scratch.path()).process_group(0);
+        let mut launcher = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+        let reports = BufReader::new(launcher.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?);
+        Ok(Self { launcher, reports, is_cancelled: workshop.is_cancelled, last: None, scratch })
     }
 
-    /// Runs a command, in `folder` if one is given.
-    pub fn run(
-        &mut self,
-        words: &[OsString],
-        folder: Option<&Path>,
-        input: &[u8],
-        limits: Limits,
-    ) -> io::Result<Execution> {
-        // Some file systems flush a file that is truncated and written again, so each run gets new ones.
-        for name in [INPUT, OUTPUT, ERRORS] {
-            fs::remove_file(self.folder.path().join(name)).ok();
+    /// Runs a command. An error is never the program's fault, and a crash that the machine may have caused is an error.
+    pub fn run(&mut self, launch: &Launch, input: &[u8], limits: Limits) -> io::Result<Execution> {
+        let is_new = self.last.as_ref() != Some(launch);
+        let order = Order {
+            launch: is_new.then(|| self.last.insert(launch.clone()).clone()),
+            limits,
+            input_bytes: input.len() as u64,
+        };
+        let mut orders = BufWriter::new(self.launcher.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?);
+        // A launcher that has stopped reading says why.
+        send(&mut orders, &order, input).and_then(|()| orders.flush()).ok();
+        drop(orders);
+        let (mut output, mut errors) = (Vec::new(), Vec::new());
+        let receipt = self.collect(&mut output)?;
+        self.reports.by_ref().take(receipt.error_bytes).read_to_end(&mut errors)?;
+        if let Ending::Killed(_) | Ending::Exited(1..) = receipt.ending {
+            // A shell reports its child's signal as a code over 128.
+            let was_killed = !matches!(receipt.ending, Ending::Exited(..=128));
+            limits.inherited_shortfall(was_killed).map_or(Ok(()), |cause| Err(io::Error::other(cause)))?;
+            self.check_disk().and_then(|()| machine::check_processes())?;
         }
-        fs::write(self.folder.path().join(INPUT), input)?;
-        let order = Order { words: words.to_vec(), folder: folder.map(Into::into), limits };
-        let orders = self.launcher.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?;
-        orders.write_all(format!("{}\n", serde_json::to_string(&order)?).as_bytes())?;
+        Ok(Execution::new(receipt, limits, output, errors))
+    }
+
+    /// An error if a program may have had no room for its files.
+    pub fn check_disk(&self) -> io::Result<()> {
+        machine::check_disk(self.scratch.path().parent().unwrap_or(Path::new("/")))
+    }
+
+    fn collect(&mut self, output: &mut Vec<u8>) -> io::Result<Receipt> {
         loop {
             if (self.is_cancelled)() {
                 return Err(io::ErrorKind::Interrupted.into());
-            } else if poll(&mut [PollFd::new(self.receipts.get_ref(), PollFlags::IN)], Some(&PATIENCE)) == Ok(1) {
-                break;
+            }
+            let mut pipe = [PollFd::new(self.reports.get_ref(), PollFlags::IN)];
+            if self.reports.buffer().is_empty() && poll(&mut pipe, Some(&PATIENCE)) != Ok(1) {
+                continue;
+            }
+            match receive(&mut self.reports)? {
+                Some(Report::Output(bytes)) => _ = self.reports.by_ref().take(bytes).read_to_end(output)?,
+                Some(Report::Done(receipt)) => return Ok(receipt),
+                Some(Report::Failed(cause)) => return Err(io::Error::other(cause)),
+                None => return Err(io::Error::other("the process that starts programs has ended")),
             }
         }
-        let mut line = String::new();
-        if self.receipts.read_line(&mut line)? == 0 {
-            return Err(io::Error::other("the process that starts programs has ended"));
-        }
-        let Receipt { ending, cpu, memory } = serde_json::from_str(&line)?;
-        let (output, errors) = (fs::read(self.folder.path().join(OUTPUT))?, fs::read(self.folder.path().join(ERRORS))?);
-        let mentions = |text: &str| memchr::memmem::find(&errors, text.as_bytes()).is_some();
-        let never_started = match ending {
-            Ending::NotStarted(_) => true,
-            Ending::Exited(126 | 127) => mentions("not found") || mentions("denied") || mentions("No such file"),
-            _ => false,
-        };
-        let failure = match ending {
-            Ending::Exited(0) => None,
-            Ending::Exited(_) if mentions("java.lang.OutOfMemoryError") => {
-                Some((Status::MemoryLimit, "Java ran out of memory".to_owned()))
-            }
-            Ending::Exited(code) => Some((Status::RuntimeError, format!("exit code {code}"))),
-            Ending::Killed(signal) => {
-                let name = signal_hook::low_level::signal_name(signal)
-                    .map_or_else(|| format!("signal {signal}"), str::to_owned);
-                Some((Status::RuntimeError, format!("killed by {name}")))
-            }
-            Ending::NotStarted(cause) => Some((Status::RuntimeError, cause)),
-            Ending::TooSlow if cpu < limits.cpu => {
-                Some((Status::TimeLimit, "still running at the wall-clock backstop".to_owned()))
-            }
-            Ending::TooSlow => Some((Status::TimeLimit, format!("over {} s of CPU time", limits.cpu.as_secs_f64()))),
-            Ending::TooLarge => Some((Status::MemoryLimit, format!("over {} MiB of memory", limits.memory >> 20))),
-            Ending::TooVerbose => Some((Status::OutputLimit, format!("over {} MiB of output", limits.output >> 20))),
-        };
-        Ok(Execution { failure, never_started, cpu, memory, output, errors })
     }
 }
 
 impl Drop for Runner {
     fn drop(&mut self) {
-        // This closes the launcher's standard input first, which is its sign to clear up and end.
+        // Closing its input is the launcher's sign to clear up and end. It must not be left blocked on a full pipe.
+        drop(self.launcher.stdin.take());
+        io::copy(&mut self.reports, &mut io::sink()).ok();
         self.launcher.wait().ok();
     }
 }

@@ -9,7 +9,8 @@ use std::time::{Duration, Instant};
 
 use super::grader::Rules;
 use super::marking::status::Mark;
-use super::process::runner::{Execution, Runner};
+use super::process::execution::Execution;
+use super::process::runner::Runner;
 use super::sheet::Sheet;
 use super::submissions::program::Program;
 use crate::game::{Family, Game, Verdict};
@@ -71,7 +72,7 @@ impl Stress<'_> {
                 .solve(record, &mut self.engine.context(self.timeout))
                 .map_or(Verdict::Unknown, |answer| answer.verdict)
         };
-        let mut sheet = Sheet::new(self.game, None);
+        let mut sheet = Sheet::new(self.game);
         sheet.extend(records.iter().map(|record| (record.clone(), verdict(record))));
         let (marks, execution) = self.rules.attempt(&self.program, &sheet, 0..records.len(), &mut self.runner)?;
         Ok(marks.iter().position(|mark| mark.status.is_failure()).map(|first| Failed {

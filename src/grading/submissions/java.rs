@@ -38,9 +38,10 @@ fn tokens(mut text: &str) -> Vec<&str> {
     tokens
 }
 
-/// Finds the public class, and the class that has `main`.
-pub fn names(source: &str) -> Names {
-    let (mut package, mut public, mut with_main, mut current) = (None, None, None, None);
+/// Finds the public class, and the class to run. Of several with a `main`, that is the one named as the student's file
+/// was, or else `Main`, the public one or the first.
+pub fn names(source: &str, stem: &str) -> Names {
+    let (mut package, mut public, mut with_main, mut current) = (None, None, Vec::new(), None);
     let (mut depth, mut is_public) = (0, false);
     for pair in tokens(source).windows(2) {
         match (depth, pair[0], pair[1]) {
@@ -52,11 +53,12 @@ pub fn names(source: &str) -> Names {
                 current = Some(name);
                 public = public.or(std::mem::take(&mut is_public).then_some(name));
             }
-            (1, "void", "main") if with_main.is_none() || current == public => with_main = current,
+            (1, "void", "main") => with_main.extend(current),
             _ => {}
         }
     }
-    let class = with_main.or(public).unwrap_or("Main");
+    let preferred = [stem, "Main"].into_iter().chain(public).find(|name| with_main.contains(name));
+    let class = preferred.or(with_main.first().copied()).or(public).unwrap_or("Main");
     Names {
         file: public.unwrap_or(class).to_owned(),
         main: package.map_or(class.to_owned(), |package| format!("{package}.{class}")),
@@ -72,13 +74,13 @@ mod tests {
         let source = r#"package a.b; // public class No
             /* public class Nor */ class Helper { public class Inner {} String s = "} public class \" X"; char c = '}'; }
             public final class Sol<T> { public static void main(String[] args) {} }"#;
-        assert_eq!(names(source), Names { file: "Sol".into(), main: "a.b.Sol".into() });
+        assert_eq!(names(source, "x"), Names { file: "Sol".into(), main: "a.b.Sol".into() });
     }
 
     #[test]
     fn without_a_public_class_the_one_with_main_is_run() {
         assert_eq!(
-            names("class A {} class B { static public void main(String[] a) {} }"),
+            names("class A {} class B { static public void main(String[] a) {} }", "x"),
             Names { file: "B".into(), main: "B".into() }
         );
     }

@@ -1,12 +1,17 @@
 //! From a command or a source file to a program that can run.
 
+pub mod build;
 mod java;
+pub mod language;
 pub mod program;
+mod toolchain;
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use program::{Language, Program};
+use language::Language;
+use program::Program;
 
 use crate::input::failed_to;
 
@@ -20,7 +25,7 @@ pub enum Kind {
     /// The saved output for each test, where there is one.
     Saved(Vec<Option<PathBuf>>),
     Command(Program),
-    Source(PathBuf, Language),
+    Source(PathBuf, Arc<Language>),
 }
 
 impl Submission {

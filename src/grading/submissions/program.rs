@@ -1,139 +1,111 @@
 //! Something to run: a shell command, or a source file once it is built.
 
-use std::ffi::OsString;
-use std::io::{
-    Read, {self},
-};
-use std::path::Path;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::Duration;
 
+use bstr::ByteSlice;
 use tempfile::TempDir;
 
-use super::java;
-use crate::grading::process::launcher::Limits;
-use crate::grading::process::runner::{Execution, Runner};
-use crate::input::{decoded, printable};
+use super::language::{Language, Languages};
+use super::toolchain::Toolchain;
+use crate::grading::process::confinement::Confinement;
+use crate::grading::process::confinement::policy::Policy;
+use crate::grading::process::execution::Execution;
+use crate::grading::process::protocol::{Launch, Place};
+use crate::input::printable;
 
-const BUILD_LIMITS: Limits = Limits { cpu: Duration::from_secs(60), memory: 4 << 30, output: 16 << 20 };
-
-/// A language that submissions may be in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Language {
-    C,
-    Cpp,
-    Java,
-    Python,
-    Rust,
-}
-
-impl Language {
-    /// The language of a file, by its extension.
-    pub fn of(path: &Path) -> Option<Self> {
-        match path.extension()?.to_ascii_lowercase().to_str()? {
-            "c" => Some(Self::C),
-            "cc" | "cpp" | "cxx" | "c++" => Some(Self::Cpp),
-            "java" => Some(Self::Java),
-            "py" => Some(Self::Python),
-            "rs" => Some(Self::Rust),
-            _ => None,
-        }
-    }
-
-    /// A program that the language needs, and that is not installed.
-    pub fn missing_tool(self) -> Option<&'static str> {
-        let tools: &[&str] = match self {
-            Self::C => &["gcc"],
-            Self::Cpp => &["g++"],
-            Self::Java => &["javac", "java"],
-            Self::Python => &["python3"],
-            Self::Rust => &["rustc"],
-        };
-        tools.iter().copied().find(|tool| which::which(tool).is_err())
-    }
-
-    /// The name that the source gets, the command that builds it, and the one that runs it.
-    fn recipe(self, source: &str, memory: u64) -> (String, String, String) {
-        let (file, build, run) = match self {
-            Self::C => ("main.c", "gcc -O2 -o main main.c -lm", "./main"),
-            Self::Cpp => ("main.cpp", "g++ -O2 -std=gnu++20 -o main main.cpp", "./main"),
-            Self::Python => ("main.py", "python3 -m py_compile main.py", "python3 main.py"),
-            Self::Rust => ("main.rs", "rustc -O --edition 2021 -o main main.rs", "./main"),
-            Self::Java => {
-                let java::Names { file, main } = java::names(source);
-                // Left alone, the collector sizes the heap by the machine, and lets garbage break the limit.
-                let run = format!(
-                    "java -XX:+UseSerialGC -XX:-UsePerfData -Xss64m -Xmx{}m -cp . {main}",
-                    (memory >> 20).max(16)
-                );
-                return (format!("{file}.java"), format!("javac -encoding UTF-8 -d . {file}.java"), run);
-            }
-        };
-        (file.to_owned(), build.to_owned(), run.to_owned())
-    }
-}
-
-fn words(line: &str) -> Vec<OsString> {
-    line.split_ascii_whitespace().map(Into::into).collect()
-}
+/// What the shell of a `--run` calls itself, so that its own complaints can be told from a program's.
+const SHELL_NAME: &str = "umpire --run";
 
 /// A program that is ready to run.
 pub struct Program {
-    pub words: Vec<OsString>,
-    /// Where it was built, and runs. A command runs where the user is.
-    pub folder: Option<TempDir>,
-    pub is_java: bool,
+    /// How to start it.
+    pub launch: Launch,
+    /// What its time limit is multiplied by.
+    pub time_factor: f64,
+    /// Bytes that its runtime may use beside the memory limit.
+    pub extra_memory: u64,
+    /// Where it was built.
+    _folder: Option<TempDir>,
 }
 
 impl Program {
-    /// A shell command. An error says why it cannot start.
-    pub fn command(line: &str) -> Result<Self, String> {
-        let is_plain =
-            |word: &str| word.chars().all(|character| character.is_alphanumeric() || "/._-+,:@".contains(character));
-        let first = line.split_ascii_whitespace().next().ok_or("the command is empty")?;
-        let is_java = Path::new(first).ends_with("java");
-        // A plain command is spared the shell, whose start can cost more than a batch does.
-        if line.split(' ').all(is_plain) && is_binary(first) {
-            return Ok(Self { words: words(line), folder: None, is_java });
-        }
-        let ask_shell = |words: &[&str]| {
-            Command::new("sh").args(words).stdin(Stdio::null()).output().map_err(|error| format!("sh: {error}"))
-        };
-        let syntax = ask_shell(&["-n", "-c", line])?;
-        if !syntax.status.success() {
-            return Err(printable(syntax.stderr.trim_ascii()));
-        }
-        if is_plain(first)
-            && which::which(first).is_err()
-            && (first.contains('/') || !ask_shell(&["-c", "command -v -- \"$0\"", first])?.status.success())
-        {
-            return Err(format!("{first} is not found, or is not executable"));
-        }
-        Ok(Self { words: ["sh", "-c", line].map(Into::into).to_vec(), folder: None, is_java })
+    pub(super) fn new(launch: Launch, language: Option<&Language>, folder: Option<TempDir>) -> Self {
+        let (time_factor, extra_mib) =
+            language.map_or((1.0, 0), |language| (language.time_factor, language.extra_memory));
+        Self { launch, time_factor, extra_memory: u64::from(extra_mib) << 20, _folder: folder }
     }
 
-    /// Builds a source file in a folder of its own. The inner error is the compiler's run.
-    pub fn build(
-        path: &Path,
-        language: Language,
-        memory: u64,
-        runner: &mut Runner,
-    ) -> io::Result<Result<Self, Execution>> {
-        let mut source = Vec::new();
-        decoded(std::fs::File::open(path)?).read_to_end(&mut source)?;
-        let folder = tempfile::Builder::new().prefix("umpire-").tempdir()?;
-        let text = String::from_utf8_lossy(&source);
-        let (file, build, run) = language.recipe(&text, memory);
-        // javac refuses a byte that is not UTF-8, even in a comment.
-        let source = if language == Language::Java { text.as_bytes() } else { &source };
-        if let Err(error) = std::fs::write(folder.path().join(file), source) {
-            let bad_name = Execution { errors: error.to_string().into(), ..Execution::default() };
-            return if error.kind() == io::ErrorKind::InvalidFilename { Ok(Err(bad_name)) } else { Err(error) };
-        }
-        let built = runner.run(&words(&build), Some(folder.path()), b"", BUILD_LIMITS)?;
-        let program = Self { words: words(&run), folder: Some(folder), is_java: language == Language::Java };
-        Ok(if built.failure.is_none() { Ok(program) } else { Err(built) })
+    /// A shell command, with `memory` bytes as its limit. An error says why it cannot start.
+    pub fn command(line: &str, languages: &Languages, memory: u64) -> Result<Self, String> {
+        let first = line.split_ascii_whitespace().next().ok_or("the command is empty")?;
+        let java = languages.of(Path::new("Main.java")).filter(|_| Path::new(first).ends_with("java"));
+        // Left alone, a JVM sizes its heap by the machine. The user's own options come later, and so prevail.
+        let heap =
+            format!("-Xmx{}m {}", (memory >> 20).max(16), std::env::var("JAVA_TOOL_OPTIONS").unwrap_or_default());
+        let environment = java.map(|_| ("JAVA_TOOL_OPTIONS".to_owned(), heap)).into_iter().collect();
+        // A plain command is spared the shell, whose start can cost more than a batch does.
+        let words = if line.split(' ').all(is_plain) && is_binary(first) {
+            line.split_ascii_whitespace().collect()
+        } else {
+            check_with_shell(line, first)?;
+            vec!["/bin/sh", "-c", line, SHELL_NAME]
+        };
+        let words = words.into_iter().map(Into::into).collect();
+        Ok(Self::new(
+            Launch { words, environment, place: Place::Caller, confinement: None },
+            java.map(AsRef::as_ref),
+            None,
+        ))
     }
+
+    /// What the shell said, if this run of a command line ended because the line names something that cannot start.
+    pub fn never_started(&self, execution: &Execution) -> Option<String> {
+        let is_shell = self.launch.words.last().is_some_and(|word| word == SHELL_NAME);
+        let complaint =
+            execution.errors.lines().next_back()?.strip_prefix(SHELL_NAME.as_bytes())?.strip_prefix(b": ")?;
+        (is_shell && matches!(execution.code, Some(126 | 127)))
+            .then(|| format!("a command cannot start: line {}", printable(complaint)))
+    }
+}
+
+/// Lets a command line read the folder that it starts in, the files that it names and the toolchains of its commands.
+pub fn confinement_of(line: &str, languages: &Languages, policy: &Policy) -> Confinement {
+    let (mut paths, mut search_path) = (vec![PathBuf::from(".")], Vec::new());
+    for word in line.split(|character| !is_plain(&String::from(character))).filter(|word| !word.is_empty()) {
+        let language = languages.all().find(|language| language.tools().any(|tool| tool == word));
+        let alone = Toolchain::find([word], &[]).unwrap_or_default();
+        let toolchain = language.and_then(|language| language.toolchain().ok()).unwrap_or(&alone);
+        paths.extend(toolchain.homes.iter().cloned().chain(Path::new(word).is_file().then(|| word.into())));
+        search_path.extend(toolchain.search_path.iter().cloned());
+    }
+    policy.confinement(paths, &search_path)
+}
+
+fn is_plain(word: &str) -> bool {
+    word.chars().all(|character| character.is_alphanumeric() || "/._-+,:@".contains(character))
+}
+
+fn check_with_shell(line: &str, first: &str) -> Result<(), String> {
+    let ask = |words: &[&str]| {
+        Command::new("/bin/sh")
+            .args(words)
+            .stdin(Stdio::null())
+            .output()
+            .map_err(|error: io::Error| format!("sh: {error}"))
+    };
+    let syntax = ask(&["-n", "-c", line])?;
+    if !syntax.status.success() {
+        return Err(printable(syntax.stderr.trim_ascii()));
+    }
+    if is_plain(first)
+        && which::which(first).is_err()
+        && (first.contains('/') || !ask(&["-c", "command -v -- \"$0\"", first])?.status.success())
+    {
+        return Err(format!("{first} is not found, or is not executable"));
+    }
+    Ok(())
 }
 
 /// Whether the system can start this program by itself. A script without a `#!` line needs a shell.

@@ -1,0 +1,83 @@
+//! What a run may use, and the kernel's limits that go with it.
+
+use std::io;
+use std::time::Duration;
+
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use serde::{Deserialize, Serialize};
+
+/// Processes that a confined run may have at once.
+pub(super) const MAX_PROCESSES: usize = 64;
+/// Their threads.
+pub(super) const MAX_THREADS: u64 = 512;
+/// Files and folders that it may make.
+pub(super) const MAX_FILES: usize = 4096;
+/// Descriptors that each of its processes may have open.
+const MAX_DESCRIPTORS: u64 = 256;
+
+/// What a run may use.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Limits {
+    /// CPU time.
+    pub cpu: Duration,
+    /// Bytes of memory, all of which may be stack.
+    pub memory: u64,
+    /// Bytes of standard output.
+    pub output: u64,
+    /// Bytes in files, if it is confined.
+    pub files: u64,
+}
+
+/// One of the kernel's limits.
+struct Need {
+    resource: Resource,
+    /// The option of the shell's `ulimit`, and what it limits.
+    name: (char, &'static str),
+    /// The least that a fair run needs.
+    amount: u64,
+}
+
+impl Limits {
+    /// The backstop for a program that sleeps.
+    pub(super) fn wall(&self) -> Duration {
+        2 * self.cpu + Duration::from_secs(1)
+    }
+
+    fn needs(&self) -> [Need; 6] {
+        let need = |resource, name, amount| Need { resource, name, amount };
+        [
+            need(Resource::Stack, ('s', "the stack"), self.memory),
+            need(Resource::Fsize, ('f', "the size of files"), self.files),
+            need(Resource::Nofile, ('n', "open files"), MAX_DESCRIPTORS),
+            need(Resource::Cpu, ('t', "CPU time"), self.cpu.as_secs() + 2),
+            // Runtimes reserve far more address space than they use, so no finite amount is known to be enough.
+            need(Resource::As, ('v', "address space"), u64::MAX),
+            need(Resource::Data, ('d', "data"), u64::MAX),
+        ]
+    }
+
+    /// Replaces the limits that this process has inherited, as far as their ceilings allow. It makes only system calls.
+    pub(super) fn impose(&self, is_confined: bool) -> io::Result<()> {
+        for Need { resource, amount, .. } in self.needs() {
+            let ceiling = getrlimit(resource).maximum;
+            let capped = Some(amount.min(ceiling.unwrap_or(u64::MAX)));
+            let (current, maximum) = match resource {
+                Resource::Stack => (capped, ceiling),
+                Resource::Fsize | Resource::Nofile if is_confined => (capped, capped),
+                _ => (ceiling, ceiling),
+            };
+            setrlimit(resource, Rlimit { current, maximum })?;
+        }
+        Ok(())
+    }
+
+    /// An inherited ceiling that could have made a run fail. Too small a stack shows only as a signal.
+    pub(super) fn inherited_shortfall(&self, was_killed: bool) -> Option<String> {
+        let is_short = |need: &Need| {
+            getrlimit(need.resource).maximum.is_some_and(|ceiling| ceiling < need.amount)
+                && (was_killed || need.resource != Resource::Stack)
+        };
+        let (option, what) = self.needs().into_iter().find(is_short)?.name;
+        Some(format!("umpire has inherited a limit on {what} (ulimit -{option}) that is lower than a run may need"))
+    }
+}

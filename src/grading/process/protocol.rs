@@ -1,0 +1,86 @@
+//! What the grader and a launcher say to each other. A message is a line of JSON, and some are followed by bytes.
+
+use std::ffi::OsString;
+use std::io::{self, BufRead, Write};
+use std::time::Duration;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::confinement::Confinement;
+use super::limits::Limits;
+
+/// Where a command starts, and what it may write to if it is confined.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Place {
+    /// Where the user is. It writes to the launcher's scratch folder.
+    Caller,
+    /// In the launcher's scratch folder, which is emptied after every run.
+    Scratch,
+    /// In this folder, to build a program there.
+    Build(OsString),
+}
+
+/// A command, and how to start it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Launch {
+    pub words: Vec<OsString>,
+    /// Variables to add to its environment.
+    pub environment: Vec<(String, String)>,
+    pub place: Place,
+    pub confinement: Option<Confinement>,
+}
+
+/// A run to make. Its input follows.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Order {
+    /// `None` repeats the last order's.
+    pub(super) launch: Option<Launch>,
+    pub(super) limits: Limits,
+    pub(super) input_bytes: u64,
+}
+
+/// What a launcher sends back: any amount of output, and then one of the others.
+#[derive(Serialize, Deserialize)]
+pub(super) enum Report {
+    /// So many bytes of standard output follow.
+    Output(u64),
+    /// The run is over. The kept part of its standard error follows.
+    Done(Receipt),
+    /// The run could not be made, through no fault of the program's.
+    Failed(String),
+}
+
+/// How a run ended.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Ending {
+    Exited(i32),
+    Killed(i32),
+    TooSlow,
+    TooLarge,
+    TooVerbose,
+    /// It went over a cap on processes or files, which this names.
+    OverCap(String),
+}
+
+/// A finished run.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Receipt {
+    pub(super) ending: Ending,
+    pub(super) cpu: Duration,
+    pub(super) memory: u64,
+    pub(super) error_bytes: u64,
+}
+
+/// Writes a message, and the bytes that follow it. The caller flushes.
+pub(super) fn send(to: &mut impl Write, message: &impl Serialize, bytes: &[u8]) -> io::Result<()> {
+    serde_json::to_writer(&mut *to, message)?;
+    to.write_all(b"\n")?;
+    to.write_all(bytes)
+}
+
+/// The next message, unless the other end has closed.
+pub(super) fn receive<T: DeserializeOwned>(from: &mut impl BufRead) -> io::Result<Option<T>> {
+    let mut line = String::new();
+    Ok(if from.read_line(&mut line)? == 0 { None } else { Some(serde_json::from_str(&line)?) })
+}

@@ -1,0 +1,108 @@
+//! The processes of one run: what they have used, and ending them.
+
+use std::collections::HashMap;
+use std::os::unix::process::ExitStatusExt;
+use std::process::ExitStatus;
+use std::time::Duration;
+
+use rustix::process::{Pid, Signal, kill_process, kill_process_group};
+
+use super::descendants::{Census, Descendant};
+
+/// The processes of one run. Dropping it ends them all.
+pub(super) struct ProcessTree<'a> {
+    census: &'a mut Census,
+    leader: Pid,
+    /// How the first process ended.
+    pub(super) status: Option<ExitStatus>,
+    /// The CPU time of those that we have reaped, and of all that they reaped.
+    reaped_cpu: Duration,
+    /// The own CPU time of every process that a survey has seen, as last seen.
+    seen_cpu: HashMap<(Pid, u64), Duration>,
+    /// The most memory that they have had.
+    pub(super) memory: u64,
+    /// The most processes that there have been at once.
+    pub(super) processes: usize,
+    /// The most threads.
+    pub(super) threads: u64,
+    reaped: usize,
+    is_gone: bool,
+}
+
+impl<'a> ProcessTree<'a> {
+    pub(super) fn new(leader: Pid, census: &'a mut Census) -> Self {
+        let (reaped_cpu, seen_cpu) = Default::default();
+        Self {
+            census,
+            leader,
+            status: None,
+            reaped_cpu,
+            seen_cpu,
+            memory: 0,
+            processes: 1,
+            threads: 1,
+            reaped: 0,
+            is_gone: false,
+        }
+    }
+
+    /// Looks at the processes that are there now.
+    pub(super) fn survey(&mut self) -> Vec<Descendant> {
+        let living = self.census.take();
+        self.seen_cpu.extend(living.iter().map(|process| ((process.pid, process.birth), process.cpu)));
+        self.memory = self.memory.max(living.iter().map(|process| process.memory).sum());
+        self.processes = self.processes.max(living.len());
+        self.threads = self.threads.max(living.iter().map(|process| process.threads).sum());
+        living
+    }
+
+    /// The CPU time so far, given a survey of the `living`.
+    ///
+    /// The kernel's account is exact, except that it forgets a child whose parent ignores SIGCHLD. The surveys' account has
+    /// those, and lacks what each process did after it was last seen. Neither is ever too high, so the larger counts.
+    pub(super) fn cpu(&self, living: &[Descendant]) -> Duration {
+        let kernels = self.reaped_cpu + living.iter().map(|process| process.cpu + process.reaped_cpu).sum::<Duration>();
+        kernels.max(self.seen_cpu.values().sum())
+    }
+
+    /// Reaps whoever has ended. Returns whether any child is left.
+    pub(super) fn reap(&mut self) -> bool {
+        loop {
+            let mut status = 0;
+            // SAFETY: an all-zero `rusage` is valid, and `wait4` writes only through the two pointers.
+            let (pid, usage) = unsafe {
+                let mut usage: libc::rusage = std::mem::zeroed();
+                (libc::wait4(-1, &mut status, libc::WNOHANG, &mut usage), usage)
+            };
+            if pid <= 0 {
+                return pid == 0;
+            }
+            let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+            self.reaped_cpu += time(usage.ru_utime) + time(usage.ru_stime);
+            self.memory = self.memory.max(usage.ru_maxrss as u64 * if cfg!(target_os = "macos") { 1 } else { 1024 });
+            self.reaped += 1;
+            if Pid::from_raw(pid) == Some(self.leader) {
+                self.status = Some(ExitStatus::from_raw(status));
+            }
+        }
+    }
+
+    /// Kills the process group, and then whoever has left it.
+    pub(super) fn end(&mut self) {
+        if !std::mem::replace(&mut self.is_gone, true) {
+            kill_process_group(self.leader, Signal::KILL).ok();
+            self.reaped = usize::from(self.status.is_some());
+            while self.reap() {
+                self.census.take().into_iter().for_each(|process| _ = kill_process(process.pid, Signal::KILL));
+                std::thread::sleep(Duration::from_millis(1));
+            }
+            self.processes = self.processes.max(self.reaped);
+        }
+    }
+}
+
+impl Drop for ProcessTree<'_> {
+    fn drop(&mut self) {
+        self.end();
+    }
+}

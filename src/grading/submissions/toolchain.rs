@@ -1,0 +1,57 @@
+//! Where a language's commands are installed, so that a confined program can be let in there and nowhere else.
+
+use std::collections::HashMap;
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use bstr::ByteSlice;
+
+/// The parts of a home folder that can belong to a toolchain installed straight into it.
+const PARTS: [&str; 5] = ["bin", "lib", "lib64", "libexec", "include"];
+
+/// Some installed commands.
+#[derive(Default)]
+pub struct Toolchain {
+    /// Each command's file.
+    pub commands: HashMap<String, PathBuf>,
+    /// The folders that the commands are in.
+    pub search_path: Vec<PathBuf>,
+    /// All that they need to read.
+    pub homes: Vec<PathBuf>,
+}
+
+impl Toolchain {
+    /// Finds `tools` on `PATH`, or in the folders that `locate` prints. An error is the name of one that is missing.
+    pub fn find<'a>(tools: impl IntoIterator<Item = &'a str>, locate: &[String]) -> Result<Self, String> {
+        let ask = |(program, words): (&String, &[String])| {
+            Command::new(program).args(words).stdin(Stdio::null()).output().ok()
+        };
+        let printed = locate.split_first().and_then(ask).map(|output| output.stdout).unwrap_or_default();
+        let located: Vec<PathBuf> = printed.lines().map(|line| OsStr::from_bytes(line).into()).collect();
+        let mut found = Self { homes: located.iter().flat_map(|root| home_at(root)).collect(), ..Self::default() };
+        for tool in tools {
+            let real = located.iter().map(|root| root.join("bin").join(tool)).find(|file| file.is_file());
+            let file = real.or_else(|| std::path::absolute(which::which(tool).ok()?).ok()).ok_or(tool)?;
+            found.search_path.extend(file.parent().map(Path::to_owned));
+            found.homes.extend(file.canonicalize().map(|file| home_of(&file)).unwrap_or_default());
+            found.commands.insert(tool.to_owned(), file);
+        }
+        Ok(found)
+    }
+}
+
+/// A command in a `bin` folder belongs to the folder above that. Any other stands alone.
+fn home_of(command: &Path) -> Vec<PathBuf> {
+    let root = command.parent().filter(|folder| folder.ends_with("bin")).and_then(Path::parent);
+    root.map_or_else(|| vec![command.to_owned()], home_at)
+}
+
+/// All of `root`, unless that would take in the user's own files.
+fn home_at(root: &Path) -> Vec<PathBuf> {
+    let is_personal = root.ends_with(".local")
+        || root.parent().is_none()
+        || std::env::home_dir().is_some_and(|home| home.canonicalize().unwrap_or(home).starts_with(root));
+    if is_personal { PARTS.map(|part| root.join(part)).to_vec() } else { vec![root.to_owned()] }
+}
