@@ -25,7 +25,7 @@ pub fn grade_all(
     progress: &Progress,
 ) -> io::Result<Vec<Grade>> {
     let builder = Builder { workshop: grader.workshop, policy, memory: rules.memory };
-    let build = |index: usize, runner: &mut Runner| match &submissions[index].kind {
+    let build = |index: usize, runner: &mut Runner<'_>| match &submissions[index].kind {
         Kind::Source(path, language) => builder.build(path, language, runner).map(Some),
         _ => Ok(None),
     };

@@ -46,7 +46,7 @@ impl Rules {
         program: &Program,
         sheet: &Sheet,
         cases: Range<usize>,
-        runner: &mut Runner,
+        runner: &mut Runner<'_>,
     ) -> io::Result<(Vec<Mark>, Execution)> {
         let time = self.time.unwrap_or(Duration::from_secs_f64(sheet.game.time_limit()));
         let output = self.output.unwrap_or(OUTPUT_ALLOWANCE.0 + OUTPUT_ALLOWANCE.1 * cases.len() as u64);
@@ -143,7 +143,7 @@ impl Grader<'_> {
     pub fn each<T: Send>(
         &self,
         count: usize,
-        work: impl Fn(usize, &mut Runner) -> io::Result<T> + Sync,
+        work: impl Fn(usize, &mut Runner<'_>) -> io::Result<T> + Sync,
     ) -> io::Result<Vec<T>> {
         let next = AtomicUsize::new(0);
         let take_work = || {

@@ -48,6 +48,7 @@ fn a_submission_reaches_nothing_outside_its_run() {
         "open(f'/proc/{os.getppid()}/environ').read()".to_owned(),
         "import resource; resource.prlimit(os.getppid(), resource.RLIMIT_CORE, (0, 0))".to_owned(),
         "os.environ['SECRET']".to_owned(),
+        "os.fork() and os._exit(os.wait()[1]); os.setpgid(0, 0); assert os.getpgrp() == os.getpid()".to_owned(),
     ];
     attempts
         .iter()

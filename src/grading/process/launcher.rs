@@ -4,13 +4,13 @@
 //! by the grader, which holds the tests. The launcher also adopts whatever a program leaves behind, and ends it all
 //! when its own standard input closes, however the grader died.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Seek, Write};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
-use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -21,7 +21,8 @@ use super::confinement::Cage;
 use super::descendants::{Census, Descendant};
 use super::folder;
 use super::limits::{Limits, MAX_FILES, MAX_PROCESSES, MAX_THREADS};
-use super::protocol::{Ending, Launch, Order, Place, Receipt, Report, receive, send};
+use super::protocol::{Ending, Kind, Launch, Order, Place, Receipt, Report, receive, send};
+use super::spawn::Start;
 use super::tree::ProcessTree;
 use crate::input::failed_to;
 
@@ -102,15 +103,16 @@ fn receive_input(bytes: u64) -> io::Result<File> {
 
 /// One of a program's outputs.
 struct Stream {
-    pipe: Option<File>,
+    pipe: Option<io::PipeReader>,
     bytes: u64,
 }
 
 impl Stream {
-    fn new(pipe: Option<impl Into<OwnedFd>>) -> io::Result<Self> {
-        let pipe = pipe.map(|pipe| File::from(pipe.into()));
-        pipe.iter().try_for_each(|pipe| rustix::io::ioctl_fionbio(pipe, true))?;
-        Ok(Self { pipe, bytes: 0 })
+    /// A stream, and the end of it that the program gets.
+    fn new() -> io::Result<(Self, OwnedFd)> {
+        let (pipe, other_end) = io::pipe()?;
+        rustix::io::ioctl_fionbio(&pipe, true)?;
+        Ok((Self { pipe: Some(pipe), bytes: 0 }, other_end.into()))
     }
 
     /// Passes on what is there now. Returns whether that was anything.
@@ -140,19 +142,26 @@ fn writable<'a>(launch: &'a Launch, scratch: &'a Path) -> &'a Path {
     if let Place::Build(folder) = &launch.place { folder.as_ref() } else { scratch }
 }
 
-fn spawn(launch: &Launch, cage: Option<Arc<Cage>>, folder: &Path, limits: Limits, input: File) -> io::Result<Child> {
-    let mut command = Command::new(&launch.words[0]);
-    command.args(&launch.words[1..]).process_group(0).stdin(input).stdout(Stdio::piped()).stderr(Stdio::piped());
-    if launch.place != Place::Caller {
-        command.current_dir(folder);
-    }
-    if let Some(confinement) = &launch.confinement {
-        command.env_clear().envs(confinement.environment(folder));
-    }
-    command.envs(launch.environment.iter().cloned());
-    let prepare = move || limits.impose(cage.is_some()).and_then(|()| cage.as_deref().map_or(Ok(()), Cage::enter));
-    // SAFETY: the launcher has one thread, so its forked child may do anything that it could.
-    unsafe { command.pre_exec(prepare) }.spawn().map_err(|error| {
+fn spawn(
+    launch: &Launch,
+    cage: Option<Arc<Cage>>,
+    folder: &Path,
+    limits: Limits,
+    streams: [OwnedFd; 3],
+) -> io::Result<Pid> {
+    let mut environment: BTreeMap<_, _> = match &launch.confinement {
+        Some(confinement) => confinement.environment(folder).map(|(name, value)| (name.into(), value.into())).into(),
+        None => std::env::vars_os().collect(),
+    };
+    environment.extend(launch.environment.iter().map(|(name, value)| (name.into(), value.into())));
+    let start =
+        Start { words: &launch.words, environment, folder: (launch.place != Place::Caller).then_some(folder), streams };
+    let prepare = move || {
+        limits.impose(cage.is_some())?;
+        cage.as_deref().map_or_else(|| Ok(rustix::process::setpgid(None, None)?), Cage::enter)
+    };
+    // SAFETY: the launcher has one thread.
+    unsafe { start.spawn(prepare) }.map_err(|error| {
         let is_built = error.kind() == io::ErrorKind::PermissionDenied && launch.place == Place::Scratch;
         let hint = if is_built { "; if the temporary folder is mounted noexec, set TMPDIR to another" } else { "" };
         io::Error::other(format!("{}{hint}", failed_to("start", launch.words[0].as_ref())(error)))
@@ -183,18 +192,16 @@ impl Launcher<'_> {
     fn run(&mut self, Order { launch, limits, input_bytes }: Order) -> io::Result<(Receipt, Vec<u8>)> {
         let input = receive_input(input_bytes).map_err(failed_to("store", Path::new("a run's input")))?;
         if let Some(launch) = launch {
-            let is_build = matches!(launch.place, Place::Build(_));
-            let cage = launch
-                .confinement
-                .as_ref()
-                .map(|confinement| Cage::new(confinement, writable(&launch, self.scratch), is_build));
+            let cage = launch.confinement.as_ref().map(|confinement| {
+                Cage::new(confinement, writable(&launch, self.scratch), launch.kind() == Kind::Build)
+            });
             self.last = Some((launch, cage.transpose()?.map(Arc::new)));
         }
         let (launch, cage) = self.last.as_ref().ok_or(io::ErrorKind::InvalidInput)?;
         let (folder, start) = (writable(launch, self.scratch), Instant::now());
-        let mut child = spawn(launch, cage.clone(), folder, limits, input.try_clone()?)?;
-        let mut tree = ProcessTree::new(Pid::from_child(&child), &mut self.census);
-        let (mut output, mut errors) = (Stream::new(child.stdout.take())?, Stream::new(child.stderr.take())?);
+        let ((mut output, to_output), (mut errors, to_errors)) = (Stream::new()?, Stream::new()?);
+        let leader = spawn(launch, cage.clone(), folder, limits, [input.try_clone()?.into(), to_output, to_errors])?;
+        let mut tree = ProcessTree::new(leader, &mut self.census);
         let mut kept_errors = Vec::new();
         // Output waits in the buffer for the receipt, so that a short run wakes the grader only once. Once the buffer has
         // spilled, the grader is waiting for the rest of a message and cannot see a signal, so it gets that at once.
@@ -254,7 +261,6 @@ impl Launcher<'_> {
             _ if is_late || cpu > limits.cpu => Ending::TooSlow,
             _ => status.code().map_or(Ending::Killed(status.signal().unwrap_or(0)), Ending::Exited),
         };
-        folder::empty(self.scratch).map_err(failed_to("empty", self.scratch))?;
         Ok((Receipt { ending, cpu, memory: tree.memory, error_bytes: kept_errors.len() as u64 }, kept_errors))
     }
 }

@@ -11,4 +11,5 @@ pub mod limits;
 mod machine;
 pub mod protocol;
 pub mod runner;
+mod spawn;
 mod tree;

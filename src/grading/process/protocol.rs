@@ -31,6 +31,24 @@ pub struct Launch {
     pub confinement: Option<Confinement>,
 }
 
+/// How a launch is confined. A launcher takes on its first launch's confinement itself, so it serves only one kind.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    Free,
+    Build,
+    Run,
+}
+
+impl Launch {
+    pub(super) fn kind(&self) -> Kind {
+        match (&self.confinement, &self.place) {
+            (None, _) => Kind::Free,
+            (_, Place::Build(_)) => Kind::Build,
+            _ => Kind::Run,
+        }
+    }
+}
+
 /// A run to make. Its input follows.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Order {

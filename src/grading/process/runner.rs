@@ -11,8 +11,8 @@ use tempfile::TempDir;
 
 use super::execution::Execution;
 use super::limits::Limits;
-use super::machine;
 use super::protocol::{Ending, Launch, Order, Receipt, Report, receive, send};
+use super::{folder, machine};
 use crate::input::failed_to;
 
 /// How often a wait for a run looks whether it should be given up.
@@ -39,41 +39,27 @@ impl Workshop {
 }
 
 /// Makes one run at a time. Dropping it ends the run in hand.
-pub struct Runner {
-    launcher: Child,
-    reports: BufReader<ChildStdout>,
-    is_cancelled: fn() -> bool,
-    /// What the launcher was last told to start.
-    last: Option<Launch>,
+pub struct Runner<'a> {
+    workshop: &'a Workshop,
+    /// One for each kind of launch, once that is needed.
+    launchers: [Option<Launcher>; 3],
     scratch: TempDir,
 }
 
-impl Runner {
-    /// Starts a launcher. It has a process group of its own, so that it outlives a Ctrl-C and clears up.
-    pub fn start(workshop: &Workshop) -> io::Result<Self> {
-        let scratch = workshop.new_folder()?;
-        let mut command = Command::new(&workshop.launcher[0]);
-        command.args(&workshop.launcher[1..]).arg(scratch.path()).process_group(0);
-        let mut launcher = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
-        let reports = BufReader::new(launcher.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?);
-        Ok(Self { launcher, reports, is_cancelled: workshop.is_cancelled, last: None, scratch })
+impl<'a> Runner<'a> {
+    /// A runner with a scratch folder of its own.
+    pub fn start(workshop: &'a Workshop) -> io::Result<Self> {
+        Ok(Self { workshop, launchers: Default::default(), scratch: workshop.new_folder()? })
     }
 
     /// Runs a command. An error is never the program's fault, and a crash that the machine may have caused is an error.
     pub fn run(&mut self, launch: &Launch, input: &[u8], limits: Limits) -> io::Result<Execution> {
-        let is_new = self.last.as_ref() != Some(launch);
-        let order = Order {
-            launch: is_new.then(|| self.last.insert(launch.clone()).clone()),
-            limits,
-            input_bytes: input.len() as u64,
+        let launcher = match &mut self.launchers[launch.kind() as usize] {
+            Some(launcher) => launcher,
+            none => none.insert(Launcher::start(self.workshop, self.scratch.path())?),
         };
-        let mut orders = BufWriter::new(self.launcher.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?);
-        // A launcher that has stopped reading says why.
-        send(&mut orders, &order, input).and_then(|()| orders.flush()).ok();
-        drop(orders);
-        let (mut output, mut errors) = (Vec::new(), Vec::new());
-        let receipt = self.collect(&mut output)?;
-        self.reports.by_ref().take(receipt.error_bytes).read_to_end(&mut errors)?;
+        let (receipt, output, errors) = launcher.run(launch, input, limits)?;
+        folder::empty(self.scratch.path()).map_err(failed_to("empty", self.scratch.path()))?;
         if let Ending::Killed(_) | Ending::Exited(1..) = receipt.ending {
             // A shell reports its child's signal as a code over 128.
             let was_killed = !matches!(receipt.ending, Ending::Exited(..=128));
@@ -85,7 +71,45 @@ impl Runner {
 
     /// An error if a program may have had no room for its files.
     pub fn check_disk(&self) -> io::Result<()> {
-        machine::check_disk(self.scratch.path().parent().unwrap_or(Path::new("/")))
+        machine::check_disk(self.workshop.folder.path())
+    }
+}
+
+/// A launcher process. Dropping it ends the run in hand.
+struct Launcher {
+    process: Child,
+    reports: BufReader<ChildStdout>,
+    is_cancelled: fn() -> bool,
+    /// What it was last told to start.
+    last: Option<Launch>,
+}
+
+impl Launcher {
+    /// It has a process group of its own, so that it outlives a Ctrl-C and clears up.
+    fn start(workshop: &Workshop, scratch: &Path) -> io::Result<Self> {
+        let mut command = Command::new(&workshop.launcher[0]);
+        command.args(&workshop.launcher[1..]).arg(scratch).process_group(0);
+        let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+        let reports = BufReader::new(process.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?);
+        Ok(Self { process, reports, is_cancelled: workshop.is_cancelled, last: None })
+    }
+
+    /// A run's receipt, its output and its errors.
+    fn run(&mut self, launch: &Launch, input: &[u8], limits: Limits) -> io::Result<(Receipt, Vec<u8>, Vec<u8>)> {
+        let is_new = self.last.as_ref() != Some(launch);
+        let order = Order {
+            launch: is_new.then(|| self.last.insert(launch.clone()).clone()),
+            limits,
+            input_bytes: input.len() as u64,
+        };
+        let mut orders = BufWriter::new(self.process.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?);
+        // A launcher that has stopped reading says why.
+        send(&mut orders, &order, input).and_then(|()| orders.flush()).ok();
+        drop(orders);
+        let (mut output, mut errors) = (Vec::new(), Vec::new());
+        let receipt = self.collect(&mut output)?;
+        self.reports.by_ref().take(receipt.error_bytes).read_to_end(&mut errors)?;
+        Ok((receipt, output, errors))
     }
 
     fn collect(&mut self, output: &mut Vec<u8>) -> io::Result<Receipt> {
@@ -107,11 +131,11 @@ impl Runner {
     }
 }
 
-impl Drop for Runner {
+impl Drop for Launcher {
     fn drop(&mut self) {
         // Closing its input is the launcher's sign to clear up and end. It must not be left blocked on a full pipe.
-        drop(self.launcher.stdin.take());
+        drop(self.process.stdin.take());
         io::copy(&mut self.reports, &mut io::sink()).ok();
-        self.launcher.wait().ok();
+        self.process.wait().ok();
     }
 }

@@ -50,7 +50,7 @@ pub struct Stress<'a> {
     /// Its limits.
     pub rules: Rules,
     /// Runs it.
-    pub runner: Runner,
+    pub runner: Runner<'a>,
 }
 
 /// A run that failed.

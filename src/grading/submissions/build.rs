@@ -40,7 +40,7 @@ fn refusal(cause: impl ToString) -> io::Result<Built> {
 
 impl Builder<'_> {
     /// Builds a source file in a folder of its own. An error is never the submission's fault.
-    pub fn build(&self, path: &Path, language: &Language, runner: &mut Runner) -> io::Result<Built> {
+    pub fn build(&self, path: &Path, language: &Language, runner: &mut Runner<'_>) -> io::Result<Built> {
         let mut source = Vec::new();
         match File::open(path).and_then(|file| decoded(file).read_to_end(&mut source)) {
             // A dangling link, or a file that is not ours to read, is that submission's problem alone.
@@ -53,7 +53,7 @@ impl Builder<'_> {
     }
 
     /// An error if the language's trivial program cannot be built and run as submissions are.
-    pub fn check_toolchain(&self, language: &Language, runner: &mut Runner) -> io::Result<()> {
+    pub fn check_toolchain(&self, language: &Language, runner: &mut Runner<'_>) -> io::Result<()> {
         let Some(trivial) = &language.trivial else { return Ok(()) };
         let execution = match self.build_text(trivial.as_bytes(), "Main", language, runner)? {
             Ok(program) => runner.run(&program.launch, b"", BUILD_LIMITS)?,
@@ -68,7 +68,7 @@ impl Builder<'_> {
         )))
     }
 
-    fn build_text(&self, source: &[u8], stem: &str, language: &Language, runner: &mut Runner) -> io::Result<Built> {
+    fn build_text(&self, source: &[u8], stem: &str, language: &Language, runner: &mut Runner<'_>) -> io::Result<Built> {
         let toolchain = language.toolchain().map_err(|tool| io::Error::other(format!("{tool} is not installed")))?;
         let folder = self.workshop.new_folder()?;
         let text = String::from_utf8_lossy(source);

@@ -1,15 +1,15 @@
 //! Linux's means of confinement: Landlock for files and signals, seccomp for the rest, and no capabilities.
 
+use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::path::Path;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use landlock::{
     ABI, Access, AccessFs, AccessNet, CompatLevel, Compatible, Ruleset, RulesetAttr, RulesetCreated,
     RulesetCreatedAttr, RulesetError, Scope, path_beneath_rules,
 };
 use rustix::thread::{CapabilitySet, CapabilitySets, remove_capability_from_bounding_set, set_capabilities};
-use seccompiler::BpfProgram;
 
 use super::{Confinement, syscalls};
 
@@ -19,7 +19,7 @@ const LANDLOCK: ABI = ABI::V6;
 /// Whether the kernel takes our filters. A filter binds only its own thread, so a spare one tries them.
 static HAS_SECCOMP: LazyLock<bool> = LazyLock::new(|| {
     let attempt = || {
-        syscalls::filters(false)
+        syscalls::filters(false, 0)
             .is_ok_and(|filters| filters.iter().all(|filter| seccompiler::apply_filter(filter).is_ok()))
     };
     std::thread::Builder::new().spawn(attempt).is_ok_and(|thread| thread.join().unwrap_or(false))
@@ -41,14 +41,33 @@ pub fn gaps() -> Vec<&'static str> {
     gaps.into_iter().filter(|&(is_gap, _)| is_gap).map(|(_, gap)| gap).collect()
 }
 
+/// Drops this process's capabilities and filters its system calls, and returns the filters' password. Every run inherits
+/// that, since the kernel takes longer to compile a filter than a short run lasts.
+fn restrict_launcher(is_build: bool) -> io::Result<u64> {
+    // Only root may lower the bounding set, and only root has anything to lose there.
+    CapabilitySet::all().iter().try_for_each(remove_capability_from_bounding_set).ok();
+    let none = CapabilitySet::empty();
+    set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?;
+    // With this, neither root's exec nor a set-user-ID program regains any.
+    rustix::thread::set_no_new_privs(true)?;
+    rustix::process::umask(rustix::fs::Mode::from_raw_mode(0o077));
+    let password = RandomState::new().hash_one(());
+    if *HAS_SECCOMP {
+        for filter in syscalls::filters(is_build, password).map_err(io::Error::other)? {
+            seccompiler::apply_filter(&filter).map_err(io::Error::other)?;
+        }
+    }
+    Ok(password)
+}
+
 /// A confinement that is ready to enter.
 pub struct Cage {
     ruleset: RulesetCreated,
-    filters: Vec<BpfProgram>,
+    password: u64,
 }
 
 impl Cage {
-    /// A cage in which a program, or with `is_build` a compiler, may write in `folder`.
+    /// A cage in which a program, or with `is_build` a compiler, may write in `folder`. The first one also restricts this process.
     pub fn new(confinement: &Confinement, folder: &Path, is_build: bool) -> io::Result<Self> {
         let own = AccessFs::from_all(LANDLOCK) & !(AccessFs::MakeChar | AccessFs::MakeBlock | AccessFs::MakeSock);
         let ruleset = || -> Result<RulesetCreated, RulesetError> {
@@ -62,19 +81,20 @@ impl Cage {
                 .add_rules(path_beneath_rules(["/dev/null"], AccessFs::from_file(LANDLOCK)))?
                 .add_rules(path_beneath_rules([folder], own))
         };
-        let filters = if *HAS_SECCOMP { syscalls::filters(is_build).map_err(io::Error::other)? } else { Vec::new() };
-        Ok(Self { ruleset: ruleset().map_err(io::Error::other)?, filters })
+        static PASSWORD: OnceLock<io::Result<u64>> = OnceLock::new();
+        let password = *PASSWORD
+            .get_or_init(|| restrict_launcher(is_build))
+            .as_ref()
+            .map_err(|error| io::Error::other(format!("cannot confine them: {error}")))?;
+        Ok(Self { ruleset: ruleset().map_err(io::Error::other)?, password })
     }
 
-    /// Confines this process, and all that it starts, for good.
+    /// Makes this process the leader of a group that nothing can leave, and confines it for good.
     pub fn enter(&self) -> io::Result<()> {
-        // Only root may lower the bounding set, and only root has anything to lose there.
-        CapabilitySet::all().iter().try_for_each(remove_capability_from_bounding_set).ok();
-        let none = CapabilitySet::empty();
-        set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?;
-        rustix::process::umask(rustix::fs::Mode::from_raw_mode(0o077));
-        // This also rules out new privileges, so neither root's exec nor a set-user-ID program regains any.
-        self.ruleset.try_clone()?.restrict_self().map_err(io::Error::other)?;
-        self.filters.iter().try_for_each(|filter| seccompiler::apply_filter(filter).map_err(io::Error::other))
+        // SAFETY: the call takes no pointers. The kernel ignores its third argument, which is for the filter.
+        if unsafe { libc::syscall(libc::SYS_setpgid, 0, 0, self.password) } != 0 {
+            return Err(io::Error::last_os_error());
+        }
+        self.ruleset.try_clone()?.restrict_self().map(drop).map_err(io::Error::other)
     }
 }

@@ -57,7 +57,7 @@ mod elsewhere {
         }
 
         pub fn enter(&self) -> io::Result<()> {
-            Ok(())
+            Ok(rustix::process::setpgid(None, None)?)
         }
     }
 

@@ -87,7 +87,6 @@ const IGNORED: &[c_long] = &[
     libc::SYS_futimesat,
     // A run stays one process group, so that one signal ends it however fast it forks.
     libc::SYS_setsid,
-    libc::SYS_setpgid,
     libc::SYS_setpriority,
 ];
 
@@ -95,7 +94,10 @@ const IGNORED: &[c_long] = &[
 const SET_FILE_FLAGS: u64 = 0x401c_5820;
 
 /// The filters of a run. A compiler runs none of the submission's code, and has to make its output executable.
-pub fn filters(is_build: bool) -> Result<Vec<BpfProgram>, BackendError> {
+///
+/// The launcher shares the filters, and has to give each run its group. So `setpgid` works for a caller that passes the
+/// `password` as a spare argument. A program can read neither the filter nor the launcher's memory.
+pub fn filters(is_build: bool, password: u64) -> Result<Vec<BpfProgram>, BackendError> {
     let when = |argument: u8, test: SeccompCmpOp, value: u64| {
         SeccompRule::new(vec![SeccompCondition::new(argument, SeccompCmpArgLen::Dword, test, value)?])
     };
@@ -125,7 +127,10 @@ pub fn filters(is_build: bool) -> Result<Vec<BpfProgram>, BackendError> {
     };
     let mut filters = vec![[&refuse_x32()[..], &compile(refused, libc::ENOSYS)?].concat()];
     if !is_build {
-        filters.push(compile(always(IGNORED), 0)?);
+        let mut ignored = always(IGNORED);
+        let lacks_password = SeccompCondition::new(2, SeccompCmpArgLen::Qword, Ne, password)?;
+        ignored.insert(libc::SYS_setpgid, vec![SeccompRule::new(vec![lacks_password])?]);
+        filters.push(compile(ignored, 0)?);
     }
     Ok(filters)
 }
