@@ -89,7 +89,7 @@ fn test_sets(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("test-sets");
     group.throughput(Throughput::Elements(CASES)).sample_size(10);
     let generate = |family| {
-        let generator = Generator::new(Recipe::new(game, family, 1, CASES), &engine).unwrap();
+        let generator = Generator::new(Recipe::new(game, family, 1, CASES), &engine, &Default::default()).unwrap();
         game.write_input(&generator.records(0..CASES).collect::<Result<Vec<_>, _>>().unwrap())
     };
     for (name, family) in [("gen-uniform-one-thread", Family::Uniform), ("gen-balanced-one-thread", Family::Balanced)] {
@@ -98,8 +98,13 @@ fn test_sets(criterion: &mut Criterion) {
     }
     let ready = generate(Family::Ready);
     let audit = || -> usize {
-        let run = Run::start(&engine, input(&ready), Plan { games: GAMES, ..Plan::default() }, Audit { timeout: None })
-            .unwrap();
+        let run = Run::start(
+            &engine,
+            input(&ready),
+            Plan { games: GAMES, ..Plan::default() },
+            Audit { timeout: None, keeps_records: false },
+        )
+        .unwrap();
         run.map(|event| if let Event::Cases(cases) = event { cases.len() } else { 0 }).sum()
     };
     assert_eq!(audit() as u64, CASES);

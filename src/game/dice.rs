@@ -13,7 +13,6 @@ pub mod purpose {
     pub const CASE: u8 = 0;
     pub const VERDICTS: u8 = 1;
     pub const CANDIDATE: u8 = 2;
-    pub const ORDER: u8 = 3;
     pub const SHRINKING: u8 = u8::MAX;
 }
 

@@ -17,7 +17,7 @@ pub enum Family {
     Balanced,
     /// The cases that cost a plain search most
     Hard,
-    /// A small set that catches every misreading twice
+    /// The cases that catch most wrong solutions, the most valuable first
     Killer,
 }
 

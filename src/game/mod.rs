@@ -1,5 +1,7 @@
 //! What the rest of the program needs from a game: split, parse, solve, write.
 
+#[cfg(feature = "cli")]
+mod catalogue;
 mod context;
 mod crew;
 mod dice;
@@ -11,7 +13,11 @@ mod generate;
 #[cfg(feature = "cli")]
 mod misread;
 mod verdict;
+#[cfg(feature = "cli")]
+mod worlds;
 
+#[cfg(feature = "cli")]
+pub use catalogue::{Answers, Catalogue, Listing, Mutants, Role, Situation, Target, Turn};
 pub use context::{Context, Effort, Method, NODES_PER_CHECK, Stopped};
 pub use crew::{Backlog, Crew};
 pub use dice::{Dice, purpose};
@@ -23,15 +29,17 @@ pub use generate::{Family, Generate, Workload};
 #[cfg(feature = "cli")]
 pub use misread::{Misread, Misreading, Misreadings, Preceding};
 pub use verdict::{Answer, Verdict};
+#[cfg(feature = "cli")]
+pub use worlds::Worlds;
 
 use crate::input::title::Title;
 use crate::input::{Error, Span, Tape};
 
 /// What only the command needs from a game.
 #[cfg(feature = "cli")]
-pub trait Tools: Generate + Misread + Explain {}
+pub trait Tools: Generate + Misread + Mutants + Explain {}
 #[cfg(feature = "cli")]
-impl<T: Generate + Misread + Explain> Tools for T {}
+impl<T: Generate + Misread + Mutants + Explain> Tools for T {}
 
 /// Without the command, a game needs no tools.
 #[cfg(not(feature = "cli"))]

@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::game::{Context, Game, Preceding, Verdict};
+use crate::game::{Context, Game, Verdict};
 use crate::games::GAMES;
 use crate::input::{Access, Chunk, Tape, failed_to, stream};
 use crate::pipeline::{Case, Event, Job, Opened, Plan, Records, Worked};
@@ -95,15 +95,5 @@ impl Sheet {
             text.split(|&byte| byte == b'\n').map(tokens).filter(|line: &Vec<_>| !line.is_empty())
         }
         self.text.as_ref().is_none_or(|text| lines(text).eq(lines(&self.game.write_input(&self.records))))
-    }
-
-    /// What comes before each case in its run.
-    pub fn preceding(&self, batch: usize) -> impl Iterator<Item = Preceding> {
-        let within = |cases: Range<usize>| {
-            self.records[cases]
-                .iter()
-                .scan(Preceding::default(), |before, record| Some(std::mem::replace(before, before.and(record))))
-        };
-        self.batches(batch).flat_map(within)
     }
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use xxhash_rust::xxh3::xxh3_128;
 
-use crate::game::{Context, Game, Misreadings, Verdict};
+use crate::game::{Context, Game, Misreadings, Situation, Verdict, Worlds};
 use crate::pipeline::{Case, Job, Opened, Worked};
 use crate::report::Tally;
 
@@ -14,6 +14,8 @@ use crate::report::Tally;
 pub struct Audit {
     /// The time for a case's verdict. Its misreadings share as much again.
     pub timeout: Option<Duration>,
+    /// Whether to keep the records, for a thorough audit.
+    pub keeps_records: bool,
 }
 
 /// One audited case.
@@ -23,6 +25,14 @@ pub struct Audited {
     caught: Misreadings,
     undecided: Misreadings,
     fingerprint: u128,
+    record: Vec<u8>,
+}
+
+impl Audited {
+    /// Its record, if that was kept, and its verdict.
+    pub fn kept(&self) -> (&[u8], Verdict) {
+        (&self.record, self.verdict)
+    }
 }
 
 impl Job for Audit {
@@ -32,24 +42,21 @@ impl Job for Audit {
     fn case(&self, case: &Case<'_>, context: &mut Context<'_>) -> Option<Audited> {
         let game = case.file.game;
         let verdict = game.solve(case.record, context)?.verdict;
-        let count = game.misreadings().len();
-        let (mut caught, mut undecided) = (Misreadings::default(), Misreadings::default());
-        for which in (0..count).map(Misreadings::only) {
-            case.renew(context, self.timeout.map(|timeout| timeout / count as u32));
-            let misread =
-                (verdict != Verdict::Unknown).then(|| game.misread(case.record, which, case.preceding(), context));
-            match misread.flatten().unwrap_or(Verdict::Unknown) {
-                Verdict::Unknown => undecided.0 |= which.0,
-                misread if misread != verdict => caught.0 |= which.0,
-                _ => {}
-            }
-        }
+        let named: Worlds = (0..game.misreadings().len()).collect();
+        case.renew(context, self.timeout);
+        let situation = Situation { record: case.record, previous: None, preceding: case.preceding() };
+        let answers = game.answers(situation, named.when(verdict != Verdict::Unknown), context);
+        let caught = game.catalogue().met(&answers, verdict, game.extent(case.record)).iter().collect();
+        let undecided = (named & !answers.decided()).iter().collect();
         let fingerprint = xxh3_128(&game.canonical(case.record));
-        Some(Audited { case: case.number, verdict, caught, undecided, fingerprint })
+        let record = if self.keeps_records { case.record.to_vec() } else { Vec::new() };
+        Some(Audited { case: case.number, verdict, caught, undecided, fingerprint, record })
     }
 
     fn finish(&self, _: &Opened, worked: Worked<Audited>) -> (Vec<Audited>, usize) {
-        worked.into_items()
+        let records: usize = worked.items.iter().map(|case| case.record.len()).sum();
+        let (cases, bytes) = worked.into_items();
+        (cases, bytes + records)
     }
 }
 
@@ -132,7 +139,7 @@ impl AuditReport {
     /// Takes in the next cases.
     pub fn add(&mut self, file: &Opened, cases: Vec<Audited>) {
         let start = self.include(file.game);
-        for Audited { case, verdict, caught, undecided, fingerprint } in cases {
+        for Audited { case, verdict, caught, undecided, fingerprint, .. } in cases {
             let id = (file.index, case);
             self.tally.add(verdict);
             for index in caught.indices() {

@@ -3,56 +3,31 @@
 use std::ops::{Range, RangeInclusive};
 
 use super::killer;
-use crate::game::{Context, Dice, Family, Game, Misreadings, Preceding, Verdict, purpose};
-use crate::pipeline::Engine;
+use super::recipe::Recipe;
+use crate::game::{Dice, Family, Misreadings, Verdict, purpose};
+use crate::pipeline::{Engine, Progress};
 
 /// A balanced set is even within each block of this many cases. One, two and three all divide it.
 const BLOCK: u64 = 30;
 /// Tries at one case, before the request counts as impossible.
 const ATTEMPTS: usize = 3000;
 
-/// What to make.
-#[derive(Clone)]
-pub struct Recipe {
-    /// The game.
-    pub game: &'static dyn Game,
-    /// The kind of set.
-    pub family: Family,
-    /// The seed.
-    pub seed: u64,
-    /// The number of cases.
-    pub count: u64,
-    /// Walls or sizes, if not the family's default.
-    pub extents: Option<RangeInclusive<u8>>,
-    /// Misreadings that must get every case right.
-    pub allowed: Misreadings,
-    /// The cases in each file, if the set is to be split.
-    pub per_file: Option<u64>,
-}
-
-impl Recipe {
-    /// A set with the family's defaults.
-    pub fn new(game: &'static dyn Game, family: Family, seed: u64, count: u64) -> Self {
-        Self { game, family, seed, count, extents: None, allowed: Misreadings::default(), per_file: None }
-    }
-}
-
 /// A recipe that can be met.
 pub struct Generator {
-    pub(super) recipe: Recipe,
-    pub(super) extents: RangeInclusive<u8>,
+    recipe: Recipe,
+    extents: RangeInclusive<u8>,
     /// The first cases of a killer set. Balanced ones follow them.
     core: Vec<Vec<u8>>,
 }
 
 impl Generator {
-    /// Checks a recipe and, for a killer set, finds its cases. An error says why it cannot be met.
-    pub fn new(recipe: Recipe, engine: &Engine) -> Result<Self, String> {
+    /// Checks a recipe and, for a killer set, finds its cases, which `progress` counts. An error says why it cannot be met.
+    pub fn new(recipe: Recipe, engine: &Engine, progress: &Progress) -> Result<Self, String> {
         let extents =
             recipe.game.extents(recipe.family, recipe.extents.clone(), recipe.allowed != Misreadings::default())?;
         let mut generator = Self { recipe, extents, core: Vec::new() };
         if generator.recipe.family == Family::Killer {
-            generator.core = engine.install(|| killer::core(&generator))?;
+            generator.core = killer::cases(&generator.recipe, &generator.extents, engine, progress)?;
         }
         Ok(generator)
     }
@@ -89,7 +64,7 @@ impl Generator {
     }
 
     /// A case of the family or, if one is given, with that verdict.
-    pub(super) fn record(&self, case: u64, verdict: Option<Verdict>) -> Result<Vec<u8>, String> {
+    fn record(&self, case: u64, verdict: Option<Verdict>) -> Result<Vec<u8>, String> {
         let Recipe { game, family, seed, allowed, .. } = self.recipe;
         let dice = &mut Dice::new(seed, purpose::CASE, case);
         let lowest =
@@ -98,11 +73,13 @@ impl Generator {
         let mut extent = dice.within(&extents);
         for _ in 0..if family == Family::Hard { ATTEMPTS / 30 } else { ATTEMPTS } {
             let record = match verdict {
-                Some(verdict) => game.aim(verdict, extent, dice).filter(|record| self.verdict(record) == verdict),
+                Some(verdict) => {
+                    game.aim(verdict, extent, dice).filter(|record| self.recipe.verdict(record) == verdict)
+                }
                 None => Some(game.sample(family, extent, dice)),
             };
             match record {
-                Some(record) if self.is_fair(&record) => return Ok(record),
+                Some(record) if self.recipe.is_fair(&record) => return Ok(record),
                 Some(_) => extent = dice.within(&extents),
                 // Keeping the extent keeps those at which the verdict is rare as common as the others.
                 None => {}
@@ -116,20 +93,5 @@ impl Generator {
             format!(" on which --allow {} changes nothing", names.join(", "))
         };
         Err(format!("found no {wanted}{condition}"))
-    }
-
-    /// The verdict of a record that the game has made.
-    pub(super) fn verdict(&self, record: &[u8]) -> Verdict {
-        self.recipe.game.solve(record, &mut Context::default()).map_or(Verdict::Unknown, |answer| answer.verdict)
-    }
-
-    /// Whether the allowed misreadings get this record right, and leave the later ones alone.
-    pub(super) fn is_fair(&self, record: &[u8]) -> bool {
-        let Recipe { game, allowed, .. } = self.recipe;
-        allowed.indices().map(Misreadings::only).all(|which| {
-            !game.carries_over(record, which)
-                && game.misread(record, which, Preceding::default(), &mut Context::default())
-                    == Some(self.verdict(record))
-        })
     }
 }

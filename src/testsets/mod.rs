@@ -3,6 +3,10 @@
 mod audit;
 mod generator;
 mod killer;
+mod recipe;
+mod thorough;
 
-pub use audit::{Audit, AuditReport, CaseId, Catches, Standing};
-pub use generator::{Generator, Recipe};
+pub use audit::{Audit, AuditReport, Audited, CaseId, Catches, Standing};
+pub use generator::Generator;
+pub use recipe::Recipe;
+pub use thorough::{Outcome, Thorough};

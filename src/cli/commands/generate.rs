@@ -29,7 +29,8 @@ pub struct Args {
     /// The same seed and flags give the same bytes
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
-    /// The kind of set. Walls are 1..4 for balanced and killer, and otherwise 4; sizes are 30 for hard, and otherwise 3..8
+    /// The kind of set. Walls are 0..4 for killer, 1..4 for balanced, and otherwise 4; sizes are 1..30 for killer, 30 for
+    /// hard, and otherwise 3..8
     #[arg(long, value_name = "NAME", default_value = "balanced")]
     family: Family,
     #[command(flatten)]
@@ -68,7 +69,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
         return write_pairs(args, folder, recipe, &engine);
     }
     let output = Output::open(args.destination.output.as_deref(), &[])?;
-    let generator = Arc::new(Generator::new(recipe, &engine)?);
+    let generator = Arc::new(generator(args, recipe, &engine)?);
     // Making the first case shows a request that cannot be met before anything is written.
     generator.records(0..1).try_for_each(|record| record.map(drop))?;
     let largest = args.game.tokens_at(*generator.extents().end()) as u64;
@@ -98,6 +99,15 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     })
 }
 
+/// Checks the recipe and, for a killer set, shows the search for its cases.
+fn generator(args: &Args, recipe: Recipe, engine: &Engine) -> Result<Generator, Failure> {
+    let progress = Arc::new(Progress::default());
+    let _meter =
+        (args.family == Family::Killer).then(|| Meter::start(args.solving.workers.progress, progress.clone(), None));
+    let generator = Generator::new(recipe, engine, &progress);
+    system::check_signals().and(generator.map_err(Failure::from))
+}
+
 /// `0..count` in pieces of `size`.
 fn slices(count: u64, size: u64) -> impl Iterator<Item = Range<u64>> {
     (0..count.div_ceil(size)).map(move |index| index * size..count.min((index * size).saturating_add(size)))
@@ -117,7 +127,7 @@ fn write_pairs(args: &Args, folder: &Path, recipe: Recipe, engine: &Arc<Engine>)
     {
         return Err(format!("{} exists, so nothing was written; --force replaces it", show(&path)).into());
     }
-    let generator = Generator::new(recipe, engine)?;
+    let generator = generator(args, recipe, engine)?;
     let (game, timeout, shared) = (args.game, args.solving.timeout(), engine.clone());
     let pairs = engine.ordered_map(slices(args.count, args.cases_per_file), move |cases| {
         let records = generator.records(cases).collect::<Result<Vec<_>, _>>()?;

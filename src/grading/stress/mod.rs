@@ -21,7 +21,9 @@ use crate::testsets::{Generator, Recipe};
 const CASES: u64 = 20;
 /// A `hard` run has fewer, since its cases take long to make.
 const HARD_CASES: u64 = 4;
-/// After one killer set, these take turns. One that a game or the flags rule out is passed over.
+/// The size of the one killer set.
+const KILLER_CASES: u64 = 100;
+/// After that, these take turns. One that a game or the flags rule out is passed over.
 const ROTATION: [Family; 8] = [
     Family::Balanced,
     Family::Balanced,
@@ -91,24 +93,33 @@ impl Stress<'_> {
         progress: &Progress,
     ) -> io::Result<Option<Failed>> {
         let start = Instant::now();
-        for (round, family) in (0..).zip(std::iter::once(Family::Killer).chain(ROTATION.into_iter().cycle())) {
+        let (game, seed) = (self.game, self.seed);
+        let recipe = |family, round: u64, count, extents| Recipe {
+            extents,
+            ..Recipe::new(game, family, seed.wrapping_add(round << 32), count)
+        };
+        // The smallest cases come first, since they are made at once and have edges of their own.
+        let edges = extents
+            .clone()
+            .or_else(|| game.extents(Family::Killer, None, false).ok())
+            .map(|all| *all.start()..=*all.end().min(&(all.start() + 2)));
+        let openers =
+            [recipe(Family::Balanced, 1, CASES, edges), recipe(Family::Killer, 0, KILLER_CASES, extents.clone())];
+        let rotation = (2..).zip(ROTATION.into_iter().cycle()).map(|(round, family)| {
+            let small = (family == Family::Uniform).then_some(1..=4);
+            recipe(family, round, if family == Family::Hard { HARD_CASES } else { CASES }, extents.clone().or(small))
+        });
+        for recipe in openers.into_iter().chain(rotation) {
             if progress.cases.load(Relaxed) > 0 && start.elapsed() >= time {
                 break;
             }
-            let count = if family == Family::Hard { HARD_CASES } else { CASES };
-            let seed = self.seed.wrapping_add(round << 32);
-            // Small cases have edges of their own, which the default sizes leave out.
-            let extents = extents.clone().or((family == Family::Uniform).then_some(1..=4));
-            let generator =
-                Generator::new(Recipe { extents, ..Recipe::new(self.game, family, seed, count) }, self.engine);
-            let Ok(records) =
-                generator.and_then(|generator| generator.records(0..count).collect::<Result<Vec<_>, _>>())
-            else {
-                continue;
-            };
-            progress.cases.fetch_add(count, Relaxed);
-            if let Some(failed) = self.attempt(&records)? {
-                return Ok(Some(failed));
+            let (count, generator) = (recipe.count, Generator::new(recipe, self.engine, &Progress::default()));
+            let records = generator.and_then(|generator| generator.records(0..count).collect::<Result<Vec<_>, _>>());
+            for records in records.unwrap_or_default().chunks(CASES as usize) {
+                progress.cases.fetch_add(records.len() as u64, Relaxed);
+                if let Some(failed) = self.attempt(records)? {
+                    return Ok(Some(failed));
+                }
             }
         }
         Ok(None)

@@ -1,5 +1,7 @@
 //! Making deals.
 
+#[cfg(feature = "cli")]
+pub mod candidates;
 mod deck;
 #[cfg(feature = "cli")]
 mod selected;

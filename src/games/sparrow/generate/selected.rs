@@ -83,7 +83,13 @@ impl Generate for Sparrow {
         is_filtered: bool,
     ) -> Result<RangeInclusive<u8>, String> {
         let mixes_verdicts = matches!(family, Family::Balanced | Family::Killer);
-        let walls = asked.unwrap_or(if mixes_verdicts { 1 } else { STATEMENT_WALL }..=STATEMENT_WALL);
+        let walls = asked.unwrap_or(
+            match family {
+                Family::Killer => 0,
+                Family::Balanced => 1,
+                _ => STATEMENT_WALL,
+            }..=STATEMENT_WALL,
+        );
         match *walls.end() {
             wall if usize::from(wall) > MAX_WALL => Err(format!("a wall has at most {MAX_WALL} tiles")),
             0 if mixes_verdicts => {

@@ -1,249 +1,173 @@
-//! Sparrow by wrong rules.
-//!
-//! This is a plain alpha-beta search on raw counts, apart from both solvers and their cache: some misreadings break
-//! the sizes of hands, and the tuned search's pruning is unsound under others.
+//! Sparrow by wrong rules: the [`catalogue`] of wrong solutions and the [`obligations`] of a test set, as [slips](slip) that one
+//! plain search [plays](play).
 
-use std::sync::LazyLock;
+mod catalogue;
+mod hands;
+mod obligations;
+mod play;
+mod slip;
 
-use enumset::{EnumSet, EnumSetType};
-use strum::{EnumMessage, IntoStaticStr};
+use std::ops::RangeInclusive;
+use std::sync::{LazyLock, OnceLock};
+
+use catalogue::Mistake;
+use play::Play;
+use slip::{Key, Output, Reading, Rule, Rulebook, Slip};
 
 use super::Sparrow;
-use super::rules::{Deal, KINDS, Table, Tile, bits};
-use crate::game::{Context, Misread, Misreading, Misreadings, Preceding, Stopped, Verdict};
-
-/// Each doc comment is what reports say of the misreading.
-#[derive(EnumSetType, EnumMessage, IntoStaticStr)]
-#[strum(serialize_all = "kebab-case")]
-enum Mistake {
-    /// always prints tie
-    AlwaysTie,
-    /// never claims a Pong
-    NoPong,
-    /// never claims a Kong
-    NoKong,
-    /// a seat that can claim must
-    ForcedClaim,
-    /// of several winners, the next in turn wins
-    WinByTurnOrder,
-    /// no discard follows the last draw
-    NoLastDiscard,
-    /// draws after a Pong
-    PongDraws,
-    /// does not draw after a Kong
-    KongNoDraw,
-    /// cannot Pong while holding three
-    PongNeedsExactPair,
-    /// runs of honors are sets
-    HonorChow,
-    /// runs cross from one suit into the next
-    ChowAcrossSuits,
-    /// cannot win on the partner's discard
-    NoPartnerFeed,
-    /// a claim does not move the turn
-    TurnIgnoresClaim,
-}
-
-static MISREADINGS: LazyLock<Vec<Misreading>> = LazyLock::new(Misreading::list::<Mistake>);
+use super::generate::candidates;
+use super::rules::{Deal, Hand, Seat, Tile};
+use crate::game::{
+    Answers, Catalogue, Context, Dice, Game, Misread, Misreading, Misreadings, Mutants, Preceding, Situation, Stopped,
+    Verdict, Worlds,
+};
 
 /// Walls up to this long are searched at once, and longer ones by ever longer prefixes.
 const SHORT_WALL: usize = 6;
+/// The places in [`Answers::given`].
+const TIE: usize = 2;
+const GARBAGE: usize = 3;
 
-struct Rules(EnumSet<Mistake>);
+static MISREADINGS: LazyLock<Vec<Misreading>> = LazyLock::new(Misreading::list::<Mistake>);
 
-/// One seat's tiles, with the number in each suit and of honors.
-#[derive(Clone, Copy)]
-struct Held {
-    counts: [u8; KINDS],
-    groups: [u8; 4],
-    kinds: u64,
+/// The catalogue, and the means to play it.
+struct Variants {
+    catalogue: Catalogue,
+    slips: Vec<Slip>,
+    /// The worlds that differ only in play or in hands, and so share one search.
+    together: Worlds,
+    book: Rulebook<8>,
+    /// The named misreadings alone, which are quicker to play.
+    named_book: Rulebook<1>,
 }
 
-impl Held {
-    fn change(&mut self, kind: usize, by: i8) {
-        self.counts[kind] = self.counts[kind].wrapping_add_signed(by);
-        self.groups[kind / 9] = self.groups[kind / 9].wrapping_add_signed(by);
-        self.kinds = self.kinds & !(1 << kind) | u64::from(self.counts[kind] > 0) << kind;
+static VARIANTS: LazyLock<Variants> = LazyLock::new(|| {
+    let mut list = catalogue::wrong_solutions();
+    obligations::add(&mut list);
+    let slips = list.slips;
+    let those = |test: fn(&Slip) -> bool| (0..slips.len()).filter(|&world| test(&slips[world])).collect::<Worlds>();
+    let costly = those(|slip| match slip {
+        Slip::Plays(rules) => rules.iter().any(|(rule, ..)| matches!(rule, Rule::MayChow)),
+        _ => matches!(slip, Slip::Reads(_) | Slip::Remembers(_)),
+    });
+    let contextual = those(|slip| {
+        matches!(
+            slip,
+            Slip::Reads(Reading::KeepsOldWall)
+                | Slip::Prints(Output::CachedByHands | Output::StaleWinner | Output::GarbageAfterEmptyWall)
+        )
+    });
+    Variants {
+        catalogue: Catalogue::new(list.targets, Sparrow.verdicts(), costly, contextual),
+        together: those(|slip| matches!(slip, Slip::Plays(_) | Slip::Accepts(_))),
+        book: Rulebook::new(slips.iter().enumerate()),
+        named_book: Rulebook::new(slips.iter().enumerate().take(MISREADINGS.len())),
+        slips,
     }
+});
+
+/// A deal as a solution has read it.
+#[derive(PartialEq)]
+struct Layout {
+    hands: [Hand; 4],
+    wall: Vec<Tile>,
+    first: Seat,
 }
 
-impl Rules {
-    fn starts_run(&self, kind: usize) -> bool {
-        match kind {
-            0..25 => self.0.contains(Mistake::ChowAcrossSuits) || kind % 9 < 7,
-            27..32 => self.0.contains(Mistake::HonorChow),
-            _ => false,
-        }
+impl Layout {
+    fn of(deal: &Deal) -> Self {
+        Self { hands: deal.masks().0, wall: deal.wall().to_vec(), first: Seat::FIRST }
     }
 
-    #[inline]
-    fn wins_with(&self, hand: &Held, kind: usize) -> bool {
-        // No set spans two groups, so all but the pair's hold a multiple of three.
-        let [a, b, c, honors] = (u32::from_le_bytes(hand.groups) + (1 << (8 * (kind / 9)))).to_le_bytes();
-        let groups =
-            if self.0.contains(Mistake::ChowAcrossSuits) { [a + b + c, 0, 0, honors] } else { [a, b, c, honors] };
-        let is_near_others = (hand.kinds << 1) >> kind & 7 != 0;
-        is_near_others && groups.map(|count| [0, 4, 1][usize::from(count % 3)]).iter().sum::<u8>() == 1 && {
-            let mut hand = *hand;
-            hand.change(kind, 1);
-            kinds(hand.kinds).any(|pair| hand.counts[pair] >= 2 && self.is_all_sets(hand, pair))
+    fn misread(deal: &Deal, reading: Reading, previous: Option<&Deal>) -> Self {
+        let Self { mut hands, mut wall, mut first } = Self::of(deal);
+        match reading {
+            Reading::Confuses(kinds, shift) => {
+                let read = |tile: Tile| {
+                    if kinds & tile.bit() == 0 { tile } else { Tile::lowest(tile.bit().rotate_left(shift as u32)) }
+                };
+                (hands, wall) = (
+                    deal.hands().map(|hand| hand.into_iter().map(read).collect()),
+                    wall.into_iter().map(read).collect(),
+                );
+            }
+            Reading::DropsWallTile(place) if place < wall.len() => _ = wall.remove(place),
+            Reading::DropsWallTile(_) => {}
+            Reading::DropsLastWallTile => _ = wall.pop(),
+            Reading::ReversesWall => wall.reverse(),
+            Reading::SortsWall => wall.sort(),
+            Reading::RepeatsFirstWallTile => wall = wall.iter().map(|_| wall[0]).collect(),
+            Reading::KeepsOldWall => wall.extend(previous.iter().flat_map(|old| old.wall()).skip(deal.wall_len())),
+            Reading::ReadsPastWall => wall.push(Tile::from_index(0)),
+            Reading::Reseats(order) => hands = order.map(|seat| hands[seat]),
+            Reading::StartsAtSeatTwo => first = first.next(),
         }
+        Self { hands, wall, first }
     }
 
-    /// Three runs from one tile are also three triples, so only what triples leave has to start runs.
-    fn is_all_sets(&self, Held { mut counts, kinds: held, .. }: Held, pair: usize) -> bool {
-        counts[pair] -= 2;
-        kinds(held).all(|kind| {
-            let runs = counts[kind] % 3;
-            runs == 0
-                || self.starts_run(kind) && counts[kind + 1].min(counts[kind + 2]) >= runs && {
-                    counts[kind + 1] -= runs;
-                    counts[kind + 2] -= runs;
-                    true
+    /// Those of `worlds` that give each verdict. If time runs out, some are in none.
+    fn play<const WORDS: usize>(
+        &self,
+        book: &Rulebook<WORDS>,
+        key: Option<Key>,
+        mut worlds: Worlds<WORDS>,
+        context: &mut Context<'_>,
+    ) -> [Worlds<WORDS>; 3] {
+        let (mut play, mut given) = (Play::new(book, self.hands, key, context), [Worlds::NONE; 3]);
+        for horizon in self.wall.len().min(SHORT_WALL)..=self.wall.len() {
+            match play.winners(self.first, &self.wall[..horizon], worlds) {
+                Ok([alice, bob]) => {
+                    (given[0], given[1], worlds) = (given[0] | alice, given[1] | bob, worlds & !(alice | bob))
                 }
-        })
-    }
-}
-
-fn kinds(mask: u64) -> impl Iterator<Item = usize> {
-    bits(mask).map(|bit| bit.trailing_zeros() as usize)
-}
-
-/// Alice's win is 1, a tie 0 and Bob's win -1. Seats count from 0 here.
-type Value = i8;
-
-fn win_for(seat: usize) -> Value {
-    if seat.is_multiple_of(2) { 1 } else { -1 }
-}
-
-/// The values that can still matter, and the best choice so far of the seat to move.
-#[derive(Clone, Copy)]
-struct Window {
-    low: Value,
-    high: Value,
-}
-
-impl Window {
-    /// Takes in the value of one of `seat`'s choices. Returns whether the others no longer matter.
-    fn settles(&mut self, seat: usize, value: Value) -> bool {
-        if win_for(seat) == 1 {
-            self.low = self.low.max(value)
-        } else {
-            self.high = self.high.min(value)
-        }
-        self.low >= self.high
-    }
-
-    fn best_for(self, seat: usize) -> Value {
-        if win_for(seat) == 1 { self.low } else { self.high }
-    }
-}
-
-struct Play<'a, 'c> {
-    rules: &'a Rules,
-    hands: [Held; 4],
-    context: &'a mut Context<'c>,
-}
-
-/// `turn` is the seat after which the next ordinary draw comes.
-impl Play<'_, '_> {
-    fn draw(&mut self, seat: usize, turn: usize, wall: &[Tile], window: Window) -> Result<Value, Stopped> {
-        let Some((tile, wall)) = wall.split_first() else { return Ok(0) };
-        if self.rules.wins_with(&self.hands[seat], tile.index()) {
-            return Ok(win_for(seat));
-        } else if self.rules.0.contains(Mistake::NoLastDiscard) && wall.is_empty() {
-            return Ok(0);
-        }
-        self.hands[seat].change(tile.index(), 1);
-        let value = self.discard(seat, turn, wall, window);
-        self.hands[seat].change(tile.index(), -1);
-        value
-    }
-
-    fn pass(&mut self, turn: usize, wall: &[Tile], window: Window) -> Result<Value, Stopped> {
-        self.draw((turn + 1) % 4, (turn + 1) % 4, wall, window)
-    }
-
-    fn discard(&mut self, seat: usize, turn: usize, wall: &[Tile], mut window: Window) -> Result<Value, Stopped> {
-        // Under rules that break the sizes of hands, a seat can run out of tiles.
-        if self.hands[seat].kinds == 0 {
-            return self.pass(turn, wall, window);
-        }
-        for kind in kinds(self.hands[seat].kinds) {
-            self.context.visit()?;
-            self.hands[seat].change(kind, -1);
-            let value = self.offer(seat, kind, turn, wall, window)?;
-            self.hands[seat].change(kind, 1);
-            if window.settles(seat, value) {
-                break;
+                Err(Stopped) => return given,
             }
         }
-        Ok(window.best_for(seat))
+        given[TIE] = worlds;
+        given
     }
 
-    fn offer(
-        &mut self,
-        from: usize,
-        kind: usize,
-        turn: usize,
-        wall: &[Tile],
-        mut window: Window,
-    ) -> Result<Value, Stopped> {
-        let rules = self.rules;
-        let first = if rules.0.contains(Mistake::WinByTurnOrder) { from } else { 0 };
-        let mut others = (first..first + 4).map(|seat| seat % 4).filter(|&seat| seat != from);
-        let may_win = |&seat: &usize| {
-            !(rules.0.contains(Mistake::NoPartnerFeed) && seat == from ^ 2) && rules.wins_with(&self.hands[seat], kind)
-        };
-        if let Some(winner) = others.clone().find(may_win) {
-            return Ok(win_for(winner));
-        }
-        let Some(seat) = others.find(|&seat| self.hands[seat].counts[kind] >= 2) else {
-            return self.pass(turn, wall, window);
-        };
-        let has_three = self.hands[seat].counts[kind] >= 3;
-        let pong = (!(rules.0.contains(Mistake::NoPong) || rules.0.contains(Mistake::PongNeedsExactPair) && has_three))
-            .then_some((2, rules.0.contains(Mistake::PongDraws)));
-        let kong =
-            (has_three && !rules.0.contains(Mistake::NoKong)).then_some((3, !rules.0.contains(Mistake::KongNoDraw)));
-        let is_forced = rules.0.contains(Mistake::ForcedClaim) && pong.or(kong).is_some();
-        if !is_forced && self.pass(turn, wall, window).map(|value| window.settles(seat, value))? {
-            return Ok(window.best_for(seat));
-        }
-        let turn = if rules.0.contains(Mistake::TurnIgnoresClaim) { turn } else { seat };
-        for (laid_out, draws) in pong.into_iter().chain(kong) {
-            self.hands[seat].change(kind, -laid_out);
-            let value =
-                if draws { self.draw(seat, turn, wall, window) } else { self.discard(seat, turn, wall, window) }?;
-            self.hands[seat].change(kind, laid_out);
-            if window.settles(seat, value) {
-                break;
-            }
-        }
-        Ok(window.best_for(seat))
+    /// The place of the verdict in one world that has all the misreadings in `which`.
+    fn verdict(&self, which: Misreadings, key: Option<Key>, context: &mut Context<'_>) -> Option<usize> {
+        static BOOKS: LazyLock<Vec<OnceLock<Box<Rulebook<1>>>>> =
+            LazyLock::new(|| (0..1 << MISREADINGS.len()).map(|_| OnceLock::new()).collect());
+        let book = BOOKS[which.0 as usize].get_or_init(|| {
+            let slips: Vec<_> = which.variants().iter().map(Mistake::slip).collect();
+            Box::new(Rulebook::new(slips.iter().map(|slip| (0, slip))))
+        });
+        self.play(book, key, Worlds::only(0), context).iter().position(|worlds| worlds.any())
     }
 }
 
-/// The verdict under the wrong rules in `which`. With none, this is what a contestant's plain search does.
+/// The verdict under the wrong rules in `which`. With none, this is a plain search by the right ones.
 pub fn verdict(deal: &Deal, which: Misreadings, context: &mut Context<'_>) -> Verdict {
-    let rules = &Rules(which.variants());
-    if rules.0.contains(Mistake::AlwaysTie) {
+    if which.variants().contains(Mistake::AlwaysTie) {
         return Verdict::Tie;
     }
-    let hands = Table::new(deal).hands.0.map(|counts| {
-        let mut held = Held { counts: [0; KINDS], groups: [0; 4], kinds: 0 };
-        (0..KINDS).for_each(|kind| held.change(kind, counts.0[kind] as i8));
-        held
-    });
-    for horizon in deal.wall_len().min(SHORT_WALL)..=deal.wall_len() {
-        match (Play { rules, hands, context }).draw(0, 0, &deal.wall()[..horizon], Window { low: -1, high: 1 }) {
-            Ok(0) => {}
-            Ok(1) => return Verdict::Alice,
-            Ok(_) => return Verdict::Bob,
-            Err(Stopped) => return Verdict::Unknown,
+    Layout::of(deal).verdict(which, None, context).map_or(Verdict::Unknown, |place| Sparrow.verdicts()[place])
+}
+
+/// The place of what a solution prints, if its search is right.
+fn printed(
+    output: Output,
+    deal: &Deal,
+    previous: Option<&Deal>,
+    right: &mut impl FnMut(&Deal) -> Option<usize>,
+) -> Option<usize> {
+    match (output, previous) {
+        (Output::Tie, _) => Some(TIE),
+        (Output::Garbage, _) => Some(GARBAGE),
+        (Output::Swapped, _) => right(deal).map(|place| [1, 0, TIE][place]),
+        (Output::GarbageOnWall(kinds), _) if deal.wall().iter().any(|tile| tile.bit() & kinds != 0) => Some(GARBAGE),
+        (Output::GarbageOnFour, _) if deal.masks().0.iter().any(|hand| hand.at_least(4) != 0) => Some(GARBAGE),
+        (Output::GarbageAfterEmptyWall, Some(previous)) if previous.wall_len() == 0 => Some(GARBAGE),
+        (Output::CachedByHands, Some(previous))
+            if previous.masks() == deal.masks() && previous.wall_len() == deal.wall_len() =>
+        {
+            right(previous)
         }
+        (Output::StaleWinner, Some(previous)) if right(deal)? == TIE => right(previous),
+        _ => right(deal),
     }
-    Verdict::Tie
 }
 
 impl Misread for Sparrow {
@@ -257,5 +181,59 @@ impl Misread for Sparrow {
 
     fn misread(&self, record: &[u8], which: Misreadings, _: Preceding, context: &mut Context<'_>) -> Option<Verdict> {
         Some(verdict(&Deal::from_record(record)?, which, context))
+    }
+}
+
+impl Mutants for Sparrow {
+    fn catalogue(&self) -> &'static Catalogue {
+        &VARIANTS.catalogue
+    }
+
+    fn answers(&self, situation: Situation<'_>, wanted: Worlds, context: &mut Context<'_>) -> Answers {
+        let (variants, mut answers) = (&*VARIANTS, Answers::default());
+        let Some(deal) = Deal::from_record(situation.record) else { return answers };
+        let (layout, previous, together) =
+            (Layout::of(&deal), situation.previous.and_then(Deal::from_record), wanted & variants.together);
+        let mut known = None;
+        let mut right = |asked: &Deal, context: &mut Context<'_>| {
+            let mut solve = || {
+                let found = super::search::solve::verdict(asked, context);
+                self.verdicts().iter().position(|&verdict| verdict == found)
+            };
+            if *asked == deal { *known.get_or_insert_with(solve) } else { solve() }
+        };
+        for world in (wanted & !together).iter() {
+            let place = match variants.slips.get(world) {
+                Some(&Slip::Prints(output)) => {
+                    printed(output, &deal, previous.as_ref(), &mut |deal| right(deal, context))
+                }
+                Some(&Slip::Remembers(key)) => layout.verdict(Misreadings::default(), Some(key), context),
+                Some(&Slip::Reads(reading)) => match Layout::misread(&deal, reading, previous.as_ref()) {
+                    misread if misread == layout => right(&deal, context),
+                    misread => misread.verdict(Misreadings::default(), None, context),
+                },
+                _ => None,
+            };
+            place.into_iter().for_each(|place| answers.given[place] |= Worlds::only(world));
+        }
+        if together.iter().all(|world| world < MISREADINGS.len()) {
+            let given = layout.play(&variants.named_book, None, Worlds([together.0[0]]), context);
+            answers.given.iter_mut().zip(given).for_each(|(all, named)| all.0[0] |= named.0[0]);
+        } else {
+            answers
+                .given
+                .iter_mut()
+                .zip(layout.play(&variants.book, None, together, context))
+                .for_each(|(all, given)| *all |= given);
+        }
+        answers
+    }
+
+    fn candidate(&self, walls: &RangeInclusive<u8>, dice: &mut Dice) -> Vec<u8> {
+        candidates::fresh(walls, dice)
+    }
+
+    fn vary(&self, record: &[u8], walls: &RangeInclusive<u8>, dice: &mut Dice) -> Vec<u8> {
+        candidates::vary(record, walls, dice)
     }
 }

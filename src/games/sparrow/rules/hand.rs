@@ -109,7 +109,7 @@ impl Hand {
 
     /// The kinds that would make a set with two tiles of the hand.
     #[inline]
-    fn set_waits(&self) -> u64 {
+    pub fn set_waits(&self) -> u64 {
         let suited = self.0[0] & SUITED;
         let adjacent = suited & suited >> 1;
         self.0[1] | (adjacent >> 1 | adjacent << 2 | suited << 1 & suited >> 1) & SUITED

@@ -11,4 +11,4 @@ pub use deal::{DEALT, Deal, HAND_TILES, MAX_WALL, STATEMENT_WALL, record_of, wri
 pub use hand::Hand;
 pub use reference::{Counts, Move, Phase, Table};
 pub use seat::{BySeat, Seat, Side};
-pub use tile::{COPIES, KINDS, Tile, bits};
+pub use tile::{COPIES, KINDS, SUITED, Tile, bits};

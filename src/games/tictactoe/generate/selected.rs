@@ -3,9 +3,10 @@
 use std::ops::RangeInclusive;
 
 use super::stable::uniform;
+use super::steering::{Wishes, any_line};
 use crate::game::{Dice, Family, Generate, Verdict, Workload};
 use crate::games::tictactoe::TicTacToe;
-use crate::games::tictactoe::rules::{Line, MAX_SIZE, STATEMENT_SIZE, lines, record_len};
+use crate::games::tictactoe::rules::{MAX_SIZE, STATEMENT_SIZE, record_len};
 use crate::games::tictactoe::solve::replay;
 
 /// Small enough to read, and with every verdict and both parities.
@@ -19,36 +20,13 @@ fn moves_of(record: &mut [u8]) -> &mut [[u8; 2]] {
     record[1..].as_chunks_mut().0
 }
 
-/// A line, with each direction equally likely, so that the few diagonals are not lost among the many rows.
-fn any_line(size: usize, dice: &mut Dice) -> Line {
-    let mut all: Vec<_> = lines(size).collect();
-    let mut directions: Vec<_> = all.iter().map(|line| line.step).collect();
-    directions.dedup();
-    let direction = directions[dice.below(directions.len())];
-    all.retain(|line| line.step == direction);
-    all[dice.below(all.len())]
-}
-
-/// A game in which each of `players` fills a chosen line: a move that would take the other's cell waits.
+/// A game in which each of `players` fills a chosen line.
 fn steered(players: &[Verdict], size: u8, dice: &mut Dice) -> Option<Vec<u8>> {
-    let side = usize::from(size);
-    // For each pin, the levels that White must not fill and those that Blue must not, from its lowest free one.
-    let mut barred = vec![[0_u64; 2]; side * side];
+    let mut wishes = Wishes::new(size);
     for &player in players {
-        for [row, column, level] in any_line(side, dice).cells(side) {
-            barred[row * side + column][usize::from(player == Verdict::White)] |= 1 << level;
-        }
+        any_line(size.into(), dice).cells(size.into()).for_each(|cell| wishes.colour(cell, player == Verdict::White));
     }
-    let pin_of = |[row, column]: [u8; 2]| usize::from(row - 1) * side + usize::from(column - 1);
-    let mut record = uniform(size, dice);
-    let moves = moves_of(&mut record);
-    for number in 0..moves.len() {
-        let free = moves[number..].iter().position(|&pin| barred[pin_of(pin)][number % 2] & 1 == 0)?;
-        moves.swap(number, number + free);
-        let levels = &mut barred[pin_of(moves[number])];
-        *levels = levels.map(|levels| levels >> 1);
-    }
-    Some(record)
+    wishes.game(dice)
 }
 
 /// A game without a line: moves change places as long as that adds none.
@@ -96,8 +74,11 @@ impl Generate for TicTacToe {
         asked: Option<RangeInclusive<u8>>,
         _: bool,
     ) -> Result<RangeInclusive<u8>, String> {
-        let sizes =
-            asked.unwrap_or(if family == Family::Hard { STATEMENT_SIZE..=STATEMENT_SIZE } else { DEFAULT_SIZES });
+        let sizes = asked.unwrap_or(match family {
+            Family::Hard => STATEMENT_SIZE..=STATEMENT_SIZE,
+            Family::Killer => 1..=STATEMENT_SIZE,
+            _ => DEFAULT_SIZES,
+        });
         match family {
             Family::Ready | Family::Dense => {
                 Err("ready and dense are families of sparrow; tictactoe has uniform, balanced, hard and killer"

@@ -14,7 +14,7 @@ pub struct Line {
 
 impl Line {
     /// The line's cells in a cube of `size`.
-    pub fn cells(self, size: usize) -> impl Iterator<Item = Cell> {
+    pub fn cells(self, size: usize) -> impl Iterator<Item = Cell> + Clone {
         (0..size as isize)
             .map(move |at| [0, 1, 2].map(|axis| self.start[axis].wrapping_add_signed(at * self.step[axis])))
     }
@@ -25,11 +25,21 @@ impl Line {
     }
 }
 
+/// The number of a direction, from 0 to 12. Of two opposite directions, the one whose first step that is not 0 is positive
+/// has a number.
+pub fn direction_of(step: [isize; 3]) -> usize {
+    (9 * step[0] + 3 * step[1] + step[2] - 1) as usize
+}
+
+/// The inverse of [`direction_of`].
+pub fn step_of(direction: usize) -> [isize; 3] {
+    let digits = direction as isize + 14;
+    [digits / 9 - 1, digits / 3 % 3 - 1, digits % 3 - 1]
+}
+
 /// Every line of a cube of `size`, in all 13 directions. In a cube of one cell they are all that cell.
 pub fn lines(size: usize) -> impl Iterator<Item = Line> {
-    // Of two opposite directions, this keeps the one whose first step that is not 0 is positive.
-    let steps = (14..27).map(|digits: isize| [digits / 9 - 1, digits / 3 % 3 - 1, digits % 3 - 1]);
-    steps.flat_map(move |step| {
+    (0..13).map(step_of).flat_map(move |step| {
         let [rows, columns, levels] = step.map(|step| match step {
             0 => 0..size,
             1 => 0..1,

@@ -1,0 +1,206 @@
+//! What a test set should catch: misreadings, mutants and obligations. Each is a variant of the game.
+//!
+//! An obligation says that some element of the rules has to decide a case. That is so exactly when the game without the
+//! element has another verdict, so obligations and wrong solutions are checked alike.
+
+use std::ops::RangeInclusive;
+
+use super::{Context, Dice, Misreading, Preceding, Verdict, Worlds};
+
+/// Why a target is in the catalogue.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Role {
+    /// One of the named misreadings.
+    Misreading,
+    /// A solution with one slip.
+    Mutant,
+    /// A mutant that generation never sees, so that the share caught says how a set does on unknown bugs.
+    HeldOut,
+    /// An element of the rules or of the format.
+    Obligation,
+}
+
+/// Which wrong verdicts meet a target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Turn {
+    /// Any.
+    Any,
+    /// Those where the right verdict is this one.
+    From(Verdict),
+    /// Those that are this one.
+    To(Verdict),
+}
+
+/// One thing to catch.
+pub struct Target {
+    /// A wrong solution's name. An obligation has none.
+    pub name: String,
+    /// What the solution gets wrong, or the case that the obligation asks for.
+    pub about: String,
+    pub role: Role,
+    /// How much generation values it, from 1.
+    pub worth: u8,
+    pub turn: Turn,
+    /// The extents of the cases that can meet it.
+    pub extents: RangeInclusive<u8>,
+}
+
+impl Target {
+    /// Narrows the cases that meet it to these extents.
+    pub fn at(&mut self, extents: RangeInclusive<u8>) -> &mut Self {
+        self.extents = extents;
+        self
+    }
+
+    /// Sets how much generation values it.
+    pub fn worth(&mut self, worth: u8) -> &mut Self {
+        self.worth = worth;
+        self
+    }
+}
+
+/// A game's targets, each with the slip `S` that makes its variant. A target's place is the number of its world.
+pub struct Listing<S> {
+    pub targets: Vec<Target>,
+    pub slips: Vec<S>,
+}
+
+impl<S> Listing<S> {
+    /// Starts with the named misreadings.
+    pub fn new(misreadings: impl IntoIterator<Item = (Misreading, S)>) -> Self {
+        let mut listing = Self { targets: Vec::new(), slips: Vec::new() };
+        for (Misreading { name, about }, slip) in misreadings {
+            listing.add(name.to_owned(), about.to_owned(), Role::Misreading, Turn::Any, slip).worth(20);
+        }
+        listing
+    }
+
+    /// Adds a mutant. Every third is held out.
+    pub fn mutant(&mut self, name: impl Into<String>, about: impl Into<String>, slip: S) -> &mut Target {
+        let mutants = self.targets.iter().filter(|target| matches!(target.role, Role::Mutant | Role::HeldOut)).count();
+        self.add(
+            name.into(),
+            about.into(),
+            if mutants % 3 == 2 { Role::HeldOut } else { Role::Mutant },
+            Turn::Any,
+            slip,
+        )
+        .worth(4)
+    }
+
+    /// Adds an obligation: a case like the one described, whose verdict the slip turns.
+    pub fn oblige(&mut self, case: impl Into<String>, turn: Turn, slip: S) -> &mut Target {
+        self.add(String::new(), case.into(), Role::Obligation, turn, slip)
+    }
+
+    fn add(&mut self, name: String, about: String, role: Role, turn: Turn, slip: S) -> &mut Target {
+        self.slips.push(slip);
+        self.targets.push(Target { name, about, role, worth: 2, turn, extents: 0..=u8::MAX });
+        self.targets.last_mut().expect("one has just been added")
+    }
+}
+
+/// A game's targets, ready to check cases against.
+pub struct Catalogue {
+    pub targets: Vec<Target>,
+    /// The worlds that take a search of their own, or a much wider one.
+    pub costly: Worlds,
+    /// The worlds whose verdict can depend on the cases before.
+    pub contextual: Worlds,
+    /// The targets that a case of each extent can meet.
+    by_extent: Vec<Worlds>,
+    /// For each right verdict and each wrong one, the targets that this turn meets. The last stands for no verdict at all.
+    by_turn: Vec<(Verdict, [Worlds; 4])>,
+}
+
+/// What each world answers.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Answers {
+    /// The worlds that give each of the game's verdicts, and last those that give none. One that is nowhere was not
+    /// asked, or was not decided in time.
+    pub given: [Worlds; 4],
+}
+
+impl Answers {
+    /// The worlds that were decided.
+    pub fn decided(&self) -> Worlds {
+        self.given.iter().fold(Worlds::NONE, |all, &worlds| all | worlds)
+    }
+}
+
+impl Catalogue {
+    /// The catalogue of a game with these verdicts.
+    pub fn new(targets: Vec<Target>, verdicts: &[Verdict], costly: Worlds, contextual: Worlds) -> Self {
+        let those = |test: &dyn Fn(&Target) -> bool| {
+            (0..targets.len()).filter(|&world| test(&targets[world])).collect::<Worlds>()
+        };
+        let by_extent = (0..=u8::MAX).map(|extent| those(&|target| target.extents.contains(&extent))).collect();
+        let turns = |right: Verdict| {
+            std::array::from_fn(|place| {
+                let wrong = verdicts.get(place).copied();
+                let fits = |target: &Target| {
+                    [Some(Turn::Any), Some(Turn::From(right)), wrong.map(Turn::To)].contains(&Some(target.turn))
+                };
+                those(&fits).when(wrong != Some(right))
+            })
+        };
+        let by_turn = verdicts.iter().map(|&right| (right, turns(right))).collect();
+        Self { targets, costly, contextual, by_extent, by_turn }
+    }
+
+    /// The targets with any of these roles.
+    pub fn with_roles(&self, roles: &[Role]) -> Worlds {
+        (0..self.targets.len()).filter(|&world| roles.contains(&self.targets[world].role)).collect()
+    }
+
+    /// The targets that some case with this verdict and extent could meet.
+    pub fn open_to(&self, right: Verdict, extent: u8) -> Worlds {
+        self.met(&Answers { given: [Worlds::ALL; 4] }, right, extent)
+    }
+
+    /// The targets that a case meets.
+    pub fn met(&self, answers: &Answers, right: Verdict, extent: u8) -> Worlds {
+        let turns = self.by_turn.iter().filter(|(verdict, _)| *verdict == right).flat_map(|(_, turns)| turns);
+        turns.zip(answers.given).fold(Worlds::NONE, |all, (&turn, given)| all | turn & given)
+            & self.by_extent[usize::from(extent)]
+    }
+}
+
+/// A sound record, and what a faulty solution could carry over to it.
+#[derive(Clone, Copy)]
+pub struct Situation<'a> {
+    pub record: &'a [u8],
+    /// The record just before it in its input.
+    pub previous: Option<&'a [u8]>,
+    /// All those before it.
+    pub preceding: Preceding,
+}
+
+impl<'a> Situation<'a> {
+    /// Each record of one input.
+    pub fn of_all(records: &'a [Vec<u8>]) -> impl Iterator<Item = Self> {
+        records.iter().scan((None, Preceding::default()), |(previous, preceding), record| {
+            Some(Self {
+                record,
+                previous: previous.replace(&record[..]),
+                preceding: std::mem::replace(preceding, preceding.and(record)),
+            })
+        })
+    }
+}
+
+/// A game's catalogue, and its ways to look for cases that meet it.
+pub trait Mutants {
+    /// Its first targets are the game's misreadings, in their order.
+    fn catalogue(&self) -> &'static Catalogue;
+
+    /// What the `wanted` worlds answer.
+    fn answers(&self, situation: Situation<'_>, wanted: Worlds, context: &mut Context<'_>) -> Answers;
+
+    /// A sound record that is likely to meet some targets.
+    fn candidate(&self, extents: &RangeInclusive<u8>, dice: &mut Dice) -> Vec<u8>;
+
+    /// A sound record like this one, that may meet other targets.
+    fn vary(&self, record: &[u8], extents: &RangeInclusive<u8>, dice: &mut Dice) -> Vec<u8>;
+}

@@ -1,0 +1,201 @@
+//! Deals for a killer set to choose from. Their tiles are tied to each other's, so that wins and claims abound.
+
+use std::ops::RangeInclusive;
+
+use crate::game::{Dice, Family, Generate, Verdict};
+use crate::games::sparrow::Sparrow;
+use crate::games::sparrow::rules::{DEALT, Deal, HAND_TILES, Hand, KINDS, Tile, record_of};
+
+fn any_kind(dice: &mut Dice) -> Tile {
+    Tile::from_index(dice.below(KINDS))
+}
+
+fn one_of<T: Copy>(items: &[T], dice: &mut Dice) -> T {
+    items[dice.below(items.len())]
+}
+
+/// The kind `step` places on, in an order that runs through the suits and the honors, as a careless solution's does.
+fn shifted(tile: Tile, step: isize) -> Tile {
+    Tile::from_index((tile.index() as isize + step).rem_euclid(KINDS as isize) as usize)
+}
+
+/// Three tiles that are a set, or now and then only look like one. Half of them lie near `anchor`.
+fn group(anchor: Tile, dice: &mut Dice) -> [Tile; 3] {
+    let low = if dice.below(2) == 0 { shifted(anchor, dice.below(4) as isize - 2) } else { any_kind(dice) };
+    let within_suit = |steps: [usize; 3]| {
+        steps.map(|step| Tile::from_index((low.index() / 9 * 9 + (low.index() + step) % 9).min(KINDS - 1)))
+    };
+    match dice.below(24) {
+        0..8 => [low; 3],
+        8 => within_suit([0, 1, 3]),
+        9 => within_suit([0, 1, 2]),
+        10 => [0, 9, 18].map(|suit| Tile::from_index(suit + low.index() % 9)),
+        11..14 => {
+            let low = one_of(&[7, 8, 16, 17, 25, 26, 27, 28, 29, 30, 31], dice);
+            [0, 1, 2].map(|step| Tile::from_index(low + step))
+        }
+        _ => [0, 1, 2].map(|step| Tile::from_index(low.index() % 27 / 9 * 9 + (low.index() % 9).min(6) + step)),
+    }
+}
+
+/// A hand that is one tile short of a win, or one with many pairs to claim with.
+fn hand(dice: &mut Dice) -> Vec<Tile> {
+    let anchor = any_kind(dice);
+    let mut tiles = vec![anchor; 2];
+    for _ in 0..3 {
+        tiles.extend(if dice.below(4) == 0 {
+            let pair = any_kind(dice);
+            [pair, pair, any_kind(dice)]
+        } else {
+            group(anchor, dice)
+        });
+    }
+    tiles.swap_remove(dice.below(tiles.len()));
+    tiles
+}
+
+/// A tile that some seat could win on or claim, or that lies near a dealt one.
+fn useful(tiles: &[Tile], dice: &mut Dice) -> Tile {
+    let hand: Hand = tiles[dice.below(4) * HAND_TILES..][..HAND_TILES].iter().copied().collect();
+    let kinds = match dice.below(8) {
+        0 => hand.waits(3),
+        1 => hand.waits(2),
+        2 | 3 => hand.at_least(2),
+        4 => hand.at_least(3),
+        5 => hand.set_waits(),
+        _ => hand.at_least(1) & !hand.at_least(2),
+    };
+    let kinds: Vec<_> = Tile::each(kinds).collect();
+    if kinds.is_empty() { shifted(one_of(tiles, dice), dice.below(3) as isize - 1) } else { one_of(&kinds, dice) }
+}
+
+/// The deal's record, with any fifth copy replaced by chance. Each hand is shuffled, since solutions must not rely on order.
+fn legal(mut tiles: Vec<Tile>, dice: &mut Dice) -> Vec<u8> {
+    let mut seen = Hand::EMPTY;
+    for tile in &mut tiles {
+        while seen.at_least(4) & tile.bit() != 0 {
+            *tile = any_kind(dice);
+        }
+        seen = seen.plus(tile.bit());
+    }
+    tiles[..DEALT].chunks_mut(HAND_TILES).for_each(|hand| dice.shuffle(hand));
+    record_of(&tiles)
+}
+
+/// Partners who hold pairs of each other's single tiles, and so can claim back and forth down to a lone pair.
+fn rally(wall: u8, dice: &mut Dice) -> Vec<Tile> {
+    let (mut kinds, side): (Vec<Tile>, _) = (Tile::all().collect(), dice.below(2));
+    dice.shuffle(&mut kinds);
+    let (last, [first, second]) = (kinds[6], [&kinds[..3], &kinds[3..6]]);
+    let mut hands =
+        [[first, first, second, &[last]].concat(), hand(dice), [second, second, first, &[last]].concat(), hand(dice)];
+    hands.rotate_right(side);
+    let mut tiles = hands.concat();
+    (0..wall).for_each(|_| tiles.push(if dice.below(2) == 0 { any_kind(dice) } else { useful(&tiles, dice) }));
+    tiles
+}
+
+/// A new deal. Long walls come more often, since they can decide more.
+pub fn fresh(walls: &RangeInclusive<u8>, dice: &mut Dice) -> Vec<u8> {
+    let wall = if dice.below(4) == 0 { dice.within(walls) } else { dice.within(walls).max(dice.within(walls)) };
+    match dice.below(16) {
+        0 => Sparrow
+            .aim(Verdict::Bob, 1, dice)
+            .map(|record| vary(&record, walls, dice))
+            .unwrap_or_else(|| fresh(walls, dice)),
+        1 | 2 => legal(rally(wall, dice), dice),
+        3..5 => Sparrow.sample(Family::Killer, wall, dice),
+        _ => {
+            let mut tiles: Vec<Tile> = (0..4).flat_map(|_| hand(dice)).collect();
+            for _ in 0..dice.below(8) {
+                let place = dice.below(DEALT);
+                tiles[place] = useful(&tiles, dice);
+            }
+            (0..wall).for_each(|_| tiles.push(useful(&tiles, dice)));
+            legal(tiles, dice)
+        }
+    }
+}
+
+/// The deal after a few small changes, or one of the game's symmetries.
+pub fn vary(record: &[u8], walls: &RangeInclusive<u8>, dice: &mut Dice) -> Vec<u8> {
+    let mut tiles = Deal::from_record(record).as_ref().map(Deal::tiles).unwrap_or_default();
+    for _ in 0..1 + dice.below(2) * dice.below(3) {
+        change(&mut tiles, dice);
+    }
+    let wall = (tiles.len() - DEALT).clamp((*walls.start()).into(), (*walls.end()).into());
+    tiles.resize_with(DEALT + wall, || any_kind(dice));
+    legal(tiles, dice)
+}
+
+fn change(tiles: &mut Vec<Tile>, dice: &mut Dice) {
+    let (place, seat) = (dice.below(tiles.len()), dice.below(4) * HAND_TILES);
+    let on_wall = DEALT + dice.below(tiles.len() - DEALT + 1);
+    let (tile, other) = (tiles[place], useful(tiles, dice));
+    let rename = |tiles: &mut Vec<Tile>, name: &dyn Fn(usize) -> usize| {
+        tiles.iter_mut().for_each(|tile| *tile = Tile::from_index(name(tile.index())))
+    };
+    let swapping = |first: usize, second: usize| {
+        move |this: usize| {
+            if this == first {
+                second
+            } else if this == second {
+                first
+            } else {
+                this
+            }
+        }
+    };
+    match dice.below(28) {
+        0..6 => tiles[place] = other,
+        6 => tiles[place] = any_kind(dice),
+        7..10 if on_wall < tiles.len() => tiles[on_wall] = other,
+        7..11 => tiles.insert(on_wall, other),
+        11 if on_wall < tiles.len() => _ = tiles.remove(on_wall),
+        11 | 12 => {
+            let second = dice.below(tiles.len());
+            tiles.swap(place, second)
+        }
+        // Two or three of a kind for a seat, and one more for another to discard.
+        13..16 => {
+            let count = 2 + dice.below(2);
+            tiles[seat..seat + count].fill(tile);
+        }
+        // Three tiles that lie together in one hand become another group.
+        16..19 => {
+            tiles[seat..seat + HAND_TILES].sort();
+            let (start, anchor) = (seat + dice.below(HAND_TILES - 2), tiles[seat + dice.below(HAND_TILES)]);
+            tiles[start..start + 3].copy_from_slice(&group(anchor, dice));
+        }
+        19 => tiles[seat..seat + HAND_TILES].copy_from_slice(&hand(dice)),
+        // Everybody moves up a seat, and the new first seat gets a draw to itself.
+        20 => {
+            tiles[..DEALT].rotate_right(HAND_TILES);
+            tiles.insert(DEALT, any_kind(dice));
+        }
+        21 => {
+            tiles[..DEALT].rotate_left(HAND_TILES);
+            tiles.drain(DEALT..tiles.len().min(DEALT + 1));
+        }
+        22 => {
+            let second = dice.below(4) * HAND_TILES;
+            (0..HAND_TILES).for_each(|place| tiles.swap(seat + place, second + place));
+        }
+        23 | 24 => rename(tiles, &swapping(tile.index(), dice.below(KINDS))),
+        25 => rename(tiles, &swapping(27 + dice.below(7), 27 + dice.below(7))),
+        26 => {
+            let suit = swapping(dice.below(3), dice.below(3));
+            rename(tiles, &|index| 9 * suit(index / 9) + index % 9);
+        }
+        _ => {
+            let (suit, step, mirrors) = (dice.below(3), one_of(&[0, 1, 8], dice), dice.below(2) == 0);
+            rename(tiles, &|index| {
+                if index / 9 == suit {
+                    9 * suit + (if mirrors { 8 - index % 9 } else { index % 9 } + step) % 9
+                } else {
+                    index
+                }
+            });
+        }
+    }
+}

@@ -1,0 +1,273 @@
+//! Sparrow's named misreadings, and its mutants.
+
+use enumset::{EnumSet, EnumSetType};
+use strum::{EnumMessage, IntoStaticStr};
+
+use super::slip::Rule::*;
+use super::slip::{Key, Origin, Output, Reading, Rule, Slip};
+use crate::game::{Listing, Misreading};
+use crate::games::sparrow::rules::{SUITED, Tile, bits};
+
+/// Masks of seats.
+pub const EVERYONE: u8 = 0b1111;
+/// Masks of numbers: any at all, and where the discarder sits.
+pub const ALWAYS: u64 = !0;
+pub const FROM_PARTNER: u64 = 1 << 2;
+pub const FROM_OPPONENTS: u64 = 1 << 1 | 1 << 3;
+pub const HONORS: u64 = 0x7f << 31;
+
+/// Each doc comment is what reports say of the misreading.
+#[derive(EnumSetType, EnumMessage, IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Mistake {
+    /// always prints tie
+    AlwaysTie,
+    /// never claims a Pong
+    NoPong,
+    /// never claims a Kong
+    NoKong,
+    /// a seat that can claim must
+    ForcedClaim,
+    /// of several winners, the next in turn wins
+    WinByTurnOrder,
+    /// no discard follows the last draw
+    NoLastDiscard,
+    /// draws after a Pong
+    PongDraws,
+    /// does not draw after a Kong
+    KongNoDraw,
+    /// cannot Pong while holding three
+    PongNeedsExactPair,
+    /// runs of honors are sets
+    HonorChow,
+    /// runs cross from one suit into the next
+    ChowAcrossSuits,
+    /// cannot win on the partner's discard
+    NoPartnerFeed,
+    /// a claim does not move the turn
+    TurnIgnoresClaim,
+}
+
+/// The mask of some kinds, by name.
+pub fn kinds(names: &str) -> u64 {
+    names.split(' ').map(|name| name.parse::<Tile>().expect("the catalogue names real tiles").bit()).sum()
+}
+
+/// A rule that these seats follow for these numbers.
+pub fn scoped(rule: Rule, seats: u8, numbers: u64) -> Slip {
+    Slip::Plays(vec![(rule, seats, numbers)])
+}
+
+/// A rule that everybody follows for these numbers.
+pub fn when(rule: Rule, numbers: u64) -> Slip {
+    scoped(rule, EVERYONE, numbers)
+}
+
+/// A rule that everybody always follows.
+pub fn always(rule: Rule) -> Slip {
+    when(rule, ALWAYS)
+}
+
+/// Groups that are no sets, separated by commas.
+pub fn accepting(groups: &str) -> Slip {
+    Slip::Accepts(groups.split(", ").map(kinds).collect())
+}
+
+/// Groups of this shape, at each place where they lie within `kinds`.
+fn shaped(shape: u64, kinds: &[u64]) -> Slip {
+    let placed = |&kinds: &u64| bits(kinds).map(move |low| shape * low).filter(move |group| group & !kinds == 0);
+    Slip::Accepts(kinds.iter().flat_map(placed).collect())
+}
+
+/// Both claims are barred, for these numbers.
+fn no_claim(numbers: u64) -> Slip {
+    Slip::Plays(vec![(NoPong, EVERYONE, numbers), (NoKong, EVERYONE, numbers)])
+}
+
+/// Rules that hold where the discarder's number is higher than the seat's, or else lower.
+fn by_order(rules: &[Rule], from_higher: bool) -> Slip {
+    let numbers = |seat: u8| (if from_higher { 1..4 - seat } else { 4 - seat..4 }).map(|distance| 1 << distance).sum();
+    Slip::Plays(rules.iter().flat_map(|&rule| (0..4).map(move |seat| (rule, 1 << seat, numbers(seat)))).collect())
+}
+
+impl Mistake {
+    pub fn slip(self) -> Slip {
+        match self {
+            Self::AlwaysTie => Slip::Prints(Output::Tie),
+            Self::NoPong => always(NoPong),
+            Self::NoKong => always(NoKong),
+            Self::ForcedClaim => always(MustClaim),
+            Self::WinByTurnOrder => always(NextInTurnWins),
+            Self::NoLastDiscard => always(NoLastDiscard),
+            Self::PongDraws => always(PongDraws),
+            Self::KongNoDraw => always(KongSkipsDraw),
+            Self::PongNeedsExactPair => always(NoPongFromThree),
+            Self::HonorChow => shaped(7, &[HONORS]),
+            Self::ChowAcrossSuits => accepting("A8 A9 B1, A9 B1 B2, B8 B9 C1, B9 C1 C2"),
+            Self::NoPartnerFeed => when(NoWinOnDiscard, FROM_PARTNER),
+            Self::TurnIgnoresClaim => always(TurnStays),
+        }
+    }
+}
+
+/// The misreadings and the mutants. Their order decides which are held out, so new ones go at the end.
+pub fn wrong_solutions() -> Listing<Slip> {
+    let slips = EnumSet::<Mistake>::all().iter().map(Mistake::slip);
+    let mut list = Listing::new(Misreading::list::<Mistake>().into_iter().zip(slips));
+    for (name, about, slip) in [of_rules(), of_hands(), of_search(), of_input()].into_iter().flatten() {
+        list.mutant(name, about, slip);
+    }
+    list
+}
+
+type Mutant = (&'static str, &'static str, Slip);
+
+#[rustfmt::skip]
+fn of_rules() -> Vec<Mutant> {
+    let after = |origin: Origin| 1 << origin as u8;
+    vec![
+        ("no-self-draw", "cannot win on its own draw", always(NoWinOnDraw)),
+        ("no-win-after-kong", "does not check the tile drawn after a Kong", always(NoWinAfterKong)),
+        ("no-win-on-opponent", "cannot win on an opponent's discard", when(NoWinOnDiscard, FROM_OPPONENTS)),
+        ("only-next-wins", "only the next seat can win on a discard", when(NoWinOnDiscard, 0b0110)),
+        ("last-seat-overlooked", "the seat before the discarder cannot win", when(NoWinOnDiscard, 1 << 1)),
+        ("winners-above-only", "only a seat with a higher number can win on a discard", by_order(&[NoWinOnDiscard], true)),
+        ("winners-below-only", "only a seat with a lower number can win on a discard", by_order(&[NoWinOnDiscard], false)),
+        ("seat-4-never-wins-discard", "the loop over winners stops before seat 4", scoped(NoWinOnDiscard, 0b1000, ALWAYS)),
+        ("seat-1-never-wins-discard", "the loop over winners starts at seat 2", scoped(NoWinOnDiscard, 0b0001, ALWAYS)),
+        ("open-hand-cannot-win", "needs eleven concealed tiles to win", when(NoWinWithMelds, !1)),
+        ("lone-pair-cannot-win", "a pair with three sets laid out is no win", when(NoWinWithMelds, 1 << 3)),
+        ("two-melds-cannot-win", "cannot win with two or more sets laid out", when(NoWinWithMelds, !3)),
+        ("no-win-after-pong", "nobody wins on the discard after a Pong", when(NoWinOnOrigin, after(Origin::Pong))),
+        ("no-win-on-kong-discard", "nobody wins on the discard after a Kong", when(NoWinOnOrigin, after(Origin::Kong))),
+        ("last-discard-never-wins", "nobody wins on a discard once the wall is empty", always(NoWinOnLastDiscard)),
+        ("claim-beats-win", "a Pong or Kong comes before a win", always(ClaimBeatsWin)),
+        ("discarder-wins", "a win on a discard goes to the discarder's side", always(DiscarderWins)),
+        ("last-in-turn-wins", "of several winners, the last in turn wins", always(LastInTurnWins)),
+        ("highest-seat-wins", "of several winners, the highest-numbered wins", always(HighestSeatWins)),
+        ("partner-wins-first", "of several winners, the discarder's partner wins", always(PartnerWins)),
+        ("opponent-wins-first", "of several winners, an opponent of the discarder wins", always(OpponentWins)),
+        ("contested-discard-ties", "winners from both sides make a tie", always(NobodyWins)),
+        ("no-claim-from-partner", "cannot claim the partner's discard", no_claim(FROM_PARTNER)),
+        ("no-claim-from-opponent", "cannot claim an opponent's discard", no_claim(FROM_OPPONENTS)),
+        ("no-kong-from-opponent", "cannot Kong an opponent's discard", when(NoKong, FROM_OPPONENTS)),
+        ("last-seat-never-claims", "the seat before the discarder cannot claim", no_claim(1 << 1)),
+        ("next-seat-never-claims", "the seat after the discarder cannot claim", no_claim(1 << 3)),
+        ("claimants-above-only", "only a seat with a higher number can claim", by_order(&[NoPong, NoKong], true)),
+        ("honors-never-claimed", "cannot claim an honor", when(NoClaimOfKind, HONORS)),
+        ("one-claim-each", "a seat claims only once", when(NoClaimWithMelds, !1)),
+        ("two-claims-each", "a seat cannot claim its third set", when(NoClaimWithMelds, !3)),
+        ("no-chain-of-claims", "the discard after a Pong cannot be claimed", when(NoClaimOnOrigin, after(Origin::Pong))),
+        ("no-claim-after-kong", "the discard after a Kong cannot be claimed", when(NoClaimOnOrigin, after(Origin::Kong))),
+        ("last-discard-never-claimed", "nobody claims once the wall is empty", always(NoClaimOnLastDiscard)),
+        ("forced-kong", "a seat that can Kong may not let the tile pass", always(MustKong)),
+        ("partner-must-claim", "the discarder's partner cannot decline", when(MustClaim, FROM_PARTNER)),
+        ("opponent-must-claim", "the discarder's opponents cannot decline", when(MustClaim, FROM_OPPONENTS)),
+        ("chow-allowed", "the next seat may claim a discard for a run", always(MayChow)),
+        ("concealed-kong-allowed", "four concealed tiles may be laid out as a Kong", always(MayKongConcealed)),
+        ("pong-upgrade-allowed", "a fourth tile may be added to a Pong", always(MayUpgradePong)),
+        ("pong-removes-one", "a Pong leaves one of its tiles in the hand", always(PongKeepsTile)),
+        ("kong-draws-from-back", "a Kong draws the last tile of the wall", always(KongDrawsLast)),
+        ("turn-follows-discarder", "after a claim, play goes on from the seat that was claimed from", always(TurnAfterDiscarder)),
+        ("claimant-draws-next", "a claimant also takes the next draw", always(TurnAtClaimant)),
+        ("pass-moves-turn", "play goes on from a seat that declines a claim", always(PassMovesTurn)),
+        ("empty-wall-loses", "the seat that finds the wall empty loses", always(EmptyWallLoses)),
+        ("empty-wall-is-bobs", "Bob wins when Alice finds the wall empty", scoped(EmptyWallLoses, 0b0101, ALWAYS)),
+    ]
+}
+
+#[rustfmt::skip]
+fn of_hands() -> Vec<Mutant> {
+    let suits = [0, 10, 20].map(|shift| 0x3fe << shift);
+    vec![
+        ("no-run-of-7-8-9", "runs start at 6 at most", when(NoRun, kinds("A7 B7 C7"))),
+        ("no-run-of-1-2-3", "runs start at 2 at least", when(NoRun, kinds("A1 B1 C1"))),
+        ("no-runs-in-c", "the third suit has no runs", when(NoRun, suits[2])),
+        ("last-run-missed", "C7 C8 C9 is no run", when(NoRun, kinds("C7"))),
+        ("runs-wrap", "runs wrap from 9 to 1", accepting("A8 A9 A1, A9 A1 A2, B8 B9 B1, B9 B1 B2, C8 C9 C1, C9 C1 C2")),
+        ("runs-start-at-8", "a run may start at 8, and end in the next suit", accepting("A8 A9 B1, B8 B9 C1, C8 C9 E")),
+        ("runs-into-honors", "runs go on from the third suit into the honors", accepting("C8 C9 E, C9 E S")),
+        ("dragon-run", "Z F 0 is a set", accepting("Z F 0")),
+        ("wind-run", "three different winds are a set", accepting("E S W, S W N, E S N, E W N")),
+        ("gapped-run", "a run may skip a number", shaped(0b1011, &suits)),
+        ("one-number-in-three-suits", "the same number in each suit is a set", shaped(1 | 1 << 10 | 1 << 20, &[SUITED])),
+        ("neighbours-pair", "two consecutive tiles are a pair", shaped(3, &suits)),
+        ("no-honor-pair", "the pair cannot be of honors", when(NoPair, HONORS)),
+        ("no-honor-triple", "three equal honors are no set", when(NoTriple, HONORS)),
+        ("last-pair-missed", "the loop over pairs stops before the honor 0", when(NoPair, kinds("0"))),
+        ("first-pair-missed", "the loop over pairs starts at A2", when(NoPair, kinds("A1"))),
+        ("last-triple-missed", "three of the honor 0 are no set", when(NoTriple, kinds("0"))),
+        ("no-triple-of-8-or-9", "looks for triples only where a run could start", when(NoTriple, kinds("A8 A9 B8 B9 C8 C9"))),
+        ("pair-needs-exactly-two", "takes the pair only from a kind with two copies", when(NoPairFromCopies, !0b100)),
+        ("no-pair-from-four", "never takes the pair from four copies", when(NoPairFromCopies, 1 << 4)),
+        ("triple-needs-exactly-three", "four copies are never a triple and part of a run", when(NoTripleFromCopies, 1 << 4)),
+        ("triples-first", "removes every triple before it looks for runs", when(NoRunFromCopies, 1 << 3)),
+        ("runs-first", "takes a run wherever one starts, and never backtracks", always(RunsFirst)),
+        ("first-pair-only", "tries only the lowest pair", always(FirstPairOnly)),
+        ("last-pair-only", "tries only the highest pair", always(LastPairOnly)),
+        ("no-overlapping-runs", "two runs cannot share a number", always(NoOverlappingRuns)),
+        ("many-pairs", "a hand may have several pairs", always(ManyPairs)),
+        ("no-closed-wait", "misses the tile in the middle of a run", when(NoWinCompleting, 1 << 1)),
+        ("no-pair-wait", "misses the tile that completes the pair", when(NoWinCompleting, 1 << 4)),
+        ("no-triple-wait", "misses the tile that completes a triple", when(NoWinCompleting, 1 << 3)),
+    ]
+}
+
+#[rustfmt::skip]
+fn of_search() -> Vec<Mutant> {
+    vec![
+        ("keeps-drawn-tile", "never discards the kind just drawn", always(KeepsDrawn)),
+        ("keeps-claimed-tile", "never discards the kind just claimed", always(KeepsClaimed)),
+        ("discards-drawn-tile", "always discards the tile just drawn", always(DiscardsDrawn)),
+        ("keeps-lowest-tile", "never discards its lowest tile", always(KeepsLowest)),
+        ("keeps-highest-tile", "never discards its highest tile", always(KeepsHighest)),
+        ("keeps-pairs", "discards only single tiles", when(KeepsCopies, !0b10)),
+        ("keeps-triples", "never breaks up three or four of a kind", when(KeepsCopies, !0b111)),
+        ("keeps-honors", "never discards an honor", when(KeepsKind, HONORS)),
+        ("keeps-last-kind", "the loop over discards stops before the honor 0", when(KeepsKind, kinds("0"))),
+        ("keeps-first-kind", "the loop over discards starts at A2", when(KeepsKind, kinds("A1"))),
+        ("shuns-opponents-claims", "never discards what an opponent could claim", when(KeepsClaimable, FROM_OPPONENTS)),
+        ("shuns-all-waits", "never discards what any seat could win on", always(KeepsWait)),
+        ("seat-3-plays-for-bob", "seat 3 chooses for the wrong side", scoped(PlaysForOthers, 0b0100, ALWAYS)),
+        ("seat-4-plays-for-alice", "seat 4 chooses for the wrong side", scoped(PlaysForOthers, 0b1000, ALWAYS)),
+        ("never-cornered", "a seat with only losing discards gets a tie", always(NeverCornered)),
+        ("four-discards-deep", "stops after four discards", when(TiesAtDepth, !0 << 4)),
+        ("six-discards-deep", "stops after six discards", when(TiesAtDepth, !0 << 6)),
+        ("memo-of-own-hand", "its memo's key has only the hand of the seat to draw", Slip::Remembers(Key::OwnHand)),
+        ("memo-of-own-side", "its memo's key has only one side's hands", Slip::Remembers(Key::OwnSide)),
+        ("memo-without-seat-4", "its memo's key lacks seat 4's hand", Slip::Remembers(Key::FirstThreeHands)),
+        ("memo-without-counts", "its memo's key has kinds, and not how many of each", Slip::Remembers(Key::KindsWithoutCounts)),
+        ("memo-of-sums", "its memo's key is the sum of each hand's tiles", Slip::Remembers(Key::SumsOfTiles)),
+        ("memo-without-turn", "its memo's key lacks the seat and the draws made", Slip::Remembers(Key::HandsAlone)),
+    ]
+}
+
+#[rustfmt::skip]
+fn of_input() -> Vec<Mutant> {
+    let confuses = |from: &str, shift: i8| Slip::Reads(Reading::Confuses(kinds(from), shift));
+    vec![
+        ("memo-kept-between-deals", "remembers the last deal's hands, and ignores the new wall", Slip::Prints(Output::CachedByHands)),
+        ("winner-not-reset", "a tie repeats the last deal's verdict", Slip::Prints(Output::StaleWinner)),
+        ("old-wall-kept", "draws on into what is left of the last deal's wall", Slip::Reads(Reading::KeepsOldWall)),
+        ("reads-past-wall", "draws one tile more than the wall has", Slip::Reads(Reading::ReadsPastWall)),
+        ("last-wall-tile-lost", "never draws the last wall tile", Slip::Reads(Reading::DropsLastWallTile)),
+        ("first-wall-tile-lost", "starts at the second wall tile", Slip::Reads(Reading::DropsWallTile(0))),
+        ("three-tile-wall", "has room for three wall tiles", Slip::Reads(Reading::DropsWallTile(3))),
+        ("wall-reversed", "draws from the back of the wall", Slip::Reads(Reading::ReversesWall)),
+        ("wall-sorted", "sorts the wall as it does the hands", Slip::Reads(Reading::SortsWall)),
+        ("wall-never-advances", "draws the first wall tile every time", Slip::Reads(Reading::RepeatsFirstWallTile)),
+        ("hands-by-side", "takes the first two hands for Alice's", Slip::Reads(Reading::Reseats([0, 2, 1, 3]))),
+        ("play-runs-backwards", "seat 4 follows seat 1", Slip::Reads(Reading::Reseats([0, 3, 2, 1]))),
+        ("seat-2-starts", "seat 2 draws first", Slip::Reads(Reading::StartsAtSeatTwo)),
+        ("zero-is-f", "takes the honor 0 for F", confuses("0", -1)),
+        ("zero-is-a1", "takes the honor 0 for A1", confuses("0", -36)),
+        ("n-is-w", "takes the honor N for W", confuses("N", -1)),
+        ("z-is-n", "takes the honor Z for N", confuses("Z", -1)),
+        ("e-is-c9", "the honors start on the number of C9", confuses("E", -2)),
+        ("c-is-b", "takes the third suit for the second", Slip::Reads(Reading::Confuses(0x3fe << 20, -10))),
+        ("zero-ends-wall", "takes the honor 0 on the wall for a number", Slip::Prints(Output::GarbageOnWall(kinds("0")))),
+        ("counts-in-two-bits", "overflows on four of a kind", Slip::Prints(Output::GarbageOnFour)),
+        ("empty-wall-eats-token", "reads a tile even when N is 0", Slip::Prints(Output::GarbageAfterEmptyWall)),
+        ("sides-swapped", "names the other side", Slip::Prints(Output::Swapped)),
+    ]
+}

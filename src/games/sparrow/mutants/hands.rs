@@ -1,0 +1,107 @@
+//! Whether a hand wins, in each world.
+
+use super::slip::Rule::*;
+use super::slip::{Rule, Rulebook, copies};
+use crate::game::Worlds;
+use crate::games::sparrow::rules::{Hand, Seat, Tile, bits};
+
+fn lowest(kinds: u64) -> u64 {
+    kinds & kinds.wrapping_neg()
+}
+
+impl<const WORDS: usize> Rulebook<WORDS> {
+    fn splitting(&self, rule: Rule, number: usize) -> Worlds<WORDS> {
+        self.at(rule, Seat::FIRST, number)
+    }
+
+    /// Kinds that complete the hand in some world, and perhaps more. It spares [`Rulebook::wins`] most tiles.
+    pub fn waits(&self, hand: Hand) -> u64 {
+        self.completions(hand, None, 1)
+    }
+
+    /// The kinds that would fill the one gap left, when the lowest tile goes into each group that it can. `gap` is the kind
+    /// that a group has already borrowed, and `pairs` is how many more pairs there have to be.
+    fn completions(&self, hand: Hand, gap: Option<u64>, pairs: i8) -> u64 {
+        let held = hand.at_least(1);
+        let low = lowest(held);
+        if low == 0 {
+            return gap.filter(|_| pairs <= 0).unwrap_or(0);
+        }
+        let mut waits = 0;
+        let mut take = |rest: Hand, lacking: u64, pairs: i8| match (lacking, gap) {
+            (0, _) => waits |= self.completions(rest, gap, pairs),
+            (_, None) if lacking.is_power_of_two() => waits |= self.completions(rest, Some(lacking), pairs),
+            _ => {}
+        };
+        if pairs > 0 || self.splitting(ManyPairs, 0).any() {
+            take(hand.minus_two(low), low & !hand.at_least(2), pairs - 1);
+        }
+        if hand.at_least(2) & low != 0 {
+            take(hand.minus_three(low), low & !hand.at_least(3), pairs);
+        }
+        for &(run, _) in &self.runs[Tile::lowest(low).position()] {
+            take(hand.minus(run), run & !held, pairs);
+        }
+        for &(pair, _) in self.false_pairs.iter().filter(|(pair, _)| pairs > 0 && pair & low != 0) {
+            take(hand.minus(pair), pair & !held, 0);
+        }
+        waits
+    }
+
+    /// The worlds in which the hand wins on `tile`.
+    pub fn wins(&self, hand: Hand, tile: Tile) -> Worlds<WORDS> {
+        let split = Split { book: self, whole: hand.plus(tile.bit()), tile: tile.bit() };
+        let (hand, mut wins) = (split.whole, Worlds::NONE);
+        for pair in bits(hand.at_least(2)) {
+            let barred = self.splitting(NoPair, Tile::lowest(pair).position())
+                | self.splitting(NoPairFromCopies, copies(hand, pair))
+                | self.splitting(NoWinCompleting, 4).when(pair == tile.bit())
+                | self.splitting(FirstPairOnly, 0).when(pair != lowest(hand.at_least(2)))
+                | self.splitting(LastPairOnly, 0).when(hand.at_least(2) >= 2 * pair);
+            wins |= split.sets(hand.minus_two(pair), !(barred | wins));
+        }
+        for &(pair, worlds) in self.false_pairs.iter().filter(|(pair, _)| pair & !hand.at_least(1) == 0) {
+            wins |= split.sets(hand.minus(pair), worlds & !wins);
+        }
+        wins
+    }
+}
+
+/// A hand with its winning tile, as it is being split.
+struct Split<'a, const WORDS: usize> {
+    book: &'a Rulebook<WORDS>,
+    whole: Hand,
+    tile: u64,
+}
+
+impl<const WORDS: usize> Split<'_, WORDS> {
+    /// Those of `worlds` in which the `rest` is all sets.
+    fn sets(&self, rest: Hand, worlds: Worlds<WORDS>) -> Worlds<WORDS> {
+        let (held, rule) = (rest.at_least(1), |rule, number| self.book.splitting(rule, number));
+        let low = lowest(held);
+        if low == 0 || !worlds.any() {
+            return worlds;
+        }
+        let (number, mut wins, mut can_run) = (Tile::lowest(low).position(), Worlds::NONE, Worlds::NONE);
+        for &(run, accepting) in self.book.runs[number].iter().filter(|(run, _)| run & !held == 0) {
+            let completes = run & self.tile & !self.whole.at_least(2) != 0;
+            let barred = bits(run)
+                .fold(rule(NoRun, number), |barred, kind| barred | rule(NoRunFromCopies, copies(self.whole, kind)))
+                | rule(NoWinCompleting, (run & (self.tile - 1)).count_ones() as usize).when(completes)
+                | rule(NoOverlappingRuns, 0).when(run & rest.at_least(2) != 0);
+            can_run |= accepting;
+            wins |= self.sets(rest.minus(run), worlds & accepting & !barred);
+        }
+        if rest.at_least(3) & low != 0 {
+            let barred = rule(NoTriple, number)
+                | rule(NoTripleFromCopies, copies(self.whole, low))
+                | rule(NoWinCompleting, 3).when(low == self.tile)
+                | rule(RunsFirst, 0) & can_run;
+            wins |= self.sets(rest.minus_three(low), worlds & !barred);
+        }
+        if rest.at_least(2) & low != 0 {
+            wins |= self.sets(rest.minus_two(low), worlds & rule(ManyPairs, 0));
+        }
+        wins
+    }
+}

@@ -1,0 +1,231 @@
+//! Every element of Sparrow's rules and format, as a deal that a test set should have.
+
+use super::catalogue::{
+    ALWAYS, EVERYONE, FROM_OPPONENTS, FROM_PARTNER, HONORS, accepting, always, kinds, scoped, when,
+};
+use super::slip::Rule::*;
+use super::slip::{Key, Origin, Output, Reading, Slip};
+use crate::game::{Listing, Turn, Verdict};
+use crate::games::sparrow::rules::{SUITED, Seat, Side, Tile};
+
+/// Adds them all.
+pub fn add(list: &mut Listing<Slip>) {
+    for seat in Seat::ALL {
+        of_seat(list, seat);
+    }
+    for side in [Side::Alice, Side::Bob] {
+        of_side(list, side);
+    }
+    of_tiles(list);
+    of_splitting(list);
+    of_the_format(list);
+}
+
+fn of_seat(list: &mut Listing<Slip>, seat: Seat) {
+    let (side, only) = (seat.side(), 1 << seat.index());
+    let (wins, saves) = (Turn::From(side.verdict()), Turn::To(side.other().verdict()));
+    let mut won = |because: String, slip| {
+        _ = list.oblige(format!("a deal that {side:?} wins because {seat} {because}"), wins, slip).worth(3)
+    };
+    won("wins on an ordinary draw".into(), scoped(NoWinOnDraw, only, ALWAYS));
+    won("wins on the draw after its Kong".into(), scoped(NoWinAfterKong, only, ALWAYS));
+    won("wins on its partner's discard".into(), scoped(NoWinOnDiscard, only, FROM_PARTNER));
+    won("makes a Pong of its partner's discard".into(), scoped(NoPong, only, FROM_PARTNER));
+    won("makes a Kong of its partner's discard".into(), scoped(NoKong, only, FROM_PARTNER));
+    let mut turns =
+        |on: String, turn, slip| _ = list.oblige(format!("a deal whose verdict turns on {on}"), turn, slip).worth(3);
+    for distance in [1, 3] {
+        let from = Seat::ALL[(seat.index() + distance) % 4];
+        turns(
+            format!("{seat} being able to win on {from}'s discard"),
+            Turn::Any,
+            scoped(NoWinOnDiscard, only, 1 << distance),
+        );
+        turns(format!("{seat}'s Pong of {from}'s discard"), Turn::Any, scoped(NoPong, only, 1 << distance));
+    }
+    turns(format!("{seat}'s Kong of an opponent's discard"), Turn::Any, scoped(NoKong, only, FROM_OPPONENTS));
+    turns(format!("{seat} declining a claim"), Turn::Any, scoped(MustClaim, only, ALWAYS));
+    turns(format!("who draws after {seat}'s claim"), Turn::Any, scoped(TurnStays, only, ALWAYS));
+    turns(format!("{seat} having no safe discard"), Turn::Any, scoped(NeverCornered, only, ALWAYS));
+    turns(
+        format!("the lowest of two winners on {seat}'s discard"),
+        Turn::Any,
+        scoped(if seat.index() == 2 { NextInTurnWins } else { PartnerWins }, only, ALWAYS),
+    );
+    turns(format!("{seat} choosing the discard that saves its side"), saves, scoped(PlaysForOthers, only, ALWAYS));
+}
+
+fn of_side(list: &mut Listing<Slip>, side: Side) {
+    let (seats, other) = (0b0101 << side as u8, side.other());
+    let (wins, saves) = (Turn::From(side.verdict()), Turn::To(other.verdict()));
+    let mut won = |by: &str, rule, numbers| {
+        _ = list.oblige(format!("a deal that {side:?} wins only by {by}"), wins, scoped(rule, seats, numbers))
+    };
+    won("a hand with no set laid out", NoWinWithMelds, 1);
+    won("a hand with one set laid out", NoWinWithMelds, 1 << 1);
+    won("a hand with two sets laid out", NoWinWithMelds, 1 << 2);
+    won("a lone pair, after three claims", NoWinWithMelds, 1 << 3);
+    won("the discard that follows a Pong", NoWinOnOrigin, 1 << Origin::Pong as u8);
+    won("the discard that follows a Kong", NoWinOnOrigin, 1 << Origin::Kong as u8);
+    won("claiming the discard that follows a Pong", NoClaimOnOrigin, 1 << Origin::Pong as u8);
+    won("claiming the discard that follows a Kong", NoClaimOnOrigin, 1 << Origin::Kong as u8);
+    won("a discard once the wall is empty", NoWinOnLastDiscard, ALWAYS);
+    won("a claim once the wall is empty", NoClaimOnLastDiscard, ALWAYS);
+    won("a discard that another seat could claim", ClaimBeatsWin, ALWAYS);
+    won("a Pong while holding three", NoPongFromThree, ALWAYS);
+    won("the front tile of the wall after a Kong", KongDrawsLast, ALWAYS);
+    won("discarding the kind just drawn", KeepsDrawn, ALWAYS);
+    won("discarding the kind just claimed", KeepsClaimed, ALWAYS);
+    won("keeping the tile just drawn", DiscardsDrawn, ALWAYS);
+    won("discarding a hand's lowest tile", KeepsLowest, ALWAYS);
+    won("discarding a hand's highest tile", KeepsHighest, ALWAYS);
+    won("discarding a single tile", KeepsCopies, 1 << 1);
+    won("discarding one of a pair", KeepsCopies, 1 << 2);
+    won("discarding one of three", KeepsCopies, 1 << 3);
+    won("discarding what an opponent could claim", KeepsClaimable, FROM_OPPONENTS);
+    won("an opponent's discard", NoWinOnDiscard, FROM_OPPONENTS);
+    won("declining a claim", MustClaim, ALWAYS);
+    let mut saved = |by: &str, rule| {
+        _ = list
+            .oblige(format!("a deal that {side:?} would lose but for {by}"), saves, scoped(rule, seats, ALWAYS))
+            .worth(3)
+    };
+    saved("a Pong", NoPong);
+    saved("a Kong", NoKong);
+    saved("declining a claim", MustClaim);
+    saved("declining a Kong", MustKong);
+    saved("a wait for a discard", NoWinOnDiscard);
+    saved("keeping the tile just drawn", DiscardsDrawn);
+    saved("discarding the kind just drawn", KeepsDrawn);
+    for (claim, rule) in
+        [("a Chow", MayChow), ("a concealed Kong", MayKongConcealed), ("adding to a Pong", MayUpgradePong)]
+    {
+        list.oblige(
+            format!("a deal that {side:?} would do better in if {claim} were allowed"),
+            Turn::Any,
+            scoped(rule, seats, ALWAYS),
+        );
+    }
+    let contested = Slip::Plays(vec![(NobodyWins, EVERYONE, ALWAYS)]);
+    list.oblige(format!("a deal that {side:?} wins on a discard that {other:?} waits for too"), wins, contested);
+    for wall in 1..=4 {
+        list.oblige(
+            format!("a deal with N = {wall} that {side:?} wins only with the last wall tile"),
+            wins,
+            Slip::Reads(Reading::DropsLastWallTile),
+        )
+        .at(wall..=wall);
+    }
+    list.oblige(
+        format!("a tie just after a deal that {side:?} wins"),
+        Turn::To(side.verdict()),
+        Slip::Prints(Output::StaleWinner),
+    );
+    list.oblige(
+        format!(
+            "a deal that {side:?} wins, where positions that differ only in the other side's hands differ in value"
+        ),
+        wins,
+        Slip::Remembers(Key::OwnSide),
+    );
+}
+
+fn of_tiles(list: &mut Listing<Slip>) {
+    let mut needs = |what: String, kinds: u64, rule| {
+        // Loops and tables go wrong at their ends, and each honor has a line of its own in a parser.
+        let is_edge = kinds & (HONORS | super::catalogue::kinds("A1 A7 A9 B1 B7 B9 C1 C7 C9")) != 0;
+        list.oblige(format!("a deal whose verdict turns on {what}"), Turn::Any, when(rule, kinds))
+            .worth(1 + u8::from(is_edge));
+    };
+    for tile in Tile::all() {
+        needs(format!("a win on {tile}"), tile.bit(), NoWinOnKind);
+        needs(format!("discarding {tile}"), tile.bit(), KeepsKind);
+        if tile.rank().is_none_or(|rank| [1, 9].contains(&rank)) {
+            needs(format!("a pair of {tile}"), tile.bit(), NoPair);
+            needs(format!("three concealed {tile}"), tile.bit(), NoTriple);
+            needs(format!("a claim of {tile}"), tile.bit(), NoClaimOfKind);
+        }
+        if SUITED & tile.bit() << 2 != 0 && tile.rank().is_some_and(|rank| rank <= 7) {
+            needs(format!("the run that starts at {tile}"), tile.bit(), NoRun);
+        }
+    }
+    let middles = SUITED & !kinds("A1 A9 B1 B9 C1 C9");
+    needs("a pair of 2 to 8".into(), middles, NoPair);
+    needs("three concealed of 2 to 8".into(), middles, NoTriple);
+}
+
+fn of_splitting(list: &mut Listing<Slip>) {
+    let mut hand = |with: &str, slip| {
+        _ = list.oblige(format!("a deal whose verdict turns on a winning hand {with}"), Turn::Any, slip).worth(4)
+    };
+    let places = ["the low end of a run", "the middle of a run", "the high end of a run", "a triple", "the pair"];
+    for (number, place) in places.iter().enumerate() {
+        hand(&format!("whose last tile makes {place}"), when(NoWinCompleting, 1 << number));
+    }
+    for copies in 2..=4 {
+        hand(&format!("whose pair is two of {copies} copies"), when(NoPairFromCopies, 1 << copies));
+        hand(&format!("with a run through a kind that it has {copies} of"), when(NoRunFromCopies, 1 << copies));
+    }
+    hand("with a triple from four copies", when(NoTripleFromCopies, 1 << 4));
+    hand("with a triple where a run could start", always(RunsFirst));
+    hand("whose pair is not its lowest", always(FirstPairOnly));
+    hand("whose pair is not its highest", always(LastPairOnly));
+    hand("with runs that overlap", always(NoOverlappingRuns));
+    let misses = [
+        "A8 A9 B1",
+        "A9 B1 B2",
+        "B8 B9 C1",
+        "B9 C1 C2",
+        "C8 C9 E",
+        "C9 E S",
+        "E S W",
+        "S W N",
+        "W N Z",
+        "N Z F",
+        "Z F 0",
+        "A8 A9 A1, B8 B9 B1, C8 C9 C1",
+        "A9 A1 A2, B9 B1 B2, C9 C1 C2",
+    ];
+    for groups in misses {
+        let example = groups.split(',').next().unwrap_or(groups);
+        list.oblige(
+            format!("a deal whose verdict would change if a near miss like {example} were a set"),
+            Turn::Any,
+            accepting(groups),
+        )
+        .worth(3);
+    }
+    list.oblige("a deal whose verdict would change if a hand could have several pairs", Turn::Any, always(ManyPairs))
+        .worth(3);
+}
+
+fn of_the_format(list: &mut Listing<Slip>) {
+    for wall in 0..=4 {
+        let tie =
+            list.oblige(format!("a tie with N = {wall}"), Turn::From(Verdict::Tie), Slip::Prints(Output::Garbage));
+        tie.at(wall..=wall).worth(if wall == 0 { 60 } else { 2 });
+    }
+    for discards in 1..=8 {
+        list.oblige(
+            format!("a deal whose verdict turns on a line with {discards} or more discards"),
+            Turn::Any,
+            when(TiesAtDepth, !0 << (discards - 1)),
+        );
+    }
+    list.oblige("a deal after one with N = 0", Turn::Any, Slip::Prints(Output::GarbageAfterEmptyWall)).worth(6);
+    list.oblige(
+        "two deals in a row with the same hands, and walls that give other verdicts",
+        Turn::Any,
+        Slip::Prints(Output::CachedByHands),
+    )
+    .worth(40);
+    list.oblige(
+        "a tie that the rest of the previous deal's longer wall would decide",
+        Turn::Any,
+        Slip::Reads(Reading::KeepsOldWall),
+    )
+    .worth(4);
+    list.oblige("a deal with four of a kind in one hand", Turn::Any, Slip::Prints(Output::GarbageOnFour)).worth(4);
+    list.oblige("a deal with the honor 0 on the wall", Turn::Any, Slip::Prints(Output::GarbageOnWall(kinds("0"))))
+        .worth(4);
+}

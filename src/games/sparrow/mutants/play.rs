@@ -1,0 +1,430 @@
+//! A plain search that plays many variants at once.
+//!
+//! Every call takes the worlds in which its position arises, and returns those in which the attacker then forces a win.
+//! Variants agree on most of the tree, so that costs little more than playing one. It shares no pruning with the tuned
+//! search, which is unsound under wrong rules.
+
+use std::collections::HashMap;
+
+use super::slip::Rule::*;
+use super::slip::{Key, Origin, Rule, Rulebook, copies};
+use crate::game::{Context, Stopped, Worlds};
+use crate::games::sparrow::rules::{BySeat, Hand, SUITED, Seat, Side, Tile, bits};
+
+/// Hands whose waits are remembered. A short deal has a few dozen.
+const REMEMBERED: usize = 128;
+
+/// One seat's tiles.
+#[derive(Clone, Copy)]
+struct Player {
+    hand: Hand,
+    /// The [waits](Rulebook::waits) of `hand`, once they are needed.
+    waits: Option<u64>,
+    /// The kinds that it has laid out in Pongs.
+    pongs: u64,
+    melds: usize,
+}
+
+impl Player {
+    fn holding(self, hand: Hand) -> Self {
+        Self { hand, waits: None, ..self }
+    }
+
+    fn laying_out(self, hand: Hand) -> Self {
+        Self { melds: self.melds + 1, ..self.holding(hand) }
+    }
+}
+
+/// What play depends on beside the hands.
+#[derive(Clone, Copy)]
+struct Clock<'a> {
+    wall: &'a [Tile],
+    /// The seat after which the next ordinary draw comes.
+    turn: Seat,
+    discards: usize,
+}
+
+/// A seat's choice among moves, in each world.
+struct Choice<const WORDS: usize> {
+    worlds: Worlds<WORDS>,
+    /// Where the seat wants the attacker to win.
+    attacks: Worlds<WORDS>,
+    /// Where no move so far gives it what it wants.
+    open: Worlds<WORDS>,
+}
+
+impl<const WORDS: usize> Choice<WORDS> {
+    /// Tries a move in the open worlds that `allow` it.
+    #[inline]
+    fn offer(&mut self, allow: Worlds<WORDS>, play: impl FnOnce(Worlds<WORDS>) -> Won<WORDS>) -> Result<(), Stopped> {
+        let worlds = self.open & allow;
+        if worlds.any() {
+            self.open &= !(worlds & !(play(worlds)? ^ self.attacks));
+        }
+        Ok(())
+    }
+
+    fn outcome(&self) -> Worlds<WORDS> {
+        self.worlds & (self.attacks ^ self.open)
+    }
+}
+
+/// The worlds in which the attacker wins.
+type Won<const WORDS: usize> = Result<Worlds<WORDS>, Stopped>;
+
+/// One deal, under one rulebook.
+pub struct Play<'a, 'c, const WORDS: usize> {
+    book: &'a Rulebook<WORDS>,
+    context: &'a mut Context<'c>,
+    attacker: Side,
+    players: BySeat<Player>,
+    waits: [(Hand, u64); REMEMBERED],
+    /// Hands with a last tile, and the worlds in which they win.
+    wins: [(Hand, Tile, Worlds<WORDS>); REMEMBERED],
+    /// The kind of key, if it keeps a careless memo. All worlds then have to be one.
+    key: Option<Key>,
+    memo: HashMap<([Hand; 4], usize), Worlds<WORDS>>,
+}
+
+/// Where a hand is remembered, with a tile or without.
+fn slot(hand: Hand, kind: u64) -> usize {
+    let hash = (hand.at_least(1) ^ hand.at_least(2) << 24 ^ hand.at_least(3) << 12)
+        .wrapping_add(kind << 5)
+        .wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    (hash >> 57) as usize % REMEMBERED
+}
+
+/// How many seats after `seat` the `other` sits.
+fn distance(seat: Seat, other: Seat) -> usize {
+    (other.index() + 4 - seat.index()) % 4
+}
+
+impl<'a, 'c, const WORDS: usize> Play<'a, 'c, WORDS> {
+    pub fn new(book: &'a Rulebook<WORDS>, hands: [Hand; 4], key: Option<Key>, context: &'a mut Context<'c>) -> Self {
+        let players = BySeat(hands.map(|hand| Player { hand, waits: None, pongs: 0, melds: 0 }));
+        Self {
+            book,
+            context,
+            attacker: Side::Alice,
+            players,
+            waits: [(Hand::EMPTY, 0); REMEMBERED],
+            wins: [(Hand::EMPTY, Tile::BLANK, Worlds::NONE); REMEMBERED],
+            key,
+            memo: HashMap::new(),
+        }
+    }
+
+    /// Those of `worlds` in which Alice wins, and those in which Bob does.
+    pub fn winners(
+        &mut self,
+        first: Seat,
+        wall: &[Tile],
+        mut worlds: Worlds<WORDS>,
+    ) -> Result<[Worlds<WORDS>; 2], Stopped> {
+        let mut winners = [Worlds::NONE; 2];
+        for side in [Side::Alice, Side::Bob] {
+            self.attacker = side;
+            self.memo.clear();
+            winners[side as usize] =
+                self.draw(first, Origin::Draw, Clock { wall, turn: first, discards: 0 }, worlds)?;
+            worlds &= !winners[side as usize];
+        }
+        Ok(winners)
+    }
+
+    fn attacks(&self, seat: Seat) -> bool {
+        seat.side() == self.attacker
+    }
+
+    fn choice(&self, seat: Seat, worlds: Worlds<WORDS>) -> Choice<WORDS> {
+        Choice {
+            worlds,
+            attacks: Worlds::ALL.when(self.attacks(seat)) ^ self.book.of(PlaysForOthers, seat),
+            open: worlds,
+        }
+    }
+
+    /// Runs `play` while `seat` is this player.
+    #[inline]
+    fn with(&mut self, seat: Seat, player: Player, play: impl FnOnce(&mut Self) -> Won<WORDS>) -> Won<WORDS> {
+        let before = std::mem::replace(&mut self.players[seat], player);
+        let won = play(self);
+        self.players[seat] = before;
+        won
+    }
+
+    #[inline]
+    fn waits(&mut self, seat: Seat) -> u64 {
+        let Player { hand, waits, .. } = &mut self.players[seat];
+        *waits.get_or_insert_with(|| {
+            let known = &mut self.waits[slot(*hand, 0)];
+            if known.0 != *hand {
+                *known = (*hand, self.book.waits(*hand));
+            }
+            known.1
+        })
+    }
+
+    /// The worlds in which `seat` wins on `tile`, wherever that comes from.
+    #[inline]
+    fn wins(&mut self, seat: Seat, tile: Tile) -> Worlds<WORDS> {
+        if self.waits(seat) & tile.bit() == 0 {
+            return Worlds::NONE;
+        }
+        let (Player { hand, melds, .. }, book) = (self.players[seat], self.book);
+        let known = &mut self.wins[slot(hand, tile.bit())];
+        if (known.0, known.1) != (hand, tile) {
+            *known = (hand, tile, book.wins(hand, tile));
+        }
+        known.2 & !(book.at(NoWinOnKind, seat, tile.position()) | book.at(NoWinWithMelds, seat, melds))
+    }
+
+    /// The next seat in turn draws.
+    fn go_on(&mut self, clock: Clock<'_>, worlds: Worlds<WORDS>) -> Won<WORDS> {
+        let seat = clock.turn.next();
+        self.draw(seat, Origin::Draw, Clock { turn: seat, ..clock }, worlds)
+    }
+
+    fn draw(&mut self, seat: Seat, origin: Origin, clock: Clock<'_>, worlds: Worlds<WORDS>) -> Won<WORDS> {
+        let book = self.book;
+        let Some((&tile, wall)) = clock.wall.split_first().filter(|_| worlds.any()) else {
+            return Ok(worlds & book.of(EmptyWallLoses, seat).when(!self.attacks(seat)));
+        };
+        let key = self.key.map(|key| self.key_of(key, seat, wall.len()));
+        if let Some(&won) = key.as_ref().and_then(|key| self.memo.get(key)) {
+            return Ok(won);
+        }
+        let barred = book.of(NoWinOnDraw, seat) | book.of(NoWinAfterKong, seat).when(origin == Origin::Kong);
+        let wins = worlds & self.wins(seat, tile) & !barred;
+        let rest = worlds & !wins & !book.of(NoLastDiscard, seat).when(wall.is_empty());
+        let player = self.players[seat].holding(self.players[seat].hand.plus(tile.bit()));
+        let won = wins.when(self.attacks(seat))
+            | self.with(seat, player, |play| play.discard(seat, origin, tile, Clock { wall, ..clock }, rest))?;
+        self.memo.extend(key.map(|key| (key, won)));
+        Ok(won)
+    }
+
+    fn key_of(&self, key: Key, seat: Seat, left: usize) -> ([Hand; 4], usize) {
+        let part = |other: Seat| {
+            let hand = self.players[other].hand;
+            let sum =
+                || (1..=4).flat_map(|count| Tile::each(hand.at_least(count))).map(|tile| tile.index() as u64).sum();
+            match key {
+                Key::OwnHand if other != seat => Hand::EMPTY,
+                Key::OwnSide if other.side() != seat.side() => Hand::EMPTY,
+                Key::FirstThreeHands if other.index() == 3 => Hand::EMPTY,
+                Key::KindsWithoutCounts => Hand::EMPTY.plus(hand.at_least(1)),
+                Key::SumsOfTiles => Hand::EMPTY.plus(sum()),
+                _ => hand,
+            }
+        };
+        (Seat::ALL.map(part), if matches!(key, Key::HandsAlone) { 0 } else { 4 * left + seat.index() })
+    }
+
+    /// `seat` has just drawn or claimed `new`, and has to discard.
+    fn discard(
+        &mut self,
+        seat: Seat,
+        origin: Origin,
+        new: Tile,
+        clock: Clock<'_>,
+        worlds: Worlds<WORDS>,
+    ) -> Won<WORDS> {
+        let (book, player) = (self.book, self.players[seat]);
+        let (hand, held) = (player.hand, player.hand.at_least(1));
+        let worlds = worlds & !book.at(TiesAtDepth, seat, clock.discards.min(20));
+        // Under rules that break the sizes of hands, a seat can run out of tiles.
+        if held == 0 || !worlds.any() {
+            return self.go_on(clock, worlds);
+        }
+        self.context.visit()?;
+        let mut choice = self.choice(seat, worlds);
+        choice.open &= !book.of(NeverCornered, seat).when(!self.attacks(seat));
+
+        let may_chow = (worlds & book.of(MayChow, seat.next())).any();
+        let mut wanted = if may_chow { self.players[seat.next()].hand.set_waits() } else { 0 };
+        for other in seat.others() {
+            wanted |= self.waits(other) | self.players[other].hand.at_least(2);
+        }
+        // Once the wall is empty, every tile that nobody can take ends the game alike.
+        let ends = clock.wall.is_empty().then(|| self.go_on(clock, worlds)).transpose()?;
+        let idle = if ends.is_some_and(|won| !(choice.open & !(won ^ choice.attacks)).any()) { !wanted } else { 0 };
+        // The attacker's best hope is a tile that somebody takes, and the defender's is one that nobody does.
+        let first = if self.attacks(seat) { wanted } else { !wanted };
+        let clock = Clock { discards: clock.discards + 1, ..clock };
+        for tile in Tile::each(held & !idle & first).chain(Tile::each(held & !idle & !first)) {
+            let (allowed, rest) = (!self.keeps(seat, origin, new, tile), player.holding(hand.minus(tile.bit())));
+            choice.offer(allowed, |worlds| match ends {
+                _ if wanted & tile.bit() != 0 => {
+                    self.with(seat, rest, |play| play.offer(seat, origin, tile, clock, worlds))
+                }
+                Some(won) => Ok(won & worlds),
+                None => self.with(seat, rest, |play| play.go_on(clock, worlds)),
+            })?;
+            if !choice.open.any() {
+                return Ok(choice.outcome());
+            }
+        }
+
+        let kongs = [(MayKongConcealed, hand.at_least(4)), (MayUpgradePong, held & player.pongs)];
+        for (rule, kinds) in kongs.into_iter().filter(|_| origin != Origin::Pong) {
+            for kind in bits(kinds) {
+                let rest = player.laying_out(hand.minus_two(kind).minus_two(kind));
+                choice.offer(book.of(rule, seat), |worlds| {
+                    self.with(seat, rest, |play| play.draw(seat, Origin::Kong, clock, worlds))
+                })?;
+            }
+        }
+        Ok(choice.outcome())
+    }
+
+    /// The worlds in which `seat` never thinks of discarding `tile`.
+    #[inline]
+    fn keeps(&mut self, seat: Seat, origin: Origin, new: Tile, tile: Tile) -> Worlds<WORDS> {
+        let (book, hand, kind) = (self.book, self.players[seat].hand, tile.bit());
+        if !book.restricts_discards {
+            return Worlds::NONE;
+        }
+        let of = |rule: Rule, applies: bool| book.of(rule, seat).when(applies);
+        let mut keeps = book.at(KeepsKind, seat, tile.position())
+            | book.at(KeepsCopies, seat, copies(hand, kind))
+            | of(if origin == Origin::Pong { KeepsClaimed } else { KeepsDrawn }, tile == new)
+            | of(DiscardsDrawn, origin != Origin::Pong && tile != new)
+            | of(KeepsLowest, hand.at_least(1) & (kind - 1) == 0)
+            | of(KeepsHighest, hand.at_least(1) < 2 * kind);
+        for other in seat.others() {
+            let hand = self.players[other].hand;
+            keeps |= book.at(KeepsClaimable, seat, distance(seat, other)).when(hand.at_least(2) & kind != 0);
+            if self.waits(other) & kind != 0 {
+                keeps |= book.at(KeepsWait, seat, distance(seat, other)) & self.wins(other, tile);
+            }
+        }
+        keeps
+    }
+
+    /// `from` has discarded `tile`.
+    fn offer(&mut self, from: Seat, origin: Origin, tile: Tile, clock: Clock<'_>, worlds: Worlds<WORDS>) -> Won<WORDS> {
+        let book = self.book;
+        let claimant = from.others().find(|&seat| self.players[seat].hand.at_least(2) & tile.bit() != 0);
+        let (mut wins, mut over) = (BySeat([Worlds::NONE; 4]), Worlds::NONE);
+        for seat in from.others() {
+            wins[seat] = worlds & self.wins(seat, tile);
+            if wins[seat].any() {
+                wins[seat] &= !(book.at(NoWinOnDiscard, seat, distance(seat, from))
+                    | book.at(NoWinOnOrigin, seat, origin as usize)
+                    | book.of(NoWinOnLastDiscard, seat).when(clock.wall.is_empty())
+                    | book.of(ClaimBeatsWin, seat).when(claimant.is_some_and(|claimant| claimant != seat)));
+                over |= wins[seat];
+            }
+        }
+        let won = if over.any() { self.award(from, &wins) } else { Worlds::NONE };
+        Ok(won
+            | match claimant.filter(|_| (worlds & !over).any()) {
+                Some(seat) => self.claim(seat, from, origin, tile, clock, worlds & !over)?,
+                None => self.unclaimed(from, tile, clock, worlds & !over)?,
+            })
+    }
+
+    /// The worlds in which the attacker takes the game, of those in which some seat `wins` on the discard of `from`.
+    fn award(&self, from: Seat, wins: &BySeat<Worlds<WORDS>>) -> Worlds<WORDS> {
+        let by = |side: Side| wins[side.seats()[0]] | wins[side.seats()[1]];
+        let first_of = |order: [Seat; 4]| {
+            order.iter().rfold(Worlds::NONE, |later, &seat| later & !wins[seat] | wins[seat].when(self.attacks(seat)))
+        };
+        let [next, partner, last] = [from.next(), from.partner(), from.partner().next()];
+        let rulings = [
+            (NextInTurnWins, first_of([next, partner, last, from])),
+            (LastInTurnWins, first_of([last, partner, next, from])),
+            (HighestSeatWins, first_of([3, 2, 1, 0].map(|index| Seat::ALL[index]))),
+            (PartnerWins, first_of([partner, next, last, from])),
+            (OpponentWins, first_of([next, last, partner, from])),
+            (NobodyWins, by(self.attacker) & !by(self.attacker.other())),
+            (DiscarderWins, (by(Side::Alice) | by(Side::Bob)).when(self.attacks(from))),
+        ];
+        rulings
+            .into_iter()
+            .fold(first_of(Seat::ALL), |won, (rule, ruling)| won ^ (won ^ ruling) & self.book.of(rule, from))
+    }
+
+    /// Nobody makes a Pong or a Kong of the discard.
+    fn unclaimed(&mut self, from: Seat, tile: Tile, clock: Clock<'_>, worlds: Worlds<WORDS>) -> Won<WORDS> {
+        let (seat, kind) = (from.next(), tile.bit());
+        let (player, mut choice) = (self.players[seat], self.choice(seat, worlds));
+        choice.offer(Worlds::ALL, |worlds| self.go_on(clock, worlds))?;
+        for run in [7 * kind, (7 * kind) >> 1, (7 * kind) >> 2] {
+            if run.count_ones() == 3 && run & !SUITED == 0 && run & !kind & !player.hand.at_least(1) == 0 {
+                let (rest, clock) = (player.laying_out(player.hand.minus(run & !kind)), Clock { turn: seat, ..clock });
+                choice.offer(self.book.of(MayChow, seat), |worlds| {
+                    self.with(seat, rest, |play| play.discard(seat, Origin::Pong, tile, clock, worlds))
+                })?;
+            }
+        }
+        Ok(choice.outcome())
+    }
+
+    /// `seat` holds two or three of the discard.
+    fn claim(
+        &mut self,
+        seat: Seat,
+        from: Seat,
+        origin: Origin,
+        tile: Tile,
+        clock: Clock<'_>,
+        worlds: Worlds<WORDS>,
+    ) -> Won<WORDS> {
+        let (book, player, kind) = (self.book, self.players[seat], tile.bit());
+        let at = |rule: Rule| book.at(rule, seat, distance(seat, from));
+        let has_three = player.hand.at_least(3) & kind != 0;
+        let barred = book.at(NoClaimOfKind, seat, tile.position())
+            | book.at(NoClaimWithMelds, seat, player.melds)
+            | book.at(NoClaimOnOrigin, seat, origin as usize)
+            | at(NoClaimOnLastDiscard).when(clock.wall.is_empty());
+        let kong = (!(barred | at(NoKong))).when(has_three);
+        let pong = !(barred | at(NoPong) | at(NoPongFromThree).when(has_three));
+        let pass = !(at(MustClaim) & (pong | kong) | at(MustKong) & kong);
+
+        let mut choice = self.choice(seat, worlds);
+        choice.offer(pass & !at(PassMovesTurn), |worlds| self.unclaimed(from, tile, clock, worlds))?;
+        choice.offer(pass & at(PassMovesTurn), |worlds| self.go_on(Clock { turn: seat, ..clock }, worlds))?;
+        let wrong_turns =
+            [(at(TurnStays), clock.turn), (at(TurnAfterDiscarder), from), (at(TurnAtClaimant), seat.partner().next())];
+        let right_turn = (!(wrong_turns[0].0 | wrong_turns[1].0 | wrong_turns[2].0), seat);
+        // Worlds that agree on the turn share a search.
+        for turn in Seat::ALL {
+            let agreeing = wrong_turns
+                .iter()
+                .chain([&right_turn])
+                .fold(Worlds::NONE, |all, &(worlds, its)| all | worlds.when(its == turn));
+            if !(agreeing & choice.open).any() {
+                continue;
+            }
+            let clock = Clock { turn, ..clock };
+            let ponged = Player { pongs: player.pongs | kind, ..player.laying_out(player.hand.minus_two(kind)) };
+            let konged = player.laying_out(player.hand.minus_three(kind));
+            let moves = [
+                (pong & !(at(PongDraws) | at(PongKeepsTile)), ponged, false),
+                (pong & at(PongDraws), ponged, true),
+                (pong & at(PongKeepsTile), ponged.holding(ponged.hand.plus(kind)), false),
+                (kong & !(at(KongSkipsDraw) | at(KongDrawsLast)), konged, true),
+                (kong & at(KongSkipsDraw), konged, false),
+            ];
+            for (allowed, player, draws) in moves {
+                choice.offer(allowed & agreeing, |worlds| {
+                    self.with(seat, player, |play| {
+                        if draws {
+                            play.draw(seat, Origin::Kong, clock, worlds)
+                        } else {
+                            play.discard(seat, Origin::Pong, tile, clock, worlds)
+                        }
+                    })
+                })?;
+            }
+            choice.offer(kong & at(KongDrawsLast) & agreeing, |worlds| {
+                let mut wall = clock.wall.to_vec();
+                wall.rotate_right(clock.wall.len().min(1));
+                self.with(seat, konged, |play| play.draw(seat, Origin::Kong, Clock { wall: &wall, ..clock }, worlds))
+            })?;
+        }
+        Ok(choice.outcome())
+    }
+}

@@ -1,0 +1,98 @@
+//! Games for a killer set to choose from: a planned winning line, with near misses before it and rival lines after.
+
+use std::ops::RangeInclusive;
+
+use super::stable::uniform;
+use super::steering::{ORDINARY, Wishes, any_line};
+use crate::game::{Dice, Generate, Verdict};
+use crate::games::tictactoe::TicTacToe;
+use crate::games::tictactoe::mutants::finds::look_alikes;
+use crate::games::tictactoe::rules::Cell;
+
+/// Sizes are mostly small, since a large game costs as much as hundreds. Large ones are mostly where a limit is crossed.
+fn any_size(sizes: &RangeInclusive<u8>, dice: &mut Dice) -> u8 {
+    let size = match dice.below(200) {
+        0 => *sizes.end(),
+        1 => dice.within(&(17..=18)),
+        2..8 => dice.within(&(8..=11)),
+        8..12 => dice.within(&(1..=2)),
+        _ => dice.within(&(3..=7)),
+    };
+    if sizes.contains(&size) { size } else { dice.within(sizes).min(dice.within(sizes)) }
+}
+
+/// The cells of something that only looks like a line, and the cell that spoils it, if there is one.
+fn near_miss(size: usize, dice: &mut Dice) -> (Vec<Cell>, Option<Cell>) {
+    let line = any_line(size, dice);
+    let alikes: Vec<_> = look_alikes(line, size).collect();
+    if dice.below(3) == 0 && !alikes.is_empty() {
+        let cells = alikes[dice.below(alikes.len())].1.clone();
+        return (cells.map(|address| [address / size / size, address / size % size, address % size]).collect(), None);
+    }
+    let mut cells: Vec<_> = line.cells(size).collect();
+    let gap = cells.remove([0, size - 1, dice.below(size)][dice.below(3)]);
+    (cells, Some(gap))
+}
+
+fn planned(size: u8, dice: &mut Dice) -> Option<Vec<u8>> {
+    let (side, mut wishes, is_white) = (usize::from(size), Wishes::new(size), dice.below(2) == 0);
+    let (line, timing) = (any_line(side, dice).cells(side).collect::<Vec<_>>(), dice.below(8));
+    // One plan in eight has no line, and is a draw if chance adds none.
+    if timing > 0 {
+        line.iter().for_each(|&cell| wishes.colour(cell, is_white));
+    }
+    for _ in 0..dice.below(side.min(12)) * usize::from(timing != 1) {
+        let (cells, gap) = near_miss(side, dice);
+        gap.into_iter().for_each(|gap| wishes.colour(gap, is_white));
+        for cell in cells {
+            wishes.colour(cell, !is_white);
+            wishes.stage(cell, 1);
+        }
+    }
+    for rival in 0..dice.below(4) * usize::from(timing > 2) {
+        let cells: Vec<_> = any_line(side, dice).cells(side).collect();
+        cells.iter().for_each(|&cell| wishes.colour(cell, is_white == (rival == 2)));
+        wishes.stage(cells[dice.below(side)], ORDINARY + 1 + rival as u8);
+    }
+    let highest = line.iter().copied().max_by_key(|cell| cell[2])?;
+    match timing {
+        0 => {}
+        1 => line.iter().for_each(|&cell| wishes.stage(cell, 0)),
+        2 => wishes.stage(highest, u8::MAX),
+        _ => {
+            line.iter().for_each(|&cell| wishes.stage(cell, 2));
+            wishes.stage(line[dice.below(side)], 3);
+        }
+    }
+    wishes.game(dice)
+}
+
+/// A new game.
+pub fn fresh(sizes: &RangeInclusive<u8>, dice: &mut Dice) -> Vec<u8> {
+    let size = any_size(sizes, dice);
+    let drawn =
+        ((4..=6).contains(&size) && dice.below(200) == 0).then(|| TicTacToe.aim(Verdict::Draw, size, dice)).flatten();
+    drawn.or_else(|| planned(size, dice)).unwrap_or_else(|| uniform(size, dice))
+}
+
+/// The game with a move or two elsewhere, or seen from another side. A large one is planned afresh, since few small changes
+/// matter there.
+pub fn vary(record: &[u8], _: &RangeInclusive<u8>, dice: &mut Dice) -> Vec<u8> {
+    let (size, mut record) = (record[0], record.to_vec());
+    let moves: &mut [[u8; 2]] = record[1..].as_chunks_mut().0;
+    let (first, second) = (dice.below(moves.len()), dice.below(moves.len()));
+    match dice.below(16) {
+        0 => moves.iter_mut().for_each(|pin| pin.reverse()),
+        1 => moves.iter_mut().for_each(|pin| pin[first % 2] = size + 1 - pin[first % 2]),
+        // Playing backwards turns the cube upside down.
+        2 => moves.reverse(),
+        3.. if size > 8 => return planned(size, dice).unwrap_or(record),
+        // Every move in between changes colour.
+        3 => moves[first.min(second)..=first.max(second)].rotate_left(1),
+        4..8 => moves.swap(first, (first + 1 + second % 4).min(moves.len() - 1)),
+        // Two moves of one player change places, which changes few colours and the order of some lines.
+        8..11 => moves.swap(first, (second & !1 | first & 1).min(moves.len() - 1)),
+        _ => moves.swap(first, second),
+    }
+    record
+}

@@ -1,0 +1,70 @@
+//! Making a game in which chosen cells get chosen colours, in a chosen order.
+
+use super::stable::uniform;
+use crate::game::Dice;
+use crate::games::tictactoe::rules::{Cell, Line, step_of};
+
+/// A line, with each direction equally likely, so that the few diagonals are not lost among the many rows. Lines on the
+/// surface are as likely as those inside.
+pub fn any_line(size: usize, dice: &mut Dice) -> Line {
+    let step = step_of(dice.below(13));
+    let start = step.map(|step| match (step, dice.below(4)) {
+        (1, _) | (0, 0) => 0,
+        (-1, _) | (0, 1) => size - 1,
+        _ => dice.below(size),
+    });
+    Line { start, step }
+}
+
+/// What a game should have.
+pub struct Wishes {
+    size: usize,
+    /// For each pin, the levels that White must not fill and those that Blue must not.
+    barred: Vec<[u64; 2]>,
+    /// For each cell, by pin and then level, how early it should be filled. Lower stages come first.
+    stages: Vec<u8>,
+}
+
+/// The stage of a cell that nobody has asked for.
+pub const ORDINARY: u8 = 4;
+
+impl Wishes {
+    pub fn new(size: u8) -> Self {
+        let size = usize::from(size);
+        Self { size, barred: vec![[0; 2]; size * size], stages: vec![ORDINARY; size.pow(3)] }
+    }
+
+    /// Asks for a cell to get a colour, unless it has been promised the other.
+    pub fn colour(&mut self, [row, column, level]: Cell, is_white: bool) {
+        let barred = &mut self.barred[row * self.size + column];
+        barred[usize::from(is_white)] |= !barred[usize::from(!is_white)] & 1 << level;
+    }
+
+    /// Asks for a cell to be filled at a stage. Gravity takes the cells below it along if that is early, or those above it.
+    pub fn stage(&mut self, [row, column, level]: Cell, stage: u8) {
+        let pin = &mut self.stages[(row * self.size + column) * self.size..][..self.size];
+        pin[..level].iter_mut().for_each(|below| *below = stage.min(*below));
+        pin[level] = stage;
+        pin[level..].iter_mut().for_each(|above| *above = stage.max(*above));
+    }
+
+    /// A random game with the colours, in which a move that would take the other's cell waits. `None` if the last moves cannot.
+    pub fn game(mut self, dice: &mut Dice) -> Option<Vec<u8>> {
+        let size = self.size;
+        let pin_of = |[row, column]: [u8; 2]| usize::from(row - 1) * size + usize::from(column - 1);
+        let mut record = uniform(size as u8, dice);
+        let moves: &mut [[u8; 2]] = record[1..].as_chunks_mut().0;
+        let mut heights = vec![0; size * size];
+        moves.sort_by_cached_key(|&pin| {
+            heights[pin_of(pin)] += 1;
+            self.stages[pin_of(pin) * size + heights[pin_of(pin)] - 1]
+        });
+        for number in 0..moves.len() {
+            let free = moves[number..].iter().position(|&pin| self.barred[pin_of(pin)][number % 2] & 1 == 0)?;
+            moves[number..=number + free].rotate_right(1);
+            let levels = &mut self.barred[pin_of(moves[number])];
+            *levels = levels.map(|levels| levels >> 1);
+        }
+        Some(record)
+    }
+}

@@ -1,0 +1,311 @@
+//! The cube's named misreadings, its mutants, and the obligations of a test set.
+
+use enumset::{EnumSet, EnumSetType};
+use strum::{EnumMessage, IntoStaticStr};
+
+use super::slip::Trait::{self, *};
+use super::slip::{Condition, DIRECTIONS, Filter, Placing, Ruling, Slip};
+use crate::game::{Listing, Misreading, Turn, Verdict};
+use crate::games::tictactoe::rules::step_of;
+
+/// Each doc comment is what reports say of the misreading.
+#[derive(EnumSetType, EnumMessage, IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Mistake {
+    /// always prints Empate
+    AlwaysDraw,
+    /// sees only lines within one level
+    HorizontalOnly,
+    /// misses lines up one pin
+    NoVertical,
+    /// misses diagonals of a level or an upright plane
+    NoFaceDiagonals,
+    /// misses the four corner-to-corner lines
+    NoSpaceDiagonals,
+    /// the last line completed decides
+    LastLineWins,
+    /// names the other player
+    SwappedColours,
+    /// Blue starts after an odd number of moves
+    TurnNotReset,
+}
+
+/// Each direction's name, and the words for a line along it.
+const NAMES: [(&str, &str); DIRECTIONS] = [
+    ("vertical", "up one pin"),
+    ("falling-j", "that falls as j grows"),
+    ("along-j", "along j, within a level"),
+    ("rising-j", "that rises as j grows"),
+    ("falling-anti-space", "from the top of pin 1 n to the bottom of pin n 1"),
+    ("anti-diagonal", "from pin 1 n to pin n 1, within a level"),
+    ("rising-anti-space", "from the bottom of pin 1 n to the top of pin n 1"),
+    ("falling-i", "that falls as i grows"),
+    ("along-i", "along i, within a level"),
+    ("rising-i", "that rises as i grows"),
+    ("falling-space", "from the top of pin 1 1 to the bottom of pin n n"),
+    ("diagonal", "from pin 1 1 to pin n n, within a level"),
+    ("rising-space", "from the bottom of pin 1 1 to the top of pin n n"),
+];
+
+/// Masks of directions.
+const EVERY: u16 = (1 << DIRECTIONS) - 1;
+const VERTICAL: u16 = 1;
+
+fn directions(test: impl Fn([isize; 3]) -> bool) -> u16 {
+    (0..DIRECTIONS).filter(|&direction| test(step_of(direction))).map(|direction| 1 << direction).sum()
+}
+
+fn on_axes(count: usize) -> u16 {
+    directions(|step| step.iter().filter(|&&step| step != 0).count() == count)
+}
+
+fn misses(directions: u16, all: impl Into<EnumSet<Trait>>) -> Slip {
+    Slip::Misses(Filter { directions, all: all.into(), any: EnumSet::empty() })
+}
+
+fn misses_any(directions: u16, any: EnumSet<Trait>) -> Slip {
+    Slip::Misses(Filter { directions, all: EnumSet::empty(), any })
+}
+
+fn accepts(directions: u16, any: impl Into<EnumSet<Trait>>) -> Slip {
+    Slip::Accepts(Filter { directions, all: EnumSet::empty(), any: any.into() })
+}
+
+impl Mistake {
+    pub fn slip(self) -> Slip {
+        match self {
+            Self::AlwaysDraw => misses(EVERY, Straight),
+            Self::HorizontalOnly => misses(directions(|step| step[2] != 0), Straight),
+            Self::NoVertical => misses(VERTICAL, Straight),
+            Self::NoFaceDiagonals => misses(on_axes(2), Straight),
+            Self::NoSpaceDiagonals => misses(on_axes(3), Straight),
+            Self::LastLineWins => Slip::Rules(Ruling::Last),
+            Self::SwappedColours => Slip::SwapsColours,
+            Self::TurnNotReset => Slip::KeepsTurn,
+        }
+    }
+}
+
+/// Every target. The order of the mutants decides which are held out, so new ones go at the end.
+pub fn listing() -> Listing<Slip> {
+    let slips = EnumSet::<Mistake>::all().iter().map(Mistake::slip);
+    let mut list = Listing::new(Misreading::list::<Mistake>().into_iter().zip(slips));
+    for (direction, (name, words)) in NAMES.iter().enumerate().skip(1) {
+        list.mutant(format!("no-{name}"), format!("misses lines {words}"), misses(1 << direction, Straight));
+    }
+    for (name, about, slip) in mutants() {
+        list.mutant(name, about, slip);
+    }
+    for (name, about, sizes, slip) in [
+        ("size-1-is-a-draw", "finds no line when n is 1", 1..=1, misses(EVERY, Straight)),
+        ("size-1-ends-input", "takes n = 1 for the end of the input", 1..=1, Slip::Fails(Condition::Always)),
+        ("size-2-is-a-draw", "finds no line when n is 2", 2..=2, misses(EVERY, Straight)),
+        ("room-for-29", "its arrays are one short at n = 30", 30..=64, misses_any(EVERY, LastRow | LastColumn | Top)),
+        ("room-for-20", "crashes when n is over 20", 21..=64, Slip::Fails(Condition::Always)),
+        ("pins-in-16-bits", "misses lines when n is over 16", 17..=64, misses(EVERY, Straight)),
+        ("room-for-10000-moves", "crashes on more than 10,000 moves", 22..=64, Slip::Fails(Condition::Always)),
+    ] {
+        list.mutant(name, about, slip).at(sizes);
+    }
+    (0..DIRECTIONS).for_each(|direction| oblige_direction(&mut list, direction));
+    [(Verdict::White, White), (Verdict::Blue, Blue)]
+        .into_iter()
+        .for_each(|(verdict, colour)| oblige_colour(&mut list, verdict, colour));
+    oblige_the_format(&mut list);
+    list
+}
+
+#[rustfmt::skip]
+fn mutants() -> Vec<(&'static str, &'static str, Slip)> {
+    let (rows, flat) = (on_axes(1) & !VERTICAL, directions(|step| step[2] == 0));
+    let (upright, diagonals) = (on_axes(2) & !flat, on_axes(2) | on_axes(3));
+    let lacking = LacksFirst | LacksLast;
+    vec![
+        ("no-rows", "misses plain rows within a level", misses(rows, Straight)),
+        ("no-level-diagonals", "misses diagonals within a level", misses(on_axes(2) & flat, Straight)),
+        ("no-upright-diagonals", "misses diagonals of upright planes", misses(upright, Straight)),
+        ("no-negative-steps", "tries only directions without a step back", misses(directions(|step| step.contains(&-1)), Straight)),
+        ("top-level-missed", "misses lines within the top level", misses(EVERY, Top)),
+        ("bottom-level-missed", "misses lines within the bottom level", misses(EVERY, Bottom)),
+        ("last-row-missed", "misses lines with i = n throughout", misses(EVERY, LastRow)),
+        ("first-row-missed", "misses lines with i = 1 throughout", misses(EVERY, FirstRow)),
+        ("last-column-missed", "misses lines with j = n throughout", misses(EVERY, LastColumn)),
+        ("first-column-missed", "misses lines with j = 1 throughout", misses(EVERY, FirstColumn)),
+        ("surface-only", "misses lines inside the cube", misses(EVERY & !on_axes(3), Inside)),
+        ("face-diagonals-on-surface-only", "misses diagonals of the inner planes", misses(on_axes(2), Inside)),
+        ("last-planes-diagonals-missed", "misses diagonals of the last plane along each axis", misses_any(on_axes(2), LastRow | LastColumn | Top)),
+        ("transposed-check", "checks a row or a pin with its two coordinates swapped", misses(on_axes(1), OffDiagonal)),
+        ("counts-forward-only", "counts from the new ball in one direction only", misses_any(EVERY & !VERTICAL, EndsInMiddle | EndsAtLast)),
+        ("counts-backward-only", "counts back from the new ball only", misses_any(EVERY, EndsInMiddle | EndsAtFirst)),
+        ("new-ball-at-an-end", "misses a line whose last ball is in its middle", misses(EVERY, EndsInMiddle)),
+        ("space-diagonals-at-corners", "looks along space diagonals only from a corner", misses(on_axes(3), EndsInMiddle)),
+        ("last-move-unchecked", "does not look for a line after the last move", misses(EVERY, LastMove)),
+        ("checks-start-late", "starts looking for lines a move too late", misses(EVERY, Soonest | White)),
+        ("white-lines-only", "looks only for White's lines", misses(EVERY, Blue)),
+        ("blue-diagonals-missed", "its copy of the diagonal checks for Blue tests White", misses(diagonals, Blue)),
+        ("two-lines-cancel", "misses a ball that completes two lines at once", misses(EVERY, Doubled)),
+        ("half-the-moves", "looks for lines in the first half of the moves only", misses(EVERY, SecondHalf)),
+        ("one-short-wins", "n - 1 balls in a row are a line", accepts(EVERY, lacking)),
+        ("first-cell-unchecked", "never looks at a line's first cell", accepts(EVERY, LacksFirst)),
+        ("last-cell-unchecked", "never looks at a line's last cell", accepts(EVERY, LacksLast)),
+        ("gaps-allowed", "n - 1 balls anywhere on a line are enough", accepts(EVERY, lacking | LacksMiddle)),
+        ("short-pins", "n - 1 balls up a pin are a line", accepts(VERTICAL, lacking)),
+        ("short-rows", "n - 1 balls in a plain row are a line", accepts(rows, LacksLast)),
+        ("short-face-diagonals", "n - 1 balls of a face diagonal are a line", accepts(on_axes(2), LacksLast)),
+        ("short-space-diagonals", "n - 1 balls of a space diagonal are a line", accepts(on_axes(3), LacksLast)),
+        ("any-diagonal-counts", "a diagonal from edge to edge is a line, though it is shorter", accepts(diagonals, Short)),
+        ("diagonals-wrap", "diagonals wrap around the cube", accepts(diagonals, Wrapped)),
+        ("space-diagonals-wrap", "space diagonals wrap around the cube", accepts(on_axes(3), Wrapped)),
+        ("rows-run-on", "a row runs on into the next one in memory", accepts(on_axes(1), RunsOn)),
+        ("board-not-cleared", "the last game's balls are still there", accepts(EVERY, Stale)),
+        ("diagonal-counts-not-cleared", "the last game's balls still count on diagonals", accepts(diagonals, Stale)),
+        ("second-line-wins", "the second line completed decides", Slip::Rules(Ruling::Second)),
+        ("white-checked-first", "White wins with any line on the full cube", Slip::Rules(Ruling::WhiteFirst)),
+        ("blue-checked-first", "Blue wins with any line on the full cube", Slip::Rules(Ruling::BlueFirst)),
+        ("most-lines-win", "the player with more lines wins", Slip::Rules(Ruling::MostLines)),
+        ("two-lines-draw", "a line for each player is a draw", Slip::Rules(Ruling::BothDraw)),
+        ("first-in-scan-wins", "the first line that a scan of the full cube meets decides", Slip::Rules(Ruling::FirstInScan)),
+        ("last-in-scan-wins", "the last line that a scan of the full cube meets decides", Slip::Rules(Ruling::LastInScan)),
+        ("first-started-wins", "dates a line by its first ball", Slip::Rules(Ruling::FirstStarted)),
+        ("move-numbers-in-a-byte", "move numbers wrap at 256", Slip::Rules(Ruling::FirstInByte)),
+        ("latest-line-dates-player", "dates each player by their last line", Slip::Rules(Ruling::EarlierLast)),
+        ("last-mover-wins", "names whoever moved last", Slip::Rules(Ruling::LastMover)),
+        ("no-gravity", "a pin's height never grows", Slip::Places(Placing::Flat)),
+        ("one-digit-numbers", "reads only the first digit of a pin's number", Slip::Places(Placing::OneDigit)),
+        ("winner-not-reset", "a draw repeats the last game's verdict", Slip::KeepsWinner),
+        ("stops-reading-at-win", "leaves the moves after a win unread", Slip::Fails(Condition::AfterEarlyWin)),
+        ("tables-kept-when-smaller", "keeps its lines from a larger cube before", Slip::Fails(Condition::AfterLarger)),
+        ("tables-kept-when-larger", "keeps its lines from a smaller cube before", Slip::Fails(Condition::AfterSmaller)),
+        ("draws-not-counted", "does not count a draw in the Instancia number", Slip::Fails(Condition::AfterDraw)),
+        ("one-digit-header", "writes the Instancia number as one digit", Slip::Fails(Condition::TenthGame)),
+    ]
+}
+
+fn oblige_direction(list: &mut Listing<Slip>, direction: usize) {
+    let (only, words, step) = (1 << direction, NAMES[direction].1, step_of(direction));
+    list.oblige(format!("a game decided by a line {words}"), Turn::Any, misses(only, Straight)).worth(60);
+    let mut decided = |detail: &str, fact: Trait, worth| {
+        _ = list
+            .oblige(format!("a game decided by a line {words}, {detail}"), Turn::Any, misses(only, fact))
+            .worth(worth)
+    };
+    decided("of White's", White, 1);
+    decided("of Blue's", Blue, 1);
+    if direction != 0 {
+        decided("completed at its lower i or j", EndsAtFirst, 1);
+        decided("completed in its middle", EndsInMiddle, 3);
+        decided("completed at its higher i or j", EndsAtLast, 1);
+    }
+    let ends = [
+        [("with i = 1", FirstRow), ("with i = n", LastRow)],
+        [("with j = 1", FirstColumn), ("with j = n", LastColumn)],
+        [("on the bottom level", Bottom), ("on the top level", Top)],
+    ];
+    for (ends, _) in ends.into_iter().zip(step).filter(|&(_, step)| step == 0) {
+        // Loops stop short more often than they start late.
+        ends.into_iter().zip([2, 3]).for_each(|((detail, fact), worth)| decided(detail, fact, worth));
+    }
+    if step.contains(&0) {
+        decided("inside the cube", Inside, 1);
+    }
+    let mut near = |what: &str, fact: Trait| {
+        _ = list.oblige(
+            format!("a game whose verdict would change if a line {words} {what}"),
+            Turn::Any,
+            accepts(only, fact),
+        )
+    };
+    near("could lack its first ball", LacksFirst);
+    near("could lack its last ball", LacksLast);
+    near("could lack a ball in its middle", LacksMiddle);
+    if step.iter().filter(|&&step| step != 0).count() == 1 {
+        near("could run on into the next", RunsOn);
+    } else {
+        near("could be a shorter one beside it", Short);
+        near("could wrap around the cube", Wrapped);
+    }
+}
+
+fn oblige_colour(list: &mut Listing<Slip>, verdict: Verdict, colour: Trait) {
+    let (wins, name) = (Turn::From(verdict), format!("{colour:?}"));
+    let mut won = |detail: &str, slip, worth| {
+        _ = list.oblige(format!("a game that {name} wins {detail}"), wins, slip).worth(worth)
+    };
+    won("as soon as that can be, with its only early line", misses(EVERY, Soonest), 12);
+    won("on the very last move", misses(EVERY, LastMove), 12);
+    won("with a ball that completes two lines", misses(EVERY, Doubled), 3);
+    won("after move 255", misses(EVERY, AfterMove255), 3);
+    won("with a line past pin or level 9", misses(EVERY, TwoDigits), 4);
+    won("although the other completes the last line", Slip::Rules(Ruling::Last), 3);
+    won("although the other completes the second line", Slip::Rules(Ruling::Second), 3);
+    won("although the other has more lines, or as many", Slip::Rules(Ruling::MostLines), 3);
+    won("although the other starts a line first", Slip::Rules(Ruling::FirstStarted), 3);
+    won("although a line of the other's has lower pins", Slip::Rules(Ruling::FirstInScan), 3);
+    won("although a line of the other's has higher pins", Slip::Rules(Ruling::LastInScan), 3);
+    won("and in which it completes the last line too, after the other's", Slip::Rules(Ruling::EarlierLast), 3);
+    won("without making the last move", Slip::Rules(Ruling::LastMover), 2);
+    won("after an odd number of moves in the file", Slip::KeepsTurn, 2);
+    for (sizes, detail, worth) in [
+        (3..=3, "with n = 3", 2),
+        (4..=4, "with n = 4", 2),
+        (5..=9, "with n from 5 to 9", 2),
+        (10..=16, "with n from 10 to 16", 2),
+    ] {
+        list.oblige(format!("a game that {name} wins {detail}"), wins, Slip::Fails(Condition::Always))
+            .at(sizes)
+            .worth(worth);
+    }
+    let turned = Turn::To(verdict);
+    list.oblige(format!("a draw just after a game that {name} wins"), turned, Slip::KeepsWinner).worth(4);
+    list.oblige(
+        format!("a game in which the last game's balls would give {name} a line first"),
+        turned,
+        accepts(EVERY, Stale),
+    )
+    .worth(4);
+    list.oblige(
+        format!("a game that {name} would win with a line that lacks one ball"),
+        turned,
+        accepts(EVERY, LacksFirst | LacksLast),
+    );
+}
+
+fn oblige_the_format(list: &mut Listing<Slip>) {
+    let fails = Slip::Fails(Condition::Always);
+    list.oblige("a game with n = 1", Turn::Any, fails).at(1..=1).worth(60);
+    list.oblige("a game with n = 2", Turn::Any, fails).at(2..=2).worth(30);
+    list.oblige("a draw with n = 4", Turn::From(Verdict::Draw), fails).at(4..=4).worth(6);
+    list.oblige("a draw with an odd n", Turn::From(Verdict::Draw), fails).at(5..=5).worth(3);
+    list.oblige("a draw with n over 9", Turn::From(Verdict::Draw), fails).at(10..=64).worth(3);
+    list.oblige(
+        "a game with n = 30 that is decided by a line with i, j or the level 30 throughout",
+        Turn::Any,
+        misses_any(EVERY, LastRow | LastColumn | Top),
+    )
+    .at(30..=30)
+    .worth(90);
+    list.oblige("a game with n = 30 in which both players have a line", Turn::Any, Slip::Rules(Ruling::Last))
+        .at(30..=30)
+        .worth(12);
+    list.oblige("a game decided by a line past pin or level 16", Turn::Any, misses(EVERY, PastSixteen)).worth(12);
+    list.oblige(
+        "a game with n over 16 whose verdict would change if a line could lack its last ball",
+        Turn::Any,
+        accepts(EVERY, LacksLast),
+    )
+    .at(17..=64)
+    .worth(6);
+    let afters = [
+        ("one that is won before its last move", Condition::AfterEarlyWin),
+        ("one that is won", Condition::AfterWin),
+        ("a draw", Condition::AfterDraw),
+        ("a larger one", Condition::AfterLarger),
+        ("a smaller one", Condition::AfterSmaller),
+        ("one of the same size", Condition::AfterSameSize),
+        ("one of an odd size", Condition::AfterOddSize),
+    ];
+    for (what, condition) in afters {
+        list.oblige(format!("a game just after {what}"), Turn::Any, Slip::Fails(condition)).worth(4);
+    }
+    list.oblige("a file with ten games or more", Turn::Any, Slip::Fails(Condition::TenthGame));
+}

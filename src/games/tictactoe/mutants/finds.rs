@@ -1,0 +1,238 @@
+//! Everything in a game that some solution might take for a line.
+
+use std::sync::OnceLock;
+
+use enumset::EnumSet;
+
+use super::slip::Placing;
+use super::slip::Trait::{self, *};
+use crate::games::tictactoe::rules::{Line, MAX_SIZE, direction_of, lines};
+
+/// A would-be line of one colour.
+#[derive(Clone, Copy)]
+pub struct Find {
+    pub direction: usize,
+    pub traits: EnumSet<Trait>,
+    /// The moves, from 1, of its first ball and of its last.
+    pub started: u32,
+    pub completed: u32,
+    /// Where its first cell is in memory.
+    pub address: usize,
+}
+
+/// The move that fills each cell. White's are odd, and 0 is an empty cell.
+pub struct Board {
+    size: usize,
+    moves: Vec<u32>,
+}
+
+impl Board {
+    /// The end of a sound game.
+    pub fn new(record: &[u8], placing: Option<Placing>) -> Self {
+        let size = usize::from(record[0]);
+        let (mut heights, mut moves) = (vec![0; size * size], vec![0; size.pow(3)]);
+        let read = |number: u8| {
+            usize::from(if number > 9 && placing == Some(Placing::OneDigit) { number / 10 } else { number }) - 1
+        };
+        for (number, &[row, column]) in (1..).zip(record[1..].as_chunks().0) {
+            let pin = read(row) * size + read(column);
+            moves[pin * size + heights[pin].min(size - 1)] = number;
+            heights[pin] += usize::from(placing != Some(Placing::Flat));
+        }
+        Self { size, moves }
+    }
+
+    fn address(&self, [row, column, level]: [usize; 3]) -> usize {
+        (row * self.size + column) * self.size + level
+    }
+
+    /// The line as a find, if it has one colour.
+    #[inline]
+    fn find(&self, line: Line) -> Option<Find> {
+        let cells = self.cells(line);
+        let address = cells.clone().next()?;
+        let moves = cells.map(|cell| self.moves[cell]);
+        if !moves.clone().all(|number| number != 0 && number % 2 == self.moves[address] % 2) {
+            return None;
+        }
+        let (completed, place) = moves.clone().zip(0..).max()?;
+        let (last, fixed) = (self.size - 1, |axis: usize| (line.step[axis] == 0).then_some(line.start[axis]));
+        let mut coordinates = (0..3).filter_map(fixed);
+        let facts = [
+            (if completed % 2 == 1 { White } else { Blue }, true),
+            (FirstRow, fixed(0) == Some(0)),
+            (LastRow, fixed(0) == Some(last)),
+            (FirstColumn, fixed(1) == Some(0)),
+            (LastColumn, fixed(1) == Some(last)),
+            (Bottom, fixed(2) == Some(0)),
+            (Top, fixed(2) == Some(last)),
+            (Inside, coordinates.clone().all(|at| at != 0 && at != last)),
+            (TwoDigits, coordinates.clone().any(|at| at >= 9)),
+            (PastSixteen, coordinates.clone().any(|at| at >= 16)),
+            (OffDiagonal, coordinates.next().zip(coordinates.next()).is_some_and(|(first, second)| first != second)),
+            (
+                if place == 0 {
+                    EndsAtFirst
+                } else if place + 1 == moves.clone().count() {
+                    EndsAtLast
+                } else {
+                    EndsInMiddle
+                },
+                true,
+            ),
+            (Soonest, completed as usize <= 2 * self.size),
+            (LastMove, completed as usize == self.moves.len()),
+            (SecondHalf, 2 * completed as usize > self.moves.len()),
+            (AfterMove255, completed > 255),
+        ];
+        let traits = facts
+            .into_iter()
+            .filter(|fact| fact.1)
+            .fold(Straight.into(), |traits: EnumSet<Trait>, fact| traits | fact.0);
+        Some(Find { direction: direction_of(line.step), traits, started: moves.min()?, completed, address })
+    }
+
+    fn cells(&self, line: Line) -> impl Iterator<Item = usize> + Clone + use<> {
+        let (size, start) = (self.size as isize, self.address(line.start));
+        let stride = (line.step[0] * size + line.step[1]) * size + line.step[2];
+        (0..size).map(move |at| start.wrapping_add_signed(at * stride))
+    }
+
+    /// The real lines.
+    pub fn lines(&self) -> Vec<Find> {
+        let mut finds: Vec<_> = lines(self.size).filter_map(|line| self.find(line)).collect();
+        finds.sort_by_key(|find| find.completed);
+        for together in finds
+            .chunk_by_mut(|first, second| first.completed == second.completed)
+            .filter(|together| together.len() > 1)
+        {
+            together.iter_mut().for_each(|find| find.traits |= Doubled);
+        }
+        finds
+    }
+
+    /// What only looks like a line, and is completed before move `end`, which is that of the first real line.
+    /// Cubes under size 3 have none.
+    pub fn near_misses(&self, end: u32) -> Vec<Find> {
+        let mut finds = Vec::new();
+        for Shape { kind, direction, cells } in shapes(self.size).iter().filter(|_| self.size >= 3) {
+            let moves = || cells.iter().map(|&cell| self.moves[cell as usize]);
+            let mut found = |kind: Trait, completed: u32| {
+                finds.push(Find {
+                    direction: *direction,
+                    traits: kind.into(),
+                    started: completed,
+                    completed,
+                    address: 0,
+                });
+            };
+            if *kind != Straight {
+                let colour = self.moves[cells[0] as usize] % 2;
+                if moves().all(|number| number % 2 == colour && number < end) {
+                    found(*kind, moves().max().unwrap_or(0));
+                }
+                continue;
+            }
+            // With one gap allowed, the line's colour is that of two of its first three cells.
+            let colour = moves().take(3).map(|number| number % 2).sum::<u32>() / 2;
+            let mut unfit = moves().enumerate().filter(|&(_, number)| number % 2 != colour || number >= end);
+            if let (Some((gap, _)), None) = (unfit.next(), unfit.next()) {
+                let kind = if gap == 0 {
+                    LacksFirst
+                } else if gap == self.size - 1 {
+                    LacksLast
+                } else {
+                    LacksMiddle
+                };
+                found(
+                    kind,
+                    moves().enumerate().filter(|&(at, _)| at != gap).map(|(_, number)| number).max().unwrap_or(0),
+                );
+            }
+        }
+        finds
+    }
+
+    /// Lines that would be full at some point if the balls of the `previous` game were still where they lay.
+    pub fn stale_lines(&self, previous: &Self) -> Vec<Find> {
+        let old = |cell: [usize; 3]| {
+            cell.iter().all(|&at| at < previous.size).then(|| previous.moves[previous.address(cell)] % 2)
+        };
+        let mut finds = Vec::new();
+        for (line, colour) in lines(self.size).flat_map(|line| [(line, 0), (line, 1)]) {
+            let cells =
+                || line.cells(self.size).map(|cell| (self.moves[self.address(cell)], old(cell) == Some(colour)));
+            if cells().all(|(number, is_stale)| is_stale || number % 2 == colour) {
+                // It takes a ball of this game to have the line looked at, and one of the other colour spoils it.
+                let needed = cells().filter(|&(_, is_stale)| !is_stale).map(|(number, _)| number).max();
+                let completed =
+                    needed.or_else(|| cells().map(|(number, _)| number).min().filter(|number| number % 2 == colour));
+                if let Some(completed) =
+                    completed.filter(|&at| cells().all(|(number, _)| number % 2 == colour || number > at))
+                {
+                    let traits = Stale | if colour == 1 { White } else { Blue };
+                    finds.push(Find {
+                        direction: direction_of(line.step),
+                        traits,
+                        started: completed,
+                        completed,
+                        address: 0,
+                    });
+                }
+            }
+        }
+        finds
+    }
+}
+
+/// A real line, or a false one.
+struct Shape {
+    kind: Trait,
+    direction: usize,
+    /// Addresses in memory.
+    cells: Vec<u32>,
+}
+
+/// All of those in a cube of `size`.
+fn shapes(size: usize) -> &'static [Shape] {
+    static SHAPES: [OnceLock<Vec<Shape>>; MAX_SIZE as usize + 1] = [const { OnceLock::new() }; MAX_SIZE as usize + 1];
+    SHAPES[size].get_or_init(|| {
+        let (board, mut shapes) = (Board { size, moves: Vec::new() }, Vec::new());
+        for line in lines(size) {
+            let mut add = |kind, cells: &mut dyn Iterator<Item = usize>| {
+                shapes.push(Shape {
+                    kind,
+                    direction: direction_of(line.step),
+                    cells: cells.map(|cell| cell as u32).collect(),
+                })
+            };
+            add(Straight, &mut board.cells(line));
+            look_alikes(line, size).for_each(|(kind, mut cells)| add(kind, &mut cells));
+        }
+        shapes
+    })
+}
+
+/// The false lines that lie beside a real one, as addresses in memory: shifted by one along an axis that it moves on.
+pub fn look_alikes(line: Line, size: usize) -> impl Iterator<Item = (Trait, impl Iterator<Item = usize> + Clone)> {
+    let moving = (0..3).filter(move |&axis| line.step[axis] != 0);
+    // Shifting a row of pins or one pin along itself changes nothing, unless memory runs on into the next.
+    let kinds: &[Trait] = if line.axes() == 1 { &[RunsOn] } else { &[Short, Wrapped] };
+    moving.flat_map(|axis| [(axis, 1), (axis, -1)]).flat_map(move |(axis, shift)| {
+        kinds.iter().filter_map(move |&kind| {
+            let next_line = (axis + 2) % 3;
+            let room = kind != RunsOn || (0..size).contains(&line.start[next_line].wrapping_add_signed(shift));
+            let cells = line.cells(size).filter_map(move |mut cell| {
+                let moved = cell[axis].wrapping_add_signed(shift);
+                cell[axis] = moved.wrapping_add(size) % size;
+                match kind {
+                    Short if moved >= size => return None,
+                    RunsOn if moved >= size => cell[next_line] = cell[next_line].wrapping_add_signed(shift),
+                    _ => {}
+                }
+                Some((cell[0] * size + cell[1]) * size + cell[2])
+            });
+            room.then_some((kind, cells))
+        })
+    })
+}

@@ -1,0 +1,101 @@
+//! What the cases so far have met, and so what another would add.
+
+use super::pool::{Candidate, Pool};
+use crate::game::{Game, Role, Verdict, Worlds};
+
+/// How often each misreading has to be caught.
+const CATCHES: u32 = 2;
+/// A target that has been met k times is worth 1 / (1 + this × k²) of what it was. A bug is often narrower than its target, so
+/// a second case that meets it is a second chance.
+const FADING: f64 = 5.0;
+/// What a new pair of obligations in one case is worth.
+const PAIR: f64 = 0.004;
+/// What a verdict, or a catch of a misreading, is worth once the set is about to end without it.
+const URGENT: f64 = 1000.0;
+
+pub struct Coverage {
+    game: &'static dyn Game,
+    /// What generation may see: neither the held-out mutants nor the allowed misreadings.
+    pub targets: Worlds,
+    /// The targets worth playing while looking for the next case. Leaving out those that many cases meet saves most of the work.
+    pub in_play: Worlds,
+    misreadings: Worlds,
+    obligations: Worlds,
+    catches: Vec<u32>,
+    /// For each obligation, those that some case has met together with it.
+    pairs: Vec<Worlds>,
+    /// The verdicts that no case has, and what one is worth now.
+    missing: (Vec<Verdict>, f64),
+    /// What meeting each target is worth now.
+    weights: Vec<f64>,
+}
+
+impl Coverage {
+    pub fn new(game: &'static dyn Game, allowed: Worlds) -> Self {
+        let (catalogue, count) = (game.catalogue(), game.catalogue().targets.len());
+        let targets = catalogue.with_roles(&[Role::Misreading, Role::Mutant, Role::Obligation]) & !allowed;
+        Self {
+            game,
+            targets,
+            in_play: targets,
+            misreadings: catalogue.with_roles(&[Role::Misreading]) & !allowed,
+            obligations: catalogue.with_roles(&[Role::Obligation]),
+            catches: vec![0; count],
+            pairs: vec![Worlds::NONE; count],
+            missing: (game.verdicts().to_vec(), 0.0),
+            weights: vec![0.0; count],
+        }
+    }
+
+    pub fn catches(&self, target: usize) -> u32 {
+        self.catches[target]
+    }
+
+    pub fn lacking_misreadings(&self) -> impl Iterator<Item = usize> {
+        self.misreadings.iter().filter(|&target| self.catches[target] < CATCHES)
+    }
+
+    pub fn lacks_a_verdict(&self) -> bool {
+        !self.missing.0.is_empty()
+    }
+
+    /// Sets the weights for the next case, with so many `places` left for the verdicts and the misreadings.
+    pub fn reweigh(&mut self, pool: &Pool, places: u64) {
+        let owed = self.lacking_misreadings().map(|target| CATCHES - self.catches[target]).sum::<u32>()
+            + self.missing.0.len() as u32;
+        let urgency = if u64::from(owed) + 1 >= places { URGENT } else { 0.0 };
+        self.missing.1 = urgency;
+        let mut counts: Vec<u32> = self.targets.iter().map(|target| self.catches[target]).collect();
+        counts.sort_unstable();
+        let most =
+            |target: usize| if self.game.catalogue().costly.has(target) { 0 } else { counts[counts.len() / 4].max(1) };
+        self.in_play = self.targets.iter().filter(|&target| self.catches[target] <= most(target)).collect();
+        for (world, target) in self.game.catalogue().targets.iter().enumerate() {
+            let is_owed = self.misreadings.has(world) && self.catches[world] < CATCHES;
+            let fading = 1.0 / (1.0 + FADING * f64::from(self.catches[world] * self.catches[world]));
+            // A common target will be met in passing, so a rare one counts for more.
+            let rarity = if self.game.catalogue().contextual.has(world) { 4.0 } else { pool.rarity(world) };
+            let worth = f64::from(if self.catches[world] == 0 { target.worth } else { target.worth.min(4) });
+            self.weights[world] =
+                if is_owed { (f64::from(target.worth) + urgency) * rarity } else { worth * rarity * fading };
+        }
+    }
+
+    /// What a case would add, through the targets in `among`.
+    pub fn gain(&self, candidate: &Candidate, among: Worlds) -> f64 {
+        let meets = candidate.meets & among;
+        let obligations = meets & self.obligations;
+        let pairs: u32 = obligations.iter().map(|target| (obligations & !self.pairs[target]).count()).sum();
+        let verdict = if self.missing.0.contains(&candidate.verdict) { self.missing.1 } else { 0.0 };
+        meets.iter().map(|target| self.weights[target]).sum::<f64>() + PAIR * f64::from(pairs) + verdict
+            - candidate.bulk()
+    }
+
+    pub fn add(&mut self, verdict: Verdict, meets: Worlds) {
+        self.missing.0.retain(|&missing| missing != verdict);
+        for target in meets.iter() {
+            self.catches[target] += 1;
+            self.pairs[target] |= meets;
+        }
+    }
+}

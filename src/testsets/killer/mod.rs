@@ -1,0 +1,228 @@
+//! Choosing cases that meet as much of a game's catalogue as they can, the most valuable first.
+//!
+//! A pool of candidates is bred first. Then each place in the set goes to the case that adds most to those before it, found
+//! by climbing from the pool's best. Work is counted in nodes and never by the clock, so a seed gives the same set on any
+//! machine.
+
+mod coverage;
+mod pool;
+
+use std::collections::HashSet;
+use std::ops::RangeInclusive;
+use std::sync::atomic::Ordering::Relaxed;
+
+use coverage::Coverage;
+use pool::{Candidate, Pool};
+use rayon::prelude::*;
+
+use super::recipe::Recipe;
+use crate::game::{Context, Dice, Preceding, Situation, Verdict, Worlds, purpose};
+use crate::pipeline::{Engine, Progress};
+
+/// Cases past this many are balanced ones.
+pub const MOST_CASES: u64 = 1000;
+/// The cases of a contest file. `grade` feeds as many at a time, so nothing carries over from one such group to the next.
+const FILE_CASES: u64 = 20;
+/// The climbs for each place.
+const CLIMBS: usize = 8;
+/// The nodes for breeding at the start, and for each place while some target has no candidate yet.
+const FIRST_BREEDING: u64 = 2_500_000;
+const LATER_BREEDING: u64 = 60_000;
+/// The nodes for each climb, in the first file and after it.
+const FIRST_CLIMB: u64 = 25_000;
+const LATER_CLIMB: u64 = 5_000;
+/// What trying a candidate costs beside its search, in nodes.
+const OVERHEAD: u64 = 40;
+/// A candidate that needs more nodes would make a plain solution slow, and is dropped.
+const MOST_NODES: u64 = 8_000;
+
+/// A set in the making.
+struct Builder<'a> {
+    recipe: &'a Recipe,
+    extents: &'a RangeInclusive<u8>,
+    coverage: Coverage,
+    pool: Pool,
+    cases: Vec<Vec<u8>>,
+    /// The chosen cases, each in the form that all ways of writing it share.
+    seen: HashSet<Vec<u8>>,
+    /// The random streams that have been handed out.
+    streams: u64,
+}
+
+impl Builder<'_> {
+    /// The cases that the next one follows in its run.
+    fn in_file(&self) -> &[Vec<u8>] {
+        let place = self.cases.len() as u64;
+        let in_file = self.recipe.per_file.map_or(place, |size| place % size) % FILE_CASES;
+        &self.cases[(place - in_file) as usize..]
+    }
+
+    /// The targets among `wanted` that a record meets in the next place. `None` if that takes more nodes than `limit`.
+    fn meets(
+        &self,
+        record: &[u8],
+        verdict: Verdict,
+        wanted: Worlds,
+        limit: Option<u64>,
+        nodes: &mut u64,
+    ) -> Option<Worlds> {
+        let (game, before) = (self.recipe.game, self.in_file());
+        let preceding = before.iter().fold(Preceding::default(), |preceding, record| preceding.and(record));
+        let wanted = wanted & game.catalogue().open_to(verdict, game.extent(record));
+        let mut context = Context { node_limit: limit, ..Context::default() };
+        let answers = game.answers(
+            Situation { record, previous: before.last().map(Vec::as_slice), preceding },
+            wanted,
+            &mut context,
+        );
+        *nodes += context.effort.nodes + OVERHEAD;
+        (answers.decided() == wanted).then(|| game.catalogue().met(&answers, verdict, game.extent(record)))
+    }
+
+    /// A record as a candidate, if it is fair and its cheap targets make it look `promising`.
+    fn assess(
+        &self,
+        record: Vec<u8>,
+        promising: impl FnOnce(&Candidate) -> bool,
+        nodes: &mut u64,
+    ) -> Option<Candidate> {
+        let (costly, verdict) = (self.recipe.game.catalogue().costly, self.recipe.verdict(&record));
+        // Each step of extent past a contest's may double the work.
+        let limit = Some(MOST_NODES << self.recipe.game.extent(&record).saturating_sub(4).min(4));
+        let meets = self.meets(&record, verdict, self.coverage.in_play & !costly, limit, nodes)?;
+        let mut candidate = Some(Candidate { record, verdict, meets }).filter(promising)?;
+        if (self.coverage.in_play & costly).any() {
+            candidate.meets |= self.meets(&candidate.record, verdict, self.coverage.in_play & costly, limit, nodes)?;
+        }
+        self.recipe.is_fair(&candidate.record).then_some(candidate)
+    }
+
+    /// Runs `work` so many times in parallel, each with its number and a random stream of its own.
+    fn each<T: Send>(&mut self, count: usize, work: impl Fn(&Self, usize, &mut Dice) -> T + Sync) -> Vec<T> {
+        let first = self.streams;
+        self.streams += count as u64;
+        (0..count)
+            .into_par_iter()
+            .map(|index| work(self, index, &mut Dice::new(self.recipe.seed, purpose::CANDIDATE, first + index as u64)))
+            .collect()
+    }
+
+    /// Adds to the pool, for about so many nodes. `stop` ends it early.
+    fn breed(&mut self, budget: u64, stop: &Context<'_>) {
+        let mut spent = 0;
+        while spent < budget && !stop.is_over() {
+            let results = self.each(64, |this, index, dice| {
+                let (game, mut nodes) = (this.recipe.game, 0);
+                let record = match this.pool.parent(dice).filter(|_| index % 4 != 0) {
+                    Some(parent) => game.vary(&parent.record, this.extents, dice),
+                    None => game.candidate(this.extents, dice),
+                };
+                (this.assess(record, |candidate| index % 16 == 1 || this.pool.wants(candidate), &mut nodes), nodes)
+            });
+            for (candidate, nodes) in results {
+                spent += nodes;
+                candidate.into_iter().for_each(|candidate| self.pool.add(candidate));
+            }
+            self.pool.reweigh();
+        }
+    }
+
+    /// The best case that is found by varying `start`, and what it would add.
+    fn climb(&self, start: Vec<u8>, budget: u64, dice: &mut Dice) -> Option<(Candidate, f64)> {
+        let (game, mut nodes) = (self.recipe.game, 0);
+        let cheap_gain = |candidate: &Candidate| self.coverage.gain(candidate, !game.catalogue().costly);
+        let mut best: Option<(Candidate, f64)> = None;
+        let (mut record, mut floor) = (start.clone(), f64::MIN);
+        loop {
+            if let Some(candidate) = self.assess(record, |candidate| cheap_gain(candidate) >= floor, &mut nodes) {
+                let gain = self.coverage.gain(&candidate, Worlds::ALL);
+                if best.as_ref().is_none_or(|best| gain >= best.1)
+                    && !self.seen.contains(&game.canonical(&candidate.record))
+                {
+                    floor = cheap_gain(&candidate);
+                    best = Some((candidate, gain));
+                }
+            }
+            if nodes >= budget {
+                return best;
+            }
+            record = game.vary(best.as_ref().map_or(&start, |best| &best.0.record), self.extents, dice);
+        }
+    }
+
+    /// Fills the next place. Returns false if no new case was found.
+    fn choose(&mut self) -> bool {
+        let place = self.cases.len() as u64;
+        self.coverage.reweigh(&self.pool, self.recipe.count.min(FILE_CASES).saturating_sub(place));
+        let ranked = self
+            .pool
+            .best(|candidate| self.coverage.gain(candidate, !self.recipe.game.catalogue().contextual), CLIMBS - 2);
+        let budget = if place < FILE_CASES { FIRST_CLIMB } else { LATER_CLIMB };
+        let climbed = self.each(CLIMBS, |this, index, dice| {
+            // What one case leaves behind for the next shows best on a case that is much like it.
+            let previous = this.in_file().last().filter(|_| index == CLIMBS - 1);
+            let start = ranked
+                .get(index)
+                .or(previous)
+                .cloned()
+                .unwrap_or_else(|| this.recipe.game.candidate(this.extents, dice));
+            this.climb(start, budget, dice)
+        });
+        let mut climbed: Vec<_> = climbed.into_iter().flatten().collect();
+        climbed.sort_by(|first, second| first.1.total_cmp(&second.1));
+        let Some((chosen, _)) = climbed.last() else { return false };
+        let meets =
+            self.meets(&chosen.record, chosen.verdict, self.coverage.targets, None, &mut 0).unwrap_or(chosen.meets);
+        self.coverage.add(chosen.verdict, meets);
+        self.seen.insert(self.recipe.game.canonical(&chosen.record));
+        self.cases.push(chosen.record.clone());
+        climbed.into_iter().for_each(|(candidate, _)| self.pool.add(candidate));
+        true
+    }
+
+    /// Why the cases so far are no killer set, if they are not.
+    fn shortfall(&self) -> Option<String> {
+        let (game, count) = (self.recipe.game, self.recipe.count);
+        let lacking: Vec<_> = self.coverage.lacking_misreadings().collect();
+        let is_unseen = |&&index: &&usize| {
+            self.coverage.catches(index) == 0 && (!self.pool.found().has(index) || count >= FILE_CASES)
+        };
+        let missed: Vec<_> = lacking.iter().filter(is_unseen).map(|&index| game.misreadings()[index].name).collect();
+        if !missed.is_empty() {
+            return Some(format!(
+                "found no two cases that catch {}; widen --{}, or --allow what need not be caught",
+                missed.join(", "),
+                game.extent_name()
+            ));
+        }
+        (!lacking.is_empty() || self.coverage.lacks_a_verdict()).then(|| format!("found no {count} cases that catch every misreading twice and have all verdicts; ask for more cases, or more in each file"))
+    }
+}
+
+/// The first cases of a killer set, up to [`MOST_CASES`]. `progress` counts them.
+pub(super) fn cases(
+    recipe: &Recipe,
+    extents: &RangeInclusive<u8>,
+    engine: &Engine,
+    progress: &Progress,
+) -> Result<Vec<Vec<u8>>, String> {
+    if recipe.count < recipe.game.verdicts().len() as u64 {
+        return Err("a killer set has all three verdicts and catches each misreading twice, so it needs more cases; 20 is enough".into());
+    }
+    let allowed = recipe.allowed.indices().collect();
+    let coverage = Coverage::new(recipe.game, allowed);
+    let pool = Pool::new(recipe.game.catalogue(), coverage.targets);
+    let mut builder = Builder { recipe, extents, coverage, pool, cases: Vec::new(), seen: HashSet::new(), streams: 0 };
+    let stop = engine.context(None);
+    progress.expected.store(recipe.count.min(MOST_CASES), Relaxed);
+    engine.install(|| {
+        builder.breed(FIRST_BREEDING, &stop);
+        while (builder.cases.len() as u64) < recipe.count.min(MOST_CASES) && !stop.is_over() && builder.choose() {
+            progress.cases.fetch_add(1, Relaxed);
+            if builder.pool.lacks_any() {
+                builder.breed(LATER_BREEDING, &stop);
+            }
+        }
+    });
+    builder.shortfall().map_or(Ok(builder.cases), Err)
+}

@@ -1,0 +1,114 @@
+//! For each target, the best candidate so far that meets it.
+
+use std::sync::Arc;
+
+use crate::game::{Catalogue, Dice, Verdict, Worlds};
+
+/// A case, and the targets that it is known to meet.
+pub struct Candidate {
+    pub record: Vec<u8>,
+    pub verdict: Verdict,
+    pub meets: Worlds,
+}
+
+impl Candidate {
+    /// What its size counts against it. A large case has to do something that a small one cannot.
+    pub fn bulk(&self) -> f64 {
+        self.record.len() as f64 / 400.0
+    }
+}
+
+pub struct Pool {
+    catalogue: &'static Catalogue,
+    /// The targets that it looks for. Those that depend on the case before are left to the climbs.
+    targets: Worlds,
+    champions: Vec<Option<Arc<Candidate>>>,
+    /// How many of the candidates that it was offered have met each target.
+    hits: Vec<u32>,
+    offered: u32,
+    /// Each target's rarity when it was last weighed, and its champion's merit by those.
+    rarities: Vec<f64>,
+    merits: Vec<f64>,
+}
+
+impl Pool {
+    pub fn new(catalogue: &'static Catalogue, targets: Worlds) -> Self {
+        let count = catalogue.targets.len();
+        let (champions, hits, rarities, merits) =
+            (vec![None; count], vec![0; count], vec![1.0; count], vec![f64::MIN; count]);
+        Self { catalogue, targets: targets & !catalogue.contextual, champions, hits, offered: 0, rarities, merits }
+    }
+
+    /// From 1, for a target that most candidates meet, to about 10.
+    pub fn rarity(&self, target: usize) -> f64 {
+        self.rarities[target]
+    }
+
+    /// The targets that have a candidate.
+    pub fn found(&self) -> Worlds {
+        self.targets.iter().filter(|&target| self.champions[target].is_some()).collect()
+    }
+
+    /// Whether some target has none.
+    pub fn lacks_any(&self) -> bool {
+        self.found() != self.targets
+    }
+
+    fn merit(&self, candidate: &Candidate) -> f64 {
+        let cheap = candidate.meets & self.targets & !self.catalogue.costly;
+        cheap.iter().map(|target| self.rarities[target] * self.rarities[target]).sum::<f64>() / (1.0 + candidate.bulk())
+    }
+
+    /// Whether the candidate would become a champion.
+    pub fn wants(&self, candidate: &Candidate) -> bool {
+        let merit = self.merit(candidate);
+        (candidate.meets & self.targets).iter().any(|target| merit > self.merits[target])
+    }
+
+    pub fn add(&mut self, candidate: Candidate) {
+        let (merit, candidate) = (self.merit(&candidate), Arc::new(candidate));
+        self.offered += 1;
+        for target in (candidate.meets & self.targets).iter() {
+            self.hits[target] += 1;
+            if merit >= self.merits[target] {
+                (self.champions[target], self.merits[target]) = (Some(candidate.clone()), merit);
+            }
+        }
+    }
+
+    /// Brings the rarities up to date.
+    pub fn reweigh(&mut self) {
+        for target in self.targets.iter() {
+            // A logarithm of integers is the same on every platform.
+            self.rarities[target] =
+                1.0 + f64::from(((self.offered + 1) / (self.hits[target] + 1)).max(1).ilog2()) * 0.7;
+        }
+        self.merits = self
+            .champions
+            .iter()
+            .map(|champion| champion.as_ref().map_or(f64::MIN, |champion| self.merit(champion)))
+            .collect();
+    }
+
+    /// A champion to vary. Those of rare targets come more often, and large ones less.
+    pub fn parent(&self, dice: &mut Dice) -> Option<&Candidate> {
+        let drawn = (0..3)
+            .map(|_| dice.below(self.champions.len()))
+            .filter_map(|target| Some((self.champions[target].as_deref()?, self.hits[target])));
+        let (parent, _) = drawn.min_by_key(|&(_, hits)| hits)?;
+        (dice.below(1 + parent.bulk() as usize) < 2).then_some(parent)
+    }
+
+    /// The records of up to `count` different champions, the best by `value` first.
+    pub fn best(&self, value: impl Fn(&Candidate) -> f64, count: usize) -> Vec<Vec<u8>> {
+        let mut champions: Vec<&Arc<Candidate>> = Vec::new();
+        for champion in self.champions.iter().flatten() {
+            if !champions.iter().any(|known| Arc::ptr_eq(known, champion)) {
+                champions.push(champion);
+            }
+        }
+        let mut ranked: Vec<_> = champions.into_iter().map(|champion| (value(champion), champion)).collect();
+        ranked.sort_by(|first, second| second.0.total_cmp(&first.0));
+        ranked.into_iter().take(count).map(|(_, champion)| champion.record.clone()).collect()
+    }
+}

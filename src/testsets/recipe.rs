@@ -1,0 +1,46 @@
+//! What a generated set should be.
+
+use std::ops::RangeInclusive;
+
+use crate::game::{Context, Family, Game, Misreadings, Preceding, Verdict};
+
+/// What to make.
+#[derive(Clone)]
+pub struct Recipe {
+    /// The game.
+    pub game: &'static dyn Game,
+    /// The kind of set.
+    pub family: Family,
+    /// The seed.
+    pub seed: u64,
+    /// The number of cases.
+    pub count: u64,
+    /// Walls or sizes, if not the family's default.
+    pub extents: Option<RangeInclusive<u8>>,
+    /// Misreadings that must get every case right.
+    pub allowed: Misreadings,
+    /// The cases in each file, if the set is to be split.
+    pub per_file: Option<u64>,
+}
+
+impl Recipe {
+    /// A set with the family's defaults.
+    pub fn new(game: &'static dyn Game, family: Family, seed: u64, count: u64) -> Self {
+        Self { game, family, seed, count, extents: None, allowed: Misreadings::default(), per_file: None }
+    }
+
+    /// The verdict of a record that the game has made.
+    pub(super) fn verdict(&self, record: &[u8]) -> Verdict {
+        self.game.solve(record, &mut Context::default()).map_or(Verdict::Unknown, |answer| answer.verdict)
+    }
+
+    /// Whether the allowed misreadings get this record right, and leave the later ones alone.
+    pub(super) fn is_fair(&self, record: &[u8]) -> bool {
+        let Self { game, allowed, .. } = *self;
+        allowed.indices().map(Misreadings::only).all(|which| {
+            !game.carries_over(record, which)
+                && game.misread(record, which, Preceding::default(), &mut Context::default())
+                    == Some(self.verdict(record))
+        })
+    }
+}
