@@ -2,6 +2,7 @@
 
 mod cube_lines;
 mod damage;
+mod mutants;
 mod pipeline;
 mod plain_parser;
 mod sparrow;

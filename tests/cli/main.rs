@@ -10,6 +10,7 @@ mod fairness;
 mod generate;
 mod grade;
 mod keep_going;
+mod killer;
 mod limits;
 mod machine;
 mod nothing_lost;

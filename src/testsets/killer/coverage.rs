@@ -28,6 +28,8 @@ pub struct Coverage {
     missing: (Vec<Verdict>, f64),
     /// What meeting each target is worth now.
     weights: Vec<f64>,
+    /// Whether the first file is full.
+    has_room: bool,
 }
 
 impl Coverage {
@@ -44,6 +46,7 @@ impl Coverage {
             pairs: vec![Worlds::NONE; count],
             missing: (game.verdicts().to_vec(), 0.0),
             weights: vec![0.0; count],
+            has_room: false,
         }
     }
 
@@ -64,7 +67,7 @@ impl Coverage {
         let owed = self.lacking_misreadings().map(|target| CATCHES - self.catches[target]).sum::<u32>()
             + self.missing.0.len() as u32;
         let urgency = if u64::from(owed) + 1 >= places { URGENT } else { 0.0 };
-        self.missing.1 = urgency;
+        (self.missing.1, self.has_room) = (urgency, places == 0);
         let mut counts: Vec<u32> = self.targets.iter().map(|target| self.catches[target]).collect();
         counts.sort_unstable();
         let most =
@@ -86,9 +89,11 @@ impl Coverage {
         let meets = candidate.meets & among;
         let obligations = meets & self.obligations;
         let pairs: u32 = obligations.iter().map(|target| (obligations & !self.pairs[target]).count()).sum();
+        // Past the first file there is room for a large case, if it meets something new.
+        let is_new = self.has_room && meets.iter().any(|target| self.catches[target] == 0);
+        let bulk = if is_new { candidate.bulk().min(1.0) } else { candidate.bulk() };
         let verdict = if self.missing.0.contains(&candidate.verdict) { self.missing.1 } else { 0.0 };
-        meets.iter().map(|target| self.weights[target]).sum::<f64>() + PAIR * f64::from(pairs) + verdict
-            - candidate.bulk()
+        meets.iter().map(|target| self.weights[target]).sum::<f64>() + PAIR * f64::from(pairs) + verdict - bulk
     }
 
     pub fn add(&mut self, verdict: Verdict, meets: Worlds) {

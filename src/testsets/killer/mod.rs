@@ -28,9 +28,11 @@ const CLIMBS: usize = 8;
 /// The nodes for breeding at the start, and for each place while some target has no candidate yet.
 const FIRST_BREEDING: u64 = 2_500_000;
 const LATER_BREEDING: u64 = 60_000;
+/// From this place on, and up to twice it, the last targets get ten times the breeding.
+const PATIENT_FROM: usize = 100;
 /// The nodes for each climb, in the first file and after it.
 const FIRST_CLIMB: u64 = 25_000;
-const LATER_CLIMB: u64 = 5_000;
+const LATER_CLIMB: u64 = 4_000;
 /// What trying a candidate costs beside its search, in nodes.
 const OVERHEAD: u64 = 40;
 /// A candidate that needs more nodes would make a plain solution slow, and is dropped.
@@ -219,8 +221,14 @@ pub(super) fn cases(
         builder.breed(FIRST_BREEDING, &stop);
         while (builder.cases.len() as u64) < recipe.count.min(MOST_CASES) && !stop.is_over() && builder.choose() {
             progress.cases.fetch_add(1, Relaxed);
-            if builder.pool.lacks_any() {
-                builder.breed(LATER_BREEDING, &stop);
+            if builder.cases.len() as u64 != recipe.count
+                && builder.pool.lacks_any()
+                && builder.cases.len() < 2 * PATIENT_FROM
+            {
+                builder.breed(
+                    if builder.cases.len() < PATIENT_FROM { LATER_BREEDING } else { 10 * LATER_BREEDING },
+                    &stop,
+                );
             }
         }
     });

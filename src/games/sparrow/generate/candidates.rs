@@ -42,7 +42,11 @@ fn group(anchor: Tile, dice: &mut Dice) -> [Tile; 3] {
 fn hand(dice: &mut Dice) -> Vec<Tile> {
     let anchor = any_kind(dice);
     let mut tiles = vec![anchor; 2];
-    for _ in 0..3 {
+    if dice.below(32) == 0 {
+        // A pair in every suit and of honors, and one set.
+        tiles = (0..4).flat_map(|suit| [Tile::from_index(9 * suit + dice.below(7)); 2]).collect();
+    }
+    while tiles.len() <= HAND_TILES {
         tiles.extend(if dice.below(4) == 0 {
             let pair = any_kind(dice);
             [pair, pair, any_kind(dice)]
@@ -146,9 +150,10 @@ fn change(tiles: &mut Vec<Tile>, dice: &mut Dice) {
             }
         }
     };
-    match dice.below(28) {
+    match dice.below(29) {
         0..6 => tiles[place] = other,
         6 => tiles[place] = any_kind(dice),
+        7 if tiles.len() > DEALT => _ = tiles.splice(tiles.len() - 1.., [other]),
         7..10 if on_wall < tiles.len() => tiles[on_wall] = other,
         7..11 => tiles.insert(on_wall, other),
         11 if on_wall < tiles.len() => _ = tiles.remove(on_wall),
@@ -156,7 +161,7 @@ fn change(tiles: &mut Vec<Tile>, dice: &mut Dice) {
             let second = dice.below(tiles.len());
             tiles.swap(place, second)
         }
-        // Two or three of a kind for a seat, and one more for another to discard.
+        // Two or three of a kind for a seat to claim with.
         13..16 => {
             let count = 2 + dice.below(2);
             tiles[seat..seat + count].fill(tile);
@@ -166,6 +171,13 @@ fn change(tiles: &mut Vec<Tile>, dice: &mut Dice) {
             tiles[seat..seat + HAND_TILES].sort();
             let (start, anchor) = (seat + dice.below(HAND_TILES - 2), tiles[seat + dice.below(HAND_TILES)]);
             tiles[start..start + 3].copy_from_slice(&group(anchor, dice));
+        }
+        // A seat can Pong its partner's tile, and the fourth copy is on the wall.
+        28 if on_wall < tiles.len() => {
+            let kind = any_kind(dice);
+            [seat, seat + 1, (seat + 2 * HAND_TILES) % DEALT, on_wall]
+                .into_iter()
+                .for_each(|place| tiles[place] = kind);
         }
         19 => tiles[seat..seat + HAND_TILES].copy_from_slice(&hand(dice)),
         // Everybody moves up a seat, and the new first seat gets a draw to itself.

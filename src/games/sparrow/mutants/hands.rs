@@ -5,6 +5,9 @@ use super::slip::{Rule, Rulebook, copies};
 use crate::game::Worlds;
 use crate::games::sparrow::rules::{Hand, Seat, Tile, bits};
 
+/// The kinds of each suit, and the honors.
+const SUITS: [u64; 4] = [0x3fe, 0x3fe << 10, 0x3fe << 20, 0x7f << 31];
+
 fn lowest(kinds: u64) -> u64 {
     kinds & kinds.wrapping_neg()
 }
@@ -33,7 +36,7 @@ impl<const WORDS: usize> Rulebook<WORDS> {
             (_, None) if lacking.is_power_of_two() => waits |= self.completions(rest, Some(lacking), pairs),
             _ => {}
         };
-        if pairs > 0 || self.splitting(ManyPairs, 0).any() {
+        if pairs > 0 || (self.splitting(ManyPairs, 0) | self.splitting(PairInEachSuit, 0)).any() {
             take(hand.minus_two(low), low & !hand.at_least(2), pairs - 1);
         }
         if hand.at_least(2) & low != 0 {
@@ -63,7 +66,17 @@ impl<const WORDS: usize> Rulebook<WORDS> {
         for &(pair, worlds) in self.false_pairs.iter().filter(|(pair, _)| pair & !hand.at_least(1) == 0) {
             wins |= split.sets(hand.minus(pair), worlds & !wins);
         }
-        wins
+        let suits = SUITS.map(|suit| Hand::from_masks([1, 2, 3, 4].map(|count| hand.at_least(count) & suit)));
+        let lenient = self.splitting(PairInEachSuit, 0) & !wins;
+        if lenient.any() {
+            let splits = |suit: Hand| {
+                [0].into_iter()
+                    .chain(bits(suit.at_least(2)))
+                    .fold(Worlds::NONE, |all, pair| all | split.sets(suit.minus_two(pair), lenient))
+            };
+            wins |= suits.into_iter().fold(lenient, |all, suit| all & splits(suit));
+        }
+        wins & !self.splitting(NoWinWithSuits, suits.iter().filter(|&&suit| suit != Hand::EMPTY).count())
     }
 }
 

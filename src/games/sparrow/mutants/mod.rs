@@ -54,7 +54,9 @@ static VARIANTS: LazyLock<Variants> = LazyLock::new(|| {
         matches!(
             slip,
             Slip::Reads(Reading::KeepsOldWall)
-                | Slip::Prints(Output::CachedByHands | Output::StaleWinner | Output::GarbageAfterEmptyWall)
+                | Slip::Prints(
+                    Output::CachedByHands | Output::CachedByStart | Output::StaleWinner | Output::GarbageAfterEmptyWall
+                )
         )
     });
     Variants {
@@ -146,6 +148,10 @@ pub fn verdict(deal: &Deal, which: Misreadings, context: &mut Context<'_>) -> Ve
     Layout::of(deal).verdict(which, None, context).map_or(Verdict::Unknown, |place| Sparrow.verdicts()[place])
 }
 
+fn start_of(deal: &Deal) -> Option<&[Tile]> {
+    deal.wall().split_last().map(|(_, start)| start)
+}
+
 /// The place of what a solution prints, if its search is right.
 fn printed(
     output: Output,
@@ -162,6 +168,12 @@ fn printed(
         (Output::GarbageAfterEmptyWall, Some(previous)) if previous.wall_len() == 0 => Some(GARBAGE),
         (Output::CachedByHands, Some(previous))
             if previous.masks() == deal.masks() && previous.wall_len() == deal.wall_len() =>
+        {
+            right(previous)
+        }
+        (Output::CachedByStart, Some(previous))
+            if previous.masks() == deal.masks()
+                && start_of(previous).is_some_and(|start| !start.is_empty() && Some(start) == start_of(deal)) =>
         {
             right(previous)
         }

@@ -166,6 +166,9 @@ fn of_splitting(list: &mut Listing<Slip>) {
         hand(&format!("whose pair is two of {copies} copies"), when(NoPairFromCopies, 1 << copies));
         hand(&format!("with a run through a kind that it has {copies} of"), when(NoRunFromCopies, 1 << copies));
     }
+    for (suits, words) in (1..).zip(["one suit", "two suits", "three suits", "all suits and honors"]) {
+        hand(&format!("of {words}"), when(NoWinWithSuits, 1 << suits));
+    }
     hand("with a triple from four copies", when(NoTripleFromCopies, 1 << 4));
     hand("with a triple where a run could start", always(RunsFirst));
     hand("whose pair is not its lowest", always(FirstPairOnly));
@@ -197,6 +200,12 @@ fn of_splitting(list: &mut Listing<Slip>) {
     }
     list.oblige("a deal whose verdict would change if a hand could have several pairs", Turn::Any, always(ManyPairs))
         .worth(3);
+    list.oblige(
+        "a deal whose verdict would change if a hand could have a pair in each suit",
+        Turn::Any,
+        always(PairInEachSuit),
+    )
+    .worth(4);
 }
 
 fn of_the_format(list: &mut Listing<Slip>) {
@@ -212,13 +221,33 @@ fn of_the_format(list: &mut Listing<Slip>) {
             when(TiesAtDepth, !0 << (discards - 1)),
         );
     }
+    list.oblige("a deal that seat 1 wins on the very first draw", Turn::Any, when(NoWinAtDepth, 1)).worth(25);
+    for discards in 1..=4 {
+        list.oblige(
+            format!("a deal whose verdict turns on a win on a draw after {discards} discards"),
+            Turn::Any,
+            when(NoWinAtDepth, 1 << discards),
+        );
+    }
+    list.oblige(
+        "a deal in which the same hands recur with another value, later in the wall",
+        Turn::Any,
+        Slip::Remembers(Key::HandsAndSeat),
+    )
+    .worth(4);
+    list.oblige(
+        "a deal in which positions that differ only in seat 4's hand differ in value",
+        Turn::Any,
+        Slip::Remembers(Key::FirstThreeHands),
+    )
+    .worth(4);
     list.oblige("a deal after one with N = 0", Turn::Any, Slip::Prints(Output::GarbageAfterEmptyWall)).worth(6);
     list.oblige(
-        "two deals in a row with the same hands, and walls that give other verdicts",
+        "two deals in a row that differ only in the last of several wall tiles, and in their verdicts",
         Turn::Any,
-        Slip::Prints(Output::CachedByHands),
+        Slip::Prints(Output::CachedByStart),
     )
-    .worth(40);
+    .worth(60);
     list.oblige(
         "a tie that the rest of the previous deal's longer wall would decide",
         Turn::Any,

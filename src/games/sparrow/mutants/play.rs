@@ -194,7 +194,9 @@ impl<'a, 'c, const WORDS: usize> Play<'a, 'c, WORDS> {
         if let Some(&won) = key.as_ref().and_then(|key| self.memo.get(key)) {
             return Ok(won);
         }
-        let barred = book.of(NoWinOnDraw, seat) | book.of(NoWinAfterKong, seat).when(origin == Origin::Kong);
+        let barred = book.of(NoWinOnDraw, seat)
+            | book.at(NoWinAtDepth, seat, clock.discards.min(20))
+            | book.of(NoWinAfterKong, seat).when(origin == Origin::Kong);
         let wins = worlds & self.wins(seat, tile) & !barred;
         let rest = worlds & !wins & !book.of(NoLastDiscard, seat).when(wall.is_empty());
         let player = self.players[seat].holding(self.players[seat].hand.plus(tile.bit()));
@@ -218,7 +220,14 @@ impl<'a, 'c, const WORDS: usize> Play<'a, 'c, WORDS> {
                 _ => hand,
             }
         };
-        (Seat::ALL.map(part), if matches!(key, Key::HandsAlone) { 0 } else { 4 * left + seat.index() })
+        (
+            Seat::ALL.map(part),
+            match key {
+                Key::HandsAlone => 0,
+                Key::HandsAndSeat => seat.index(),
+                _ => 4 * left + seat.index(),
+            },
+        )
     }
 
     /// `seat` has just drawn or claimed `new`, and has to discard.

@@ -12,6 +12,8 @@ pub enum Rule {
     // Winning.
     NoWinOnDraw,
     NoWinAfterKong,
+    /// The number is of the discards made so far.
+    NoWinAtDepth,
     NoWinOnDiscard,
     /// The number is the winning tile's.
     NoWinOnKind,
@@ -92,6 +94,10 @@ pub enum Rule {
     RunsFirst,
     NoOverlappingRuns,
     ManyPairs,
+    /// It may have a pair in each suit, and one of honors.
+    PairInEachSuit,
+    /// The number is of the suits in the hand, with the honors as one.
+    NoWinWithSuits,
 }
 
 /// What a seat did just before it discards.
@@ -132,6 +138,8 @@ pub enum Key {
     SumsOfTiles,
     /// The hands, and neither the seat nor the draws.
     HandsAlone,
+    /// The hands and the seat, and not the draws.
+    HandsAndSeat,
 }
 
 /// A wrong answer that takes no wrong search.
@@ -148,6 +156,8 @@ pub enum Output {
     GarbageAfterEmptyWall,
     /// The previous deal's verdict, if it had the same hands.
     CachedByHands,
+    /// The same, if the wall differs only in its last tile.
+    CachedByStart,
     /// The previous deal's verdict in place of a tie.
     StaleWinner,
 }

@@ -52,7 +52,7 @@ fn planned(size: u8, dice: &mut Dice) -> Option<Vec<u8>> {
     for rival in 0..dice.below(4) * usize::from(timing > 2) {
         let cells: Vec<_> = any_line(side, dice).cells(side).collect();
         cells.iter().for_each(|&cell| wishes.colour(cell, is_white == (rival == 2)));
-        wishes.stage(cells[dice.below(side)], ORDINARY + 1 + rival as u8);
+        wishes.stage(cells[dice.below(side)], ORDINARY + 2 + rival as u8);
     }
     let highest = line.iter().copied().max_by_key(|cell| cell[2])?;
     match timing {
@@ -60,8 +60,10 @@ fn planned(size: u8, dice: &mut Dice) -> Option<Vec<u8>> {
         1 => line.iter().for_each(|&cell| wishes.stage(cell, 0)),
         2 => wishes.stage(highest, u8::MAX),
         _ => {
-            line.iter().for_each(|&cell| wishes.stage(cell, 2));
-            wishes.stage(line[dice.below(side)], 3);
+            // In a large cube, the line mostly comes late.
+            let is_late = size > 8 && timing > 3;
+            line.iter().filter(|_| !is_late).for_each(|&cell| wishes.stage(cell, 2));
+            wishes.stage(line[dice.below(side)], if is_late { ORDINARY + 1 } else { 3 });
         }
     }
     wishes.game(dice)

@@ -191,6 +191,8 @@ fn oblige_direction(list: &mut Listing<Slip>, direction: usize) {
     };
     decided("of White's", White, 1);
     decided("of Blue's", Blue, 1);
+    decided("with an odd n", OddSize, if step.iter().filter(|&&step| step != 0).count() > 1 { 5 } else { 1 });
+    decided("with an even n", EvenSize, 1);
     if direction != 0 {
         decided("completed at its lower i or j", EndsAtFirst, 1);
         decided("completed in its middle", EndsInMiddle, 3);
@@ -207,6 +209,18 @@ fn oblige_direction(list: &mut Listing<Slip>, direction: usize) {
     }
     if step.contains(&0) {
         decided("inside the cube", Inside, 1);
+    }
+    list.oblige(format!("a game with n over 9 that is decided by a line {words}"), Turn::Any, misses(only, Straight))
+        .at(10..=64)
+        .worth(1);
+    if step.iter().filter(|&&step| step != 0).count() == 1 {
+        list.oblige(
+            format!("a game with n = 30 that is decided late by a line {words}"),
+            Turn::Any,
+            misses(only, SecondHalf),
+        )
+        .at(30..=30)
+        .worth(1);
     }
     let mut near = |what: &str, fact: Trait| {
         _ = list.oblige(
@@ -255,6 +269,18 @@ fn oblige_colour(list: &mut Listing<Slip>, verdict: Verdict, colour: Trait) {
             .at(sizes)
             .worth(worth);
     }
+    list.oblige(
+        format!("a game with n over 16 that {name} wins in the last tenth of the moves"),
+        wins,
+        misses(EVERY, Late),
+    )
+    .at(17..=64);
+    list.oblige(
+        format!("a game that {name} wins, and would lose if move numbers wrapped at 256"),
+        wins,
+        Slip::Rules(Ruling::FirstInByte),
+    )
+    .worth(6);
     let turned = Turn::To(verdict);
     list.oblige(format!("a draw just after a game that {name} wins"), turned, Slip::KeepsWinner).worth(4);
     list.oblige(
@@ -284,6 +310,10 @@ fn oblige_the_format(list: &mut Listing<Slip>) {
     )
     .at(30..=30)
     .worth(90);
+    list.oblige("a draw with n = 30", Turn::From(Verdict::Draw), fails).at(30..=30).worth(70);
+    list.oblige("a game with n = 30 that is won in the last tenth of the moves", Turn::Any, misses(EVERY, Late))
+        .at(30..=30)
+        .worth(40);
     list.oblige("a game with n = 30 in which both players have a line", Turn::Any, Slip::Rules(Ruling::Last))
         .at(30..=30)
         .worth(12);

@@ -83,6 +83,8 @@ impl Board {
             (Soonest, completed as usize <= 2 * self.size),
             (LastMove, completed as usize == self.moves.len()),
             (SecondHalf, 2 * completed as usize > self.moves.len()),
+            (Late, 10 * completed as usize > 9 * self.moves.len()),
+            (if self.size % 2 == 1 { OddSize } else { EvenSize }, true),
             (AfterMove255, completed > 255),
         ];
         let traits = facts

@@ -172,8 +172,8 @@ impl Mutants for TicTacToe {
 
     fn answers(&self, situation: Situation<'_>, wanted: Worlds, context: &mut Context<'_>) -> Answers {
         let (variants, board, mut answers) = (&*VARIANTS, Board::new(situation.record, None), Answers::default());
-        // A move costs about as much as a quarter of a node of a search does.
-        context.effort.nodes += (situation.record.len() + situation.previous.map_or(0, <[u8]>::len) / 8) as u64 / 8;
+        // A move costs about as much as an eighth of a node of a search does.
+        context.effort.nodes += (situation.record.len() + situation.previous.map_or(0, <[u8]>::len) / 8) as u64 / 16;
         let mut give = |verdict: Option<Verdict>, worlds: Worlds| {
             answers.given[self.verdicts().iter().position(|&known| Some(known) == verdict).unwrap_or(3)] |= worlds;
         };

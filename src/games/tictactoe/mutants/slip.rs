@@ -38,6 +38,9 @@ pub enum Trait {
     TwoDigits,
     /// A fixed coordinate is 17 or more.
     PastSixteen,
+    /// The cube has a centre, where diagonals cross.
+    OddSize,
+    EvenSize,
     // Where its last ball lands.
     EndsAtFirst,
     EndsInMiddle,
@@ -47,6 +50,8 @@ pub enum Trait {
     LastMove,
     SecondHalf,
     AfterMove255,
+    /// In the last tenth of the moves.
+    Late,
     /// The same ball completes another real line.
     Doubled,
 }
