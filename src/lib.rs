@@ -36,7 +36,7 @@
 //! # Without the command
 //!
 //! The default feature, `cli`, is the `umpire` command. With `default-features = false` the library is the same, and needs a
-//! third of the crates.
+//! third of the crates. The feature `json` then adds reading and writing a [`Certificate`] as text.
 
 // The core has a few methods and re-exports that only the command uses. The default build still reports what nothing uses.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
@@ -67,6 +67,9 @@ pub use api::{Cases, DealFamily, Evaluation, Options, Outcome, Solver, cases, ev
 #[doc(hidden)]
 pub use cli::main as run_command;
 pub use game::Verdict;
+pub use games::sparrow::certificate::Certificate;
+pub use games::sparrow::explain::best_play::Value;
+pub use games::sparrow::explain::position::{Move, Position};
 pub use games::sparrow::rules::{Deal, Tile};
 pub use games::tictactoe::rules::CubeGame;
 pub use games::{Case, Problem};

@@ -6,6 +6,9 @@ use std::time::{Duration, Instant};
 use super::options::Options;
 use crate::cache::Cache;
 use crate::game::{Context, Verdict};
+use crate::games::sparrow::certificate::Certificate;
+use crate::games::sparrow::explain::best_play::{Valuation, Value, best_play, values};
+use crate::games::sparrow::explain::position::{Move, Position};
 use crate::games::sparrow::rules::Deal;
 use crate::games::sparrow::search::solve;
 use crate::games::tictactoe::rules::CubeGame;
@@ -49,6 +52,39 @@ impl Solver {
     /// ```
     pub fn sparrow_within(&self, deal: &Deal, limit: Duration) -> Verdict {
         solve::verdict(deal, &mut self.context(Some(limit)))
+    }
+
+    /// A proof of a deal's verdict, unless the time runs out.
+    ///
+    /// ```
+    /// use umpire::{Deal, DealFamily, Options, Solver};
+    ///
+    /// let deal = Deal::generate(DealFamily::Uniform, 96..=96, 1)?.next().unwrap();
+    /// let solver = Solver::new(&Options::default())?;
+    /// let certificate = solver.prove(&deal).unwrap();
+    /// assert_eq!(certificate.verify(&deal)?, solver.sparrow(&deal));
+    /// # Ok::<(), umpire::Error>(())
+    /// ```
+    pub fn prove(&self, deal: &Deal) -> Option<Certificate> {
+        solve::prove(deal, &mut self.context(self.timeout)).ok()
+    }
+
+    /// Each legal move, with what it leads to. They share the time of one case. [`Position`] has an example.
+    pub fn values(&self, position: &Position) -> Vec<(Move, Value)> {
+        let table = position.table();
+        let after =
+            table.moves().into_iter().filter_map(|step| Some(Valuation::new(table.play(step)?, position.drawn())));
+        position.moves().into_iter().zip(values(after.collect(), &mut self.context(self.timeout))).collect()
+    }
+
+    /// Moves to the end of the game, unless the time runs out. The winner takes the fewest draws that it can, and the loser holds
+    /// out for the most.
+    pub fn best_play(&self, position: &Position) -> Option<Vec<Move>> {
+        let (table, context) = (position.table(), &mut self.context(self.timeout));
+        let steps = Valuation::new(table, position.drawn())
+            .finish(context)
+            .and_then(|winner| best_play(table, winner, context));
+        Some(steps.ok()?.into_iter().filter_map(Move::of).collect())
     }
 
     fn context(&self, limit: Option<Duration>) -> Context<'_> {

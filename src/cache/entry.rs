@@ -18,14 +18,13 @@ use std::sync::atomic::Ordering::{
 use std::sync::atomic::{AtomicU64, fence};
 
 /// What an entry holds.
-pub type Payload = [u64; 4];
+pub type Payload = [u64; 13];
 
-/// An entry fills one line of a processor's cache.
-pub(super) const WORDS: usize = 8;
+/// An entry fills two lines of a processor's cache.
+pub(super) const WORDS: usize = 16;
 const VERSION: usize = 0;
 const KEY: usize = 1;
-const COST: usize = 3;
-const PAYLOAD: usize = 4;
+const PAYLOAD: usize = 3;
 
 /// The atomic operations that an entry needs, so that loom can stand in for them.
 pub(super) trait Word {
@@ -57,11 +56,12 @@ impl Word for AtomicU64 {
     }
 }
 
-pub(super) struct Entry<'a, W>(pub(super) &'a [W; WORDS]);
+pub(super) struct Entry<'a, W, const SIZE: usize = WORDS>(pub(super) &'a [W; SIZE]);
 
-impl<W: Word> Entry<'_, W> {
+/// The payload takes the `LEN` words after the key. The loom tests use a shorter one, since each word doubles their work.
+impl<W: Word, const SIZE: usize> Entry<'_, W, SIZE> {
     #[inline]
-    pub(super) fn read(&self, key: u128) -> Option<Payload> {
+    pub(super) fn read<const LEN: usize>(&self, key: u128) -> Option<[u64; LEN]> {
         let version = self.0[VERSION].get(Acquire);
         if self.0[KEY].get(Relaxed) != key as u64 || self.0[KEY + 1].get(Relaxed) != (key >> 64) as u64 {
             return None;
@@ -71,7 +71,7 @@ impl<W: Word> Entry<'_, W> {
         (version != 0 && version.is_multiple_of(2) && self.0[VERSION].get(Relaxed) == version).then_some(payload)
     }
 
-    pub(super) fn write(&self, key: u128, payload: Payload, cost: u64) {
+    pub(super) fn write<const LEN: usize>(&self, key: u128, payload: [u64; LEN]) {
         let version = self.0[VERSION].get(Relaxed);
         if !version.is_multiple_of(2) || !self.0[VERSION].claim(version, version + 1) {
             return;
@@ -79,34 +79,15 @@ impl<W: Word> Entry<'_, W> {
         W::fence(Release);
         self.0[KEY].set(key as u64, Relaxed);
         self.0[KEY + 1].set((key >> 64) as u64, Relaxed);
-        self.0[COST].set(cost, Relaxed);
         for (word, value) in self.0[PAYLOAD..].iter().zip(payload) {
             word.set(value, Relaxed);
         }
         self.0[VERSION].set(version + 2, Release);
     }
 
-    /// Copies the entry to a new one if its key `belongs` there, and is then the first to be replaced.
-    pub(super) fn hand_over(&self, new: &Self, belongs: impl FnOnce(u128) -> bool) {
-        // New memory that is written first takes one page fault. Memory that is read first takes two.
-        new.0[COST].set(0, Relaxed);
-        let key = u128::from(self.0[KEY].get(Relaxed)) | u128::from(self.0[KEY + 1].get(Relaxed)) << 64;
-        if belongs(key)
-            && let Some(payload) = self.read(key)
-        {
-            new.write(key, payload, self.0[COST].get(Relaxed));
-            self.0[COST].set(0, Relaxed);
-        }
-    }
-
-    /// Whether a result of this cost should replace the entry. Each refusal wears the entry down, so that those of
-    /// finished cases give way in the end. The cost only guides replacement, so a race on it is harmless.
-    pub(super) fn yields_to(&self, cost: u64) -> bool {
-        let held = self.0[COST].get(Relaxed);
-        if held > cost {
-            self.0[COST].set(held - held / 4 - 1, Relaxed);
-        }
-        held <= cost
+    /// The key that it seems to have. Only a [read](Entry::read) can confirm that.
+    pub(super) fn key(&self) -> u128 {
+        u128::from(self.0[KEY].get(Relaxed)) | u128::from(self.0[KEY + 1].get(Relaxed)) << 64
     }
 }
 
@@ -144,9 +125,9 @@ mod tests {
         let mut model = loom::model::Builder::new();
         model.preemption_bound = Some(2);
         model.check(move || {
-            let words: Arc<[Model<READER_FENCE, WRITER_FENCE>; WORDS]> =
+            let words: Arc<[Model<READER_FENCE, WRITER_FENCE>; PAYLOAD + 4]> =
                 Arc::new(std::array::from_fn(|_| Model(loom::sync::atomic::AtomicU64::new(0))));
-            let write = |words: &[_; WORDS], value: u64| Entry(words).write(value.into(), [value; 4], 1);
+            let write = |words: &[_; PAYLOAD + 4], value: u64| Entry(words).write(value.into(), [value; 4]);
             write(&words, 1);
             let shared = words.clone();
             let other = loom::thread::spawn(move || match rival {

@@ -9,12 +9,14 @@ use std::time::Duration;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::Failure;
+use super::files::inputs::Test;
 use super::terminal::console::Mode;
 use crate::Options;
 use crate::game::{Game, Misreadings};
 use crate::games::GAMES;
 use crate::input::Access;
-use crate::pipeline::{Engine, Plan};
+use crate::pipeline::{Engine, Event, Plan, Selection};
+use crate::report::count_of;
 
 /// How inputs are read.
 #[derive(clap::Args)]
@@ -88,6 +90,39 @@ pub struct Destination {
     /// Replace answer or test files that exist already
     #[arg(long)]
     pub force: bool,
+}
+
+/// Some of a file's cases.
+#[derive(clap::Args)]
+pub struct CaseList {
+    /// Only these cases: numbers and ranges, such as 3,17,40..42
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = case_range)]
+    case: Vec<RangeInclusive<u64>>,
+}
+
+fn case_range(text: &str) -> Result<RangeInclusive<u64>, String> {
+    range(text).and_then(|range| if range.contains(&0) { Err("cases count from 1".to_owned()) } else { Ok(range) })
+}
+
+impl CaseList {
+    pub fn selection(&self) -> Selection {
+        if self.case.is_empty() { Selection::default() } else { Selection::of(self.case.iter().cloned()) }
+    }
+
+    /// An error once an event shows that the file lacks a listed case.
+    pub fn check_reached<T>(&self, event: &Event<T>, test: &Test) -> Result<(), Failure> {
+        let cases = match event {
+            Event::Begin(file) => file.declared,
+            Event::End { cases, .. } => Some(*cases),
+            _ => None,
+        };
+        match cases.zip(self.case.iter().map(|range| *range.end()).max()) {
+            Some((cases, last)) if cases < last => {
+                Err(format!("{} has {}, so there is no case {last}", test.name, count_of(cases, "case")).into())
+            }
+            _ => Ok(()),
+        }
+    }
 }
 
 /// The convention of a judge system.

@@ -13,7 +13,7 @@ mod terminal;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use commands::{audit, check, explain, extract, generate, grade, profile, solve, stress, validate};
+use commands::{audit, check, explain, extract, generate, grade, profile, prove, solve, stress, validate, verify};
 pub use exit::{Exit, Failure};
 use files::output;
 
@@ -43,6 +43,10 @@ enum Command {
     Audit(audit::Args),
     /// Show why one case has its verdict
     Explain(explain::Args),
+    /// Write certificates for Sparrow verdicts
+    Prove(prove::Args),
+    /// Check certificates, and give the verdicts that they prove
+    Verify(verify::Args),
     /// Grade saved outputs, commands and folders of source files
     Grade(grade::Args),
     /// Find and shrink an input that a program gets wrong
@@ -68,6 +72,8 @@ impl Cli {
             Command::Gen(args) => generate::run(&args),
             Command::Audit(args) => audit::run(&args),
             Command::Explain(args) => explain::run(&args),
+            Command::Prove(args) => prove::run(&args),
+            Command::Verify(args) => verify::run(&args),
             Command::Grade(args) => grade::run(&args),
             Command::Stress(args) => stress::run(&args),
             Command::Check(args) => check::run(&args),

@@ -4,7 +4,6 @@ use std::ops::AddAssign;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
-use super::Crew;
 use crate::cache::Cache;
 
 /// The clock is read once in this many nodes, which is well under a millisecond.
@@ -35,8 +34,6 @@ pub struct Effort {
     pub hits: u64,
     /// Results written to the cache.
     pub stores: u64,
-    /// The part of `nodes` that helping threads searched.
-    pub helped: u64,
 }
 
 impl AddAssign for Effort {
@@ -45,7 +42,6 @@ impl AddAssign for Effort {
         self.probes += other.probes;
         self.hits += other.hits;
         self.stores += other.stores;
-        self.helped += other.helped;
     }
 }
 
@@ -56,8 +52,6 @@ pub struct Context<'a> {
     pub method: Method,
     /// The shared cache.
     pub cache: Option<&'a Cache>,
-    /// Threads that may help, when they have nothing else to do.
-    pub crew: Option<&'a Crew>,
     /// When to give up.
     pub deadline: Option<Instant>,
     /// Gives up at about this count of nodes. Unlike a deadline, it stops at the same point on every machine.

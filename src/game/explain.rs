@@ -4,7 +4,9 @@ use super::{Context, Verdict};
 
 /// A game's way to explain.
 pub trait Explain {
-    /// The verdict of a record, and the reasons. `None` if it is not sound. `context(n)` gives a fresh context with an
-    /// n-th of a case's time.
-    fn explain<'c>(&self, record: &[u8], context: &dyn Fn(u32) -> Context<'c>) -> Option<(Verdict, String)>;
+    /// The verdict of a record after the user's `moves`, and the reasons. An error says why a move is refused.
+    fn explain(&self, record: &[u8], moves: &[&str], context: &mut Context<'_>) -> Result<(Verdict, String), String>;
+
+    /// A record's verdict, by a way that does not trust the tuned solver. An error is a bug of ours.
+    fn confirm(&self, record: &[u8], context: &mut Context<'_>) -> Result<Verdict, String>;
 }

@@ -3,7 +3,6 @@
 #[cfg(feature = "cli")]
 mod catalogue;
 mod context;
-mod crew;
 mod dice;
 #[cfg(feature = "cli")]
 mod explain;
@@ -19,7 +18,6 @@ mod worlds;
 #[cfg(feature = "cli")]
 pub use catalogue::{Answers, Catalogue, Listing, Mutants, Role, Situation, Target, Turn};
 pub use context::{Context, Effort, Method, NODES_PER_CHECK, Stopped};
-pub use crew::{Backlog, Crew};
 pub use dice::{Dice, purpose};
 #[cfg(feature = "cli")]
 pub use explain::Explain;

@@ -56,7 +56,7 @@ impl Batch {
         let (promise, done) = sync_channel(1);
         shared.gate.start_batch(self.span.len());
         let (state, job) = (shared.clone(), job.clone());
-        shared.engine.crew.spawn(move |_| {
+        shared.engine.pool.spawn_fifo(move || {
             if !state.cancel.load(Relaxed) {
                 promise.send(self.work(&state, &job)).ok();
             }

@@ -7,7 +7,7 @@ use std::sync::mpsc::sync_channel;
 use std::time::Duration;
 
 use crate::cache::Cache;
-use crate::game::{Context, Crew};
+use crate::game::Context;
 use crate::input::Error;
 
 /// Results that [`Engine::ordered_map`] makes ahead of the caller, for each worker.
@@ -17,7 +17,8 @@ const MAX_THREADS: usize = 4096;
 
 /// The threads and the cache that runs share.
 pub struct Engine {
-    pub(super) crew: Crew,
+    pub(super) pool: rayon::ThreadPool,
+    cache: Cache,
 }
 
 impl Engine {
@@ -28,23 +29,23 @@ impl Engine {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
         let pool =
             pool.map_err(|error| Error::io(&format!("cannot start {threads} threads"), &std::io::Error::other(error)))?;
-        Ok(Arc::new(Self { crew: Crew::new(pool, Cache::new(cache_bytes)?) }))
+        Ok(Arc::new(Self { pool, cache: Cache::new(cache_bytes)? }))
     }
 
     /// The number of workers.
     pub fn threads(&self) -> usize {
-        self.crew.pool.current_num_threads()
+        self.pool.current_num_threads()
     }
 
     /// Runs `work` so that rayon's parallel iterators use these workers.
     pub fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
-        self.crew.pool.install(work)
+        self.pool.install(work)
     }
 
     /// A context with the shared cache, for a search that starts now.
     pub fn context(&self, timeout: Option<Duration>) -> Context<'_> {
         let deadline = timeout.and_then(|timeout| std::time::Instant::now().checked_add(timeout));
-        Context { cache: Some(&self.crew.cache), crew: Some(&self.crew), deadline, ..Context::default() }
+        Context { cache: Some(&self.cache), deadline, ..Context::default() }
     }
 
     /// `work` on each item, on the workers. Results come in order, and only a few are held at a time.
@@ -59,7 +60,7 @@ impl Engine {
             for item in items.by_ref().take(AHEAD_PER_THREAD * self.threads() - promises.len()) {
                 let (promise, result) = sync_channel(1);
                 let work = work.clone();
-                self.crew.spawn(move |_| _ = promise.send(work(item)));
+                self.pool.spawn_fifo(move || _ = promise.send(work(item)));
                 promises.push_back(result);
             }
             promises.pop_front()?.recv().ok()

@@ -33,7 +33,7 @@ pub(super) fn read_all(inputs: Vec<Input>, shared: &Shared, feeds: &SyncSender<F
         let scan = |text: Text| {
             let (promise, scanned) = sync_channel(1);
             let progress = shared.progress.clone();
-            shared.engine.crew.spawn(move |_| {
+            shared.engine.pool.spawn_fifo(move || {
                 let start = Instant::now();
                 let chunk = Chunk::scan(text);
                 progress.split_nanos.fetch_add(start.elapsed().as_nanos() as u64, Ordering::Relaxed);

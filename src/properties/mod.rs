@@ -1,5 +1,6 @@
 //! Seeded property tests of the library.
 
+mod certificates;
 mod cube_lines;
 mod damage;
 mod mutants;

@@ -6,9 +6,10 @@ use super::support::*;
 use crate::cache::Cache;
 use crate::game::Family::{Dense, Killer, Ready, Uniform};
 use crate::game::{Context, Dice, Method, Misreadings, Preceding};
-use crate::games::sparrow::explain::best_play::{best_play, verdict_of, winner};
-use crate::games::sparrow::rules::{DEALT, Table, Tile, record_of};
-use crate::pipeline::Engine;
+use crate::games::sparrow::explain::best_play::{Valuation, best_play};
+use crate::games::sparrow::rules::{DEALT, Side, Table, Tile, record_of};
+use crate::games::sparrow::search::solve::winner;
+use crate::games::sparrow::search::{Position, Question, Reply, Search};
 use crate::{Deal, Verdict};
 
 /// These stay warm from one deal to the next.
@@ -28,6 +29,10 @@ fn agree(first: Verdict, second: Verdict) -> Result<(), TestCaseError> {
     prop_assume!(first != Verdict::Unknown && second != Verdict::Unknown);
     prop_assert_eq!(first, second);
     Ok(())
+}
+
+fn verdict_of(found: Option<(Side, usize)>) -> Verdict {
+    found.map_or(Verdict::Tie, |(side, _)| side.verdict())
 }
 
 fn tiles(record: &[u8]) -> Vec<Tile> {
@@ -51,6 +56,19 @@ proptest! {
         let expected = sparrow().misread(&record, Misreadings::default(), Preceding::default(), &mut context).unwrap();
         let found = solve(&record, Context { cache: Some(&CACHES[0]), ..Context::default() });
         agree(found, expected)?;
+    }
+
+    /// The shortcuts are the two bounds and the quick search.
+    #[test]
+    fn the_shortcuts_agree_with_the_full_search(record in records(sparrow(), &[Uniform, Ready, Dense, Dense], 1..=10)) {
+        let deal = Deal::from_record(&record).unwrap();
+        for horizon in 1..=deal.wall_len() {
+            let (wall, context) = (&deal.wall()[..horizon], &mut Context { cache: Some(&CACHES[0]), ..Context::default() });
+            let mut search = Search::new(Position::of(&deal), wall, false, context);
+            let wins = |&attacker: &Side| search.ask(Question { attacker, horizon: horizon as u8 }, u64::MAX) == Ok(Some(Reply::Wins(attacker)));
+            let expected = [Side::Alice, Side::Bob].into_iter().find(wins);
+            prop_assert_eq!(winner(&Position::of(&deal), wall, &mut Context::default()), Ok(expected));
+        }
     }
 
     #[test]
@@ -108,7 +126,7 @@ proptest! {
     fn an_explained_line_is_best_play_to_the_verdict(record in records(sparrow(), &[Ready, Killer, Dense], 0..=3)) {
         let deal: Deal = text_of(sparrow(), &record).parse().unwrap();
         let (mut table, context) = (Table::new(&deal), &mut Context::default());
-        let found = winner(&table, context).unwrap();
+        let found = Valuation::new(table, 0).finish(context).unwrap();
         for step in best_play(table, found, context).unwrap() {
             prop_assert_eq!(table.solve(context), Ok(verdict_of(found)));
             table = table.play(step).expect("a legal move");
@@ -121,7 +139,7 @@ proptest! {
         let deal: Deal = text_of(sparrow(), &record).parse().unwrap();
         let table = Table::new(&deal);
         let context = &mut Context { cache: Some(&CACHES[0]), node_limit: Some(30_000), ..Context::default() };
-        if let Ok(found) = winner(&table, context) && let Ok(line) = best_play(table, found, context) {
+        if let Ok(found) = Valuation::new(table, 0).finish(context) && let Ok(line) = best_play(table, found, context) {
             let end = line.into_iter().try_fold(table, Table::play).expect("legal moves");
             prop_assert_eq!(end.mover(), Err(verdict_of(found)));
             prop_assert_eq!(30 - end.wall.len(), found.map_or(30, |(_, draws)| draws));
@@ -137,21 +155,19 @@ fn most_whole_deals_are_decided_within_the_budget() {
     assert!(decided.count() >= 75);
 }
 
-/// One deal at a time leaves three threads idle, so they join in on every hard question.
+/// The threads share a small cache, and work on the same deals, so they read and replace each other's proofs.
 #[test]
-fn helping_threads_change_no_verdict() {
-    let (mut hard, mut helped) = (0, 0);
-    for case in 0..600 {
-        let record = sparrow().sample(Uniform, 96, &mut Dice::new(2, 0, case));
-        let mut alone = Context { cache: Some(&CACHES[0]), node_limit: Some(300_000), ..Context::default() };
-        let expected = sparrow().solve(&record, &mut alone).unwrap().verdict;
-        if alone.effort.nodes > 20_000 && expected != Verdict::Unknown {
-            hard += 1;
-            let engine = Engine::new(4, 8 << 20).unwrap();
-            let mut context = engine.context(None);
-            assert_eq!(sparrow().solve(&record, &mut context).unwrap().verdict, expected, "case {case}");
-            helped += context.effort.helped;
+fn threads_that_share_a_cache_change_no_verdict() {
+    let deals: Vec<_> = (0..300).map(|case| sparrow().sample(Uniform, 96, &mut Dice::new(2, 0, case))).collect();
+    let expected: Vec<_> = deals.iter().map(|deal| bounded(deal, None)).collect();
+    let (cache, hits) = (Cache::new(1 << 20).unwrap(), std::sync::atomic::AtomicU64::new(0));
+    let solve_all = || {
+        for (deal, &expected) in deals.iter().zip(&expected).filter(|(_, verdict)| **verdict != Verdict::Unknown) {
+            let mut context = Context { cache: Some(&cache), ..Context::default() };
+            assert_eq!(sparrow().solve(deal, &mut context).unwrap().verdict, expected);
+            hits.fetch_add(context.effort.hits, std::sync::atomic::Ordering::Relaxed);
         }
-    }
-    assert!(hard >= 20 && helped > 0, "{hard} hard deals, and {helped} nodes by helpers");
+    };
+    std::thread::scope(|scope| (0..4).for_each(|_| _ = scope.spawn(solve_all)));
+    assert!(hits.into_inner() > 1000);
 }

@@ -6,6 +6,6 @@ mod table;
 mod tally;
 
 pub use rows::{Format, Layout};
-pub use solving::{Solve, Solved};
+pub use solving::{Solve, Solved, Verified};
 pub use table::{Cell, aligned, csv_rows};
 pub use tally::{Tally, count_of, grouped};

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::rows::{Format, Layout, Row};
 use super::tally::Tally;
-use crate::game::{Answer, Context, Effort, Misreadings};
+use crate::game::{Answer, Context, Effort, Misreadings, Verdict};
 use crate::pipeline::{Case, Job, Opened, Worked};
 
 /// Solves each case.
@@ -29,6 +29,8 @@ pub struct Solved {
     pub tally: Tally,
     /// What they cost.
     pub effort: Effort,
+    /// What went wrong with the verdict of the case after these, if it failed its check.
+    pub bug: Option<String>,
 }
 
 impl Job for Solve {
@@ -60,5 +62,62 @@ impl Job for Solve {
         self.layout.write(file, &rows, &mut solved.text);
         let bytes = solved.text.capacity() + solved.answers.capacity();
         (solved, bytes)
+    }
+}
+
+/// Solves each case, and confirms its verdict by a way that does not trust the solver.
+pub struct Verified(pub Solve);
+
+impl Job for Verified {
+    type Item = Result<Row, String>;
+    type Output = Solved;
+
+    fn case(&self, case: &Case<'_>, context: &mut Context<'_>) -> Option<Self::Item> {
+        let mut row = self.0.case(case, context)?;
+        let found = row.answer.verdict;
+        let confirmed =
+            if found == Verdict::Unknown { Ok(found) } else { case.file.game.confirm(case.record, context) };
+        Some(match confirmed {
+            Ok(verdict) if verdict == found || verdict == Verdict::Unknown => {
+                row.answer.verdict = verdict;
+                Ok(row)
+            }
+            Ok(verdict) => {
+                Err(format!("case {}: the solver says `{found}`, and the check says `{verdict}`", case.number))
+            }
+            Err(cause) => Err(format!("case {}: {cause}", case.number)),
+        })
+    }
+
+    fn finish(&self, file: &Opened, Worked { items, effort, time }: Worked<Self::Item>) -> (Solved, usize) {
+        let bug = items.iter().find_map(|item| item.as_ref().err().cloned());
+        let (solved, bytes) =
+            self.0.finish(file, Worked { items: items.into_iter().map_while(Result::ok).collect(), effort, time });
+        (Solved { bug, ..solved }, bytes)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::GAMES;
+    use crate::input::Source;
+    use crate::pipeline::{Engine, Event, Input, Plan, Run};
+
+    #[test]
+    fn a_wrong_verdict_is_reported_as_a_bug_and_never_written() {
+        for (file, bug) in [
+            ("sparrow", "case 1: the solver says `tie`, and the check says `Bob win`"),
+            ("tictactoe", "case 1: the solver says `Empate`, and the check says `Branco ganhou`"),
+        ] {
+            let input = Input { name: None, source: Source::Path(format!("data/{file}/sample.in").into()) };
+            let job = Verified(Solve { misread: Some(Misreadings::only(0)), ..Solve::default() });
+            let mut run =
+                Run::start(&Engine::new(1, 0).unwrap(), vec![input], Plan { games: GAMES, ..Plan::default() }, job)
+                    .unwrap();
+            let first =
+                run.find_map(|event| if let Event::Cases(solved) = event { Some(solved) } else { None }).unwrap();
+            assert_eq!((first.text.len(), first.bug.as_deref()), (0, Some(bug)));
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 mod audit;
 mod bad_input;
+mod certificates;
 mod check;
 mod confinement;
 mod explain;

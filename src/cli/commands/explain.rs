@@ -7,7 +7,8 @@ use crate::cli::files::cases;
 use crate::cli::files::inputs::Test;
 use crate::cli::files::output::Output;
 use crate::cli::flags::{Destination, Reading, Solving};
-use crate::cli::{Exit, Failure};
+use crate::cli::{Exit, Failure, system};
+use crate::report::count_of;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -16,6 +17,9 @@ pub struct Args {
     /// The case, from 1
     #[arg(long, value_name = "K")]
     case: u64,
+    /// Sparrow: play these discards and claims first, such as 'A2 pass B3 pong'
+    #[arg(long, value_name = "MOVES", default_value = "", hide_default_value = true)]
+    moves: String,
     #[command(flatten)]
     destination: Destination,
     #[command(flatten)]
@@ -31,9 +35,16 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
         let (game, picked) =
             cases::pick(&engine, &test, args.reading.plan(), &[args.case..=args.case], args.solving.workers.progress)?;
         let case = &picked[&args.case];
-        let context = |shares: u32| engine.context(args.solving.timeout().map(|timeout| timeout / shares));
-        let (verdict, why) = game.explain(&case.record, &context).ok_or("the case breaks the rules")?;
-        let text = format!("{}, case {} (line {}): {verdict}\n\n{why}", test.name, args.case, case.line);
+        let moves: Vec<_> = args
+            .moves
+            .split(|character: char| character.is_whitespace() || character == ',')
+            .filter(|word| !word.is_empty())
+            .collect();
+        let explained = game.explain(&case.record, &moves, &mut engine.context(args.solving.timeout()));
+        let (verdict, why) = system::check_signals().and(explained.map_err(Failure::from))?;
+        let after =
+            if moves.is_empty() { String::new() } else { format!(", after {}", count_of(moves.len() as u64, "move")) };
+        let text = format!("{}, case {} (line {}){after}: {verdict}\n\n{why}", test.name, args.case, case.line);
         Ok((text.into_bytes(), if verdict == Verdict::Unknown { Exit::UNKNOWN } else { Exit::DONE }))
     })
 }

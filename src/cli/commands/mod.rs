@@ -7,6 +7,8 @@ pub mod extract;
 pub mod generate;
 pub mod grade;
 pub mod profile;
+pub mod prove;
 pub mod solve;
 pub mod stress;
 pub mod validate;
+pub mod verify;

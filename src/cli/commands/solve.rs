@@ -15,7 +15,7 @@ use crate::cli::{Exit, Failure, flags};
 use crate::game::{Effort, Method};
 use crate::games::GAMES;
 use crate::pipeline::{Engine, Event, Opened, Plan, Rejection, Selection};
-use crate::report::{Layout, Solve, Solved, Tally, count_of, grouped};
+use crate::report::{Layout, Solve, Solved, Tally, Verified, count_of, grouped};
 use crate::{Verdict, report};
 
 #[derive(clap::Args)]
@@ -35,6 +35,9 @@ pub struct Args {
     /// Mark a bad case invalid, and go on wherever the next one is certain
     #[arg(long)]
     keep_going: bool,
+    /// Prove and check each verdict before writing it
+    #[arg(long, conflicts_with = "misread")]
+    verify: bool,
     /// Write an .ans beside each input
     #[arg(long)]
     write_answers: bool,
@@ -110,7 +113,12 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
 
     let mut report = Report { args, tests: &tests, layout, file: None, answers: None, totals: Totals::default() };
     Output::open(args.destination.output.as_deref(), &tests.files)?.fill(|output| {
-        let mut session = Session::start(&engine, &tests.files, plan, job, args.solving.workers.progress)?;
+        let (files, mode) = (&tests.files, args.solving.workers.progress);
+        let mut session = if args.verify {
+            Session::start(&engine, files, plan, Verified(job), mode)
+        } else {
+            Session::start(&engine, files, plan, job, mode)
+        }?;
         if let Some(cases) = expected {
             session.expect(cases);
         }
@@ -158,6 +166,12 @@ impl Report<'_> {
             }
             Event::Cases(solved) => {
                 output.write(&solved.text)?;
+                if let Some((bug, file)) = solved.bug.zip(self.file.as_ref()) {
+                    let name = &self.tests.files[file.index].name;
+                    return Err(
+                        format!("{name}: {bug}; this is a bug in umpire, so please report it with that case").into()
+                    );
+                }
                 self.totals.tally += solved.tally;
                 self.totals.effort += solved.effort;
                 if solved.tally.of(Verdict::Unknown) > 0 {
@@ -227,7 +241,7 @@ impl Totals {
         }
         let mut summary = format!("{} in {:.3} s, {}", self.tally, time.as_secs_f64(), rate(self.tally.total(), time));
         if args.stats {
-            let Effort { nodes, probes, hits, stores, .. } = self.effort;
+            let Effort { nodes, probes, hits, stores } = self.effort;
             let share = 100.0 * hits as f64 / probes.max(1) as f64;
             let (size, [hits, probes, stores]) = (args.solving.cache_mb, [hits, probes, stores].map(grouped));
             summary += &format!(

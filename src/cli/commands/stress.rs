@@ -104,8 +104,7 @@ fn describe(args: &Args, engine: &Engine, failed: &Failed, cases: u64, suspects:
     } else if suspects.gave_up {
         text += "Gave up naming the mistake: the time for that ran out.\n";
     }
-    let context = |shares: u32| engine.context(args.solving.timeout().map(|timeout| timeout / shares));
-    if let Some((verdict, why)) = game.explain(record, &context) {
+    if let Ok((verdict, why)) = game.explain(record, &[], &mut engine.context(args.solving.timeout())) {
         text += &format!("\nThe right answer to case {} is {verdict}.\n\n{why}", failed.first + 1);
     }
     text

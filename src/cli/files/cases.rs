@@ -9,8 +9,10 @@ use crate::cli::Failure;
 use crate::cli::session::Session;
 use crate::cli::terminal::console::Mode;
 use crate::game::{Context, Game};
+use crate::games::sparrow::Sparrow;
 use crate::pipeline::{Case, Engine, Event, Job, Nothing, Opened, Plan, Run, Selection, Worked};
 use crate::report::count_of;
+use crate::testsets::Spool;
 
 /// The number of cases that a file announces or, if it does not, holds.
 pub fn count(engine: &Arc<Engine>, test: &Test, plan: Plan) -> Result<u64, Failure> {
@@ -78,4 +80,48 @@ pub fn pick(
         }
     }
     Ok((game.ok_or(Failure::Shown)?, picked))
+}
+
+/// Refuses a file of the game that has no certificates.
+pub fn demand_sparrow(file: &Opened, test: &Test) -> Result<(), Failure> {
+    if file.game.name() == Sparrow.name() {
+        return Ok(());
+    }
+    Err(format!(
+        "{} is {} input, and only sparrow has certificates; `umpire explain` shows a game's winning line",
+        test.name,
+        file.game.name()
+    )
+    .into())
+}
+
+/// The job that keeps each sound record.
+pub struct Keep;
+
+impl Job for Keep {
+    type Item = Vec<u8>;
+    type Output = Vec<Vec<u8>>;
+
+    fn case(&self, case: &Case<'_>, _: &mut Context<'_>) -> Option<Vec<u8>> {
+        case.file.game.is_sound(case.record).then(|| case.record.to_vec())
+    }
+
+    fn finish(&self, _: &Opened, worked: Worked<Vec<u8>>) -> (Vec<Vec<u8>>, usize) {
+        let bytes = worked.items.iter().map(|record| record.len() + size_of_val(record)).sum();
+        (worked.items, bytes)
+    }
+}
+
+/// All the deals of a Sparrow file.
+pub fn spool_deals(engine: &Arc<Engine>, test: &Test, plan: Plan, mode: Mode) -> Result<Spool, Failure> {
+    let (mut session, mut deals) =
+        (Session::start(engine, std::slice::from_ref(test), plan, Keep, mode)?, Spool::new(&Sparrow));
+    while let Some(event) = session.next_sound()? {
+        match event {
+            Event::Begin(file) => demand_sparrow(&file, test)?,
+            Event::Cases(records) => records.iter().try_for_each(|record| deals.push(record))?,
+            _ => {}
+        }
+    }
+    Ok(deals)
 }

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::fs;
 use std::io::{
-    IsTerminal, {self},
+    IsTerminal, Read, {self},
 };
 use std::path::{Path, PathBuf};
 
@@ -54,6 +54,14 @@ impl Test {
         }
         let source = self.path.clone().map_or_else(|| Source::Reader(Box::new(io::stdin())), Source::Path);
         Input { name: Some(self.name.clone()), source }
+    }
+
+    /// Its bytes, as a stream.
+    pub fn open(&self) -> Result<Box<dyn Read + Send>, Failure> {
+        Ok(match &self.path {
+            Some(path) => Box::new(fs::File::open(path).map_err(Failure::io("read", path))?),
+            None => Box::new(io::stdin()),
+        })
     }
 
     /// Where its answer file is.

@@ -1,6 +1,6 @@
 //! Sparrow, a mahjong endgame with open hands and an open wall. `docs/rules.md` has the rules.
 
-#[cfg(feature = "cli")]
+pub mod certificate;
 pub mod explain;
 pub mod generate;
 #[cfg(feature = "cli")]

@@ -64,8 +64,16 @@ fn story(game: &CubeGame, found: Completed) -> String {
 }
 
 impl Explain for TicTacToe {
-    fn explain<'c>(&self, record: &[u8], _: &dyn Fn(u32) -> Context<'c>) -> Option<(Verdict, String)> {
-        let game = CubeGame::from_record(record)?;
+    fn confirm(&self, record: &[u8], _: &mut Context<'_>) -> Result<Verdict, String> {
+        let game = CubeGame::from_record(record).ok_or("the case breaks the rules")?;
+        Ok(player_of(first_line(&game).map(|found| found.on_move)))
+    }
+
+    fn explain(&self, record: &[u8], moves: &[&str], _: &mut Context<'_>) -> Result<(Verdict, String), String> {
+        if !moves.is_empty() {
+            return Err("--moves is for sparrow; a game of tictactoe lists all its moves".to_owned());
+        }
+        let game = CubeGame::from_record(record).ok_or("the case breaks the rules")?;
         let (size, decider) = (game.size(), first_line(&game));
         let mut text = match decider {
             Some(found) => story(&game, found),
@@ -82,6 +90,6 @@ impl Explain for TicTacToe {
         } else {
             text += &format!("\nA cube of size {size} is too large to draw.\n");
         }
-        Some((player_of(decider.map(|found| found.on_move)), text))
+        Ok((player_of(decider.map(|found| found.on_move)), text))
     }
 }

@@ -1,10 +1,33 @@
 //! The value of a game in progress, and a line of best play.
 
+use std::time::Instant;
+
 use crate::game::{Context, Stopped, Verdict};
-use crate::games::sparrow::rules::{BySeat, Hand, Move, Phase, Side, Table, Tile};
-use crate::games::sparrow::search::player::Player;
-use crate::games::sparrow::search::question::{Position, Question, Reply};
-use crate::games::sparrow::search::tree::Search;
+use crate::games::sparrow::rules::{BySeat, Phase, Seat, Side, Step, Table, Tile};
+use crate::games::sparrow::search::solve::{self, verdict_of};
+use crate::games::sparrow::search::{Position, Question, Reply, Search};
+
+/// The nodes that each move gets in the first round. Each later round has four times as many.
+const FIRST_ROUND: u64 = 20_000;
+
+/// What a move leads to under best play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Value {
+    /// Who wins.
+    pub verdict: Verdict,
+    /// The fewest wall tiles, counted from the start of the deal, with which the winner can force its win. It is `None` for a
+    /// tie, and if it was not found in time.
+    pub by_draw: Option<usize>,
+}
+
+fn position(table: &Table<'_>, seat: Seat) -> Position {
+    Position { hands: BySeat(table.hands.0.map(|counts| counts.tiles().collect())), seat, is_deal: false }
+}
+
+fn successors<'a>(table: &Table<'a>) -> impl Iterator<Item = Table<'a>> {
+    table.moves().into_iter().filter_map(|step| table.play(step))
+}
 
 /// Whether `side` can force a win with no more than `draws` further draws.
 fn can_force(table: &Table<'_>, side: Side, draws: usize, context: &mut Context<'_>) -> Result<bool, Stopped> {
@@ -13,16 +36,12 @@ fn can_force(table: &Table<'_>, side: Side, draws: usize, context: &mut Context<
         Err(verdict) => return Ok(verdict == side.verdict()),
     };
     if table.phase == Phase::Draw(mover) {
-        let players = BySeat(table.hands.0.map(|counts| {
-            let hand: Hand = counts.tiles().collect();
-            Player::new(hand, counts.0.iter().sum::<u8>() / 3)
-        }));
         let question = Question { attacker: side, horizon: draws as u8 };
-        let reply = Search::new(Position { players, seat: mover }, table.wall, context).ask(question, u64::MAX)?;
-        return Ok(reply == Some(Reply::Wins(side)));
+        return Ok(Search::new(position(table, mover), table.wall, false, context).ask(question, u64::MAX)?
+            == Some(Reply::Wins(side)));
     }
     let chooses = mover.side() == side;
-    for next in table.moves().into_iter().filter_map(|step| table.play(step)) {
+    for next in successors(table) {
         if can_force(&next, side, draws, context)? == chooses {
             return Ok(chooses);
         }
@@ -30,30 +49,98 @@ fn can_force(table: &Table<'_>, side: Side, draws: usize, context: &mut Context<
     Ok(!chooses)
 }
 
-/// The side that can force a win, and the fewest further draws that it needs. `None` is a tie.
-pub fn winner(table: &Table<'_>, context: &mut Context<'_>) -> Result<Option<(Side, usize)>, Stopped> {
-    for draws in 0..=table.wall.len() {
-        for side in [Side::Alice, Side::Bob] {
-            if can_force(table, side, draws, context)? {
-                return Ok(Some((side, draws)));
-            }
+/// The verdict under best play. It is often far quicker to find than the fewest draws are.
+fn verdict(table: &Table<'_>, context: &mut Context<'_>) -> Result<Verdict, Stopped> {
+    let side = match table.mover() {
+        Ok(seat) if table.phase == Phase::Draw(seat) => {
+            return solve::winner(&position(table, seat), table.wall, context).map(verdict_of);
+        }
+        Ok(seat) => seat.side(),
+        Err(verdict) => return Ok(verdict),
+    };
+    let mut best = side.other().verdict();
+    for next in successors(table) {
+        best = std::cmp::max_by_key(best, verdict(&next, context)?, |&verdict| side.score(verdict));
+        if best == side.verdict() {
+            break;
         }
     }
-    Ok(None)
+    Ok(best)
 }
 
-/// The verdict that [`winner`] stands for.
-pub fn verdict_of(winner: Option<(Side, usize)>) -> Verdict {
-    winner.map_or(Verdict::Tie, |(side, _)| side.verdict())
+/// The work on one table's value, which can be broken off and taken up again.
+pub struct Valuation<'a> {
+    table: Table<'a>,
+    /// The tiles that have left the wall.
+    drawn: usize,
+    /// What is known so far.
+    pub value: Value,
+    /// The winner needs at least this many further draws.
+    draws: usize,
 }
 
-/// Moves from `table` to the end of the game, given its [`winner`]. The winner takes the fewest draws that it can, and
+impl<'a> Valuation<'a> {
+    pub fn new(table: Table<'a>, drawn: usize) -> Self {
+        Self { table, drawn, value: Value { verdict: Verdict::Unknown, by_draw: None }, draws: 0 }
+    }
+
+    /// Goes on until the value is known in full.
+    pub fn finish(&mut self, context: &mut Context<'_>) -> Result<Option<(Side, usize)>, Stopped> {
+        // A win within a few draws is found soonest by looking for just that.
+        while self.value.verdict == Verdict::Unknown && self.draws <= self.table.wall.len().min(2) {
+            for side in [Side::Alice, Side::Bob] {
+                if can_force(&self.table, side, self.draws, context)? {
+                    self.value.verdict = side.verdict();
+                }
+            }
+            self.draws += usize::from(self.value.verdict == Verdict::Unknown);
+        }
+        if self.value.verdict == Verdict::Unknown {
+            self.value.verdict = verdict(&self.table, context)?;
+        }
+        let Some(side) = [Side::Alice, Side::Bob].into_iter().find(|side| side.verdict() == self.value.verdict) else {
+            return Ok(None);
+        };
+        while self.value.by_draw.is_none() {
+            if can_force(&self.table, side, self.draws, context)? {
+                self.value.by_draw = Some(self.drawn + self.draws);
+            } else {
+                self.draws += 1;
+            }
+        }
+        Ok(Some((side, self.draws)))
+    }
+}
+
+/// The value of each table. They take turns under a growing budget, so time that one does not use goes to the others.
+pub fn values(mut valuations: Vec<Valuation<'_>>, context: &mut Context<'_>) -> Vec<Value> {
+    let (mut open, mut budget): (Vec<_>, _) = (valuations.iter_mut().collect(), FIRST_ROUND);
+    while !open.is_empty() {
+        open.retain_mut(|valuation| {
+            valuation.finish(&mut Context { node_limit: Some(context.effort.nodes + budget), ..*context }).is_err()
+        });
+        open.retain(|_| !context.is_over());
+        budget = budget.saturating_mul(4).min(1 << 50);
+    }
+    valuations.iter().map(|valuation| valuation.value).collect()
+}
+
+/// The same context, with half of the time that it has left.
+pub fn halved<'c>(context: &Context<'c>) -> Context<'c> {
+    Context {
+        deadline: context.deadline.map(|end| end - end.saturating_duration_since(Instant::now()) / 2),
+        ..*context
+    }
+}
+
+/// Moves from `table` to the end of the game, given its winner and the fewest draws that it needs.
+/// The winner takes the fewest draws that it can, and
 /// the loser holds out for the most.
 pub fn best_play(
     mut table: Table<'_>,
     winner: Option<(Side, usize)>,
     context: &mut Context<'_>,
-) -> Result<Vec<Move>, Stopped> {
+) -> Result<Vec<Step>, Stopped> {
     let mut line = Vec::new();
     let unused = table.wall.len() - winner.map_or(0, |(_, draws)| draws);
     while let Ok(seat) = table.mover() {
@@ -64,7 +151,7 @@ pub fn best_play(
             let neighbours = |tile: Tile| table.hands[seat].tiles().filter(|other| other.goes_with(tile)).count();
             (
                 next.mover().map_or_else(|verdict| -seat.side().score(verdict), |_| 0),
-                if let Move::Discard(tile) = step { neighbours(tile) } else { 0 },
+                if let Step::Discard(tile) = step { neighbours(tile) } else { 0 },
             )
         });
         let mut best = choices[0];

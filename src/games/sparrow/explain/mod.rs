@@ -1,4 +1,6 @@
-//! Why a deal has its verdict.
+//! Why a deal has its verdict, and what other moves would lead to.
 
 pub mod best_play;
+pub mod position;
+#[cfg(feature = "cli")]
 mod story;

@@ -2,10 +2,12 @@
 
 use std::fmt::Display;
 
-use super::best_play::{best_play, verdict_of, winner};
-use crate::game::{Context, Explain, Stopped, Verdict};
+use super::best_play::{Valuation, Value, best_play, halved, values};
+use super::position::{Move, Position};
+use crate::game::{Context, Explain, Verdict};
 use crate::games::sparrow::Sparrow;
-use crate::games::sparrow::rules::{BySeat, COPIES, Counts, Deal, Move, Phase, Seat, Table, Tile};
+use crate::games::sparrow::rules::{BySeat, COPIES, Counts, Deal, Phase, Seat, Step, Table, Tile};
+use crate::games::sparrow::search::solve;
 
 const WALL_TILES_PER_LINE: usize = 20;
 
@@ -18,6 +20,9 @@ fn named(seat: Seat) -> String {
 }
 
 fn waits(hand: Counts) -> String {
+    if hand.size() % 3 == 2 {
+        return if hand.wins() { "has won" } else { "has to discard" }.to_owned();
+    }
     let tiles = spaced(Tile::all().filter(|&tile| hand.of(tile) < COPIES && hand.with(tile).wins()));
     if tiles.is_empty() { "no wait".to_owned() } else { format!("waits for {tiles}") }
 }
@@ -31,79 +36,161 @@ fn hands(table: &Table<'_>) -> Vec<String> {
     Seat::ALL.map(hand).into_iter().chain([format!("  {:<15} {wall}", "wall")]).collect()
 }
 
-/// A line for each turn, and the winning hand.
-fn narrate(mut table: Table<'_>, moves: &[Move]) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    let mut laid_out: BySeat<Vec<String>> = BySeat::default();
-    let mut last: Option<(Seat, Move)> = None;
-    for &step in moves {
-        let (Ok(seat), Some(next)) = (table.mover(), table.play(step)) else { break };
-        let deed = match (step, table.phase) {
-            (Move::Discard(tile), _) => format!("discards {tile}"),
-            (Move::Pass, Phase::Claim { tile, .. }) => format!("could claim {tile}, and lets it pass"),
-            (claim, Phase::Claim { tile, .. }) => {
-                laid_out[seat].push(spaced(vec![tile; if claim == Move::Kong { 4 } else { 3 }]));
-                format!("claims {tile} for a {claim:?}")
-            }
-            _ => table.wall.first().map_or("finds the wall empty: a tie".to_owned(), |tile| format!("draws {tile}")),
-        };
-        match lines.last_mut().filter(|_| last.is_some_and(|(mover, step)| mover == seat && step != Move::Pass)) {
-            Some(line) => *line += &format!(", {deed}"),
-            None => lines.push(format!("  {:<15} {deed}", named(seat))),
-        }
-        (table, last) = (next, Some((seat, step)));
-    }
-    if let Phase::Won(seat) = table.phase
-        && let Some((sets, pair)) = table.hands[seat].split()
-    {
-        let how = if let Some((_, Move::Discard(tile))) = last { format!("wins on {tile}") } else { "wins".to_owned() };
-        let concealed = sets.into_iter().map(spaced).chain([spaced([pair; 2])]).map(|set| format!("[{set}]"));
-        let sets = concealed.chain(laid_out[seat].iter().map(|set| format!("[{set}, laid out]")));
-        lines.push(format!("  {:<15} {how} with {}", named(seat), spaced(sets)));
-    }
-    lines
+/// Tells a game, a line for each turn.
+struct Narrator<'a> {
+    table: Table<'a>,
+    wall_len: usize,
+    laid_out: BySeat<Vec<String>>,
+    last: Option<(Seat, Step)>,
 }
 
-/// The verdict after each discard that is open to seat 1.
-fn first_discards<'c>(start: &Table<'_>, context: &dyn Fn(u32) -> Context<'c>) -> Vec<String> {
-    let Some(table) = start.play(Move::Draw).filter(|table| table.mover().is_ok()) else {
-        return vec![format!(
-            "Seat 1 never discards: {}.",
-            if start.wall.is_empty() { "the wall is empty" } else { "it wins on its draw" }
-        )];
-    };
-    let mut lines = vec![format!("Seat 1's discards, after it draws {}:", start.wall[0])];
-    let tiles: Vec<Tile> = table.hands[Seat::FIRST].kinds().collect();
-    for (tile, next) in tiles.iter().filter_map(|&tile| Some((tile, table.play(Move::Discard(tile))?))) {
-        let value = match (next.phase, winner(&next, &mut context(tiles.len() as u32))) {
-            (Phase::Won(seat), _) => format!("{}: {seat} wins on it", seat.side().verdict()),
-            (_, Ok(Some((side, draws)))) => format!("{} by draw {}", side.verdict(), draws + 1),
-            (_, Ok(None)) => Verdict::Tie.to_string(),
-            (_, Err(Stopped)) => "unknown: not decided in time".to_owned(),
-        };
-        lines.push(format!("  {tile:<3} {value}"));
+impl<'a> Narrator<'a> {
+    fn valuation(&self, table: Table<'a>) -> Valuation<'a> {
+        Valuation::new(table, self.wall_len - table.wall.len())
     }
-    lines
+
+    /// The lines for some steps. Each claim that they decline is added to `declined`, with the place of its line.
+    fn tell(&mut self, steps: &[Step], declined: &mut Vec<(usize, Step, Table<'a>)>) -> Vec<String> {
+        let mut lines: Vec<String> = Vec::new();
+        for &step in steps {
+            let table = self.table;
+            let (Ok(seat), Some(next)) = (table.mover(), table.play(step)) else { break };
+            let deed = match (step, table.phase, table.wall.first()) {
+                (Step::Discard(tile), ..) => format!("discards {tile}"),
+                (Step::Pass, Phase::Claim { tile, .. }, _) => {
+                    declined.extend(
+                        [Step::Pong, Step::Kong]
+                            .into_iter()
+                            .filter_map(|claim| Some((lines.len(), claim, table.play(claim)?))),
+                    );
+                    format!("could claim {tile}, and lets it pass")
+                }
+                (claim, Phase::Claim { tile, .. }, _) => {
+                    self.laid_out[seat].push(spaced(vec![tile; if claim == Step::Kong { 4 } else { 3 }]));
+                    format!("claims {tile} for a {claim:?}")
+                }
+                (.., Some(tile)) => format!("draws {tile} (draw {})", self.wall_len - next.wall.len()),
+                (.., None) => "finds the wall empty: a tie".to_owned(),
+            };
+            match lines
+                .last_mut()
+                .filter(|_| self.last.is_some_and(|(mover, step)| mover == seat && step != Step::Pass))
+            {
+                Some(line) => *line += &format!(", {deed}"),
+                None => lines.push(format!("  {:<15} {deed}", named(seat))),
+            }
+            (self.table, self.last) = (next, Some((seat, step)));
+        }
+        lines.extend(self.win());
+        lines
+    }
+
+    /// The line for the winning hand, if the game has been won.
+    fn win(&self) -> Option<String> {
+        let Phase::Won(seat) = self.table.phase else { return None };
+        let (sets, pair) = self.table.hands[seat].split()?;
+        let how =
+            if let Some((_, Step::Discard(tile))) = self.last { format!("wins on {tile}") } else { "wins".to_owned() };
+        let concealed = sets.into_iter().map(spaced).chain([spaced([pair; 2])]).map(|set| format!("[{set}]"));
+        let sets = concealed.chain(self.laid_out[seat].iter().map(|set| format!("[{set}, laid out]")));
+        Some(format!("  {:<15} {how} with {}", named(seat), spaced(sets)))
+    }
+}
+
+/// A move's value, given the table just after it.
+fn worded(after: &Table<'_>, value: Value) -> String {
+    match (after.phase, value.verdict, value.by_draw) {
+        (Phase::Won(seat), verdict, _) => format!("{verdict}: {seat} wins on it"),
+        (_, Verdict::Unknown, _) => "unknown: not decided in time".to_owned(),
+        (_, verdict, Some(draw)) => format!("{verdict} by draw {draw}"),
+        (_, verdict, None) => verdict.to_string(),
+    }
+}
+
+fn choices_heading(position: &Position, deal: &Deal) -> String {
+    match (position.table().phase, position.steps().len()) {
+        (Phase::Discard(_), 1) => format!("Seat 1's discards, after it draws {}:", deal.wall()[0]),
+        (Phase::Discard(seat), _) => format!("Seat {}'s discards:", seat.index() + 1),
+        (Phase::Claim { seat, tile, .. }, _) => format!("Seat {}'s choices on {tile}:", seat.index() + 1),
+        (Phase::Tie, _) => "Seat 1 never discards: the wall is empty.".to_owned(),
+        _ => "Seat 1 never discards: it wins on its draw.".to_owned(),
+    }
+}
+
+/// The verdict from where the narrator is, best play from there, and the value of each choice in the `position`.
+fn analyse<'a>(
+    mut narrator: Narrator<'a>,
+    position: &'a Position,
+    deal: &Deal,
+    context: &mut Context<'_>,
+) -> (Verdict, Vec<Vec<String>>) {
+    let (start, here) = (narrator.table, position.table());
+    let mut valuation = narrator.valuation(start);
+    // The verdict may take all of the time. The fewest draws, and then the line, each leave half of what is left.
+    let found = valuation.finish(&mut halved(context));
+    let found = if valuation.value.verdict == Verdict::Unknown { valuation.finish(context) } else { found };
+    let Value { verdict, by_draw } = valuation.value;
+    if verdict == Verdict::Unknown {
+        return (verdict, vec![vec!["The deal was not decided in time; --solve-timeout allows more.".to_owned()]]);
+    }
+    let heading = match by_draw {
+        _ if verdict == Verdict::Tie => "Best play (neither side can force a win):".to_owned(),
+        Some(draw) => format!("Best play ({verdict:?} can force a win by draw {draw}, and no sooner):"),
+        None => format!("Best play ({verdict:?} can force a win):"),
+    };
+    let (steps, mut declined) = (found.and_then(|found| best_play(start, found, &mut halved(context))), Vec::new());
+    let mut turns =
+        steps.map_or_else(|_| vec!["  not found in time".to_owned()], |steps| narrator.tell(&steps, &mut declined));
+
+    let choices: Vec<_> =
+        here.moves().into_iter().filter_map(|step| Some((Move::of(step)?, here.play(step)?))).collect();
+    let tables = choices.iter().map(|choice| choice.1).chain(declined.iter().map(|claim| claim.2));
+    let values = values(tables.map(|table| narrator.valuation(table)).collect(), context);
+    for ((line, claim, table), &value) in declined.iter().zip(&values[choices.len()..]) {
+        turns[*line] += &format!(" (a {claim:?}: {})", worded(table, value));
+    }
+    let width = if matches!(here.phase, Phase::Claim { .. }) { 5 } else { 3 };
+    let listed = choices
+        .iter()
+        .zip(values)
+        .map(|((choice, table), value)| format!("  {choice:<width$} {}", worded(table, value)));
+    (
+        verdict,
+        vec![[vec![heading], turns].concat(), [choices_heading(position, deal)].into_iter().chain(listed).collect()],
+    )
 }
 
 impl Explain for Sparrow {
-    fn explain<'c>(&self, record: &[u8], context: &dyn Fn(u32) -> Context<'c>) -> Option<(Verdict, String)> {
-        let deal = Deal::from_record(record)?;
-        let table = Table::new(&deal);
-        let mut parts = vec![hands(&table)];
-        let found = winner(&table, &mut context(1));
-        if let Ok(winner) = found {
-            let heading = match winner {
-                Some((side, draws)) => format!("Best play ({side:?} can force a win by draw {draws}, and no sooner):"),
-                None => "Best play (neither side can force a win):".to_owned(),
-            };
-            let moves = best_play(table, winner, &mut context(1));
-            let turns = moves.map_or_else(|_| vec!["  not found in time".to_owned()], |moves| narrate(table, &moves));
-            parts.extend([[vec![heading], turns].concat(), first_discards(&table, context)]);
-        } else {
-            parts.push(vec!["The deal was not decided in time; --solve-timeout allows more.".to_owned()]);
+    fn explain(&self, record: &[u8], moves: &[&str], context: &mut Context<'_>) -> Result<(Verdict, String), String> {
+        let deal = Deal::from_record(record).ok_or("the case breaks the rules")?;
+        let mut position = Position::new(&deal);
+        for (number, word) in (1..).zip(moves) {
+            word.parse()
+                .and_then(|choice| position.play(choice))
+                .map_err(|error| format!("--moves: move {number}: {error}"))?;
         }
-        let text = parts.iter().map(|lines| lines.join("\n") + "\n").collect::<Vec<_>>().join("\n");
-        Some((found.map_or(Verdict::Unknown, verdict_of), text))
+        let mut narrator =
+            Narrator { table: Table::new(&deal), wall_len: deal.wall_len(), laid_out: BySeat::default(), last: None };
+        let mut parts = Vec::new();
+        if !moves.is_empty() {
+            parts
+                .push([vec!["The moves given:".to_owned()], narrator.tell(position.steps(), &mut Vec::new())].concat());
+        }
+        parts.push(hands(&narrator.table));
+        let (verdict, analysis) = narrator
+            .table
+            .mover()
+            .map_or_else(|verdict| (verdict, Vec::new()), |_| analyse(narrator, &position, &deal, context));
+        Ok((
+            verdict,
+            parts.into_iter().chain(analysis).map(|lines| lines.join("\n") + "\n").collect::<Vec<_>>().join("\n"),
+        ))
+    }
+
+    fn confirm(&self, record: &[u8], context: &mut Context<'_>) -> Result<Verdict, String> {
+        let deal = Deal::from_record(record).ok_or("the case breaks the rules")?;
+        solve::prove(&deal, context).map_or(Ok(Verdict::Unknown), |certificate| {
+            certificate.verify(&deal).map_err(|error| format!("its certificate does not check: {error}"))
+        })
     }
 }

@@ -150,7 +150,7 @@ fn change(tiles: &mut Vec<Tile>, dice: &mut Dice) {
             }
         }
     };
-    match dice.below(29) {
+    match dice.below(31) {
         0..6 => tiles[place] = other,
         6 => tiles[place] = any_kind(dice),
         7 if tiles.len() > DEALT => _ = tiles.splice(tiles.len() - 1.., [other]),
@@ -178,6 +178,12 @@ fn change(tiles: &mut Vec<Tile>, dice: &mut Dice) {
             [seat, seat + 1, (seat + 2 * HAND_TILES) % DEALT, on_wall]
                 .into_iter()
                 .for_each(|place| tiles[place] = kind);
+        }
+        // A seat can Kong a tile that another draws, and may have no use for.
+        29 | 30 if on_wall < tiles.len() => {
+            tiles[seat..seat + HAND_TILES].sort();
+            let (start, kind) = (seat + dice.below(HAND_TILES - 2), any_kind(dice));
+            [start, start + 1, start + 2, on_wall].into_iter().for_each(|place| tiles[place] = kind);
         }
         19 => tiles[seat..seat + HAND_TILES].copy_from_slice(&hand(dice)),
         // Everybody moves up a seat, and the new first seat gets a draw to itself.

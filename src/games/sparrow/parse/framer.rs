@@ -155,7 +155,16 @@ impl FromStr for Tile {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let unknown = || Error::invalid(None, format!("unknown tile `{}`; {}", printable(text), faults::TILES));
+        let unknown = || {
+            Error::invalid(
+                None,
+                format!(
+                    "unknown tile `{}`; {}",
+                    printable(&text.as_bytes()[..text.len().min(code::MAX_TOKEN_BYTES)]),
+                    faults::TILES
+                ),
+            )
+        };
         Self::from_code(code::of(text.trim().as_bytes())).ok_or_else(unknown)
     }
 }

@@ -12,7 +12,7 @@ impl Hand {
 
     /// The hand with these masks, each of which lies within the one before.
     #[inline]
-    pub fn from_masks(masks: [u64; 4]) -> Self {
+    pub const fn from_masks(masks: [u64; 4]) -> Self {
         Self(masks)
     }
 
@@ -61,6 +61,38 @@ impl Hand {
         Self(std::array::from_fn(|level| self.0[level] | other.0[level]))
     }
 
+    /// The smaller count of each kind.
+    #[inline]
+    #[must_use]
+    pub fn meet(self, other: Self) -> Self {
+        Self(std::array::from_fn(|level| self.0[level] & other.0[level]))
+    }
+
+    /// Only the tiles of these kinds.
+    #[inline]
+    #[must_use]
+    pub fn only(self, kinds: u64) -> Self {
+        Self(self.0.map(|level| level & kinds))
+    }
+
+    /// With no more of each of `kinds` than `most` has.
+    #[inline]
+    #[must_use]
+    pub fn cut(self, kinds: u64, most: Self) -> Self {
+        self.meet(most.union(Self([!kinds; 4])))
+    }
+
+    /// How many tiles there are.
+    #[inline]
+    pub fn size(&self) -> u32 {
+        self.0.iter().map(|level| level.count_ones()).sum()
+    }
+
+    /// Each tile.
+    pub fn tiles(self) -> impl Iterator<Item = Tile> {
+        self.0.into_iter().flat_map(Tile::each)
+    }
+
     /// Both hands together. A fifth copy is dropped.
     #[inline]
     #[must_use]
@@ -95,6 +127,12 @@ impl Hand {
     fn runs(&self) -> u64 {
         let suited = self.0[0] & SUITED;
         suited & suited >> 1 & suited >> 2
+    }
+
+    /// Whether some three tiles are a set.
+    #[inline]
+    pub fn has_a_set(&self) -> bool {
+        self.runs() | self.0[2] != 0
     }
 
     /// False only if the hand has no two sets without a tile in common. It takes no branch.
@@ -189,10 +227,6 @@ mod tests {
     use crate::games::sparrow::rules::Counts;
     use crate::testing::seeded;
 
-    fn size(hand: &Hand) -> u32 {
-        hand.0.iter().map(|level| level.count_ones()).sum()
-    }
-
     /// Calls `visit` with every hand that has `left` more tiles, all of kinds in `kinds`.
     fn each_hand(hand: Hand, kinds: u64, left: u8, visit: &mut impl FnMut(Hand)) {
         if left == 0 {
@@ -250,7 +284,7 @@ mod tests {
             prop_assert_eq!(Hand::unpack(hand.pack()), hand);
             for tile in Tile::each(hand.waits(sets) & !hand.at_least(4)) {
                 let part = hand.winning_part(sets, tile);
-                prop_assert_eq!((size(&part), part.beyond(&hand)), (3 * u32::from(sets) + 1, 0));
+                prop_assert_eq!((part.size(), part.beyond(&hand)), (3 * u32::from(sets) + 1, 0));
                 prop_assert!(part.waits(sets) & tile.bit() != 0);
             }
         }

@@ -21,6 +21,17 @@ impl Counts {
         self.0[tile.index()]
     }
 
+    /// How many tiles there are.
+    pub fn size(&self) -> usize {
+        self.0.iter().copied().map(usize::from).sum()
+    }
+
+    /// Whether it has at least as many of each kind as `other`.
+    #[inline]
+    pub fn contains(&self, other: &Self) -> bool {
+        self.0.iter().zip(&other.0).fold(true, |all, (ours, theirs)| all & (ours >= theirs))
+    }
+
     /// With one more tile.
     #[must_use]
     pub fn with(mut self, tile: Tile) -> Self {
@@ -29,6 +40,7 @@ impl Counts {
     }
 
     /// Without these tiles, if they are all there.
+    #[inline]
     pub fn without(mut self, tiles: &[Tile]) -> Option<Self> {
         for tile in tiles {
             self.0[tile.index()] = self.of(*tile).checked_sub(1)?;
@@ -56,12 +68,17 @@ impl Counts {
         self.kinds().find_map(|pair| Some((self.without(&[pair, pair])?.sets()?, pair)))
     }
 
-    /// The lowest tile is in three of a kind, or starts a run within its suit.
+    /// The sets whose lowest tile is the kind numbered `low`: three of it, and a run within its suit.
+    #[inline]
+    pub fn sets_from(low: usize) -> impl Iterator<Item = [Tile; 3]> {
+        let steps = if low < 27 && low % 9 < 7 { 0..2 } else { 0..1 };
+        steps.map(move |step| [low, low + step, low + 2 * step].map(Tile::from_index))
+    }
+
+    /// The lowest tile has to start a set.
     fn sets(self) -> Option<Vec<[Tile; 3]>> {
         let Some(low) = self.kinds().next() else { return Some(Vec::new()) };
-        let starts_run = low.index() < 27 && low.index() % 9 < 7;
-        let run = starts_run.then(|| [0, 1, 2].map(|step| Tile::from_index(low.index() + step)));
-        [Some([low; 3]), run].into_iter().flatten().find_map(|set| {
+        Self::sets_from(low.index()).find_map(|set| {
             let mut sets = self.without(&set)?.sets()?;
             sets.insert(0, set);
             Some(sets)
@@ -93,7 +110,7 @@ pub enum Phase {
 
 /// One step of play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Move {
+pub enum Step {
     /// Take the first tile left on the wall.
     Draw,
     /// Give up a concealed tile.
@@ -134,29 +151,29 @@ impl<'a> Table<'a> {
     }
 
     /// The legal moves.
-    pub fn moves(&self) -> Vec<Move> {
+    pub fn moves(&self) -> Vec<Step> {
         match self.phase {
-            Phase::Draw(_) => vec![Move::Draw],
-            Phase::Discard(seat) => self.hands[seat].kinds().map(Move::Discard).collect(),
+            Phase::Draw(_) => vec![Step::Draw],
+            Phase::Discard(seat) => self.hands[seat].kinds().map(Step::Discard).collect(),
             Phase::Claim { seat, tile, .. } if self.hands[seat].of(tile) == 3 => {
-                vec![Move::Pass, Move::Pong, Move::Kong]
+                vec![Step::Pass, Step::Pong, Step::Kong]
             }
-            Phase::Claim { .. } => vec![Move::Pass, Move::Pong],
+            Phase::Claim { .. } => vec![Step::Pass, Step::Pong],
             Phase::Won(_) | Phase::Tie => Vec::new(),
         }
     }
 
     /// The table after a move, if that is legal.
-    pub fn play(mut self, step: Move) -> Option<Self> {
+    pub fn play(mut self, step: Step) -> Option<Self> {
         self.phase = match (self.phase, step) {
-            (Phase::Draw(seat), Move::Draw) => match self.wall.split_off_first() {
+            (Phase::Draw(seat), Step::Draw) => match self.wall.split_off_first() {
                 None => Phase::Tie,
                 Some(&tile) => {
                     self.hands[seat] = self.hands[seat].with(tile);
                     if self.hands[seat].wins() { Phase::Won(seat) } else { Phase::Discard(seat) }
                 }
             },
-            (Phase::Discard(from), Move::Discard(tile)) => {
+            (Phase::Discard(from), Step::Discard(tile)) => {
                 self.hands[from] = self.hands[from].without(&[tile])?;
                 if let Some(winner) = from.others().find(|&seat| self.hands[seat].with(tile).wins()) {
                     self.hands[winner] = self.hands[winner].with(tile);
@@ -168,12 +185,12 @@ impl<'a> Table<'a> {
                     Phase::Draw(from.next())
                 }
             }
-            (Phase::Claim { from, .. }, Move::Pass) => Phase::Draw(from.next()),
-            (Phase::Claim { seat, tile, .. }, Move::Pong) => {
+            (Phase::Claim { from, .. }, Step::Pass) => Phase::Draw(from.next()),
+            (Phase::Claim { seat, tile, .. }, Step::Pong) => {
                 self.hands[seat] = self.hands[seat].without(&[tile; 2])?;
                 Phase::Discard(seat)
             }
-            (Phase::Claim { seat, tile, .. }, Move::Kong) => {
+            (Phase::Claim { seat, tile, .. }, Step::Kong) => {
                 self.hands[seat] = self.hands[seat].without(&[tile; 3])?;
                 Phase::Draw(seat)
             }

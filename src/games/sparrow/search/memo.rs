@@ -1,8 +1,10 @@
 //! How the search keeps its proofs in the shared cache.
 //!
-//! A proof says that one side wins with any hands that hold certain tiles. So its key has everything else that decides
-//! the value: the loser's hands, each seat's number of sets, the seat to draw, the winner, and the rest of the wall.
-//! Nothing in it is particular to one case. The key is a 128-bit hash of all that.
+//! A proof holds for whole ranges of hands, so a key has only the rest of what decides the value: each seat's number of sets, the
+//! seat to draw, the winner, and the rest of the wall. All that the losers could have kept goes into it too, to group the proofs
+//! that are likely to apply. The key is a 128-bit hash of that. Many proofs share it, and each is checked against the hands.
+//! Nothing in a key is particular to one case, unless a certificate is being made: a lemma's number means something only to
+//! the search that noted it.
 //!
 //! The horizon is not in the key, so that one question's proofs serve the next. An entry instead says which of two
 //! things it proves, with a count of further draws:
@@ -11,12 +13,15 @@
 //!   never wins, or if those draws end within the horizon.
 //! - **Survival** for that many. It settles a question if the survivor is the defender and the horizon is no further.
 
-use xxhash_rust::xxh3::xxh3_128;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use xxhash_rust::xxh3::{xxh3_128, xxh3_128_with_seed};
 
 use super::player::Player;
-use super::proof::{PAST_HORIZON, Proof};
-use super::question::Question;
-use crate::cache::{Lease, Payload};
+use super::proof::{PAST_HORIZON, Proof, Question};
+use super::range::Range;
+use crate::cache::{Lease, Marks, Payload};
 use crate::game::{Context, Effort};
 use crate::games::sparrow::rules::{BySeat, Hand, Seat, Side, Tile};
 
@@ -25,14 +30,13 @@ const WARM_UP_NODES: u64 = 400;
 /// A position with fewer draws left is searched sooner than it is looked up.
 const MIN_DRAWS_LEFT: usize = 4;
 /// A proof that took fewer nodes is not worth an entry.
-const MIN_COST: u64 = 4;
-/// The top byte of a packed hand is free.
-const TAG_SHIFT: u32 = 56;
+const MIN_COST: u64 = 2;
 
 /// One deal's way into the cache.
 pub struct Memo<'a> {
     lease: Option<Lease<'a>>,
     wall: &'a [Tile],
+    is_proving: bool,
     /// The hash of the wall from each tile on. It is empty until the cache is first used.
     rests: Vec<u128>,
     /// The node count from which the cache is used.
@@ -46,16 +50,25 @@ pub struct Keys {
     nodes_before: u64,
 }
 
+/// Both seats' kinds in one word. Kinds that share a bit only let more proofs through to the full check.
+#[inline]
+fn fold([first, second]: [u64; 2]) -> u64 {
+    first | second << 26
+}
+
+/// What has to be true of a position for a proof to apply: the losers have discarded what is outside their ranges, and the
+/// winners have the kinds that they need.
+#[inline]
+fn marks(players: &BySeat<Player>, winner: Side, ours: [Hand; 2], theirs: [Hand; 2]) -> Marks {
+    let gone = winner.other().seats().map(|seat| players[seat].could_hold.beyond(&theirs[seat.within_side()]));
+    [fold(gone), fold(ours.map(|hand| hand.at_least(1)))]
+}
+
 impl<'a> Memo<'a> {
-    pub fn new(wall: &'a [Tile], context: &Context<'a>) -> Self {
+    pub fn new(wall: &'a [Tile], is_proving: bool, context: &Context<'a>) -> Self {
         let lease = context.cache.and_then(|cache| cache.lease());
         let from_node = if lease.is_some() { context.effort.nodes + WARM_UP_NODES } else { u64::MAX };
-        Self { lease, wall, rests: Vec::new(), from_node }
-    }
-
-    /// Whether there is a cache.
-    pub fn is_on(&self) -> bool {
-        self.lease.is_some()
+        Self { lease, wall, is_proving, rests: Vec::new(), from_node }
     }
 
     /// Whether a position with this many draws left is worth looking up.
@@ -66,8 +79,10 @@ impl<'a> Memo<'a> {
 
     #[cold]
     fn hash_wall(&mut self) {
+        static PROVERS: AtomicU64 = AtomicU64::new(1);
+        let seed = if self.is_proving { PROVERS.fetch_add(1, Relaxed) } else { 0 };
         let positions: Vec<u8> = self.wall.iter().map(|tile| tile.position() as u8).collect();
-        self.rests = (0..positions.len()).map(|drawn| xxh3_128(&positions[drawn..])).collect();
+        self.rests = (0..positions.len()).map(|drawn| xxh3_128_with_seed(&positions[drawn..], seed)).collect();
     }
 
     /// The keys of the position in which `seat` is about to draw.
@@ -79,17 +94,20 @@ impl<'a> Memo<'a> {
         let rest = self.rests[drawn];
         let turn = players.0.iter().fold(seat.index() as u64, |word, player| word << 2 | u64::from(player.sets));
         let key = |winner: Side| {
-            let [first, second] = winner.other().seats();
-            let ([a, b], [c, d]) = (players[first].hand.pack(), players[second].hand.pack());
-            xxh3_128(bytemuck::bytes_of(&[a, b, c, d, rest as u64, (rest >> 64) as u64, turn, winner as u64]))
+            let [first, second] = winner
+                .other()
+                .seats()
+                .map(|seat| players[seat].could_hold)
+                .map(|hand| hand.at_least(1) ^ hand.at_least(2) << 26);
+            xxh3_128(bytemuck::bytes_of(&[first, second, rest as u64, (rest >> 64) as u64, 2 * turn + winner as u64]))
         };
         Keys { by_winner: [key(Side::Alice), key(Side::Bob)], drawn: drawn as u8, nodes_before: effort.nodes }
     }
 
-    /// The winner, if a stored proof settles the question and needs no tile that its side lacks here.
+    /// The winner, if a stored proof settles the question and covers these hands.
     #[inline]
     pub fn recall(
-        &self,
+        &mut self,
         keys: &Keys,
         players: &BySeat<Player>,
         question: Question,
@@ -97,18 +115,33 @@ impl<'a> Memo<'a> {
         effort: &mut Effort,
     ) -> Option<Side> {
         effort.probes += 1;
+        let lease = self.lease.as_mut()?;
+        keys.by_winner.into_iter().for_each(|key| lease.prepare(key));
         let left = question.horizon - keys.drawn;
-        for winner in [Side::Alice, Side::Bob] {
-            let [first, second] = winner.seats().map(|seat| &players[seat].hand);
-            for payload in self.lease.as_ref()?.get(keys.by_winner[winner as usize]) {
-                let (tiles, is_win, further) = unpack(payload);
-                let defends = winner != question.attacker;
+        for winner in [question.attacker.other(), question.attacker] {
+            let (ours, theirs) = (winner.seats().map(|seat| players[seat].hand), winner.other().seats());
+            let applies = |payload: &Payload| {
+                let ([.., lemma], hand) =
+                    (*payload, |place: usize| Hand::unpack([payload[2 * place], payload[2 * place + 1]]));
+                let (further, is_win, defends) = ((lemma >> 32) as u8, lemma >> 40 == 1, winner != question.attacker);
                 let settles = if is_win { defends || further <= left } else { defends && further >= left };
-                if settles && tiles[0].beyond(first) | tiles[1].beyond(second) == 0 {
-                    effort.hits += 1;
-                    *proof = Proof { tiles, draws: if is_win { keys.drawn + further } else { PAST_HORIZON } };
-                    return Some(winner);
-                }
+                let covers = |place: usize| {
+                    let (loser, holds) = (&players[theirs[place]], hand(4 + place));
+                    hand(place).beyond(&ours[place]) | loser.hand.beyond(&hand(2 + place)) | holds.beyond(&loser.hand)
+                        == 0
+                        && (holds == Hand::EMPTY || loser.surplus() == 0)
+                };
+                (settles && covers(0) && covers(1)).then(|| Proof {
+                    tiles: [hand(0), hand(1)],
+                    ranges: [Range::new(hand(2), hand(4)), Range::new(hand(3), hand(5))],
+                    draws: if is_win { keys.drawn + further } else { PAST_HORIZON },
+                    hints: lemma as u32,
+                })
+            };
+            let present = marks(players, winner, ours, theirs.map(|seat| players[seat].hand));
+            if let Some(found) = lease.find(keys.by_winner[winner as usize], present, applies) {
+                (*proof, effort.hits) = (found, effort.hits + 1);
+                return Some(winner);
             }
         }
         None
@@ -116,24 +149,25 @@ impl<'a> Memo<'a> {
 
     /// Stores a finished proof.
     #[inline]
-    pub fn record(&mut self, keys: &Keys, question: Question, winner: Side, proof: &Proof, effort: &mut Effort) {
-        let cost = effort.nodes - keys.nodes_before;
-        if cost >= MIN_COST
-            && let Some(lease) = &mut self.lease
-        {
-            let is_win = proof.draws != PAST_HORIZON;
-            let further = if is_win { proof.draws } else { question.horizon } - keys.drawn;
-            let ([a, b], [c, d]) = (proof.tiles[0].pack(), proof.tiles[1].pack());
-            let payload = [a, b | u64::from(is_win) << TAG_SHIFT, c, d | u64::from(further) << TAG_SHIFT];
-            lease.put(keys.by_winner[winner as usize], payload, cost);
-            effort.stores += 1;
-        }
+    pub fn record(
+        &mut self,
+        keys: &Keys,
+        players: &BySeat<Player>,
+        question: Question,
+        winner: Side,
+        proof: &Proof,
+        effort: &mut Effort,
+    ) {
+        let Some(lease) = self.lease.as_mut().filter(|_| effort.nodes - keys.nodes_before >= MIN_COST) else { return };
+        let is_win = proof.draws != PAST_HORIZON;
+        let further = if is_win { proof.draws } else { question.horizon } - keys.drawn;
+        let (within, holds) = (proof.ranges.map(|range| range.within), proof.ranges.map(|range| range.holds));
+        let mut payload: Payload = Default::default();
+        payload[..12].copy_from_slice(
+            [proof.tiles, within, holds].map(|hands| hands.map(Hand::pack)).as_flattened().as_flattened(),
+        );
+        payload[12] = u64::from(proof.hints) | u64::from(further) << 32 | u64::from(is_win) << 40;
+        lease.put(keys.by_winner[winner as usize], marks(players, winner, proof.tiles, within), payload);
+        effort.stores += 1;
     }
-}
-
-/// An entry's tiles, whether it proves a win, and its further draws.
-#[inline]
-fn unpack([a, b, c, d]: Payload) -> ([Hand; 2], bool, u8) {
-    let untagged = |word: u64| word & ((1 << TAG_SHIFT) - 1);
-    ([Hand::unpack([a, untagged(b)]), Hand::unpack([c, untagged(d)])], b >> TAG_SHIFT == 1, (d >> TAG_SHIFT) as u8)
 }

@@ -1,11 +1,18 @@
-//! The tuned search. `docs/search.md` describes it as a whole, and [`tree`] has its rules.
+//! The tuned search. `docs/search.md` describes it as a whole, and [`tree`] says what each result proves.
 
+mod alone;
 mod bound;
+mod discard;
+mod lemmas;
 mod memo;
 mod order;
-pub mod player;
+mod player;
 mod proof;
-pub mod question;
+mod quick;
+mod range;
 pub mod solve;
-mod team;
-pub mod tree;
+mod tree;
+mod waits;
+
+pub use proof::{Question, Reply};
+pub use tree::{Position, Search};

@@ -1,24 +1,46 @@
-//! What a winning strategy needs.
+//! What the search is asked, and what it proves.
 
-use crate::games::sparrow::rules::{Hand, Seat, Tile};
+use super::range::Range;
+use crate::games::sparrow::rules::{Hand, Seat, Side, Tile};
+
+/// Can the attacker force a win with the first `horizon` tiles of the wall?
+#[derive(Clone, Copy)]
+pub struct Question {
+    pub attacker: Side,
+    pub horizon: u8,
+}
+
+/// The answer to a question.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reply {
+    /// This side can force a win: the attacker within the horizon, or the defender somewhere on the wall.
+    Wins(Side),
+    /// The attacker cannot, within the horizon.
+    Holds,
+}
 
 /// The `draws` of a defender's strategy that holds only because the horizon ends the game.
 pub const PAST_HORIZON: u8 = u8::MAX;
 
-/// The needs of the side that wins a position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A set of lemmas in a [`Book`](super::lemmas::Book). 0 is the empty one.
+pub type Link = u32;
+
+/// The positions that one side's strategy wins.
+#[derive(Clone, Copy, Debug)]
 pub struct Proof {
-    /// The tiles that each of its two seats has to hold.
+    /// The tiles that each of the winner's two seats has to hold.
     pub tiles: [Hand; 2],
+    /// The hands that each of the loser's may have.
+    pub ranges: [Range; 2],
     /// The most tiles that have left the wall when it wins, or [`PAST_HORIZON`].
     pub draws: u8,
+    /// The lemmas that it relies on, if a certificate is being made.
+    pub hints: Link,
 }
 
 impl Proof {
-    /// No needs at all.
-    pub const NOTHING: Self = Self { tiles: [Hand::EMPTY; 2], draws: 0 };
-    /// The wall has run out.
-    pub const SURVIVAL: Self = Self { draws: PAST_HORIZON, ..Self::NOTHING };
+    /// No conditions at all.
+    pub const NOTHING: Self = Self { tiles: [Hand::EMPTY; 2], ranges: [Range::ALL; 2], draws: 0, hints: 0 };
 
     /// The tiles that `seat`, one of the winner's, has to hold.
     #[inline]
@@ -26,16 +48,15 @@ impl Proof {
         &mut self.tiles[seat.within_side()]
     }
 
+    /// The range of `seat`, one of the loser's.
+    #[inline]
+    pub fn range(&mut self, seat: Seat) -> &mut Range {
+        &mut self.ranges[seat.within_side()]
+    }
+
     /// `seat` needs one more such tile.
     #[inline]
     pub fn add(&mut self, seat: Seat, tile: Tile) {
         *self.of(seat) = self.of(seat).plus(tile.bit());
-    }
-
-    /// Also answers another choice of the loser's.
-    #[inline]
-    pub fn include(&mut self, other: &Self) {
-        self.tiles = [self.tiles[0].union(other.tiles[0]), self.tiles[1].union(other.tiles[1])];
-        self.draws = self.draws.max(other.draws);
     }
 }

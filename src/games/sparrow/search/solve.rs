@@ -1,65 +1,146 @@
-//! From yes-or-no questions to a verdict.
+//! From yes-or-no questions to a verdict, and to its certificate.
 
 use super::bound;
-use super::player::Player;
-use super::question::{Position, Question, Reply};
-use super::tree::Search;
+use super::proof::{Question, Reply};
+use super::quick::Quick;
+use super::tree::{Position, Search};
 use crate::game::{Context, Method, Stopped, Verdict};
-use crate::games::sparrow::rules::{BySeat, Deal, Seat, Side, Table};
+use crate::games::sparrow::certificate::Certificate;
+use crate::games::sparrow::rules::{Deal, Side, Table, Tile};
 
 /// A wall up to this long is searched in one go.
 const FIRST_HORIZON: usize = 4;
-/// A question that takes more nodes than this is hard.
+/// Once a horizon has taken this many nodes, the next is several draws further and not one.
+const STRIDE: (u64, usize) = (1000, 4);
+/// The nodes that the quick search gets for a question, on a short wall and on a longer one. On a longer one the full search
+/// often has to follow, and then repeats that work.
+const QUICK_BUDGET: (u64, u64) = (20_000, 2000);
+const SHORT_WALL: usize = 12;
+/// A question that takes the full search more nodes than this is hard.
 const FIRST_BUDGET: u64 = 30_000;
 /// How many draws past a hard question's horizon to look.
-const LOOKS: [u8; 3] = [1, 2, 4];
+const LOOKS: [u8; 4] = [2, 4, 8, 16];
 /// A look gets the question's budget divided by this.
 const LOOK_DIVISOR: u64 = 8;
 
+const SIDES: [Side; 2] = [Side::Alice, Side::Bob];
+
 /// The verdict of a deal under best play, or [`Verdict::Unknown`] if the context ends the search.
+#[inline]
 pub fn verdict(deal: &Deal, context: &mut Context<'_>) -> Verdict {
     match context.method {
-        Method::Fast => fast(deal, context),
+        Method::Fast => winner(&Position::of(deal), deal.wall(), context).map(verdict_of),
         Method::Reference => Table::new(deal).solve(context),
     }
     .unwrap_or(Verdict::Unknown)
 }
 
-/// A forced win within the first draws is a forced win on any longer wall, since play never reaches the rest. So the
-/// horizon grows until one side has one.
-fn fast(deal: &Deal, context: &mut Context<'_>) -> Result<Verdict, Stopped> {
-    let wall = deal.wall();
-    let is_open = |side, horizon: usize| bound::can_win(deal.masks(), wall[..horizon].iter().copied().collect(), side);
-    // Most shuffled deals with a short wall end here.
-    let tiles = wall.iter().copied().collect();
-    let sides = [Side::Alice, Side::Bob].map(|side| bound::can_win(deal.masks(), tiles, side).then_some(side));
-    if sides == [None; 2] {
-        return Ok(Verdict::Tie);
+/// The verdict when this side, or neither, can force a win.
+pub fn verdict_of(winner: Option<Side>) -> Verdict {
+    winner.map_or(Verdict::Tie, Side::verdict)
+}
+
+/// The side that can force a win. The quick search goes first, over ever longer horizons as in [`deepen`].
+#[inline]
+pub fn winner(start: &Position, wall: &[Tile], context: &mut Context<'_>) -> Result<Option<Side>, Stopped> {
+    let mut horizon = wall.len().min(FIRST_HORIZON);
+    loop {
+        match ask_quickly(start, wall, horizon, context) {
+            Some(None) if horizon < wall.len() => horizon = wall.len().min(horizon + STRIDE.1),
+            Some(winner) => return Ok(winner),
+            None => return search_fully(start, wall, context),
+        }
     }
-    let start = Position { players: BySeat(deal.masks().0.map(|hand| Player::new(hand, 3))), seat: Seat::FIRST };
-    let mut search = Search::new(start, wall, context);
-    for horizon in wall.len().min(FIRST_HORIZON)..=wall.len() {
-        for attacker in sides.into_iter().flatten().filter(|&side| horizon == wall.len() || is_open(side, horizon)) {
-            let question = Question { attacker, horizon: horizon as u8 };
-            if let Reply::Wins(side) = settle(&mut search, question, wall.len() as u8)? {
-                return Ok(side.verdict());
+}
+
+/// The sides that may be able to force a win within the horizon.
+#[inline]
+fn attackers(start: &Position, wall: &[Tile]) -> impl Iterator<Item = Side> + use<> {
+    let can_win = if start.is_deal { bound::can_win(&start.hands, wall) } else { [true; 2] };
+    SIDES.into_iter().filter(move |&side| can_win[side as usize])
+}
+
+/// The side that can force a win within the horizon, if any, unless that is hard to say.
+#[inline]
+fn ask_quickly(start: &Position, wall: &[Tile], horizon: usize, context: &mut Context<'_>) -> Option<Option<Side>> {
+    let mut attackers = attackers(start, &wall[..horizon]).peekable();
+    if attackers.peek().is_some() {
+        let mut quick = Quick::new(start, context);
+        for attacker in attackers {
+            if start.is_deal && !quick.may_win_alone(attacker, &wall[..horizon]) {
+                continue;
+            }
+            if let Reply::Wins(side) = quick.ask(
+                start.seat,
+                wall,
+                Question { attacker, horizon: horizon as u8 },
+                if wall.len() <= SHORT_WALL { QUICK_BUDGET.0 } else { QUICK_BUDGET.1 },
+            )? {
+                return Some(Some(side));
             }
         }
     }
-    Ok(Verdict::Tie)
+    Some(None)
+}
+
+#[inline(never)]
+fn search_fully(start: &Position, wall: &[Tile], context: &mut Context<'_>) -> Result<Option<Side>, Stopped> {
+    if context.is_over() {
+        return Err(Stopped);
+    }
+    deepen(&mut Search::new(*start, wall, false, context), start, wall, wall.len())
+}
+
+/// The certificate of a deal's verdict.
+pub fn prove(deal: &Deal, context: &mut Context<'_>) -> Result<Certificate, Stopped> {
+    let (start, wall) = (Position::of(deal), deal.wall());
+    let mut search = Search::new(start, wall, true, context);
+    if let Some(side) = deepen(&mut search, &start, wall, wall.len().saturating_sub(1))? {
+        return Ok(Certificate(Vec::from_iter(search.claim(Reply::Wins(side)))));
+    }
+    // The bound has no lemmas, so both sides are asked about the whole wall.
+    let mut claims = Vec::new();
+    for attacker in [Side::Bob, Side::Alice] {
+        let reply = settle(&mut search, Question { attacker, horizon: wall.len() as u8 }, wall.len())?;
+        if reply != Reply::Holds {
+            return Ok(Certificate(Vec::from_iter(search.claim(reply))));
+        }
+        claims.extend(search.claim(reply));
+    }
+    Ok(Certificate(claims))
+}
+
+/// A side that can force a win, and always one if it can within the `last` horizon.
+///
+/// A forced win within the first draws is a forced win on any longer wall, since play never reaches the rest. So the horizon
+/// grows until one side has one.
+fn deepen(search: &mut Search<'_, '_>, start: &Position, wall: &[Tile], last: usize) -> Result<Option<Side>, Stopped> {
+    let mut horizon = wall.len().min(FIRST_HORIZON);
+    while horizon <= last {
+        let before = search.nodes();
+        for attacker in attackers(start, &wall[..horizon]) {
+            if let Reply::Wins(side) = settle(search, Question { attacker, horizon: horizon as u8 }, wall.len())? {
+                return Ok(Some(side));
+            }
+        }
+        horizon = (horizon + if search.nodes() - before > STRIDE.0 { STRIDE.1 } else { 1 }).min(last.max(horizon + 1));
+    }
+    Ok(None)
 }
 
 /// Answers a question, or finds a win that makes it moot.
 ///
 /// A question is hardest when the attacker only just fails, and it then often has an easy win a few draws later. So a hard
 /// one takes turns with short looks further on. The cache keeps what an interrupted search has proved.
-fn settle(search: &mut Search<'_, '_>, question: Question, wall_len: u8) -> Result<Reply, Stopped> {
-    let mut budget = if question.horizon < wall_len { FIRST_BUDGET } else { u64::MAX };
+fn settle(search: &mut Search<'_, '_>, question: Question, wall_len: usize) -> Result<Reply, Stopped> {
+    let mut budget = if usize::from(question.horizon) < wall_len { FIRST_BUDGET } else { u64::MAX };
     loop {
         if let Some(reply) = search.ask(question, budget)? {
             return Ok(reply);
         }
-        for horizon in LOOKS.iter().map(|further| question.horizon + further).filter(|&horizon| horizon <= wall_len) {
+        for horizon in
+            LOOKS.iter().map(|further| question.horizon + further).filter(|&horizon| usize::from(horizon) <= wall_len)
+        {
             // A win is a win of the whole deal, and an attacker that fails with more draws fails with fewer.
             if let Some(reply) = search.ask(Question { horizon, ..question }, budget / LOOK_DIVISOR)? {
                 return Ok(reply);

@@ -104,9 +104,10 @@ impl Board {
     pub fn lines(&self) -> Vec<Find> {
         let mut finds: Vec<_> = lines(self.size).filter_map(|line| self.find(line)).collect();
         finds.sort_by_key(|find| find.completed);
+        // In a cube of one cell, every direction gives the same line.
         for together in finds
             .chunk_by_mut(|first, second| first.completed == second.completed)
-            .filter(|together| together.len() > 1)
+            .filter(|together| together.len() > 1 && self.size > 1)
         {
             together.iter_mut().for_each(|find| find.traits |= Doubled);
         }

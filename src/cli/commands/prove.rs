@@ -1,0 +1,52 @@
+//! `umpire prove`
+
+use std::path::PathBuf;
+
+use crate::cli::files::cases;
+use crate::cli::files::inputs::Test;
+use crate::cli::files::output::Output;
+use crate::cli::flags::{CaseList, Destination, Reading, Solving};
+use crate::cli::session::Session;
+use crate::cli::terminal::console::say;
+use crate::cli::{Exit, Failure};
+use crate::pipeline::{Event, Plan};
+use crate::testsets::proofs::Prove;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A file of Sparrow deals, or - for standard input
+    file: PathBuf,
+    #[command(flatten)]
+    cases: CaseList,
+    #[command(flatten)]
+    destination: Destination,
+    #[command(flatten)]
+    reading: Reading,
+    #[command(flatten)]
+    solving: Solving,
+}
+
+pub fn run(args: &Args) -> Result<Exit, Failure> {
+    let test = Test::single(&args.file)?;
+    let plan = Plan { selection: args.cases.selection(), timeout: args.solving.timeout(), ..args.reading.plan() };
+    let tests = std::slice::from_ref(&test);
+    Output::open(args.destination.output.as_deref(), tests)?.fill(|output| {
+        let mut session = Session::start(&args.solving.engine()?, tests, plan, Prove, args.solving.workers.progress)?;
+        let mut exit = Exit::DONE;
+        while let Some(event) = session.next_sound()? {
+            args.cases.check_reached(&event, &test)?;
+            match event {
+                Event::Begin(file) => cases::demand_sparrow(&file, &test)?,
+                Event::Cases(proved) => {
+                    output.write(proved.text)?;
+                    for case in proved.unproved {
+                        say(format!("{}: case {case} was not proved in time, and has no certificate; --solve-timeout allows more", test.name));
+                        exit = Exit::UNKNOWN;
+                    }
+                }
+                _ => {}
+            }
+        }
+        Ok(exit)
+    })
+}

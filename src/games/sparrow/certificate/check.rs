@@ -1,0 +1,234 @@
+//! The checker. It plays each lemma by the rules up to the next draw, and trusts nothing of the search.
+
+use std::cell::Cell;
+
+use super::{Claim, Positions};
+use crate::games::sparrow::rules::{BySeat, Counts, Deal, KINDS, Seat, Tile};
+
+/// The steps that checking may take, for one lemma and for a whole claim. A step is a discard, a hint or a set tried.
+const MAX_STEPS: (u64, u64) = (2_000_000, 200_000_000);
+
+/// Why a claim is not accepted.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Refutation {
+    /// It names the lemma and the moves.
+    pub cause: String,
+    /// Whether the checker gave up at a limit, so that the claim may yet be true.
+    pub is_limit: bool,
+}
+
+/// A line of play on which the claim does not hold.
+struct Failure {
+    /// The last comes first.
+    moves: Vec<(Seat, &'static str, Tile)>,
+    end: End,
+}
+
+enum End {
+    Because(&'static str),
+    /// Only a hint that itself fails covers the position reached.
+    BadHint(usize),
+}
+
+type Checked = Result<(), Failure>;
+
+fn fail(end: End) -> Checked {
+    Err(Failure { moves: Vec::new(), end })
+}
+
+/// Names the move that led to a failure.
+fn after(seat: Seat, deed: &'static str, tile: Tile) -> impl FnOnce(Failure) -> Failure {
+    move |mut failure| {
+        failure.moves.push((seat, deed, tile));
+        failure
+    }
+}
+
+/// Checks a claim about a deal.
+pub fn check(claim: &Claim, deal: &Deal) -> Result<(), Refutation> {
+    let refuse = |cause: String| Err(Refutation { cause, is_limit: false });
+    let Some(wall) = deal.wall().get(..claim.draws) else {
+        return refuse(format!("the claim is for {} draws, but the wall has {}", claim.draws, deal.wall_len()));
+    };
+    let (mut results, mut steps) = (Vec::new(), 0);
+    for (place, lemma) in claim.lemmas.iter().enumerate() {
+        let checker = Checker { claim, wall, hints: &lemma.hints, results: &results, steps: Cell::new(0) };
+        let result = checker.draw(lemma.positions);
+        steps += checker.steps.get();
+        if checker.steps.get() > MAX_STEPS.0 || steps > MAX_STEPS.1 {
+            let cause = format!(
+                "lemma {place}: checking takes over {} steps for a lemma, or {} for a claim",
+                MAX_STEPS.0, MAX_STEPS.1
+            );
+            return Err(Refutation { cause, is_limit: true });
+        }
+        results.push(result);
+    }
+    let hands = BySeat(deal.hands().map(Counts::from_iter));
+    let start = Positions { seat: Seat::FIRST, drawn: 0, sets: BySeat([3; 4]), hands, holds: hands };
+    let Some(mut place) = claim.lemmas.len().checked_sub(1) else {
+        return if claim.draws == 0 && !claim.wins { Ok(()) } else { refuse("the claim has no lemma".to_owned()) };
+    };
+    if excess(claim, &claim.lemmas[place].positions, &start) != Some(None) {
+        return refuse(format!("lemma {place}, the last, does not cover the deal"));
+    }
+    while let Err(Failure { moves, end }) = &results[place] {
+        match *end {
+            End::BadHint(hint) => place = hint,
+            End::Because(cause) => {
+                let moves: String =
+                    moves.iter().rev().map(|(seat, deed, tile)| format!("{seat} {deed} {tile}, ")).collect();
+                return refuse(format!("lemma {place}: {moves}and {cause}"));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// `Some(None)` if the lemma covers the positions. If it would but for one kind in one of the other side's hands, it is a near
+/// miss, and this is that seat and kind.
+fn excess(claim: &Claim, lemma: &Positions, positions: &Positions) -> Option<Option<(Seat, usize)>> {
+    let is_alike = (lemma.seat, lemma.drawn, lemma.sets) == (positions.seat, positions.drawn, positions.sets);
+    let has_enough = claim.side.seats().iter().all(|&seat| positions.hands[seat].contains(&lemma.hands[seat]))
+        && claim.side.other().seats().iter().all(|&seat| positions.holds[seat].contains(&lemma.holds[seat]));
+    let seats =
+        claim.side.other().seats().into_iter().filter(|&seat| !lemma.hands[seat].contains(&positions.hands[seat]));
+    let mut over = seats.flat_map(|seat| {
+        (0..KINDS)
+            .filter(move |&kind| positions.hands[seat].0[kind] > lemma.hands[seat].0[kind])
+            .map(move |kind| (seat, kind))
+    });
+    (is_alike && has_enough).then(|| over.next()).filter(|_| over.next().is_none())
+}
+
+/// The check of one lemma.
+struct Checker<'a> {
+    claim: &'a Claim,
+    /// The tiles that the claim may use.
+    wall: &'a [Tile],
+    hints: &'a [usize],
+    /// What came of the earlier lemmas.
+    results: &'a [Checked],
+    steps: Cell<u64>,
+}
+
+impl Checker<'_> {
+    /// Counts some steps. Returns false once there have been too many, and the result is then thrown away.
+    fn may_go_on(&self, steps: usize) -> bool {
+        self.steps.set(self.steps.get() + steps as u64);
+        self.steps.get() <= MAX_STEPS.0
+    }
+
+    /// Whether some part of the seat's tiles, with `tile`, makes a pair and its sets.
+    fn wins(&self, positions: &Positions, seat: Seat, tile: Tile) -> bool {
+        let (hand, sets) = (positions.hands[seat].with(tile), positions.sets[seat]);
+        let with_pair = |rest: Counts, sets| {
+            rest.kinds().any(|pair| rest.without(&[pair; 2]).is_some_and(|rest| self.has_sets(rest, sets, 0)))
+        };
+        let mut with_tile = (tile.index().saturating_sub(2)..=tile.index())
+            .flat_map(Counts::sets_from)
+            .filter(|set| set.contains(&tile));
+        hand.without(&[tile; 2]).is_some_and(|rest| self.has_sets(rest, sets, 0))
+            || sets > 0 && with_tile.any(|set| hand.without(&set).is_some_and(|rest| with_pair(rest, sets - 1)))
+    }
+
+    /// Whether the tiles hold so many sets that start at the kind numbered `from`, or later.
+    fn has_sets(&self, tiles: Counts, sets: u8, from: usize) -> bool {
+        let starts_at = |low: usize| {
+            Counts::sets_from(low).any(|set| tiles.without(&set).is_some_and(|rest| self.has_sets(rest, sets - 1, low)))
+        };
+        sets == 0 || self.may_go_on(1) && (from..KINDS).any(|low| tiles.0[low] > 0 && starts_at(low))
+    }
+
+    fn won_by(&self, seat: Seat) -> Checked {
+        if seat.side() == self.claim.side { Ok(()) } else { fail(End::Because("the other side wins")) }
+    }
+
+    fn out_of_draws(&self) -> Checked {
+        if self.claim.wins { fail(End::Because("the draws run out")) } else { Ok(()) }
+    }
+
+    fn draw(&self, mut positions: Positions) -> Checked {
+        let (seat, Some(&tile)) = (positions.seat, self.wall.get(positions.drawn)) else { return self.out_of_draws() };
+        if self.wins(&positions, seat, tile) {
+            return self.won_by(seat).map_err(after(seat, "draws", tile));
+        }
+        positions.drawn += 1;
+        (positions.hands[seat], positions.holds[seat]) =
+            (positions.hands[seat].with(tile), positions.holds[seat].with(tile));
+        self.discard(&positions, seat).map_err(after(seat, "draws", tile))
+    }
+
+    /// The side needs one discard that succeeds, and has to succeed against all of the other side's.
+    fn discard(&self, positions: &Positions, seat: Seat) -> Checked {
+        let play =
+            |tile: Tile| self.offer(&positions.less(seat, tile, 1), seat, tile).map_err(after(seat, "discards", tile));
+        let mut tiles = positions.hands[seat].kinds().take_while(|_| self.may_go_on(1));
+        if seat.side() != self.claim.side {
+            return tiles.try_for_each(play);
+        }
+        tiles.fold(fail(End::Because("it has no tile to discard")), |best, tile| either(best, || play(tile)))
+    }
+
+    fn offer(&self, positions: &Positions, from: Seat, tile: Tile) -> Checked {
+        if let Some(winner) = from.others().find(|&seat| self.wins(positions, seat, tile)) {
+            return self.won_by(winner).map_err(after(winner, "takes", tile));
+        }
+        let is_open =
+            |&(seat, copies): &(Seat, u8)| positions.sets[seat] > 0 && positions.hands[seat].of(tile) >= copies;
+        let claims = |is_ours: bool| {
+            from.others()
+                .filter(move |seat| (seat.side() == self.claim.side) == is_ours)
+                .flat_map(|seat| [(seat, 2), (seat, 3)])
+                .filter(is_open)
+        };
+        let claim = |(seat, copies): (Seat, u8)| {
+            let mut positions = positions.less(seat, tile, copies);
+            positions.sets[seat] -= 1;
+            match copies {
+                2 => self.discard(&positions, seat).map_err(after(seat, "makes a Pong of", tile)),
+                _ => self.reach_draw(&positions, seat).map_err(after(seat, "makes a Kong of", tile)),
+            }
+        };
+        claims(false).try_for_each(claim)?;
+        claims(true).fold(self.reach_draw(positions, from.next()), |best, ours| either(best, || claim(ours)))
+    }
+
+    /// `seat` is about to draw, so a hint has to take over.
+    fn reach_draw(&self, positions: &Positions, seat: Seat) -> Checked {
+        if positions.drawn == self.wall.len() || !self.may_go_on(self.hints.len()) {
+            return self.out_of_draws();
+        }
+        let positions = &Positions { seat, ..*positions };
+        // What a real position would have to hold, to escape every near miss.
+        let (mut escapes, mut end) = (positions.holds, End::Because("no hint covers the position"));
+        for &hint in self.hints {
+            let lemma = &self.claim.lemmas[hint].positions;
+            match (excess(self.claim, lemma, positions), self.results[hint].is_ok()) {
+                (Some(None), true) => return Ok(()),
+                (Some(Some((seat, kind))), true) => {
+                    escapes[seat].0[kind] = escapes[seat].0[kind].max(lemma.hands[seat].0[kind] + 1)
+                }
+                (Some(_), false) => end = End::BadHint(hint),
+                (None, _) => {}
+            }
+        }
+        let is_too_many = |&seat: &Seat| escapes[seat].size() > 3 * usize::from(positions.sets[seat]) + 1;
+        if self.claim.side.other().seats().iter().any(is_too_many) { Ok(()) } else { fail(end) }
+    }
+}
+
+/// Success if either choice succeeds. Otherwise the failure to report: one that a bad hint explains, or else the later.
+fn either(first: Checked, second: impl FnOnce() -> Checked) -> Checked {
+    first.or_else(|first| second().map_err(|second| if matches!(first.end, End::BadHint(_)) { first } else { second }))
+}
+
+impl Positions {
+    /// After `seat` gives up some copies of a tile that its `hands` have.
+    fn less(mut self, seat: Seat, tile: Tile, copies: u8) -> Self {
+        for counts in [&mut self.hands[seat], &mut self.holds[seat]] {
+            counts.0[tile.index()] = counts.of(tile).saturating_sub(copies);
+        }
+        self
+    }
+}

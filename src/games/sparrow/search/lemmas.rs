@@ -1,0 +1,101 @@
+//! Keeping the search's proofs as the lemmas of a certificate.
+
+use std::collections::HashMap;
+
+use super::player::Player;
+use super::proof::{Link, Proof};
+use crate::games::sparrow::certificate::{Claim, Lemma, Positions};
+use crate::games::sparrow::rules::{BySeat, Hand, Seat, Side};
+
+/// The most lemmas that one deal's search may note, at about a hundred bytes each.
+const MAX_LEMMAS: usize = 4 << 20;
+/// Marks a link to a union of two others. Any other link is a lemma's number, from 1.
+const UNION: Link = 1 << 31;
+
+/// A lemma, with its hands packed.
+struct Note {
+    seat: Seat,
+    drawn: u8,
+    sets: [u8; 4],
+    tiles: [[u64; 2]; 2],
+    within: [[u64; 2]; 2],
+    holds: [[u64; 2]; 2],
+    hints: Link,
+}
+
+/// Every proof that the search of one deal has returned from a draw.
+#[derive(Default)]
+pub struct Book {
+    notes: Vec<Note>,
+    unions: Vec<[Link; 2]>,
+}
+
+impl Book {
+    pub fn is_full(&self) -> bool {
+        self.notes.len() >= MAX_LEMMAS
+    }
+
+    /// The lemmas of both links.
+    pub fn union(&mut self, first: Link, second: Link) -> Link {
+        if first == 0 || second == 0 || first == second {
+            return first | second;
+        }
+        self.unions.push([first, second]);
+        UNION | (self.unions.len() - 1) as Link
+    }
+
+    /// Notes the proof of the position in which `seat` is about to draw. That lemma becomes the proof's only hint.
+    pub fn note(&mut self, players: &BySeat<Player>, seat: Seat, drawn: usize, proof: &mut Proof) {
+        self.notes.push(Note {
+            seat,
+            drawn: drawn as u8,
+            sets: players.0.map(|player| player.sets),
+            tiles: proof.tiles.map(Hand::pack),
+            within: proof.ranges.map(|range| range.within.pack()),
+            holds: proof.ranges.map(|range| range.holds.pack()),
+            hints: proof.hints,
+        });
+        proof.hints = self.notes.len() as Link;
+    }
+
+    /// The claim that the lemma at `root` proves, with the lemmas that it needs.
+    pub fn claim(&self, side: Side, wins: bool, draws: usize, root: Link) -> Claim {
+        let mut claim = Claim { side, wins, draws, lemmas: Vec::new() };
+        self.copy(root, &mut claim, &mut HashMap::new());
+        claim
+    }
+
+    /// Adds the lemmas of a link to the claim, each after those that it needs, and returns their places.
+    fn copy(&self, link: Link, claim: &mut Claim, places: &mut HashMap<Link, usize>) -> Vec<usize> {
+        let (mut links, mut found) = (vec![link], Vec::new());
+        while let Some(link) = links.pop() {
+            if link & UNION != 0 {
+                links.extend(self.unions[(link ^ UNION) as usize]);
+            } else if let Some(&place) = places.get(&link) {
+                found.push(place);
+            } else if let Some(note) =
+                self.notes.get((link as usize).wrapping_sub(1)).filter(|note| usize::from(note.drawn) < claim.draws)
+            {
+                let hints = self.copy(note.hints, claim, places);
+                places.insert(link, claim.lemmas.len());
+                found.push(claim.lemmas.len());
+                claim.lemmas.push(Lemma { positions: note.positions(claim.side), hints });
+            }
+        }
+        found.sort_unstable();
+        found.dedup();
+        found
+    }
+}
+
+impl Note {
+    fn positions(&self, winner: Side) -> Positions {
+        let by_seat = |ours: [[u64; 2]; 2], theirs: [[u64; 2]; 2]| {
+            BySeat(Seat::ALL.map(|seat| {
+                Hand::unpack(if seat.side() == winner { ours } else { theirs }[seat.within_side()]).tiles().collect()
+            }))
+        };
+        let (hands, holds) = (by_seat(self.tiles, self.within), by_seat([[0; 2]; 2], self.holds));
+        Positions { seat: self.seat, drawn: self.drawn.into(), sets: BySeat(self.sets), hands, holds }
+    }
+}

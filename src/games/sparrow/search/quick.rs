@@ -1,0 +1,224 @@
+//! The search for easy questions, which are nearly all of those on a short wall.
+//!
+//! It has the rules of [`discard`](super::discard) without ranges or the cache, so a node costs a fraction as
+//! much. A result covers the loser's hands that lie within the present ones. It gives up on a question that proves hard.
+
+use super::order::latest;
+use super::waits::waits;
+use super::{Position, Question, Reply, alone};
+use crate::game::{Context, NODES_PER_CHECK};
+use crate::games::sparrow::rules::{BySeat, Hand, Seat, Side, Tile};
+
+/// Who wins, and for each of the winner's seats the kinds of which it could do without one tile, all at once.
+///
+/// Each seat has a word. The bits that are no kinds say who wins, and whether the win is real and not the horizon's.
+#[derive(Clone, Copy)]
+struct Outcome(u128);
+
+impl Outcome {
+    const REAL: u128 = 1 << 64;
+
+    /// A win that needs no tiles.
+    #[inline]
+    fn of(winner: Side) -> Self {
+        Self(!1 | winner as u128)
+    }
+
+    #[inline]
+    fn is_for(self, seat: Seat) -> bool {
+        self.0 as usize & 1 == seat.side() as usize
+    }
+
+    #[inline]
+    fn spare(self, seat: Seat) -> u64 {
+        (self.0 >> (64 * seat.within_side())) as u64
+    }
+
+    /// `seat` has none of these kinds to spare.
+    #[inline]
+    fn needing(self, seat: Seat, kinds: u64) -> Self {
+        Self(self.0 & !(u128::from(kinds) << (64 * seat.within_side())))
+    }
+
+    /// The same winner's answer to either of two choices.
+    #[inline]
+    fn and(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}
+
+/// Easy questions about one position.
+pub struct Quick<'a, 'c> {
+    hands: BySeat<Hand>,
+    sets: BySeat<u8>,
+    /// The waits of each seat but one that has to discard.
+    waits: BySeat<u64>,
+    /// The wall up to the horizon.
+    wall: &'a [Tile],
+    at_horizon: Outcome,
+    /// The discard that last won for each seat, after each draw. Draws that are far apart share a place.
+    killers: [BySeat<Tile>; 8],
+    context: &'a mut Context<'c>,
+    /// The node count at which it gives up. After that, every result is thrown away.
+    last_node: u64,
+}
+
+impl<'a, 'c> Quick<'a, 'c> {
+    #[inline]
+    pub fn new(start: &Position, context: &'a mut Context<'c>) -> Self {
+        let sets = BySeat(if start.is_deal { [3; 4] } else { start.hands.0.map(|hand| hand.size() as u8 / 3) });
+        let waits = BySeat(std::array::from_fn(|seat| waits(&start.hands.0[seat], sets.0[seat])));
+        Self {
+            hands: start.hands,
+            sets,
+            waits,
+            wall: &[],
+            at_horizon: Outcome(0),
+            killers: [BySeat([Tile::BLANK; 4]); 8],
+            context,
+            last_node: 0,
+        }
+    }
+
+    /// False only if `side` cannot force a win of a deal with this wall.
+    #[inline]
+    pub fn may_win_alone(&self, side: Side, wall: &[Tile]) -> bool {
+        alone::can_win(&self.hands, &self.waits, wall, side)
+    }
+
+    /// The answer when `seat` draws first, or `None` if that takes more than `budget` nodes or the context ends the search.
+    #[inline]
+    pub fn ask(&mut self, seat: Seat, wall: &'a [Tile], question: Question, budget: u64) -> Option<Reply> {
+        self.wall = &wall[..usize::from(question.horizon)];
+        self.at_horizon = Outcome(Outcome::of(question.attacker.other()).0 & !Outcome::REAL);
+        self.last_node = self.context.effort.nodes.saturating_add(budget);
+        let outcome = self.draw(seat, 0);
+        let winner = if outcome.is_for(Seat::FIRST) { Side::Alice } else { Side::Bob };
+        let reply = if outcome.0 & Outcome::REAL == 0 { Reply::Holds } else { Reply::Wins(winner) };
+        (self.context.effort.nodes <= self.last_node).then_some(reply)
+    }
+
+    /// Counts a node, and says whether to give up.
+    #[inline]
+    fn is_spent(&mut self) -> bool {
+        self.context.effort.nodes += 1;
+        if self.context.effort.nodes.is_multiple_of(NODES_PER_CHECK) && self.context.is_over() {
+            self.last_node = 0;
+        }
+        self.context.effort.nodes > self.last_node
+    }
+
+    #[inline]
+    fn claims(&self, seat: Seat) -> u64 {
+        if self.sets[seat] > 0 { self.hands[seat].at_least(2) } else { 0 }
+    }
+
+    /// `seat` wins on `tile`. A hand of legal size has nothing to spare.
+    #[inline]
+    fn win_on(&self, seat: Seat, tile: Tile) -> Outcome {
+        let (hand, sets) = (&self.hands[seat], self.sets[seat]);
+        let is_legal = hand.size() == 3 * u32::from(sets) + 1;
+        let spare = if is_legal { 0 } else { hand.beyond(&hand.winning_part(sets, tile)) };
+        Outcome::of(seat.side()).needing(seat, hand.at_least(1) & !spare)
+    }
+
+    #[inline(always)]
+    fn draw(&mut self, seat: Seat, drawn: usize) -> Outcome {
+        let Some(&tile) = self.wall.get(drawn) else { return self.at_horizon };
+        if self.waits[seat] & tile.bit() != 0 {
+            return self.win_on(seat, tile);
+        }
+        let before = (self.hands[seat], self.waits[seat]);
+        self.hands[seat] = before.0.plus(tile.bit());
+        let outcome = self.discard(seat, drawn + 1);
+        (self.hands[seat], self.waits[seat]) = before;
+        outcome
+    }
+
+    fn discard(&mut self, seat: Seat, drawn: usize) -> Outcome {
+        if self.is_spent() {
+            return Outcome::of(seat.side());
+        }
+        let (held, partner, [low, high]) = (self.hands[seat].at_least(1), seat.partner(), seat.side().other().seats());
+        let (fatal, feeds) = (held & (self.waits[low] | self.waits[high]), held & self.waits[partner]);
+        if feeds != 0 {
+            let rivals = [low, high].map(|rival| if rival < partner { self.waits[rival] } else { 0 });
+            let winning = feeds & !rivals[0] & !rivals[1];
+            if winning != 0 {
+                let tile = Tile::lowest(winning);
+                return self.win_on(partner, tile).needing(seat, tile.bit() & !self.hands[seat].at_least(2));
+            }
+        }
+        let (claimed, mut lost) = (held & self.claims(partner), Outcome::of(low.side()));
+        let (mut left, mut first, mut is_covered) = (held & !fatal, 0, false);
+        if left != 0 {
+            if drawn < self.wall.len() {
+                self.waits[seat] = waits(&self.hands[seat], self.sets[seat]);
+            }
+            let kept = self.draw(seat.next(), drawn);
+            if kept.is_for(seat) {
+                first = left & kept.spare(seat);
+                let safe = first & !self.claims(low) & !self.claims(high);
+                if safe != 0 {
+                    return kept.needing(seat, latest(&self.wall[..drawn], safe).bit());
+                }
+            } else {
+                (lost, left, is_covered) = (kept, left & claimed, true);
+            }
+        }
+        let killer = self.killers[drawn % 8][seat].bit();
+        while left != 0 {
+            let tile = Tile::lowest(
+                [killer, first, !0].into_iter().map(|kinds| kinds & left).find(|&kinds| kinds != 0).unwrap_or(left),
+            );
+            left ^= tile.bit();
+            let outcome = self.try_discard(seat, tile, drawn, !is_covered);
+            if outcome.is_for(seat) {
+                self.killers[drawn % 8][seat] = tile;
+                return outcome.needing(seat, tile.bit() & !self.hands[seat].at_least(2));
+            }
+            lost = lost.and(outcome);
+        }
+        // The opponents need their win on a fatal tile unless they can let it pass, and the partner has no use for it.
+        Tile::each(if is_covered { fatal & (claimed | feeds) } else { fatal }).fold(lost, |lost, tile| {
+            lost.and(self.win_on(if self.waits[low] & tile.bit() != 0 { low } else { high }, tile))
+        })
+    }
+
+    /// `seat` discards `tile`, on which nobody wins. Unless it `may_pass`, only its partner's claim counts.
+    #[inline]
+    fn try_discard(&mut self, seat: Seat, tile: Tile, drawn: usize, may_pass: bool) -> Outcome {
+        let before = self.hands[seat];
+        self.hands[seat] = before.minus(tile.bit());
+        self.waits[seat] = waits(&self.hands[seat], self.sets[seat]);
+        let passed = if may_pass { self.draw(seat.next(), drawn) } else { Outcome::of(seat.side().other()) };
+        let others = [seat.partner(), seat.next(), seat.next().partner()];
+        let outcome = match others.into_iter().find(|&other| self.claims(other) & tile.bit() != 0) {
+            Some(claimant) if !passed.is_for(claimant) => self.claim(claimant, tile, drawn, passed),
+            _ => passed,
+        };
+        self.hands[seat] = before;
+        outcome
+    }
+
+    /// `seat` has `lost` unless it claims `tile`.
+    #[inline]
+    fn claim(&mut self, seat: Seat, tile: Tile, drawn: usize, lost: Outcome) -> Outcome {
+        let before = (self.hands[seat], self.waits[seat]);
+        self.sets[seat] -= 1;
+        self.hands[seat] = before.0.minus_two(tile.bit());
+        let mut outcome = self.discard(seat, drawn);
+        if !outcome.is_for(seat) {
+            outcome = outcome.and(lost);
+            if before.0.at_least(3) & tile.bit() != 0 {
+                self.hands[seat] = before.0.minus_three(tile.bit());
+                self.waits[seat] = waits(&self.hands[seat], self.sets[seat]);
+                let kong = self.draw(seat, drawn);
+                outcome = if kong.is_for(seat) { kong } else { kong.and(outcome) };
+            }
+        }
+        self.sets[seat] += 1;
+        (self.hands[seat], self.waits[seat]) = before;
+        if outcome.is_for(seat) { outcome.needing(seat, tile.bit()) } else { outcome }
+    }
+}

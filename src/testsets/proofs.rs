@@ -1,0 +1,104 @@
+//! Making and checking the certificates of a whole Sparrow set.
+
+use std::io::{self, BufRead, Read};
+use std::sync::Arc;
+
+use super::spool::Spool;
+use crate::game::{Context, Verdict};
+use crate::games::sparrow::certificate::{Established, MAX_LINE_BYTES, check, read_claim, write_claim};
+use crate::games::sparrow::rules::Deal;
+use crate::games::sparrow::search::solve;
+use crate::pipeline::{Case, Engine, Job, Opened, Worked};
+
+/// A worker takes about this many bytes of claims at once.
+const BATCH_BYTES: usize = 256 << 10;
+
+/// The job that writes each deal's claims.
+pub struct Prove;
+
+/// The claims of some consecutive cases.
+#[derive(Default)]
+pub struct Proved {
+    pub text: Vec<u8>,
+    /// The cases that have none, because the search was cut short or a claim is too long for the format.
+    pub unproved: Vec<u64>,
+}
+
+impl Job for Prove {
+    type Item = Result<Vec<u8>, u64>;
+    type Output = Proved;
+
+    fn case(&self, case: &Case<'_>, context: &mut Context<'_>) -> Option<Self::Item> {
+        let mut text = Vec::new();
+        let certificate = solve::prove(&Deal::from_record(case.record)?, context);
+        certificate
+            .iter()
+            .flat_map(|certificate| &certificate.0)
+            .for_each(|claim| write_claim(case.number, claim, &mut text));
+        let fits =
+            text.len() <= MAX_LINE_BYTES || text.split(|&byte| byte == b'\n').all(|line| line.len() < MAX_LINE_BYTES);
+        Some(if certificate.is_ok() && fits { Ok(text) } else { Err(case.number) })
+    }
+
+    fn finish(&self, _: &Opened, worked: Worked<Self::Item>) -> (Proved, usize) {
+        let mut proved = Proved::default();
+        for item in worked.items {
+            item.map_or_else(|case| proved.unproved.push(case), |text| proved.text.extend(text));
+        }
+        let bytes = proved.text.capacity();
+        (proved, bytes)
+    }
+}
+
+/// A claim's case, and what the claim establishes or why it is false. The outer error says why the line cannot be checked.
+pub type Checked = Result<(u64, Result<Established, String>), String>;
+
+fn check_line(line: &[u8], deals: &Spool) -> Checked {
+    let (case, claim) = read_claim(line)?;
+    let place = (case as usize).checked_sub(1).filter(|&place| place < deals.len());
+    let place =
+        place.ok_or_else(|| format!("there is no case {case}: the test file has {}, counted from 1", deals.len()))?;
+    let records = deals.get(place..place + 1).map_err(|error| error.to_string())?;
+    let deal = Deal::from_record(&records[0]).ok_or("the case breaks the rules")?;
+    match check(&claim, &deal) {
+        Ok(()) => Ok((case, Ok(Established::by(&claim, &deal)))),
+        Err(refutation) if refutation.is_limit => Err(format!("case {case}: {}", refutation.cause)),
+        Err(refutation) => Ok((case, Err(refutation.cause))),
+    }
+}
+
+/// The check of each line that is not blank, with its number, in order. The claims may be about the cases in any order.
+pub fn check_all(engine: &Engine, mut claims: impl BufRead, deals: Arc<Spool>) -> impl Iterator<Item = (u64, Checked)> {
+    let (mut number, mut is_over) = (0, false);
+    let batches = std::iter::from_fn(move || {
+        let (mut lines, mut bytes) = (Vec::new(), 0);
+        while bytes < BATCH_BYTES && !is_over {
+            let mut line = Vec::new();
+            let read = claims.by_ref().take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut line);
+            (number, bytes, is_over) = (number + 1, bytes + line.len(), !line.ends_with(b"\n"));
+            if read.is_err() || !line.trim_ascii().is_empty() || line.len() > MAX_LINE_BYTES {
+                lines.push((number, read.map(|_| line)));
+            }
+        }
+        (bytes > 0 || !lines.is_empty()).then_some(lines)
+    });
+    let rule = move |(number, line): (u64, io::Result<Vec<u8>>)| {
+        (number, line.map_err(|error| format!("cannot read: {error}")).and_then(|line| check_line(&line, &deals)))
+    };
+    engine.ordered_map(batches, move |lines| lines.into_iter().map(&rule).collect::<Vec<_>>()).flatten()
+}
+
+/// What the claims say of one case.
+#[derive(Clone, Copy, Default)]
+pub struct Dossier {
+    pub established: Established,
+    pub has_claim: bool,
+    pub has_false_claim: bool,
+}
+
+impl Dossier {
+    /// The verdict that is proved, if any.
+    pub fn verdict(self) -> Verdict {
+        self.established.verdict().unwrap_or(Verdict::Unknown)
+    }
+}
