@@ -24,7 +24,7 @@ pub fn walls(bench: &Bench) {
     }
 }
 
-/// What a second thread and the cache gain on single deals that take from 0.3 to 2 seconds on one thread.
+/// What the cache gains on single deals that take from 0.3 to 2 seconds on one thread.
 pub fn hard(bench: &Bench) {
     bench.umpire("gen sparrow --family uniform --wall 96 --count 6000 -o deals.in");
     bench.umpire("solve deals.in --solve-timeout 0.3");
@@ -34,16 +34,13 @@ pub fn hard(bench: &Bench) {
         let solve = |flags: &str| (bench.umpire(&format!("solve deal.in {flags}")).seconds, bench.output());
         let (alone, verdict) = solve("-j 1 --solve-timeout 2");
         if (0.3..2.0).contains(&alone) {
-            let others = ["-j 2", "-j 1 --cache-mb 0"].map(solve);
-            assert!(others.iter().all(|(_, other)| *other == verdict || other == "unknown\n"), "case {case}");
-            rounds.push([alone, others[0].0, others[1].0]);
+            let (without, other) = solve("-j 1 --cache-mb 0");
+            assert!(other == verdict || other == "unknown\n", "case {case}");
+            rounds.push([alone, without]);
         }
     }
     let total = |run: usize| rounds.iter().map(|round| round[run]).sum::<f64>();
     println!("{} deals take {:.1} s on one thread.\n", rounds.len(), total(0));
-    println!("| | In total | Median deal |\n|---|--:|--:|");
-    for (name, slow, fast) in [("Two threads against one", 0, 1), ("Cache against none", 2, 0)] {
-        let typical = ratio(&rounds, slow, fast);
-        println!("| {name} | {:.2}x | {typical:.2}x |", total(slow) / total(fast));
-    }
+    let (in_total, typical) = (total(1) / total(0), ratio(&rounds, 1, 0));
+    println!("The cache makes them {in_total:.1}x as fast in total, and the median deal {typical:.1}x.");
 }

@@ -9,42 +9,39 @@ use std::fs;
 
 use bench::{Bench, median, ratio};
 
-/// The name, the arguments of `gen`, and the number of cases.
-const WORKLOADS: [(&str, &str, u32); 7] = [
-    ("uniform", "sparrow --family uniform --wall 4", 100_000),
-    ("ready", "sparrow --family ready --wall 4", 100_000),
-    ("dense", "sparrow --family dense --wall 4", 30_000),
-    ("dense-8", "sparrow --family dense --wall 8", 100),
-    ("uniform-12", "sparrow --family uniform --wall 12", 30),
-    ("cube-4", "tictactoe --family uniform --size 4", 400_000),
-    ("cube-30", "tictactoe --family uniform --size 30", 1_000),
+/// The name, the arguments of `gen`, and the number of cases for umpire and for the slower baseline.
+const WORKLOADS: [(&str, &str, u32, u32); 7] = [
+    ("uniform", "sparrow --family uniform --wall 4", 6_000_000, 30_000),
+    ("ready", "sparrow --family ready --wall 4", 2_500_000, 30_000),
+    ("dense", "sparrow --family dense --wall 4", 1_200_000, 10_000),
+    ("dense-8", "sparrow --family dense --wall 8", 40_000, 40),
+    ("uniform-12", "sparrow --family uniform --wall 12", 1_000_000, 10),
+    ("cube-4", "tictactoe --family uniform --size 4", 4_000_000, 300_000),
+    ("cube-30", "tictactoe --family uniform --size 30", 8_000, 600),
 ];
-const BASELINE_ROUNDS: usize = 3;
-const ROUNDS: usize = 31;
+const ROUNDS: usize = 3;
 
 fn throughput(bench: &Bench) {
-    println!(
-        "| Workload | Cases | Cases/s | MB/s | Against the baseline | Two threads against one | Cache against none |"
-    );
-    println!("|---|--:|--:|--:|--:|--:|--:|");
-    for (name, recipe, cases) in WORKLOADS {
+    println!("| Workload | Cases | Cases/s | MB/s | Against the baseline | Two threads against one |");
+    println!("|---|--:|--:|--:|--:|--:|");
+    for (name, recipe, cases, few) in WORKLOADS {
         bench.umpire(&format!("gen {recipe} --count {cases} -o cases.in"));
+        bench.umpire(&format!("gen {recipe} --count {few} -o few.in"));
         let baseline = bench.baseline(recipe.split(' ').next().unwrap());
-        let solve = |flags: &str| bench.umpire(&format!("solve cases.in {flags}")).seconds;
-        let against_baseline = (0..BASELINE_ROUNDS).map(|_| {
-            let (slow, expected) = (bench.feed(&baseline, "cases.in").seconds, bench.output());
-            let fast = solve("-j 2");
+        bench.umpire("solve few.in");
+        let expected = bench.output();
+        let round = |_| {
+            let slow = bench.feed(&baseline, "few.in").seconds * f64::from(cases) / f64::from(few);
             assert!(bench.output() == expected, "{name}: the answers differ from the baseline's");
-            slow / fast
-        });
-        let against_baseline = median(against_baseline);
-        let rounds: Vec<_> = (0..ROUNDS).map(|_| ["-j 2", "-j 1", "-j 2 --cache-mb 0"].map(solve)).collect();
+            let solve = |flags: &str| bench.umpire(&format!("solve cases.in {flags}")).seconds;
+            [solve("-j 2"), solve("-j 1"), slow]
+        };
+        let rounds: Vec<_> = (0..ROUNDS).map(round).collect();
+        fs::remove_file(bench.path("cases.in")).unwrap();
         let seconds = median(rounds.iter().map(|round| round[0]));
         let (rate, megabytes) = (f64::from(cases) / seconds, bench.megabytes("cases.in") / seconds);
-        let (threads, cache) = (ratio(&rounds, 1, 0), ratio(&rounds, 2, 0));
-        println!(
-            "| `{name}` | {cases} | {rate:.0} | {megabytes:.0} | {against_baseline:.1}x | {threads:.2}x | {cache:.2}x |"
-        );
+        let (threads, against_baseline) = (ratio(&rounds, 1, 0), ratio(&rounds, 2, 0));
+        println!("| `{name}` | {cases} | {rate:.0} | {megabytes:.0} | {against_baseline:.1}x | {threads:.2}x |");
     }
 }
 
@@ -68,12 +65,13 @@ fn memory(bench: &Bench) {
 
 fn test_sets(bench: &Bench) {
     println!("| Command | Seconds |\n|---|--:|");
-    bench.umpire("gen sparrow --family ready --count 10000 -o ready.in");
+    bench.umpire("gen sparrow --family ready --count 50000 -o ready.in");
     for command in [
         "gen sparrow --family uniform --count 1000000",
         "gen sparrow --family balanced --count 30000",
         "gen sparrow --family killer --count 20",
         "audit ready.in",
+        "solve ready.in --verify",
     ] {
         println!("| `{command}` | {:.2} |", median((0..3).map(|_| bench.umpire(&format!("{command} -j 2")).seconds)));
     }

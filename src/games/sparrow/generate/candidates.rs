@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use crate::game::{Dice, Family, Generate, Verdict};
 use crate::games::sparrow::Sparrow;
-use crate::games::sparrow::rules::{DEALT, Deal, HAND_TILES, Hand, KINDS, Tile, record_of};
+use crate::games::sparrow::rules::{Counts, DEALT, Deal, HAND_TILES, Hand, KINDS, Tile, record_of};
 
 fn any_kind(dice: &mut Dice) -> Tile {
     Tile::from_index(dice.below(KINDS))
@@ -132,6 +132,18 @@ pub fn vary(record: &[u8], walls: &RangeInclusive<u8>, dice: &mut Dice) -> Vec<u
     legal(tiles, dice)
 }
 
+/// The same game from two seats on: seat 3 reaches what was seat 1's first discard, by a Pong of the first draw.
+fn open_with_a_pong(tiles: &mut [Tile], dice: &mut Dice) {
+    let hand: Counts = tiles[..HAND_TILES].iter().copied().chain([tiles[DEALT]]).collect();
+    let rests: Vec<_> = (0..KINDS).flat_map(Counts::sets_from).filter_map(|set| hand.without(&set)).collect();
+    if !rests.is_empty() {
+        let (rest, kind) = (one_of(&rests, dice), any_kind(dice));
+        tiles.iter_mut().zip(rest.tiles().chain([kind; 2])).for_each(|(old, new)| *old = new);
+        tiles[DEALT] = kind;
+        tiles[..DEALT].rotate_right(2 * HAND_TILES);
+    }
+}
+
 fn change(tiles: &mut Vec<Tile>, dice: &mut Dice) {
     let (place, seat) = (dice.below(tiles.len()), dice.below(4) * HAND_TILES);
     let on_wall = DEALT + dice.below(tiles.len() - DEALT + 1);
@@ -150,7 +162,7 @@ fn change(tiles: &mut Vec<Tile>, dice: &mut Dice) {
             }
         }
     };
-    match dice.below(31) {
+    match dice.below(32) {
         0..6 => tiles[place] = other,
         6 => tiles[place] = any_kind(dice),
         7 if tiles.len() > DEALT => _ = tiles.splice(tiles.len() - 1.., [other]),
@@ -185,6 +197,7 @@ fn change(tiles: &mut Vec<Tile>, dice: &mut Dice) {
             let (start, kind) = (seat + dice.below(HAND_TILES - 2), any_kind(dice));
             [start, start + 1, start + 2, on_wall].into_iter().for_each(|place| tiles[place] = kind);
         }
+        31 if tiles.len() > DEALT => open_with_a_pong(tiles, dice),
         19 => tiles[seat..seat + HAND_TILES].copy_from_slice(&hand(dice)),
         // Everybody moves up a seat, and the new first seat gets a draw to itself.
         20 => {
