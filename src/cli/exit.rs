@@ -56,6 +56,15 @@ impl Failure {
         move |error| failed_to(doing, path)(error).into()
     }
 
+    /// What went wrong, on one line.
+    pub fn into_message(self) -> String {
+        match self {
+            Self::Message(message) => message,
+            Self::Input(error) => error.to_string(),
+            Self::Shown | Self::ClosedPipe | Self::Signal(_) => "it was stopped".to_owned(),
+        }
+    }
+
     /// Tells the user, and gives the code to exit with.
     pub fn report(self, our_fault: Exit) -> Exit {
         match self {

@@ -8,15 +8,22 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
-use super::Failure;
-use super::files::inputs::Test;
-use super::terminal::console::Mode;
+use super::terminal::console::{Mode, say, show};
+use super::{Failure, system};
 use crate::Options;
 use crate::game::{Game, Misreadings};
 use crate::games::GAMES;
 use crate::input::Access;
-use crate::pipeline::{Engine, Event, Plan, Selection};
-use crate::report::count_of;
+use crate::input::archive::plain_path;
+use crate::pipeline::{Engine, Plan};
+
+/// More workers than this only take turns, and each one that wakes looks through all the others for work.
+const THREADS_PER_CORE: usize = 2;
+
+/// The cores that this process may use.
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, std::num::NonZeroUsize::get)
+}
 
 /// How inputs are read.
 #[derive(clap::Args)]
@@ -52,9 +59,18 @@ pub struct Workers {
 }
 
 impl Workers {
+    /// How many things to do at once.
+    pub fn count(&self) -> usize {
+        self.jobs.map_or_else(cores, usize::from)
+    }
+
+    fn with_cache(&self, bytes: usize) -> Result<Arc<Engine>, Failure> {
+        Ok(Engine::until(Some(system::cancel_flag()), self.count().min(THREADS_PER_CORE * cores()), bytes)?)
+    }
+
     /// Workers without a cache.
     pub fn engine(&self) -> Result<Arc<Engine>, Failure> {
-        Ok(Engine::new(self.jobs.map_or(0, usize::from), 0)?)
+        self.with_cache(0)
     }
 }
 
@@ -73,7 +89,7 @@ pub struct Solving {
 
 impl Solving {
     pub fn engine(&self) -> Result<Arc<Engine>, Failure> {
-        Ok(Engine::new(self.workers.jobs.map_or(0, usize::from), self.cache_mb.saturating_mul(1 << 20))?)
+        self.workers.with_cache(self.cache_mb.saturating_mul(1 << 20))
     }
 
     pub fn timeout(&self) -> Option<Duration> {
@@ -92,35 +108,13 @@ pub struct Destination {
     pub force: bool,
 }
 
-/// Some of a file's cases.
-#[derive(clap::Args)]
-pub struct CaseList {
-    /// Only these cases: numbers and ranges, such as 3,17,40..42
-    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = case_range)]
-    case: Vec<RangeInclusive<u64>>,
-}
-
-fn case_range(text: &str) -> Result<RangeInclusive<u64>, String> {
-    range(text).and_then(|range| if range.contains(&0) { Err("cases count from 1".to_owned()) } else { Ok(range) })
-}
-
-impl CaseList {
-    pub fn selection(&self) -> Selection {
-        if self.case.is_empty() { Selection::default() } else { Selection::of(self.case.iter().cloned()) }
-    }
-
-    /// An error once an event shows that the file lacks a listed case.
-    pub fn check_reached<T>(&self, event: &Event<T>, test: &Test) -> Result<(), Failure> {
-        let cases = match event {
-            Event::Begin(file) => file.declared,
-            Event::End { cases, .. } => Some(*cases),
-            _ => None,
-        };
-        match cases.zip(self.case.iter().map(|range| *range.end()).max()) {
-            Some((cases, last)) if cases < last => {
-                Err(format!("{} has {}, so there is no case {last}", test.name, count_of(cases, "case")).into())
-            }
-            _ => Ok(()),
+impl Destination {
+    /// Warns if the extension of `-o` promises another format than this one.
+    pub fn expect(&self, format: impl clap::ValueEnum) {
+        let Some((path, format)) = self.output.as_deref().zip(format.to_possible_value()) else { return };
+        let extension = plain_path(path).extension().unwrap_or_default().to_ascii_lowercase();
+        if ["csv", "jsonl", "html"].iter().any(|&known| extension == known) && extension != format.get_name() {
+            say(format!("warning: {} gets the {} format; --format chooses another", show(path), format.get_name()));
         }
     }
 }

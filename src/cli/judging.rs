@@ -1,7 +1,8 @@
 //! What `grade`, `stress` and `check` share: the terms of a run, and tests with our verdicts.
 
 use std::io;
-use std::path::PathBuf;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::files::inputs::Test;
@@ -10,14 +11,14 @@ use super::session::Session;
 use super::terminal::console::say;
 use super::{Exit, Failure, flags, system};
 use crate::Verdict;
-use crate::game::Game;
 use crate::grading::{
-    Languages, Mark, Policy, Program, Rules, Sheet, SolveAndKeep, Status, Workshop, confinement_of, gaps, launcher,
-    mark, stray_lines,
+    Builder, Languages, Mark, Marks, Policy, Program, Reread, Rules, Saved, Sheet, Sheets, Spacing, Workshop,
+    confinement_of, gaps, launcher, stray_lines,
 };
 use crate::input::printable;
 use crate::pipeline::{Engine, Event, Plan};
 use crate::report::count_of;
+use crate::testsets::Spill;
 
 /// The first argument that makes umpire a launcher of graded programs.
 const LAUNCH: &str = "--launch-in";
@@ -91,7 +92,18 @@ impl Terms {
     pub fn rules(&self, batch: usize, max_failed_runs: usize) -> Rules {
         let bytes = |mib: u32| u64::from(mib) << 20;
         let (memory, output) = (bytes(self.memory_limit), self.output_limit.map(bytes));
-        Rules { time: self.time_limit, memory, output, batch, max_failed_runs, exact: self.exact }
+        Rules {
+            time: self.time_limit,
+            memory,
+            output,
+            batch,
+            max_failed_runs,
+            spacing: if self.exact { Spacing::Exact } else { Spacing::Any },
+        }
+    }
+
+    pub fn builder<'a>(&self, workshop: &'a Workshop, policy: Option<&'a Policy>) -> Builder<'a> {
+        Builder { workshop, policy, memory: u64::from(self.memory_limit) << 20 }
     }
 }
 
@@ -123,24 +135,33 @@ pub fn run_failure(error: io::Error) -> Failure {
     system::check_signals().err().unwrap_or_else(|| format!("cannot run programs: {error}").into())
 }
 
-/// Reads and solves the tests.
+/// Reads and solves the tests. Their records are kept if they fit in `room` bytes of a temporary file.
 pub fn load(
     tests: &[Test],
+    room: u64,
     engine: &std::sync::Arc<Engine>,
     reading: &Reading,
     solving: &Solving,
-) -> Result<Vec<Sheet>, Failure> {
-    let plan = Plan { timeout: solving.timeout(), ..reading.plan() };
-    let mut session = Session::start(engine, tests, plan, SolveAndKeep, solving.workers.progress)?;
-    let mut sheets: Vec<Sheet> = Vec::new();
+) -> Result<Sheets, Failure> {
+    let (plan, mut sheets) = (Plan { timeout: solving.timeout(), ..reading.plan() }, Sheets::with_room(room));
+    let mut session = Session::start(engine, tests, plan, sheets.job(), solving.workers.progress)?;
     while let Some(event) = session.next_sound()? {
-        match (event, sheets.last_mut()) {
-            (Event::Begin(file), _) => sheets.push(Sheet::new(file.game)),
-            (Event::Cases(cases), Some(sheet)) => sheet.extend(cases),
+        match event {
+            Event::Begin(file) => sheets.begin(file.game),
+            Event::Cases(cases) => session.count_unknown(sheets.extend(cases)?),
             _ => {}
         }
     }
     Ok(sheets)
+}
+
+/// A saved output. One that is not a regular file, such as `-` for standard input, is read now.
+pub fn saved(path: &Path) -> Result<Saved, Failure> {
+    let (file, mut copy) = (Test::at(path), None);
+    if file.bytes.is_none() {
+        copy.insert(Spill::default()).push_all(file.open()?).map_err(Failure::io("read", path))?;
+    }
+    Ok(Saved { path: path.to_owned(), copy, is_cancelled: || system::check_signals().is_err() })
 }
 
 /// Such as ``expected `tie`, got `Bob win` ``.
@@ -149,25 +170,23 @@ pub fn difference(expected: Verdict, mark: &Mark) -> String {
 }
 
 /// How an answer file disagrees with our verdicts, if it does.
-pub fn disagreement(sheet: &Sheet, answers: &[u8]) -> Option<String> {
-    let marks = mark(sheet.game, &sheet.verdicts, answers, false);
-    let mut wrong = marks.iter().enumerate().filter(|(_, mark)| mark.status == Status::WrongAnswer);
-    let (case, first) = wrong.next()?;
-    let others = match wrong.count() {
+pub fn disagreement(sheet: Sheet<'_>, answers: &Saved) -> io::Result<Option<String>> {
+    let score = Marks::of(answers, sheet, 0..sheet.len(), Spacing::Any)?.score;
+    let Some((case, first)) = score.first_failure else { return Ok(None) };
+    let others = match score.total - score.passed - score.unjudged - 1 {
         0 => String::new(),
         count => format!(" (and on {count} more)"),
     };
-    let theirs = first.got.as_ref().map_or("", |got| got.text());
-    Some(format!(
-        "disagrees with umpire on case {}{others}: it has `{theirs}`, and the verdict is `{}`",
-        case + 1,
-        sheet.verdicts[case]
-    ))
+    let (theirs, ours) = (first.got.as_ref().map_or("", |got| got.text()), sheet.verdict(case as usize)?);
+    Ok(Some(format!(
+        "disagrees with umpire on case {}{others}: it has `{theirs}`, and the verdict is `{ours}`",
+        case + 1
+    )))
 }
 
 /// The cause of a wrong answer, if it is only lines that do not belong in the output.
-pub fn stray_cause(game: &dyn Game, expected: &[Verdict], output: &[u8]) -> Option<String> {
-    let (count, first) = stray_lines(game, expected, output)?;
+pub fn stray_cause(sheet: Sheet<'_>, cases: Range<usize>, output: &dyn Reread) -> Option<String> {
+    let (count, first) = stray_lines(sheet.game(), sheet.verdicts(cases).map_while(Result::ok), output)?;
     Some(format!(
         "the answers are right, but the output has {} among them, such as `{}`; debug output belongs on standard error",
         count_of(count, "extra line"),

@@ -1,5 +1,6 @@
 //! The `umpire` command.
 
+mod case_list;
 mod commands;
 mod exit;
 mod files;
@@ -98,7 +99,11 @@ pub fn main() -> ExitCode {
         std::env::args_os().any(|word| word == "--protocol" || word.as_encoded_bytes().starts_with(b"--protocol="));
     let our_fault = if is_protocol { Exit::JUDGE_FAULT } else { Exit::ERROR };
     let exit = match Cli::try_parse() {
-        Ok(cli) => cli.run().unwrap_or_else(|failure| failure.report(our_fault)),
+        Ok(cli) => {
+            // Whatever was cut short by a signal fails in its own way, and the signal is the cause.
+            let ended = cli.run();
+            system::check_signals().and(ended).unwrap_or_else(|failure| failure.report(our_fault))
+        }
         Err(usage) => {
             usage.print().ok();
             if usage.use_stderr() { our_fault } else { Exit::DONE }

@@ -1,7 +1,8 @@
 //! Settings of the whole process, which a library must leave alone: signals and the allocator.
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock, Once};
+use std::time::Instant;
 
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::flag;
@@ -9,7 +10,10 @@ use signal_hook::flag;
 use super::Failure;
 use crate::input::is_mapped_input;
 
+const SAME_REQUEST_MILLIS: u64 = 1000;
+
 static RECEIVED: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
+static CANCEL: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 static PAGE_BYTES: AtomicUsize = AtomicUsize::new(0);
 
 /// Makes mapped input safe to read, and buffers cheap to reuse.
@@ -57,14 +61,20 @@ extern "C" fn on_bus_error(signal: libc::c_int, info: *mut libc::siginfo_t, _: *
     }
 }
 
-/// From now on Ctrl-C, SIGTERM and a hang-up only set a flag, for a command that has something to save or to stop. A
-/// second Ctrl-C ends the process at once.
+/// From now on Ctrl-C, SIGTERM and a hang-up only set a flag, for a command that has something to save or to stop. Another
+/// Ctrl-C ends the process at once, unless it follows so closely that it is the same request, as from `timeout`.
 pub fn defer_signals() {
     static ONCE: Once = Once::new();
     ONCE.call_once(|| {
-        let interrupted = Arc::new(AtomicBool::new(false));
-        flag::register_conditional_default(SIGINT, interrupted.clone()).ok();
-        flag::register(SIGINT, interrupted).ok();
+        let (start, first) = (Instant::now(), AtomicU64::new(u64::MAX));
+        let insist = move || {
+            let now = start.elapsed().as_millis() as u64;
+            if now.saturating_sub(first.fetch_min(now, Ordering::Relaxed)) >= SAME_REQUEST_MILLIS {
+                signal_hook::low_level::emulate_default_handler(SIGINT).ok();
+            }
+        };
+        // SAFETY: reading the clock, atomics and raising a signal are all allowed in a handler.
+        unsafe { signal_hook::low_level::register(SIGINT, insist) }.ok();
         // SAFETY: this reads the present action into a valid, all-zero one and changes nothing.
         let under_nohup = unsafe {
             let mut action: libc::sigaction = std::mem::zeroed();
@@ -72,6 +82,7 @@ pub fn defer_signals() {
         };
         for signal in [SIGINT, SIGTERM].into_iter().chain((!under_nohup).then_some(SIGHUP)) {
             flag::register_usize(signal, RECEIVED.clone(), signal as usize).ok();
+            flag::register(signal, CANCEL.clone()).ok();
         }
     });
 }
@@ -82,9 +93,14 @@ pub fn expect_children() {
     unsafe { libc::signal(libc::SIGCHLD, libc::SIG_DFL) };
 }
 
+/// Is set once a deferred signal has come, after [`check_signals`] has begun to say so.
+pub fn cancel_flag() -> &'static AtomicBool {
+    &CANCEL
+}
+
 /// An error once a deferred signal has come.
 pub fn check_signals() -> Result<(), Failure> {
-    match RECEIVED.load(Ordering::Relaxed) {
+    match RECEIVED.load(Ordering::SeqCst) {
         0 => Ok(()),
         signal => Err(Failure::Signal(signal as i32)),
     }

@@ -1,89 +1,131 @@
 //! Building and grading all the submissions.
 
 use std::io;
-use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, OnceLock};
 
-use super::grader::{Evidence, Grade, Grader, Rules};
-use super::marking::status::{Status, mark};
-use super::process::confinement::policy::Policy;
+use super::grade::{Evidence, Grade};
+use super::grader::Grader;
+use super::marking::marks::Marks;
+use super::marking::status::Status;
+use super::marking::words::Spacing;
 use super::process::execution::Execution;
 use super::process::runner::Runner;
-use super::sheet::Sheet;
+use super::rules::Rules;
+use super::sheets::Sheets;
 use super::submissions::build::{Builder, Built};
-use super::submissions::{Kind, Submission, read_output};
+use super::submissions::program::Program;
+use super::submissions::saved::Saved;
+use super::submissions::{Kind, Submission};
 use crate::pipeline::Progress;
 
-/// A grade for each submission, in order.
-pub fn grade_all(
-    submissions: &[Submission],
-    sheets: &[Sheet],
-    rules: &Rules,
-    grader: &Grader<'_>,
-    policy: Option<&Policy>,
-    progress: &Progress,
-) -> io::Result<Vec<Grade>> {
-    let builder = Builder { workshop: grader.workshop, policy, memory: rules.memory };
-    let build = |index: usize, runner: &mut Runner<'_>| match &submissions[index].kind {
-        Kind::Source(path, language) => builder.build(path, language, runner).map(Some),
-        _ => Ok(None),
-    };
-    let mut built = grader.each(submissions.len(), build)?;
-    for (index, built) in built.iter_mut().enumerate() {
-        if matches!(built, Some(Err(execution)) if execution.is_doubtful) {
-            *built = build(index, &mut Runner::start(grader.workshop)?)?;
-        }
-    }
-    let programs = submissions.iter().zip(&built).filter_map(|pair| match pair {
-        (Submission { kind: Kind::Command(program), .. }, _) | (_, Some(Ok(program))) => Some(program),
-        _ => None,
-    });
-    let programs: Vec<_> = programs.collect();
-    let cases: usize = sheets.iter().map(|sheet| sheet.records.len()).sum();
-    progress.expected.store((programs.len() * cases) as u64, Relaxed);
-    let mut runs = grader.grade(&programs, sheets, rules, progress)?.into_iter();
-    let grade = |(submission, built): (&Submission, &Option<Built>)| match (&submission.kind, built) {
-        (Kind::Saved(paths), _) => grade_saved(paths, sheets, rules.exact),
-        (_, Some(Err(execution))) => {
-            let marks = sheets.iter().map(|sheet| vec![Status::CompileError.into(); sheet.records.len()]).collect();
-            Ok(Grade { marks, usage: None, evidence: Some(Evidence { input: None, execution: execution.clone() }) })
-        }
-        _ => Ok(runs.next().unwrap_or_default()),
-    };
-    let grades: Vec<_> = submissions.iter().zip(&built).map(grade).collect::<Result<_, _>>()?;
-    check_toolchains(submissions, &grades, &builder).map(|()| grades)
+/// Some submissions, and the means to grade them.
+pub struct Class<'a> {
+    submissions: &'a [Submission],
+    grader: &'a Grader<'a>,
+    builder: Builder<'a>,
+    /// What came of building each, if it is source.
+    built: Vec<OnceLock<Built>>,
 }
 
-/// Makes sure that a language in which nothing has built and run can work at all.
-fn check_toolchains(submissions: &[Submission], grades: &[Grade], builder: &Builder<'_>) -> io::Result<()> {
-    let mut sources: Vec<_> = submissions
-        .iter()
-        .zip(grades)
-        .filter_map(|(submission, grade)| match &submission.kind {
-            Kind::Source(_, language) => Some((language, grade.status())),
-            _ => None,
-        })
-        .collect();
-    sources.sort_by_key(|(language, _)| Arc::as_ptr(language));
-    for group in sources.chunk_by(|first, second| Arc::ptr_eq(first.0, second.0)) {
-        if group.iter().all(|(_, status)| matches!(status, Status::CompileError | Status::RuntimeError)) {
-            builder.check_toolchain(group[0].0, &mut Runner::start(builder.workshop)?)?;
+impl<'a> Class<'a> {
+    pub fn new(submissions: &'a [Submission], grader: &'a Grader<'a>, builder: Builder<'a>) -> Self {
+        Self { submissions, grader, builder, built: submissions.iter().map(|_| OnceLock::new()).collect() }
+    }
+
+    /// Builds those that are source. `progress` counts them.
+    pub fn build(&mut self, progress: &Progress) -> io::Result<()> {
+        let sources: Vec<_> =
+            self.submissions.iter().enumerate().filter_map(|(place, one)| Some((place, one.source()?))).collect();
+        progress.expected.store(sources.len() as u64, Relaxed);
+        self.grader.each(sources.len(), |index, runner| {
+            let (place, source) = sources[index];
+            self.built[place].set(self.builder.build(source, runner)?).ok();
+            progress.cases.fetch_add(1, Relaxed);
+            Ok(())
+        })?;
+        for (place, source) in sources {
+            if matches!(self.built[place].get(), Some(Err(execution)) if execution.is_doubtful) {
+                self.built[place] = self.builder.build(source, &mut Runner::start(self.grader.workshop)?)?.into();
+            }
         }
+        Ok(())
+    }
+
+    /// What runs for the submission in `place`.
+    pub fn program(&self, place: usize) -> Option<&Program> {
+        match &self.submissions[place].kind {
+            Kind::Command(program) => Some(program),
+            _ => self.built[place].get()?.as_ref().ok(),
+        }
+    }
+
+    /// A grade for each submission, in order. After an error the grades have what was finished.
+    pub fn grade(&self, sheets: &Sheets, rules: &Rules, progress: &Progress) -> (Vec<Grade>, io::Result<()>) {
+        let mut grades: Vec<_> = self.submissions.iter().map(|_| Grade::default()).collect();
+        let (places, programs): (Vec<_>, Vec<_>) =
+            (0..grades.len()).filter_map(|place| Some((place, self.program(place)?))).unzip();
+        progress.expected.store((grades.len() * sheets.cases()) as u64, Relaxed);
+        let mut grade_all = || {
+            for (place, grade) in grades.iter_mut().enumerate().filter(|(place, _)| self.program(*place).is_none()) {
+                self.grade_without_running(place, sheets, rules.spacing, grade)?;
+                progress.cases.fetch_add(sheets.cases() as u64, Relaxed);
+            }
+            let (ran, ended) = self.grader.grade(&programs, sheets, rules, progress);
+            places.iter().zip(ran).for_each(|(&place, grade)| grades[place] = grade);
+            ended.and_then(|()| self.check_toolchains(&grades))
+        };
+        let ended = grade_all();
+        (grades, ended)
+    }
+
+    fn grade_without_running(
+        &self,
+        place: usize,
+        sheets: &Sheets,
+        spacing: Spacing,
+        grade: &mut Grade,
+    ) -> io::Result<()> {
+        match (&self.submissions[place].kind, self.built[place].get()) {
+            (Kind::Saved(outputs), _) => grade_saved(outputs, sheets, spacing, grade)?,
+            (_, Some(Err(execution))) => {
+                let reason = execution.telling_line().or(execution.failure.clone().map(|(_, cause)| cause));
+                *grade = Grade::all(Status::CompileError, sheets, &reason.unwrap_or_default())?;
+                grade.evidence = Some(Evidence { input: None, execution: execution.clone() });
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Makes sure that a language in which nothing has built and run can work at all.
+    fn check_toolchains(&self, grades: &[Grade]) -> io::Result<()> {
+        let statuses = self
+            .submissions
+            .iter()
+            .zip(grades)
+            .filter_map(|(one, grade)| Some((&one.source()?.language, grade.status())));
+        let mut sources: Vec<_> = statuses.collect();
+        sources.sort_by_key(|(language, _)| Arc::as_ptr(language));
+        for group in sources.chunk_by(|first, second| Arc::ptr_eq(first.0, second.0)) {
+            if group.iter().all(|(_, status)| matches!(status, Status::CompileError | Status::RuntimeError)) {
+                self.builder.check_toolchain(group[0].0, &mut Runner::start(self.grader.workshop)?)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn grade_saved(outputs: &[Option<Saved>], sheets: &Sheets, spacing: Spacing, grade: &mut Grade) -> io::Result<()> {
+    for (place, (output, sheet)) in outputs.iter().zip(sheets.iter()).enumerate() {
+        let marks = match output {
+            Some(output) => Marks::of(output, sheet, 0..sheet.len(), spacing)?,
+            None => Marks::of(&Vec::new(), sheet, 0..sheet.len(), spacing)?,
+        };
+        if grade.evidence.is_none() && marks.score.first_failure.is_some() {
+            grade.evidence = Some(Evidence { input: Some((place, 0..sheet.len())), execution: Execution::default() });
+        }
+        grade.add(place, marks)?;
     }
     Ok(())
-}
-
-fn grade_saved(paths: &[Option<PathBuf>], sheets: &[Sheet], exact: bool) -> io::Result<Grade> {
-    let mut grade = Grade::default();
-    for (place, (path, sheet)) in paths.iter().zip(sheets).enumerate() {
-        let output = path.as_deref().map(read_output).transpose()?.unwrap_or_default();
-        let marks = mark(sheet.game, &sheet.verdicts, &output, exact);
-        if grade.evidence.is_none() && marks.iter().any(|mark| mark.status.is_failure()) {
-            let execution = Execution { output, ..Execution::default() };
-            grade.evidence = Some(Evidence { input: Some((place, 0..marks.len())), execution });
-        }
-        grade.marks.push(marks);
-    }
-    Ok(grade)
 }

@@ -1,24 +1,32 @@
 //! Grading other programs: building and running them, reading their answers, and shrinking what they fail on.
 
 mod class;
+mod grade;
 mod grader;
 mod marking;
 mod process;
-mod sheet;
+mod rules;
+mod sheets;
 mod stress;
 mod submissions;
 
-pub use class::grade_all;
-pub use grader::{Evidence, Grade, Grader, Rules};
+pub use class::Class;
+pub use grade::{Evidence, Grade, Marked};
+pub use grader::Grader;
 pub use marking::blame::{Budget, Suspects, blame};
-pub use marking::compare::{Got, stray_lines};
-pub use marking::status::{Mark, Status, mark};
+pub use marking::compare::{Got, Reread, stray_lines};
+pub use marking::marks::{Marks, Score};
+pub use marking::status::{Mark, Status};
+pub use marking::words::Spacing;
 pub use process::confinement::gaps;
 pub use process::confinement::policy::Policy;
 pub use process::launcher;
 pub use process::runner::{Runner, Workshop};
-pub use sheet::{Sheet, SolveAndKeep};
+pub use rules::Rules;
+pub use sheets::{Sheet, Sheets};
 pub use stress::{Failed, Stress};
+pub use submissions::build::Builder;
 pub use submissions::language::Languages;
 pub use submissions::program::{Program, confinement_of};
-pub use submissions::{Kind, Submission, read_output};
+pub use submissions::saved::Saved;
+pub use submissions::{Kind, Source, Submission};

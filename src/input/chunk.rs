@@ -20,7 +20,7 @@ const TOKENS_PER_LANDMARK: usize = 64;
 #[derive(Clone)]
 pub struct Text {
     pub(super) bytes: Arc<dyn AsRef<[u8]> + Send + Sync>,
-    pub(super) body: Range<usize>,
+    pub body: Range<usize>,
 }
 
 impl Text {

@@ -20,6 +20,8 @@ const CHUNKS_PER_WINDOW: usize = 8;
 pub enum Source {
     /// A file, a pipe or a device.
     Path(PathBuf),
+    /// A compressed file, and how to open it when its turn comes.
+    Archive(Box<dyn FnOnce() -> io::Result<Box<dyn Read + Send>> + Send>),
     /// Anything else.
     Reader(Box<dyn Read + Send>),
 }
@@ -48,6 +50,7 @@ struct CheckedFile {
     /// The file, and its length when it was opened.
     file: Option<(File, u64)>,
     error: Option<Error>,
+    is_archive: bool,
 }
 
 impl TruncationCheck {
@@ -67,6 +70,11 @@ impl TruncationCheck {
         state.error.clone()
     }
 
+    /// Whether damage to the file shows only once all of it has been read.
+    pub fn needs_the_end(&self) -> bool {
+        self.state().is_archive
+    }
+
     /// Closes the file. What has been noticed so far is kept.
     pub fn close(&self) {
         self.state().file = None;
@@ -82,6 +90,10 @@ impl Source {
         let chunk_bytes = access.chunk_bytes.max(2 * CUT_REACH);
         let file = match self {
             Self::Reader(reader) => return Ok(stream(reader, decode, chunk_bytes)),
+            Self::Archive(open) => {
+                truncation.state().is_archive = true;
+                return Ok(stream(open()?, decode, chunk_bytes));
+            }
             Self::Path(path) => File::open(path)?,
         };
         let metadata = file.metadata()?;

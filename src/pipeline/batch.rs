@@ -48,6 +48,8 @@ pub(super) struct Batch {
     pub(super) span: Span,
     /// The number of the first case.
     pub(super) first: u64,
+    /// Its [row](Case::row).
+    pub(super) row: u64,
     pub(super) cases: u64,
 }
 
@@ -95,7 +97,8 @@ impl Batch {
                 run = self.span.run(offset);
             }
             let record = self.record(offset, run);
-            let case = Case { file: &self.file, number, record: &record, shares_time, batch: &self.span, offset };
+            let row = self.row + (number - self.first);
+            let case = Case { file: &self.file, number, row, record: &record, shares_time, batch: &self.span, offset };
             let Some(item) = job.case(&case, &mut context) else {
                 rest.push(self.reject(shared, number, offset, record.len()));
                 break;
@@ -134,6 +137,7 @@ impl Batch {
                 file: self.file.clone(),
                 span: self.span.part(offset..end),
                 first: self.first + done,
+                row: self.row + done,
                 cases,
             });
             (done, offset) = (done + cases, end);

@@ -17,11 +17,13 @@ pub(super) struct Batcher<J: Job> {
     pub(super) shared: Arc<Shared>,
     pub(super) job: Arc<J>,
     pub(super) slots: Sender<Slot<J::Output>>,
+    /// The selected cases that have been sent on.
+    pub(super) rows: u64,
 }
 
 impl<J: Job> Batcher<J> {
     /// Sends on every input's events, until the run is dropped or a fault ends it.
-    pub(super) fn run(&self, feeds: Receiver<Feed>) -> Option<()> {
+    pub(super) fn run(&mut self, feeds: Receiver<Feed>) -> Option<()> {
         feeds.into_iter().enumerate().try_for_each(|(index, Feed { name, truncation, chunks })| {
             let chunks = chunks.into_iter().map(|promise| promise?.recv().map_err(std::io::Error::other));
             let tape = Tape::new(chunks, self.shared.plan.strict.is_some());
@@ -29,7 +31,7 @@ impl<J: Job> Batcher<J> {
         })
     }
 
-    fn send_all(&self, mut records: Records<'_>) -> Option<()> {
+    fn send_all(&mut self, mut records: Records<'_>) -> Option<()> {
         let (mut held, mut size) = (None::<Stretch>, 1);
         loop {
             // Results must not be held back while a slow stream is awaited.
@@ -53,6 +55,7 @@ impl<J: Job> Batcher<J> {
                 }
                 (Err(event), _) => {
                     size = self.flush(held.take())?;
+                    self.rows += u64::from(matches!(&event, Event::Rejected(rejection) if rejection.case.is_some()));
                     let is_last = matches!(event, Event::Rejected(_)) && !self.shared.plan.keep_going;
                     self.shared.gate.add_waiting(EVENT_BYTES);
                     self.slots.send(Slot::Ready(event)).ok().filter(|()| !is_last)?;
@@ -62,9 +65,10 @@ impl<J: Job> Batcher<J> {
     }
 
     /// Hands the records to the pool, and waits for room. Returns the size of the next batch.
-    fn flush(&self, held: Option<Stretch>) -> Option<u64> {
+    fn flush(&mut self, held: Option<Stretch>) -> Option<u64> {
         if let Some(Stretch { file, span, first, cases, .. }) = held {
-            self.slots.send(Batch { file, span, first, cases }.spawn(&self.shared, &self.job)).ok()?;
+            self.slots.send(Batch { file, span, first, row: self.rows, cases }.spawn(&self.shared, &self.job)).ok()?;
+            self.rows += cases;
         }
         self.shared.gate.wait()
     }

@@ -79,6 +79,8 @@ pub struct Progress {
     pub cases: AtomicU64,
     /// Cases to do in all, or 0 if that is not known.
     pub expected: AtomicU64,
+    /// Cases that were reported as unknown.
+    pub unknown: AtomicU64,
     /// About how much input they took.
     pub bytes: AtomicU64,
     /// Time spent scanning text into tokens, and finding records among them.

@@ -14,6 +14,8 @@ pub struct Case<'a> {
     pub file: &'a Opened,
     /// Its number in that input, from 1.
     pub number: u64,
+    /// How many selected cases of the whole run come before it, bad ones included.
+    pub row: u64,
     /// Its tokens. They may break the rules.
     pub record: &'a [u8],
     /// Whether the case shares its time with others, and so gets another try if that runs out.

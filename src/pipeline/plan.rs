@@ -1,5 +1,6 @@
 //! What a run reads, and how.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::selection::Selection;
@@ -29,6 +30,8 @@ pub struct Plan {
     pub keep_going: bool,
     /// The cases of each input to work on.
     pub selection: Selection,
+    /// A selection for each input, in place of that one.
+    pub slices: Arc<[Selection]>,
     /// Which solver to use.
     pub method: Method,
     /// The time that one case may take.

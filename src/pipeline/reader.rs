@@ -14,6 +14,8 @@ use crate::input::{Chunk, Text, TruncationCheck};
 /// Chunks read ahead, for each worker and at most.
 const AHEAD_PER_THREAD: usize = 4;
 const MAX_AHEAD: usize = 32;
+/// Scanning less than this is quicker than waking a worker for it.
+const SMALL_BYTES: usize = 16 << 10;
 
 /// One input as it is being read. Dropping it makes the reader go on to the next.
 pub(super) struct Feed {
@@ -33,12 +35,18 @@ pub(super) fn read_all(inputs: Vec<Input>, shared: &Shared, feeds: &SyncSender<F
         let scan = |text: Text| {
             let (promise, scanned) = sync_channel(1);
             let progress = shared.progress.clone();
-            shared.engine.pool.spawn_fifo(move || {
+            let is_small = text.body.len() < SMALL_BYTES;
+            let work = move || {
                 let start = Instant::now();
                 let chunk = Chunk::scan(text);
                 progress.split_nanos.fetch_add(start.elapsed().as_nanos() as u64, Ordering::Relaxed);
                 promise.send(chunk).ok();
-            });
+            };
+            if is_small {
+                work()
+            } else {
+                shared.engine.pool.spawn_fifo(work)
+            }
             scanned
         };
         let read = || {

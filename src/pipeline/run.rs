@@ -43,7 +43,7 @@ impl<T: Send + 'static> Run<T> {
             Arc::new(Shared { engine: engine.clone(), plan, gate, progress: Arc::default(), cancel: false.into() });
         let (feed_sender, feeds) = sync_channel(1);
         let (slot_sender, slots) = channel();
-        let batcher = Batcher { shared: shared.clone(), job: Arc::new(job), slots: slot_sender };
+        let mut batcher = Batcher { shared: shared.clone(), job: Arc::new(job), slots: slot_sender, rows: 0 };
         let for_reader = shared.clone();
         let threads = [
             thread::Builder::new()

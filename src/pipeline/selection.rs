@@ -1,12 +1,13 @@
 //! Which cases of an input to work on.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 /// A set of case numbers. The default is all of them.
 #[derive(Clone, Debug)]
 pub struct Selection {
     /// In order, and apart from each other.
-    ranges: Vec<RangeInclusive<u64>>,
+    ranges: Arc<[RangeInclusive<u64>]>,
     /// Whether to read on after the last selected case.
     to_the_end: bool,
 }
@@ -25,23 +26,44 @@ impl Selection {
         let mut ranges: Vec<RangeInclusive<u64>> = Vec::new();
         for range in sorted {
             match ranges.last_mut() {
-                Some(last) if range.start() <= last.end() => *last = *last.start()..=*last.end().max(range.end()),
+                Some(last) if *range.start() <= last.end().saturating_add(1) => {
+                    *last = *last.start()..=*last.end().max(range.end())
+                }
                 _ => ranges.push(range),
             }
         }
-        Self { ranges, to_the_end: false }
+        Self { ranges: ranges.into(), to_the_end: false }
     }
 
     /// No case, though the whole input is split.
     pub fn count_only() -> Self {
-        Self { ranges: Vec::new(), to_the_end: true }
+        Self { ranges: Arc::default(), to_the_end: true }
     }
 
-    /// Slice `index`, from 1, of `count` nearly equal ones of an input with this many `cases`. The last slice is open,
-    /// so that it meets any fault at the end of the input.
-    pub fn shard(index: u64, count: u64, cases: u64) -> Self {
-        let edge = |index: u64| (u128::from(cases) * u128::from(index) / u128::from(count)) as u64;
-        Self::of([edge(index - 1) + 1..=if index == count { u64::MAX } else { edge(index) }])
+    /// Its ranges, in order and apart from each other.
+    pub fn ranges(&self) -> &[RangeInclusive<u64>] {
+        &self.ranges
+    }
+
+    /// How many of the first `cases` are selected.
+    pub fn count_among(&self, cases: u64) -> u64 {
+        self.ranges.iter().map(|range| cases.min(*range.end()).saturating_sub(range.start() - 1)).sum()
+    }
+
+    /// Slice `index`, from 1, of `count` nearly equal ones of inputs with so many `cases` each: what it has of each input.
+    /// The slice with an input's last case is open, so that it meets any fault at the end of that input.
+    pub fn shard(index: u64, count: u64, cases: &[u64]) -> Vec<Option<Self>> {
+        // An input without cases still has to be read by one slice.
+        let sizes = cases.iter().map(|&cases| u128::from(cases.max(1)));
+        let total: u128 = sizes.clone().sum();
+        let [start, end] = [index - 1, index].map(|index| total * u128::from(index) / u128::from(count));
+        let part = |before: &mut u128, size: u128| {
+            let [skipped, last] = [start, end].map(|edge| edge.saturating_sub(*before).min(size) as u64);
+            *before += size;
+            let open = if u128::from(last) == size { u64::MAX } else { last };
+            Some((skipped < last).then(|| Self::of([skipped + 1..=open])))
+        };
+        sizes.scan(0, part).collect()
     }
 
     /// Whether `case` is selected, and for how many cases from it that stays so. `None` if reading can stop.

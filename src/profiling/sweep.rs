@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::jobs::{CaseTimes, Clocked, EachCase, Parse};
 use crate::game::{Effort, Verdict};
-use crate::input::{Error, Source};
+use crate::input::{Error, archive};
 use crate::pipeline::{Engine, Event, Input, Job, Plan, Run, Selection};
 use crate::report::Solve;
 
@@ -51,6 +51,13 @@ pub struct Trial {
     pub unknown: u64,
     /// Where the time went.
     pub stages: Stages,
+}
+
+impl Trial {
+    /// The slowest run's time less the quickest's, as a share of the median's.
+    pub fn spread(&self) -> f64 {
+        (self.slowest - self.quickest) / self.seconds
+    }
 }
 
 /// Time by stage, added up over the threads.
@@ -174,7 +181,7 @@ impl Subject<'_> {
         mut take: impl FnMut(J::Output),
     ) -> Result<Pass, Error> {
         let engine = Engine::new(threads, cache_mib.saturating_mul(1 << 20))?;
-        let input = Input { name: Some(self.name.to_owned()), source: Source::Path(self.path.to_owned()) };
+        let input = Input { name: Some(self.name.to_owned()), source: archive::source(self.path) };
         let start = Instant::now();
         let mut run = Run::start(&engine, vec![input], self.plan.clone(), job)?;
         let (mut reached_end, mut is_late) = (false, false);

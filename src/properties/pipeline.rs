@@ -50,7 +50,7 @@ proptest! {
         let (text, engine) = (game(index).write_input(&records), Engine::new(2, 0).unwrap());
         for format in [Format::Judge, Format::Csv, Format::JsonLines] {
             let run = |selection| report(&engine, trickle(&text, 5000), Plan { selection, ..Plan::default() }, Layout { format, ..Layout::default() });
-            let joined: String = (1..=shards).map(|shard| run(Selection::shard(shard, shards, records.len() as u64)).text).collect();
+            let joined: String = (1..=shards).filter_map(|shard| Selection::shard(shard, shards, &[records.len() as u64]).remove(0)).map(|slice| run(slice).text).collect();
             prop_assert_eq!(joined, run(Selection::default()).text);
         }
     }

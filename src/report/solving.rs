@@ -1,10 +1,13 @@
 //! The job that solves cases and words their rows, on the workers.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::kept::Kept;
 use super::rows::{Format, Layout, Row};
+use super::summary::Summary;
 use super::tally::Tally;
-use crate::game::{Answer, Context, Effort, Misreadings, Verdict};
+use crate::game::{Answer, Context, Effort, Method, Misreadings, Verdict};
 use crate::pipeline::{Case, Job, Opened, Worked};
 
 /// Solves each case.
@@ -16,6 +19,10 @@ pub struct Solve {
     pub with_answers: bool,
     /// Wrong readings to play by. They are those of the game that the plan demands.
     pub misread: Option<Misreadings>,
+    /// Whether to count the verdicts by extent.
+    pub with_summary: bool,
+    /// Verdicts that need not be found again.
+    pub kept: Arc<Kept>,
 }
 
 /// Some consecutive solved cases.
@@ -27,6 +34,8 @@ pub struct Solved {
     pub answers: Vec<u8>,
     /// Their verdicts.
     pub tally: Tally,
+    /// The same by extent, if that was asked for.
+    pub summary: Summary,
     /// What they cost.
     pub effort: Effort,
     /// What went wrong with the verdict of the case after these, if it failed its check.
@@ -42,9 +51,10 @@ impl Job for Solve {
         context.details = self.layout.format != Format::Judge;
         let (start, nodes_before) = (self.layout.with_stats.then(Instant::now), context.effort.nodes);
         let game = case.file.game;
-        let answer = match self.misread {
-            None => game.solve(case.record, context)?,
-            Some(which) => {
+        let answer = match (self.kept.get(case.row), self.misread) {
+            (Some(kept), _) => recall(case, kept)?,
+            (None, None) => game.solve(case.record, context)?,
+            (None, Some(which)) => {
                 let verdict = game.misread(case.record, which, case.preceding(), context)?;
                 Answer { verdict, extent: game.extent(case.record), winning_move: None }
             }
@@ -56,6 +66,9 @@ impl Job for Solve {
     fn finish(&self, file: &Opened, Worked { items: rows, effort, .. }: Worked<Row>) -> (Solved, usize) {
         let mut solved = Solved { effort, ..Solved::default() };
         rows.iter().for_each(|row| solved.tally.add(row.answer.verdict));
+        if self.with_summary {
+            solved.summary = Summary::of(file.game, &rows);
+        }
         if self.with_answers {
             Layout::default().write(file, &rows, &mut solved.answers);
         }
@@ -63,6 +76,18 @@ impl Job for Solve {
         let bytes = solved.text.capacity() + solved.answers.capacity();
         (solved, bytes)
     }
+}
+
+/// The answer for a kept verdict. A winning move is found again, which takes no search.
+#[cold]
+fn recall(case: &Case<'_>, (verdict, has_move): (Verdict, bool)) -> Option<Answer> {
+    let game = case.file.game;
+    if has_move {
+        let answer =
+            game.solve(case.record, &mut Context { method: Method::Fast, details: true, ..Context::default() });
+        return answer.map(|answer| Answer { verdict, ..answer });
+    }
+    game.is_sound(case.record).then(|| Answer { verdict, extent: game.extent(case.record), winning_move: None })
 }
 
 /// Solves each case, and confirms its verdict by a way that does not trust the solver.
@@ -75,8 +100,8 @@ impl Job for Verified {
     fn case(&self, case: &Case<'_>, context: &mut Context<'_>) -> Option<Self::Item> {
         let mut row = self.0.case(case, context)?;
         let found = row.answer.verdict;
-        let confirmed =
-            if found == Verdict::Unknown { Ok(found) } else { case.file.game.confirm(case.record, context) };
+        let needs_none = found == Verdict::Unknown || self.0.kept.get(case.row).is_some();
+        let confirmed = if needs_none { Ok(found) } else { case.file.game.confirm(case.record, context) };
         Some(match confirmed {
             Ok(verdict) if verdict == found || verdict == Verdict::Unknown => {
                 row.answer.verdict = verdict;

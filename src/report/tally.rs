@@ -65,3 +65,34 @@ pub fn grouped(count: u64) -> String {
 pub fn count_of(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }
+
+/// How many things there are, and the first few of them.
+#[derive(Clone, Debug)]
+pub struct Listed<T> {
+    pub count: u64,
+    pub first: Vec<T>,
+}
+
+impl<T> Default for Listed<T> {
+    fn default() -> Self {
+        Self { count: 0, first: Vec::new() }
+    }
+}
+
+impl<T> Listed<T> {
+    /// How many are kept.
+    pub const FEW: usize = 10;
+
+    pub fn push(&mut self, item: T) {
+        self.count += 1;
+        if self.first.len() < Self::FEW {
+            self.first.push(item);
+        }
+    }
+
+    /// Such as `3, 17, ...`.
+    pub fn worded(&self, word: impl Fn(&T) -> String) -> String {
+        let more = (self.count > self.first.len() as u64).then(|| "...".to_owned());
+        self.first.iter().map(word).chain(more).collect::<Vec<_>>().join(", ")
+    }
+}

@@ -1,14 +1,14 @@
 //! Which misreadings a test set catches.
 
-use std::collections::HashMap;
-use std::collections::hash_map::Entry;
+use std::io;
 use std::time::Duration;
 
 use xxhash_rust::xxh3::xxh3_128;
 
+use super::duplicates::{CaseId, Fingerprints};
 use crate::game::{Context, Game, Misreadings, Situation, Verdict, Worlds};
 use crate::pipeline::{Case, Job, Opened, Worked};
-use crate::report::Tally;
+use crate::report::{Listed, Tally};
 
 /// The job that solves each case rightly, and under each misreading.
 pub struct Audit {
@@ -60,9 +60,6 @@ impl Job for Audit {
     }
 }
 
-/// An input's place among the inputs, and a case's number in it.
-pub type CaseId = (usize, u64);
-
 /// What a set does about one misreading.
 pub struct Catches {
     /// The misreading's name.
@@ -110,13 +107,13 @@ pub struct AuditReport {
     pub tally: Tally,
     /// One for each misreading of each game in the set.
     pub misreadings: Vec<Catches>,
-    /// Each case that repeats an earlier one, and that one.
-    pub duplicates: Vec<(CaseId, CaseId)>,
+    /// Each case that repeats an earlier one, and that one, once the report is finished.
+    pub duplicates: Listed<(CaseId, CaseId)>,
     /// Cases whose own verdict is unknown.
-    pub unknown: Vec<CaseId>,
+    pub unknown: Listed<CaseId>,
     /// The other cases on which some misreading was not decided.
-    pub partly_decided: Vec<CaseId>,
-    seen: HashMap<u128, CaseId>,
+    pub partly_decided: Listed<CaseId>,
+    seen: Fingerprints,
 }
 
 impl AuditReport {
@@ -137,7 +134,7 @@ impl AuditReport {
     }
 
     /// Takes in the next cases.
-    pub fn add(&mut self, file: &Opened, cases: Vec<Audited>) {
+    pub fn add(&mut self, file: &Opened, cases: Vec<Audited>) -> io::Result<()> {
         let start = self.include(file.game);
         for Audited { case, verdict, caught, undecided, fingerprint, .. } in cases {
             let id = (file.index, case);
@@ -153,10 +150,13 @@ impl AuditReport {
             } else if undecided != Misreadings::default() {
                 self.partly_decided.push(id);
             }
-            match self.seen.entry(fingerprint) {
-                Entry::Occupied(first) => self.duplicates.push((id, *first.get())),
-                Entry::Vacant(place) => _ = place.insert(id),
-            }
+            self.seen.push(fingerprint, id)?;
         }
+        Ok(())
+    }
+
+    /// Finds the duplicates, unless `stop` ends that early.
+    pub fn finish(&mut self, stop: impl Fn() -> bool) -> io::Result<()> {
+        std::mem::take(&mut self.seen).duplicates(stop).map(|found| self.duplicates = found)
     }
 }

@@ -1,15 +1,19 @@
-//! Making test sets, and catches out what they catch. It knows no game.
+//! Making test sets, and finding out what they catch. It knows no game.
 
 mod audit;
+mod duplicates;
 mod generator;
 mod killer;
 pub mod proofs;
 mod recipe;
+mod spill;
 mod spool;
 mod thorough;
 
-pub use audit::{Audit, AuditReport, Audited, CaseId, Catches, Standing};
+pub use audit::{Audit, AuditReport, Audited, Catches, Standing};
+pub use duplicates::CaseId;
 pub use generator::Generator;
 pub use recipe::Recipe;
+pub use spill::Spill;
 pub use spool::Spool;
 pub use thorough::{Outcome, Thorough};

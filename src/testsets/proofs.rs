@@ -58,7 +58,7 @@ fn check_line(line: &[u8], deals: &Spool) -> Checked {
     let place = (case as usize).checked_sub(1).filter(|&place| place < deals.len());
     let place =
         place.ok_or_else(|| format!("there is no case {case}: the test file has {}, counted from 1", deals.len()))?;
-    let records = deals.get(place..place + 1).map_err(|error| error.to_string())?;
+    let records: Vec<_> = deals.read(place..place + 1).collect::<Result<_, _>>().map_err(|error| error.to_string())?;
     let deal = Deal::from_record(&records[0]).ok_or("the case breaks the rules")?;
     match check(&claim, &deal) {
         Ok(()) => Ok((case, Ok(Established::by(&claim, &deal)))),

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 
-use super::audit::{CaseId, Standing};
+use super::audit::Standing;
+use super::duplicates::CaseId;
 use crate::game::{Game, Preceding, Situation, Target, Verdict, Worlds};
 use crate::pipeline::{Engine, Opened};
 

@@ -1,5 +1,6 @@
 //! Tests that drive the binary as a user would.
 
+mod archives;
 mod audit;
 mod bad_input;
 mod certificates;
@@ -17,7 +18,10 @@ mod machine;
 mod nothing_lost;
 mod profile;
 mod released;
+mod resume;
 mod saved_files;
+mod scale;
+mod signals;
 mod solve;
 mod stress;
 mod support;

@@ -37,6 +37,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Exit, Failure> {
     let tests = Tests::find(&args.paths)?;
     tests.check_exist()?;
+    args.destination.expect(args.format);
     Output::open(args.destination.output.as_deref(), &tests.files)?.fill_at_once(|| {
         let (audit, thorough) = gather(args, &tests)?;
         let report = Report { audit, thorough, tests: &tests, allowed: &args.allow };
@@ -73,10 +74,13 @@ fn gather(args: &Args, tests: &Tests) -> Result<(AuditReport, Option<Thorough>),
                 if let Some(thorough) = &mut thorough {
                     thorough.add(file, &cases.iter().map(Audited::kept).collect::<Vec<_>>(), &engine, timeout);
                 }
-                audit.add(file, cases);
+                let before = audit.unknown.count;
+                audit.add(file, cases)?;
+                session.count_unknown(audit.unknown.count - before);
             }
             _ => {}
         }
     }
+    audit.finish(|| engine.context(None).is_over())?;
     Ok((audit, thorough))
 }

@@ -1,14 +1,13 @@
 //! `umpire check`
 
-use std::io::Read;
+use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use crate::Verdict;
 use crate::cli::files::inputs::Test;
 use crate::cli::flags::{Protocol, Reading, Solving};
 use crate::cli::terminal::console::{say, show};
 use crate::cli::{Exit, Failure, judging};
-use crate::grading::{Got, mark, read_output};
+use crate::grading::{Got, Marks, Reread, Spacing};
 use crate::report::count_of;
 
 #[derive(clap::Args)]
@@ -84,31 +83,50 @@ fn xml(outcome: &str, message: &str) -> String {
 /// The output is on standard input if it has no path.
 fn judge(args: &Args, input: &Path, output: Option<&Path>, answer: &Path) -> Result<(Ruling, String), Failure> {
     // A judge that writes into a pipe must not be left with a broken one, so the output is read first.
-    let mut piped = Vec::new();
-    if output.is_none() {
-        std::io::stdin().read_to_end(&mut piped).map_err(Failure::io("read", Path::new("standard input")))?;
-    }
-    let sheets = judging::load(&[Test::single(input)?], &args.solving.engine()?, &args.reading, &args.solving)?;
-    let sheet = &sheets[0];
-    if let Some(problem) = judging::disagreement(sheet, &read_output(answer)?) {
-        return Err(format!("the answer file {} {problem}", show(answer)).into());
-    } else if let Some(case) = sheet.verdicts.iter().position(|&verdict| verdict == Verdict::Unknown) {
-        return Err(format!("case {} was not decided in time; --solve-timeout allows more", case + 1).into());
-    }
-    let output = match output {
-        Some(path) if !path.exists() => {
-            return Ok((Ruling::Malformed, format!("there is no output file {}", show(path))));
-        }
-        Some(path) => read_output(path)?,
-        None => piped,
+    let saved =
+        output.is_none_or(Path::exists).then(|| judging::saved(output.unwrap_or(Path::new("-")))).transpose()?;
+    let engine = args.solving.engine()?;
+    let sheets = judging::load(&[Test::single(input)?], 0, &engine, &args.reading, &args.solving)?;
+    let (sheet, answers) = (sheets.get(0), judging::saved(answer)?);
+    let spacing = match args.protocol {
+        _ if args.exact => Spacing::Exact,
+        Protocol::Kattis => Spacing::Kattis,
+        Protocol::Testlib => Spacing::Testlib,
     };
-    let marks = mark(sheet.game, &sheet.verdicts, &output, args.exact);
-    Ok(match marks.iter().position(|mark| mark.status.is_failure()) {
-        None => (Ruling::Accepted, count_of(marks.len() as u64, "case")),
-        Some(case) => {
-            let ruling =
-                if matches!(marks[case].got, Some(Got::Verdict(_))) { Ruling::Wrong } else { Ruling::Malformed };
-            (ruling, format!("case {}: {}", case + 1, judging::difference(sheet.verdicts[case], &marks[case])))
-        }
+    let mark = || saved.as_ref().map(|output| Marks::of(output, sheet, 0..sheet.len(), spacing));
+    let (problem, marks) = engine.install(|| rayon::join(|| judging::disagreement(sheet, &answers), mark));
+    if let Some(problem) = problem? {
+        return Err(format!("the answer file {} {problem}", show(answer)).into());
+    } else if let Some(case) = sheet.unknown().first.first() {
+        return Err(format!("case {case} was not decided in time; --solve-timeout allows more").into());
+    }
+    let Some((saved, marks)) = saved.as_ref().zip(marks) else {
+        return Ok((Ruling::Malformed, format!("there is no output file {}", output.map(show).unwrap_or_default())));
+    };
+    if let Some((case, mark)) = marks?.score.first_failure {
+        let ruling = if matches!(mark.got, Some(Got::Verdict(_))) { Ruling::Wrong } else { Ruling::Malformed };
+        return Ok((
+            ruling,
+            format!("case {}: {}", case + 1, judging::difference(sheet.verdict(case as usize)?, &mark)),
+        ));
+    }
+    let minds_space =
+        args.protocol == Protocol::Kattis && args.files[3..].iter().any(|word| word == "space_change_sensitive");
+    Ok(match minds_space.then(|| first_difference(saved, &answers)).transpose()?.flatten() {
+        Some(line) => (Ruling::Malformed, format!("line {line}: the white space differs from the answer file's")),
+        None => (Ruling::Accepted, count_of(sheet.len() as u64, "case")),
     })
+}
+
+/// The line on which the bytes of two texts first differ.
+fn first_difference(first: &dyn Reread, second: &dyn Reread) -> io::Result<Option<u64>> {
+    let (mut first, mut second, mut line) =
+        (BufReader::new(first.open()?).bytes(), BufReader::new(second.open()?).bytes(), 1);
+    loop {
+        match (first.next().transpose()?, second.next().transpose()?) {
+            (None, None) => return Ok(None),
+            (ours, theirs) if ours != theirs => return Ok(Some(line)),
+            (byte, _) => line += u64::from(byte == Some(b'\n')),
+        }
+    }
 }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::Verdict;
+use crate::cli::case_list::CaseList;
 use crate::cli::files::cases;
 use crate::cli::files::inputs::Test;
 use crate::cli::files::output::Output;
@@ -32,9 +33,13 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     let test = Test::single(&args.file)?;
     Output::open(args.destination.output.as_deref(), std::slice::from_ref(&test))?.fill_at_once(|| {
         let engine = args.solving.engine()?;
-        let (game, picked) =
-            cases::pick(&engine, &test, args.reading.plan(), &[args.case..=args.case], args.solving.workers.progress)?;
-        let case = &picked[&args.case];
+        let (list, mut picked) = (CaseList::only(args.case)?, None);
+        let game =
+            cases::pick(&engine, &test, args.reading.plan(), &list, args.solving.workers.progress, |_, mut cases| {
+                picked = picked.take().or(cases.pop());
+                Ok(())
+            })?;
+        let (_, case) = picked.ok_or(Failure::Shown)?;
         let moves: Vec<_> = args
             .moves
             .split(|character: char| character.is_whitespace() || character == ',')

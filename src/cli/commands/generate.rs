@@ -6,7 +6,8 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use crate::cli::files::inputs::files_under;
-use crate::cli::files::output::{Output, write_file};
+use crate::cli::files::output::Output;
+use crate::cli::files::targets::write_file;
 use crate::cli::flags::{Destination, Solving};
 use crate::cli::terminal::console::{Meter, say, show};
 use crate::cli::{Exit, Failure, flags, system};
@@ -70,8 +71,6 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     }
     let output = Output::open(args.destination.output.as_deref(), &[])?;
     let generator = Arc::new(generator(args, recipe, &engine)?);
-    // Making the first case shows a request that cannot be met before anything is written.
-    generator.records(0..1).try_for_each(|record| record.map(drop))?;
     let largest = args.game.tokens_at(*generator.extents().end()) as u64;
     let batch = if matches!(args.family, Family::Hard) { 1 } else { (BATCH_TOKENS / largest).max(1) };
     let (game, progress) = (args.game, Arc::new(Progress::default()));
@@ -93,9 +92,8 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
             let text = text?;
             output.write(std::mem::take(&mut header))?;
             output.write(text)?;
-            system::check_signals()?;
         }
-        output.write(footer).map(|()| Exit::DONE)
+        system::check_signals().and_then(|()| output.write(footer)).map(|()| Exit::DONE)
     })
 }
 
@@ -122,8 +120,15 @@ fn write_pairs(args: &Args, folder: &Path, recipe: Recipe, engine: &Arc<Engine>)
     let digits = files.to_string().len().max(2);
     let paths =
         |number: u64| ["in", "ans"].map(|extension| folder.join(format!("{prefix}{number:0digits$}.{extension}")));
-    if let Some(path) =
-        (1..=files).flat_map(paths).find(|path| !args.destination.force && path.symlink_metadata().is_ok())
+    let number_of = |path: &Path| path.file_stem()?.to_str()?.strip_prefix(prefix)?.parse::<u64>().ok();
+    let is_ours = |path: &PathBuf| {
+        number_of(path).is_some_and(|number| (1..=files).contains(&number) && paths(number).contains(path))
+    };
+    let existing = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    if let Some(path) = existing
+        .filter(is_ours)
+        .min_by_key(|path| (number_of(path), !path.to_string_lossy().ends_with(".in")))
+        .filter(|_| !args.destination.force)
     {
         return Err(format!("{} exists, so nothing was written; --force replaces it", show(&path)).into());
     }
@@ -142,15 +147,16 @@ fn write_pairs(args: &Args, folder: &Path, recipe: Recipe, engine: &Arc<Engine>)
     meter.expect(args.count);
     let mut exit = Exit::DONE;
     for (number, pair) in (1..).zip(pairs) {
+        system::check_signals()?;
         let ((input, verdicts), [input_path, answer_path]) = (pair?, paths(number));
         std::fs::create_dir_all(folder).map_err(Failure::io("create", folder))?;
         // An old answer file must never stand beside a new input.
         if answer_path.symlink_metadata().is_ok() {
             std::fs::remove_file(&answer_path).map_err(Failure::io("replace", &answer_path))?;
         }
-        write_file(&input_path, &input)?;
+        write_file(&input_path, &input[..])?;
         match verdicts.iter().position(|&verdict| verdict == Verdict::Unknown) {
-            None => write_file(&answer_path, &game.write_answers(&verdicts))?,
+            None => write_file(&answer_path, &game.write_answers(&verdicts)[..])?,
             Some(index) => {
                 say(format!(
                     "{}: case {} was not decided in time, so no answer file is written",
@@ -161,8 +167,8 @@ fn write_pairs(args: &Args, folder: &Path, recipe: Recipe, engine: &Arc<Engine>)
             }
         }
         progress.cases.fetch_add(verdicts.len() as u64, Relaxed);
-        system::check_signals()?;
     }
+    system::check_signals()?;
     drop(meter);
     warn_of_leftovers(folder, prefix, files, digits)?;
     if args.solving.workers.progress.wants_summary() {

@@ -1,30 +1,35 @@
 //! `umpire profile`
 
 use std::fs;
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::builder::RangedU64ValueParser;
 
-use crate::cli::files::inputs::Test;
-use crate::cli::files::output::{Output, is_same_target};
-use crate::cli::flags::{Destination, Reading, TextOrCsv};
+use crate::cli::files::inputs::{Test, Tests};
+use crate::cli::files::output::Output;
+use crate::cli::files::targets::is_same_target;
+use crate::cli::flags::{Destination, Reading};
 use crate::cli::reports::timings;
 use crate::cli::terminal::console;
 use crate::cli::terminal::console::{Mode, say};
 use crate::cli::{Exit, Failure, flags, system};
 use crate::game::{Game, Workload};
 use crate::games::GAMES;
+use crate::input::{decoded, printable};
 use crate::pipeline::Plan;
-use crate::profiling::{Profile, Sweep};
+use crate::profiling::{Baseline, Profile, Sweep};
 use crate::report::count_of;
 use crate::{Options, profiling};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The file to run [default: built-in workloads of both games]
-    file: Option<PathBuf>,
+    /// Files, or folders to search for .in files [default: built-in workloads of both games]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Compare with this earlier CSV report
+    #[arg(long, value_name = "CSV")]
+    baseline: Option<PathBuf>,
     /// Thread counts to try [default: powers of two, and all cores]
     #[arg(long, short = 'j', value_name = "N,...", value_delimiter = ',', value_parser = between(1, 4096))]
     threads: Vec<usize>,
@@ -42,7 +47,7 @@ pub struct Args {
     solve_timeout: Duration,
     /// The kind of report
     #[arg(long, default_value = "text")]
-    format: TextOrCsv,
+    format: Format,
     /// Plot scaling and the time per case
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
@@ -55,26 +60,44 @@ pub struct Args {
     reading: Reading,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    /// A table for each workload
+    Text,
+    /// A header, and a row for each combination
+    Csv,
+    /// A JSON object for each combination
+    Jsonl,
+}
+
 fn between(least: u64, most: u64) -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(least..=most)
 }
 
 pub fn run(args: &Args) -> Result<Exit, Failure> {
-    let test = args.file.as_deref().map(Test::single).transpose()?;
-    if test.as_ref().is_some_and(|test| test.path.is_none()) {
-        say("standard input cannot be read more than once, so the built-in workloads are profiled");
+    let mut tests = Tests::find(&args.paths)?;
+    tests.check_exist()?;
+    if tests.files.iter().all(|test| test.path.is_none()) {
+        tests.files.clear();
+        if !args.paths.is_empty() {
+            say("standard input cannot be read more than once, so the built-in workloads are profiled");
+        }
+    } else if let Some(test) = tests.files.iter().find(|test| test.bytes.is_none()) {
+        return Err(format!("{} can be read only once; save it to a file first", test.name).into());
     }
+    args.destination.expect(args.format);
+    let earlier = args.baseline.as_deref().map(Test::at);
+    let baseline = earlier.as_ref().map(read_baseline).transpose()?;
     if args.svg.as_ref().zip(args.destination.output.as_ref()).is_some_and(|(plot, table)| is_same_target(plot, table))
     {
         return Err("--svg and -o name the same file; give each its own".into());
     }
-    let inputs = test.as_slice();
+    let inputs = &tests.files.iter().cloned().chain(earlier).collect::<Vec<_>>();
     let plot = args.svg.as_deref().map(|path| Output::open(Some(path), inputs)).transpose()?;
     Output::open(args.destination.output.as_deref(), inputs)?.fill_at_once(|| {
-        let profiles = match test.as_ref().and_then(|test| Some((test, test.path.as_deref()?))) {
-            Some((test, path)) => vec![of_file(args, test, path)?],
-            None => built_in(args)?,
-        };
+        let budget = args.seconds.div_f64(tests.files.len().max(1) as f64);
+        let of_files = tests.files.iter().filter_map(|test| Some(of_file(args, test, test.path.as_deref()?, budget)));
+        let profiles = if tests.files.is_empty() { built_in(args) } else { of_files.collect() }?;
         if let Some(plot) = plot {
             plot.fill_at_once(|| Ok((profiling::svg(&profiles)?.into_bytes(), ())))?;
         }
@@ -86,16 +109,21 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
             ));
             Exit::UNKNOWN
         });
-        let is_csv = args.format == TextOrCsv::Csv;
-        Ok((if is_csv { timings::csv(&profiles) } else { timings::text(&profiles, args.repeat).into_bytes() }, exit))
+        let report = match args.format {
+            Format::Text => timings::text(&profiles, baseline.as_ref(), args.repeat).into_bytes(),
+            format => timings::rows(&profiles, baseline.as_ref(), format == Format::Csv),
+        };
+        Ok((report, exit))
     })
 }
 
-fn of_file(args: &Args, test: &Test, path: &Path) -> Result<Profile, Failure> {
-    if !fs::metadata(path).map_err(Failure::io("read", path))?.is_file() {
-        return Err(format!("{} can be read only once; save it to a file first", test.name).into());
-    }
-    let profile = measure(args, &test.name, path, args.seconds)?;
+fn read_baseline(file: &Test) -> Result<Baseline, Failure> {
+    let refusal = |cause| format!("{} is not a report of `profile --format csv`: {}", file.name, printable(cause));
+    Ok(Baseline::read(decoded(file.open()?)).map_err(refusal)?)
+}
+
+fn of_file(args: &Args, test: &Test, path: &Path, budget: Duration) -> Result<Profile, Failure> {
+    let profile = measure(args, &test.name, path, budget)?;
     if profile.cases == 0 { Err(format!("{} has no cases to time", test.name).into()) } else { Ok(profile) }
 }
 
@@ -118,7 +146,7 @@ fn measure(args: &Args, name: &str, path: &Path, budget: Duration) -> Result<Pro
     if args.progress != Mode::Never && args.progress.wants_summary() {
         say(format!("profiling {name}"));
     }
-    let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+    let cores = flags::cores();
     let mut threads = args.threads.clone();
     if threads.is_empty() {
         threads.extend((0..=cores.ilog2()).map(|power| 1 << power).chain([cores]));

@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
+use crate::cli::case_list::CaseList;
 use crate::cli::files::cases;
 use crate::cli::files::inputs::Test;
 use crate::cli::files::output::Output;
-use crate::cli::flags::{CaseList, Destination, Reading, Solving};
+use crate::cli::flags::{Destination, Reading, Solving};
 use crate::cli::session::Session;
 use crate::cli::terminal::console::say;
 use crate::cli::{Exit, Failure};
@@ -34,14 +35,18 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
         let mut session = Session::start(&args.solving.engine()?, tests, plan, Prove, args.solving.workers.progress)?;
         let mut exit = Exit::DONE;
         while let Some(event) = session.next_sound()? {
-            args.cases.check_reached(&event, &test)?;
+            args.cases.check_reached(&event, tests)?;
             match event {
                 Event::Begin(file) => cases::demand_sparrow(&file, &test)?,
                 Event::Cases(proved) => {
-                    output.write(proved.text)?;
+                    session.count_unknown(proved.unproved.len() as u64);
                     for case in proved.unproved {
                         say(format!("{}: case {case} was not proved in time, and has no certificate; --solve-timeout allows more", test.name));
                         exit = Exit::UNKNOWN;
+                    }
+                    match output.write(proved.text) {
+                        Err(Failure::ClosedPipe) => break,
+                        written => written?,
                     }
                 }
                 _ => {}

@@ -15,6 +15,9 @@ use crate::grading::{Budget, Failed, Languages, Runner, Status, Stress, Suspects
 use crate::pipeline::{Engine, Progress};
 use crate::report::count_of;
 
+/// Shrinking settles for what it has after this long.
+const SHRINK_TIME: Duration = Duration::from_secs(30);
+
 #[derive(clap::Args)]
 pub struct Args {
     /// The game
@@ -49,16 +52,16 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     let workshop = judging::workshop()?;
     let policy = args.terms.policy(false, &workshop, [args.output.clone()])?;
     let program = args.terms.command(&args.run, &Languages::built_in(), policy.as_ref())?;
-    let (output, runner) = (Output::open(Some(&args.output), &[])?, Runner::start(&workshop).map_err(run_failure)?);
+    let (output, mut runner) = (Output::open(Some(&args.output), &[])?, Runner::start(&workshop).map_err(run_failure)?);
     let (engine, progress) = (args.solving.engine()?, Arc::new(Progress::default()));
     let mut stress = Stress {
         game: args.game,
         seed: args.seed,
         engine: &engine,
         timeout: args.solving.timeout(),
-        program,
+        program: &program,
         rules: args.terms.rules(0, 0),
-        runner,
+        runner: &mut runner,
     };
     let meter = Meter::start(args.solving.workers.progress, progress.clone(), None);
     let failed = stress.search(extents, args.seconds, &progress).map_err(run_failure)?;
@@ -68,30 +71,23 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
         Output::stdout()?.write(format!("No failure in {}.\n", count_of(cases, "case")))?;
         return Ok(Exit::DONE);
     };
-    let suspects = blame(
-        std::slice::from_ref(&failed.sheet),
-        std::slice::from_ref(&failed.marks),
-        0,
-        &engine,
-        &mut Budget::new(1, args.solving.timeout()),
-    );
-    let smallest = stress.shrink(failed).map_err(run_failure)?;
-    output.fill(|output| output.write(args.game.write_input(&smallest.sheet.records)))?;
-    match Output::stdout()?.write(describe(args, &engine, &smallest, cases, &suspects)) {
-        Ok(()) | Err(Failure::ClosedPipe) => Ok(Exit::FAILED),
-        Err(failure) => Err(failure),
-    }
+    let suspects = blame(&failed.sheets, &failed.grade, 0, &engine, &mut Budget::new(1, args.solving.timeout()))?;
+    let smallest = stress.shrink(failed, SHRINK_TIME).map_err(run_failure)?;
+    output.fill(|output| output.write(args.game.write_input(&smallest.records)))?;
+    Output::stdout()?.fill_at_once(|| Ok((describe(args, &engine, &smallest, cases, &suspects)?.into(), Exit::FAILED)))
 }
 
-fn describe(args: &Args, engine: &Engine, failed: &Failed, cases: u64, suspects: &Suspects) -> String {
-    let (game, mark, record) = (args.game, &failed.marks[failed.first], &failed.sheet.records[failed.first]);
-    let what = match &failed.execution.failure {
+fn describe(args: &Args, engine: &Engine, failed: &Failed, cases: u64, suspects: &Suspects) -> Result<String, Failure> {
+    let (game, sheet, Failed { records, first, mark, execution, .. }) = (args.game, failed.sheets.get(0), failed);
+    let what = match &execution.failure {
         Some((_, cause)) => cause.clone(),
-        None => judging::stray_cause(game, &failed.sheet.verdicts, &failed.execution.output).unwrap_or_else(|| {
-            format!("case {}: {}", failed.first + 1, difference(failed.sheet.verdicts[failed.first], mark))
-        }),
+        None => judging::stray_cause(sheet, 0..records.len(), &execution.output).unwrap_or(format!(
+            "case {}: {}",
+            first + 1,
+            difference(sheet.verdict(*first)?, mark)
+        )),
     };
-    let extents: Vec<_> = failed.sheet.records.iter().map(|record| game.extent(record).to_string()).collect();
+    let extents: Vec<_> = records.iter().map(|record| game.extent(record).to_string()).collect();
     let size = format!("{} with {} {}", count_of(extents.len() as u64, "case"), game.extent_name(), extents.join(", "));
     let mut text = format!(
         "{} within {}. Shrunk to {size}, and saved as {}.\n{what}\n",
@@ -104,8 +100,8 @@ fn describe(args: &Args, engine: &Engine, failed: &Failed, cases: u64, suspects:
     } else if suspects.gave_up {
         text += "Gave up naming the mistake: the time for that ran out.\n";
     }
-    if let Ok((verdict, why)) = game.explain(record, &[], &mut engine.context(args.solving.timeout())) {
-        text += &format!("\nThe right answer to case {} is {verdict}.\n\n{why}", failed.first + 1);
+    if let Ok((verdict, why)) = game.explain(&records[*first], &[], &mut engine.context(args.solving.timeout())) {
+        text += &format!("\nThe right answer to case {} is {verdict}.\n\n{why}", first + 1);
     }
-    text
+    Ok(text)
 }

@@ -64,21 +64,15 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
         path.symlink_metadata().map_err(Failure::io("read", path))?;
     }
     let plan = Plan { strict, keep_going: true, ..args.reading.plan() };
-    let is_valid = Output::open(args.destination.output.as_deref(), &tests.files)?.fill(|output| {
+    let is_valid = Output::open(args.destination.output.as_deref(), &tests.files)?.outlasting(true).fill(|output| {
         let session = Session::start(&args.workers.engine()?, &tests.files, plan, Nothing, args.workers.progress)?;
-        let mut is_read = true;
         list(session, &tests, args.max_faults, |line| {
             // A judge system shows what a validator writes to standard error.
             if args.protocol.is_some() {
                 say(line);
-            } else if is_read {
-                // The exit code is the answer, so the check goes on without a reader.
-                match output.write(line + "\n") {
-                    Err(Failure::ClosedPipe) => is_read = false,
-                    written => written?,
-                }
+                return Ok(());
             }
-            Ok(())
+            output.write(line + "\n")
         })
     })?;
     Ok(match (args.protocol, is_valid) {

@@ -58,15 +58,13 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
             }
         }
     }
+    system::check_signals()?;
     drop(meter);
     let exit = sum_up(&dossiers, claims);
-    output.fill(|output| {
+    output.outlasting(true).fill(|output| {
         let verdicts = |dossiers: &[Dossier]| dossiers.iter().map(|dossier| dossier.verdict()).collect::<Vec<_>>();
-        match dossiers.chunks(1 << 14).try_for_each(|dossiers| output.write(Sparrow.write_answers(&verdicts(dossiers))))
-        {
-            Ok(()) | Err(Failure::ClosedPipe) => Ok(exit),
-            Err(failure) => Err(failure),
-        }
+        let write = |dossiers| output.write(Sparrow.write_answers(&verdicts(dossiers)));
+        dossiers.chunks(1 << 14).try_for_each(write).map(|()| exit)
     })
 }
 

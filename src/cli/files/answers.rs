@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
 use super::inputs::Test;
-use super::output::{check_not_input, draft_for, is_same_target};
+use super::targets::{check_not_input, is_same_target, temporary_for};
 use crate::cli::Failure;
 use crate::cli::terminal::console::show;
 
@@ -38,7 +38,7 @@ impl AnswerFile {
     pub fn create(path: PathBuf) -> Result<Self, Failure> {
         // Replacing a link would leave its target out of date.
         let path = if path.is_symlink() { path.canonicalize().unwrap_or(path) } else { path };
-        Ok(Self { draft: draft_for(&path)?, path })
+        Ok(Self { draft: temporary_for(&path)?, path })
     }
 
     pub fn write(&mut self, answers: &[u8]) -> Result<(), Failure> {

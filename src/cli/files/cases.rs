@@ -1,26 +1,25 @@
 //! Counting a file's cases, and picking some out, without solving any.
 
-use std::collections::BTreeMap;
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::inputs::Test;
 use crate::cli::Failure;
+use crate::cli::case_list::CaseList;
 use crate::cli::session::Session;
 use crate::cli::terminal::console::Mode;
 use crate::game::{Context, Game};
 use crate::games::sparrow::Sparrow;
-use crate::pipeline::{Case, Engine, Event, Job, Nothing, Opened, Plan, Run, Selection, Worked};
-use crate::report::count_of;
+use crate::pipeline::{Case, Engine, Event, Job, Nothing, Opened, Plan, Selection, Worked};
 use crate::testsets::Spool;
 
 /// The number of cases that a file announces or, if it does not, holds.
 pub fn count(engine: &Arc<Engine>, test: &Test, plan: Plan) -> Result<u64, Failure> {
-    for event in Run::start(engine, vec![test.input()], Plan { selection: Selection::count_only(), ..plan }, Nothing)? {
+    let plan = Plan { selection: Selection::count_only(), keep_going: false, ..plan };
+    let mut session = Session::start(engine, std::slice::from_ref(test), plan, Nothing, Mode::Never)?.quiet();
+    while let Some(event) = session.next_sound()? {
         match event {
             Event::Begin(file) if file.declared.is_some() => return file.declared.ok_or(Failure::Shown),
             Event::End { cases, .. } => return Ok(cases),
-            Event::Rejected(mut rejection) => return Err(rejection.errors.swap_remove(0).into()),
             _ => {}
         }
     }
@@ -30,7 +29,7 @@ pub fn count(engine: &Arc<Engine>, test: &Test, plan: Plan) -> Result<u64, Failu
 /// A case that was picked out.
 pub struct Picked {
     pub record: Vec<u8>,
-    /// The line on which it starts.
+    /// The line on which it starts, if it is the first that was picked, and otherwise 0.
     pub line: u64,
 }
 
@@ -41,45 +40,38 @@ impl Job for Pick {
     type Output = Vec<Self::Item>;
 
     fn case(&self, case: &Case<'_>, _: &mut Context<'_>) -> Option<Self::Item> {
-        Some((case.number, Picked { record: case.record.to_vec(), line: case.place().map_or(0, |place| place.line) }))
+        // Finding a line means scanning its chunk again.
+        let line = (case.row == 0).then(|| case.place()).flatten().map_or(0, |place| place.line);
+        Some((case.number, Picked { record: case.record.to_vec(), line }))
     }
 
     fn finish(&self, _: &Opened, worked: Worked<Self::Item>) -> (Self::Output, usize) {
-        let bytes = worked.items.iter().map(|(_, picked)| picked.record.len()).sum();
+        let bytes = worked.items.iter().map(|(_, picked)| picked.record.len() + size_of::<Self::Item>()).sum();
         (worked.items, bytes)
     }
 }
 
-/// A file's game, and the cases in `ranges` by number. A bad case that is not among them does not matter, as long as
-/// the numbers after it are certain.
+/// Hands `take` the file and then its listed cases, in ascending order. A bad case that is not listed does not matter, as
+/// long as the numbers after it are certain.
 pub fn pick(
     engine: &Arc<Engine>,
     test: &Test,
     plan: Plan,
-    ranges: &[RangeInclusive<u64>],
+    list: &CaseList,
     mode: Mode,
-) -> Result<(&'static dyn Game, BTreeMap<u64, Picked>), Failure> {
-    if ranges.iter().any(|range| range.contains(&0)) {
-        return Err("cases count from 1".into());
-    }
-    let plan = Plan { selection: Selection::of(ranges.iter().cloned()), keep_going: true, ..plan };
-    let last = ranges.iter().map(|range| *range.end()).max().unwrap_or(0);
-    let mut session = Session::start(engine, std::slice::from_ref(test), plan, Pick, mode)?;
-    let (mut game, mut picked) = (None, BTreeMap::new());
-    let too_few =
-        |cases: u64| Err(format!("{} has {}, so there is no case {last}", test.name, count_of(cases, "case")).into());
+    mut take: impl FnMut(&Opened, Vec<(u64, Picked)>) -> Result<(), Failure>,
+) -> Result<&'static dyn Game, Failure> {
+    let (plan, tests) = (Plan { selection: list.selection(), keep_going: true, ..plan }, std::slice::from_ref(test));
+    let (mut session, mut opened) = (Session::start(engine, tests, plan, Pick, mode)?, None);
     while let Some(event) = session.next_sound()? {
-        match event {
-            Event::Begin(file) => match file.declared {
-                Some(cases) if cases < last => return too_few(cases),
-                _ => game = Some(file.game),
-            },
-            Event::Cases(cases) => picked.extend(cases),
-            Event::End { cases, .. } if cases < last => return too_few(cases),
+        list.check_reached(&event, tests)?;
+        match (event, &opened) {
+            (Event::Begin(file), _) => take(opened.insert(file), Vec::new())?,
+            (Event::Cases(cases), Some(file)) => take(file, cases)?,
             _ => {}
         }
     }
-    Ok((game.ok_or(Failure::Shown)?, picked))
+    opened.map(|file| file.game).ok_or(Failure::Shown)
 }
 
 /// Refuses a file of the game that has no certificates.
@@ -115,7 +107,7 @@ impl Job for Keep {
 /// All the deals of a Sparrow file.
 pub fn spool_deals(engine: &Arc<Engine>, test: &Test, plan: Plan, mode: Mode) -> Result<Spool, Failure> {
     let (mut session, mut deals) =
-        (Session::start(engine, std::slice::from_ref(test), plan, Keep, mode)?, Spool::new(&Sparrow));
+        (Session::start(engine, std::slice::from_ref(test), plan, Keep, mode)?, Spool::default());
     while let Some(event) = session.next_sound()? {
         match event {
             Event::Begin(file) => demand_sparrow(&file, test)?,

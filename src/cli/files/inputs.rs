@@ -1,17 +1,22 @@
 //! From paths on the command line to the files to read.
 
 use std::cmp::Ordering;
+use std::collections::HashMap;
 use std::fs;
 use std::io::{
     IsTerminal, Read, {self},
 };
+use std::os::fd::AsFd;
+use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use super::patient::Patient;
 use crate::cli::Failure;
 use crate::cli::terminal::console::{say, show};
-use crate::input::Source;
+use crate::input::archive::{Codec, plain_path};
+use crate::input::{Source, archive};
 use crate::pipeline::Input;
 
 /// A file of tests, or standard input.
@@ -52,21 +57,29 @@ impl Test {
         if self.is_typed() {
             say("reading standard input; end it with Ctrl-D, or name a file");
         }
-        let source = self.path.clone().map_or_else(|| Source::Reader(Box::new(io::stdin())), Source::Path);
+        let source = self.path.as_deref().map_or_else(|| Source::Reader(Box::new(io::stdin())), archive::source);
         Input { name: Some(self.name.clone()), source }
     }
 
-    /// Its bytes, as a stream.
+    /// Its text, as a stream.
     pub fn open(&self) -> Result<Box<dyn Read + Send>, Failure> {
-        Ok(match &self.path {
-            Some(path) => Box::new(fs::File::open(path).map_err(Failure::io("read", path))?),
-            None => Box::new(io::stdin()),
-        })
+        let opened = match &self.path {
+            // Opening a named pipe would otherwise wait for its writer, and miss signals.
+            Some(path) => fs::File::options().read(true).custom_flags(libc::O_NONBLOCK).open(path),
+            None => io::stdin().as_fd().try_clone_to_owned().map(fs::File::from),
+        };
+        let path = self.path.as_deref().unwrap_or(Path::new("standard input"));
+        opened.and_then(|file| archive::unpacked(path, Patient(file))).map_err(Failure::io("read", path))
+    }
+
+    /// The length of its text, if that is known without reading it.
+    pub fn text_bytes(&self) -> Option<u64> {
+        self.bytes.filter(|_| self.path.as_deref().and_then(Codec::of).is_none())
     }
 
     /// Where its answer file is.
     pub fn answer_path(&self) -> Option<PathBuf> {
-        self.path.as_ref().map(|path| path.with_extension("ans"))
+        self.path.as_ref().map(|path| plain_path(path).with_extension("ans"))
     }
 }
 
@@ -86,12 +99,12 @@ impl Tests {
                 continue;
             }
             let found = files_under(path, |file| {
-                file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("in"))
+                plain_path(file).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("in"))
             })?;
             if found.is_empty() {
                 return Err(format!("{}: no tests: the folder has no .in files", show(path)).into());
             }
-            files.extend(found.iter().map(|file| Test::at(file)));
+            files.extend(without_copies(&found).map(|file| Test::at(file)));
         }
         if paths.is_empty() {
             files.push(Test::at(Path::new("-")));
@@ -107,6 +120,18 @@ impl Tests {
         let mut paths = self.files.iter().filter_map(|test| test.path.as_deref());
         paths.try_for_each(|path| fs::metadata(path).map(drop).map_err(Failure::io("read", path)))
     }
+}
+
+/// Of files that differ only in their compression, the first, which is the plain one if there is that.
+fn without_copies(files: &[PathBuf]) -> impl Iterator<Item = &PathBuf> {
+    let mut firsts = HashMap::new();
+    files.iter().filter(move |&file| {
+        let first = *firsts.entry(plain_path(file)).or_insert(file);
+        if first != file {
+            say(format!("warning: {} is skipped, because {} is beside it", show(file), show(first)));
+        }
+        first == file
+    })
 }
 
 /// The `wanted` files in a folder and its subfolders, in natural order. Hidden files and folders are left out.

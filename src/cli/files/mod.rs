@@ -2,6 +2,10 @@
 
 pub mod answers;
 pub mod cases;
+mod draft;
 pub mod inputs;
 pub mod output;
+mod patient;
+pub mod resume;
 pub mod submissions;
+pub mod targets;

@@ -1,106 +1,60 @@
 //! Where results go, so that a failure loses nothing.
 
-use std::fs::{
-    File, OpenOptions, Permissions, {self},
-};
-use std::io::{
-    IsTerminal, Write, {self},
-};
+use std::fs::{self, File};
+use std::io::{self, IsTerminal, Read, Write};
 use std::os::fd::AsFd;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use same_file::Handle;
-use tempfile::{NamedTempFile, TempPath};
 
+use super::draft;
 use super::inputs::Test;
-use crate::cli::terminal::console::{above_bar, say, show};
+use super::patient::Patient;
+use super::resume::state;
+use super::targets::{check_distinct, check_not_input, temporary_for};
+use crate::cli::terminal::console::above_bar;
 use crate::cli::{Failure, system};
+use crate::input::archive::Codec;
+
+/// Compressed output is a series of frames of about this much text, each of whole lines.
+const FRAME_BYTES: usize = 1 << 20;
 
 /// Standard output, or the file of `-o`.
 pub struct Output {
-    file: File,
     name: PathBuf,
+    /// What is being written. A regular file has none until its draft is made.
+    file: Option<File>,
+    draft: Option<PathBuf>,
     is_terminal: bool,
-    /// The temporary file that is being written, if it is to replace a regular one.
-    draft: Option<TempPath>,
     /// Bytes written without an error. Callers write whole rows, so a row ends here.
     whole: u64,
-}
-
-fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-/// A temporary file beside `path`, with the permissions that `path` has or would get.
-pub fn draft_for(path: &Path) -> Result<NamedTempFile, Failure> {
-    system::defer_signals();
-    let create = || {
-        // tempfile's own errors name the temporary file, which means nothing to the user.
-        let open = |draft: &Path| File::create_new(draft);
-        let draft = tempfile::Builder::new().prefix(".umpire-").suffix(".tmp").make_in(folder_of(path), open)?;
-        if let Ok(old) = fs::metadata(path) {
-            OpenOptions::new().write(true).open(path)?;
-            draft.as_file().set_permissions(Permissions::from_mode(old.permissions().mode() & 0o777))?;
-        }
-        Ok(draft)
-    };
-    create().map_err(Failure::io("write", path))
-}
-
-/// Writes a whole file, which nobody sees half written.
-pub fn write_file(path: &Path, content: &[u8]) -> Result<(), Failure> {
-    let mut draft = draft_for(path)?;
-    draft.as_file_mut().write_all(content).map_err(Failure::io("write", path))?;
-    draft.persist(path).map(drop).map_err(|error| Failure::io("write", path)(error.error))
-}
-
-fn partial_path(path: &Path) -> PathBuf {
-    let mut name = path.as_os_str().to_owned();
-    name.push(".partial");
-    name.into()
-}
-
-/// Refuses to write over a regular file that is being read.
-fn check_distinct(output: Handle, name: &Path, inputs: &[Test]) -> Result<(), Failure> {
-    let is_output = |test: &&Test| match &test.path {
-        Some(path) => test.bytes.is_some() && Handle::from_path(path).is_ok_and(|input| input == output),
-        None => Handle::stdin().is_ok_and(|input| input == output),
-    };
-    let is_regular = output.as_file().metadata().is_ok_and(|metadata| metadata.is_file());
-    match inputs.iter().filter(|_| is_regular).find(is_output) {
-        Some(test) => Err(format!("{} is the input file {}; write the output elsewhere", show(name), test.name).into()),
-        None => Ok(()),
-    }
-}
-
-/// Refuses a path that is one of the inputs.
-pub fn check_not_input(path: &Path, inputs: &[Test]) -> Result<(), Failure> {
-    path.is_file()
-        .then(|| Handle::from_path(path).ok())
-        .flatten()
-        .map_or(Ok(()), |output| check_distinct(output, path, inputs))
-}
-
-/// Whether writing to either path writes the same regular file. It need not exist yet.
-pub fn is_same_target(first: &Path, second: &Path) -> bool {
-    let is_same = |first: &Path, second: &Path| same_file::is_same_file(first, second).unwrap_or(false);
-    if first.exists() {
-        first.is_file() && second.is_file() && is_same(first, second)
-    } else {
-        first.file_name() == second.file_name() && is_same(folder_of(first), folder_of(second))
-    }
+    /// How to compress, and the text that is not yet a frame.
+    packing: Option<(Codec, Vec<u8>)>,
+    /// Whether the work goes on when nobody reads the output any more.
+    outlasts_reader: bool,
+    is_read: bool,
 }
 
 impl Output {
     pub fn stdout() -> Result<Self, Failure> {
         let name = Path::new("standard output");
         let file = io::stdout().as_fd().try_clone_to_owned().map_err(Failure::io("write", name))?;
-        Ok(Self::new(file.into(), name, None))
+        Ok(Self::new(Some(file.into()), name))
     }
 
-    fn new(file: File, name: &Path, draft: Option<TempPath>) -> Self {
-        Self { is_terminal: file.is_terminal(), file, name: name.to_owned(), draft, whole: 0 }
+    fn new(file: Option<File>, name: &Path) -> Self {
+        let (is_terminal, packing) =
+            (file.as_ref().is_some_and(File::is_terminal), Codec::of(name).zip(Some(Vec::new())));
+        Self {
+            name: name.to_owned(),
+            file,
+            draft: None,
+            is_terminal,
+            whole: 0,
+            packing,
+            outlasts_reader: false,
+            is_read: true,
+        }
     }
 
     /// Checks that `path` can be written and is none of the `inputs`. No file that exists is changed yet, unless it is
@@ -112,54 +66,133 @@ impl Output {
             return Ok(output);
         };
         check_not_input(path, inputs)?;
-        let names_folder = path.as_os_str().as_encoded_bytes().ends_with(b"/");
-        if names_folder || fs::symlink_metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
-            return Ok(Self::new(File::create(path).map_err(Failure::io("write", path))?, path, None));
+        if !is_replaced(path) {
+            return Ok(Self::new(Some(File::create(path).map_err(Failure::io("write", path))?), path));
         }
-        check_not_input(&partial_path(path), inputs)?;
-        let (file, draft) = draft_for(path)?.into_parts();
-        Ok(Self::new(file, path, Some(draft)))
+        check_not_input(&draft::partial_path(path), inputs)?;
+        temporary_for(path).map(|_| Self::new(None, path))
+    }
+
+    /// Makes a closed pipe no failure, for work whose exit code or other files matter too.
+    #[must_use]
+    pub fn outlasting(self, outlasts_reader: bool) -> Self {
+        Self { outlasts_reader, ..self }
+    }
+
+    /// Whether what is written still reaches anybody.
+    pub fn is_read(&self) -> bool {
+        self.is_read
     }
 
     /// Writes whole rows.
     pub fn write(&mut self, rows: impl AsRef<[u8]>) -> Result<(), Failure> {
-        let rows = rows.as_ref();
-        let written =
-            if self.is_terminal { above_bar(|| self.file.write_all(rows)) } else { self.file.write_all(rows) };
-        written.map_err(|error| match error.kind() {
-            io::ErrorKind::BrokenPipe => Failure::ClosedPipe,
-            _ => Failure::io("write", &self.name)(error),
-        })?;
-        self.whole += rows.len() as u64;
+        let Some((codec, mut text)) = self.packing.take() else { return self.put(rows.as_ref()) };
+        text.extend_from_slice(rows.as_ref());
+        let mut rest = &text[..];
+        // Where a frame ends depends on the text alone, and not on how it was handed in.
+        while let Some(more) = rest.get(FRAME_BYTES..).and_then(|tail| memchr::memchr(b'\n', tail)) {
+            let frame;
+            (frame, rest) = rest.split_at(FRAME_BYTES + more + 1);
+            self.put(&codec.pack(frame)?)?;
+        }
+        text.drain(..text.len() - rest.len());
+        self.packing = Some((codec, text));
         Ok(())
     }
 
-    /// Like [`Output::fill`], for results that come all at once. If there are none, no `FILE.partial` is left.
-    pub fn fill_at_once<T>(self, work: impl FnOnce() -> Result<(Vec<u8>, T), Failure>) -> Result<T, Failure> {
-        let (results, value) = work()?;
-        self.fill(|output| output.write(results).map(|()| value))
+    fn put(&mut self, bytes: &[u8]) -> Result<(), Failure> {
+        if !self.is_read {
+            return Ok(());
+        }
+        if self.file.is_none() {
+            state::discard(&self.name);
+            self.start_draft()?;
+        }
+        let write = || self.file.iter().try_for_each(|file| Patient(file).write_all(bytes));
+        match if self.is_terminal { above_bar(write) } else { write() } {
+            Ok(()) => self.whole += bytes.len() as u64,
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+                return Err(Failure::io("write", &self.name)(error));
+            }
+            Err(_) if self.outlasts_reader => self.is_read = false,
+            Err(_) => return Err(Failure::ClosedPipe),
+        }
+        Ok(())
     }
 
-    /// Runs `work`. If it succeeds the file is replaced, and otherwise what was written becomes `FILE.partial`.
+    fn start_draft(&mut self) -> Result<&Path, Failure> {
+        let (file, path) = draft::create(&self.name).map_err(Failure::io("write", &self.name))?;
+        self.file = Some(file);
+        Ok(self.draft.insert(path))
+    }
+
+    /// Starts the draft of a regular file, and says where that is. It is plain text even if the file is to be compressed, so
+    /// that a kill loses no row.
+    pub fn start_plain_draft(&mut self) -> Result<&Path, Failure> {
+        self.packing = None;
+        self.start_draft()
+    }
+
+    /// Like [`Output::fill`], for results that come all at once.
+    pub fn fill_at_once<T>(self, work: impl FnOnce() -> Result<(Vec<u8>, T), Failure>) -> Result<T, Failure> {
+        let (results, value) = work()?;
+        system::check_signals()?;
+        self.outlasting(true).fill(|output| output.write(results).map(|()| value))
+    }
+
+    /// Runs `work`. If it succeeds the file is replaced, and otherwise what was written, if anything, is in `FILE.partial`.
     pub fn fill<T>(mut self, work: impl FnOnce(&mut Self) -> Result<T, Failure>) -> Result<T, Failure> {
         let result = work(&mut self);
-        let Some(mut draft) = self.draft else { return result };
-        let synced = |value: T| self.file.sync_data().map(|()| value).map_err(Failure::io("write", &self.name));
-        let failure = match result.and_then(|value| system::check_signals().map(|()| value)).and_then(synced) {
-            Ok(value) => match draft.persist(&self.name) {
-                Ok(()) => return Ok(value),
-                Err(refusal) => {
-                    draft = refusal.path;
-                    Failure::io("replace", &self.name)(refusal.error)
-                }
-            },
-            Err(failure) => failure,
-        };
-        let partial = partial_path(&self.name);
-        match self.file.set_len(self.whole).and_then(|()| Ok(draft.persist(&partial)?)) {
-            Ok(()) => say(format!("{} is unchanged; the finished results are in {}", show(&self.name), show(&partial))),
-            Err(error) => say(format!("error: cannot keep the finished results in {}: {error}", show(&partial))),
+        let result = self.complete(result);
+        if result.is_err() {
+            self.abandon(true);
         }
-        Err(failure)
+        result
     }
+
+    /// Writes the last frame and, if the work has succeeded, replaces the file.
+    pub fn complete<T>(&mut self, result: Result<T, Failure>) -> Result<T, Failure> {
+        let is_packed = self.packing.is_some();
+        let flushed = match self.packing.take() {
+            Some((codec, text)) if result.is_ok() || !text.is_empty() => self.put(&codec.pack(&text)?),
+            _ => Ok(()),
+        };
+        let value = system::check_signals().and(result)?;
+        flushed.and_then(|()| self.put(&[]))?;
+        let Some((file, draft)) = self.file.as_ref().zip(self.draft.as_deref()) else { return Ok(value) };
+        if Codec::of(&self.name).is_some() && !is_packed {
+            pack(draft, &self.name)?;
+            fs::remove_file(draft).ok();
+        } else {
+            file.sync_data().map_err(Failure::io("write", &self.name))?;
+            fs::rename(draft, &self.name).map_err(Failure::io("replace", &self.name))?;
+        }
+        Ok(value)
+    }
+
+    /// Cuts the draft to whole rows and leaves it, as [`draft::abandon`] does.
+    pub fn abandon(self, may_replace: bool) -> Option<PathBuf> {
+        self.file.as_ref().filter(|_| self.draft.is_some())?.set_len(self.whole).ok();
+        draft::abandon(self.draft?, &self.name, may_replace)
+    }
+}
+
+/// Whether output to `path` goes to a draft, which then replaces it.
+pub fn is_replaced(path: &Path) -> bool {
+    let names_folder = path.as_os_str().as_encoded_bytes().ends_with(b"/");
+    path != Path::new("-") && !names_folder && fs::symlink_metadata(path).ok().is_none_or(|metadata| metadata.is_file())
+}
+
+/// Replaces `target` with the compressed text of `plain`.
+fn pack(plain: &Path, target: &Path) -> Result<(), Failure> {
+    let (file, hidden) = temporary_for(target)?.into_parts();
+    let (mut output, mut text) =
+        (Output::new(Some(file), target), File::open(plain).map_err(Failure::io("read", plain))?);
+    let mut buffer = vec![0; FRAME_BYTES];
+    while let count @ 1.. = text.read(&mut buffer).map_err(Failure::io("read", plain))? {
+        system::check_signals().and_then(|()| output.write(&buffer[..count]))?;
+    }
+    output.complete(Ok(()))?;
+    output.file.iter().try_for_each(File::sync_data).map_err(Failure::io("write", target))?;
+    hidden.persist(target).map_err(|refusal| Failure::io("replace", target)(refusal.error))
 }

@@ -1,13 +1,15 @@
 //! From `--answers`, `--run` and `--submissions` to the things to grade.
 
+use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::inputs::{Test, files_under};
-use super::output::is_same_target;
-use crate::cli::Failure;
+use super::targets::{is_same_target, with_suffix};
 use crate::cli::terminal::console::{say, show};
-use crate::grading::{Kind, Languages, Submission};
+use crate::cli::{Failure, judging};
+use crate::grading::{Kind, Languages, Source, Submission};
+use crate::input::archive::{Codec, plain_path};
 
 /// The extensions of saved outputs, the likeliest first.
 const OUTPUT_EXTENSIONS: [&str; 5] = ["out", "output", "txt", "", "ans"];
@@ -26,7 +28,7 @@ pub fn saved(path: &Path, tests: &[Test]) -> Result<Submission, Failure> {
             )
             .into());
         }
-        return Ok(Submission { name, kind: Kind::Saved(vec![Some(path.to_owned())]) });
+        return Ok(Submission { name, kind: Kind::Saved(vec![Some(judging::saved(path)?)]) });
     }
     let paired = |takes_own: bool| -> Option<Vec<_>> {
         let outputs: Vec<_> = tests.iter().map(|test| output_for(test, path, takes_own)).collect();
@@ -37,17 +39,19 @@ pub fn saved(path: &Path, tests: &[Test]) -> Result<Submission, Failure> {
     let outputs = paired(false)
         .or_else(|| paired(true).inspect(own_answers))
         .ok_or_else(|| format!("--answers {name} has no output named after any test, such as 1.out for 1.in"))?;
-    for (place, (test, output)) in tests.iter().zip(&outputs).enumerate() {
-        match (output, outputs[..place].iter().position(|earlier| earlier == output)) {
+    let mut answered = HashMap::new();
+    for (test, output) in tests.iter().zip(&outputs) {
+        match (output, answered.insert(output, test)) {
             (None, _) => say(format!("warning: {name} has no output for {}", test.name)),
-            (Some(output), Some(earlier)) if tests[earlier].path != test.path => {
-                let names = format!("{} could answer {} or {}", show(output), tests[earlier].name, test.name);
+            (Some(output), Some(earlier)) if earlier.path != test.path => {
+                let names = format!("{} could answer {} or {}", show(output), earlier.name, test.name);
                 return Err(format!("{names}; put the outputs in subfolders named as those of the tests").into());
             }
             _ => {}
         }
     }
-    Ok(Submission { name, kind: Kind::Saved(outputs) })
+    let outputs = outputs.iter().map(|path| path.as_deref().map(judging::saved).transpose());
+    Ok(Submission { name, kind: Kind::Saved(outputs.collect::<Result<_, _>>()?) })
 }
 
 /// The source files in a folder. Their names are `short` if no other folder could have the same.
@@ -66,7 +70,7 @@ pub fn sources(folder: &Path, short: bool, languages: &Languages) -> Result<Vec<
         if let Err(tool) = language.toolchain() {
             return Err(format!("{tool} is not installed, and {name} needs it").into());
         }
-        found.push(Submission { name, kind: Kind::Source(path, language.clone()) });
+        found.push(Submission { name, kind: Kind::Source(Source { path, language: language.clone() }) });
     }
     if found.is_empty() { Err(format!("--submissions {} has no source files", show(folder)).into()) } else { Ok(found) }
 }
@@ -75,11 +79,20 @@ pub fn sources(folder: &Path, short: bool, languages: &Languages) -> Result<Vec<
 /// the test is the judge's, and counts only if `takes_own`.
 fn output_for(test: &Test, folder: &Path, takes_own: bool) -> Option<PathBuf> {
     let (own, test) = (test.answer_path().filter(|_| !takes_own), test.path.as_deref()?);
-    let is_judges =
-        |path: &Path| is_same_target(path, test) || own.as_deref().is_some_and(|own| is_same_target(path, own));
+    let is_judges = |path: &Path| {
+        is_same_target(path, test) || own.as_deref().is_some_and(|own| is_same_target(&plain_path(path), own))
+    };
+    let plain = plain_path(test);
     let names: Vec<_> =
-        test.components().rev().take_while(|part| matches!(part, std::path::Component::Normal(_))).collect();
+        plain.components().rev().take_while(|part| matches!(part, std::path::Component::Normal(_))).collect();
     let ends = (1..=names.len()).rev().map(|count| folder.join(names[..count].iter().rev().collect::<PathBuf>()));
-    let mut candidates = ends.flat_map(|path| OUTPUT_EXTENSIONS.map(|extension| path.with_extension(extension)));
+    let mut candidates = ends.flat_map(|end| {
+        let plain = OUTPUT_EXTENSIONS.map(|extension| end.with_extension(extension));
+        let packed = plain
+            .clone()
+            .into_iter()
+            .flat_map(|path| Codec::EXTENSIONS.map(|(extension, _)| with_suffix(&path, &format!(".{extension}"))));
+        plain.into_iter().chain(packed)
+    });
     candidates.find(|path| path.is_file() && !is_judges(path))
 }

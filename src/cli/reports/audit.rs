@@ -3,11 +3,8 @@
 use crate::cli::Exit;
 use crate::cli::files::inputs::Tests;
 use crate::game::Role;
-use crate::report::{Cell, aligned, count_of, csv_rows};
+use crate::report::{Cell, Listed, aligned, count_of, csv_rows};
 use crate::testsets::{AuditReport, CaseId, Catches, Outcome, Standing, Thorough};
-
-/// A list of cases in a message stops after this many.
-const LISTED: usize = 10;
 
 pub struct Report<'a> {
     pub audit: AuditReport,
@@ -32,7 +29,7 @@ impl Report<'_> {
         if !self.names_that_are(Standing::Missed).is_empty() || is_open(Standing::Missed) {
             Exit::FAILED
         } else if self.names_that_are(Standing::Undecided).is_empty()
-            && self.audit.unknown.is_empty()
+            && self.audit.unknown.count == 0
             && !is_open(Standing::Undecided)
         {
             Exit::DONE
@@ -51,11 +48,9 @@ impl Report<'_> {
 
     /// The verdict mix, duplicates, and cases that were not decided.
     pub fn remarks(&self) -> Vec<String> {
-        fn list<T: Copy>(what: &str, items: &[T], word: impl Fn(T) -> String) -> Option<String> {
-            let shown: Vec<_> = items.iter().take(LISTED).map(|&item| word(item)).collect();
-            let more = if items.len() > LISTED { ", ..." } else { "" };
-            (!items.is_empty())
-                .then(|| format!("{} {what}: {}{more}", count_of(items.len() as u64, "case"), shown.join(", ")))
+        fn list<T: Copy>(what: &str, items: &Listed<T>, word: impl Fn(T) -> String) -> Option<String> {
+            (items.count > 0)
+                .then(|| format!("{} {what}: {}", count_of(items.count, "case"), items.worded(|&item| word(item))))
         }
         let AuditReport { tally, duplicates, unknown, partly_decided, .. } = &self.audit;
         let repeats =

@@ -3,3 +3,4 @@
 pub mod audit;
 pub mod gradebook;
 pub mod timings;
+pub mod verdicts;

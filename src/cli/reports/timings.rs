@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use crate::profiling::{Profile, Stages, Trial};
-use crate::report::{Cell, aligned, count_of, csv_rows};
+use crate::input::printable;
+use crate::profiling::{Baseline, Profile, Stages, Trial, cpu_name};
+use crate::report::{Cell, aligned, count_of, csv_rows, json_rows};
 
 const PERCENTILES: [f64; 4] = [50.0, 90.0, 99.0, 99.9];
 
@@ -19,11 +20,15 @@ fn named(Stages { split, parse, solve, write }: Stages) -> [(&'static str, Durat
     [("split", split), ("parse", parse), ("solve", solve), ("write", write)]
 }
 
-/// A row for each workload, cache size and thread count.
-pub fn csv(profiles: &[Profile]) -> Vec<u8> {
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// A row for each workload, cache size and thread count, as CSV or as JSON Lines.
+pub fn rows(profiles: &[Profile], baseline: Option<&Baseline>, is_csv: bool) -> Vec<u8> {
     let header = "workload,threads,cache_mb,cases,seconds,cases_per_s,mb_per_s,speed_up,min_seconds,max_seconds,\
-                  nodes_per_s,hit_rate,unknown,split_s,parse_s,solve_s,write_s,p50_s,p90_s,p99_s,p999_s,slowest_cases";
-    let mut rows = vec![header.split(',').map(Cell::from).collect()];
+                  nodes_per_s,hit_rate,unknown,split_s,parse_s,solve_s,write_s,p50_s,p90_s,p99_s,p999_s,slowest_cases,\
+                  version,cpu,spread,baseline_cases_per_s,baseline_spread,change";
+    let (header, cpu): (Vec<_>, _) = (header.split(',').collect(), cpu_name());
+    let mut rows = Vec::new();
     for profile in profiles {
         let slowest: Vec<_> = profile.case_times.slowest.iter().map(|(case, _)| case.to_string()).collect();
         for trial in &profile.trials {
@@ -44,22 +49,64 @@ pub fn csv(profiles: &[Profile]) -> Vec<u8> {
             ];
             row.extend(named(trial.stages).map(|(_, time)| Cell::Real(time.as_secs_f64(), 6)));
             row.extend(PERCENTILES.map(|percent| Cell::Real(profile.case_times.percentile(percent).as_secs_f64(), 9)));
-            row.push(slowest.join(" ").into());
+            row.extend([slowest.join(" ").into(), VERSION.into(), cpu.as_str().into(), Cell::Real(trial.spread(), 3)]);
+            row.extend(baseline.and_then(|baseline| baseline.change(profile, trial)).map_or(
+                [const { Cell::Empty }; 3],
+                |change| {
+                    [
+                        Cell::Real(change.earlier_rate, 1),
+                        Cell::Real(change.earlier_spread, 3),
+                        Cell::Real(change.gain, 3),
+                    ]
+                },
+            ));
             rows.push(row);
         }
     }
     let mut out = Vec::new();
-    csv_rows(rows, &mut out);
+    if is_csv {
+        csv_rows([header.into_iter().map(Cell::from).collect()].into_iter().chain(rows), &mut out);
+    } else {
+        json_rows(&header, rows, &mut out);
+    }
     out
 }
 
 /// A table for each workload, and under it where the time goes.
-pub fn text(profiles: &[Profile], repeat: usize) -> String {
-    let method = format!(
-        "Times are the median of {}, each with a cold cache. The spread is the slowest less the quickest.\n",
-        count_of(repeat as u64, "run")
+pub fn text(profiles: &[Profile], baseline: Option<&Baseline>, repeat: usize) -> String {
+    let mut method = format!(
+        "Times are the median of {}, each with a cold cache. The spread is the slowest less the quickest.\n\
+         Measured by umpire {VERSION} on {}.\n",
+        count_of(repeat as u64, "run"),
+        cpu_name()
     );
-    profiles.iter().map(section).chain([method]).collect::<Vec<_>>().join("\n")
+    if let Some((version, cpu)) = baseline.and_then(|rows| rows.0[0].version.as_ref().zip(rows.0[0].cpu.as_ref())) {
+        method += &format!("The baseline was measured by umpire {} on {}.\n", printable(version), printable(cpu));
+    }
+    let whole = |profile| section(profile) + &baseline.map(|baseline| changes(profile, baseline)).unwrap_or_default();
+    profiles.iter().map(whole).chain([method]).collect::<Vec<_>>().join("\n")
+}
+
+/// Each trial's change in cases a second, beside the spread of the runs then and now.
+fn changes(profile: &Profile, baseline: &Baseline) -> String {
+    let row = |trial: &Trial| {
+        let change = baseline.change(profile, trial)?;
+        let reading = match change.is_clear {
+            true if change.gain > 0.0 => "faster",
+            true => "slower",
+            false => "within the spread",
+        };
+        let counts =
+            [trial.threads as u64, trial.cache_mib as u64, change.earlier_rate.round() as u64].map(Cell::Count);
+        let shares = [change.gain, change.earlier_spread, trial.spread()].map(|share| Cell::Real(100.0 * share, 0));
+        Some(counts.into_iter().chain(shares).chain([reading.into()]).collect())
+    };
+    let rows: Vec<_> = profile.trials.iter().filter_map(row).collect();
+    if rows.is_empty() {
+        return "The baseline has no row with this workload, threads and cache.\n".to_owned();
+    }
+    let header = ["threads", "cache MiB", "old cases/s", "change %", "old spread %", "spread %", "reading"];
+    format!("Against the baseline:\n{}", aligned(&header, &rows))
 }
 
 fn section(profile: &Profile) -> String {
@@ -68,7 +115,7 @@ fn section(profile: &Profile) -> String {
             Cell::Count(trial.threads as u64),
             Cell::Count(trial.cache_mib as u64),
             Cell::Real(trial.seconds, 4),
-            Cell::Real(100.0 * (trial.slowest - trial.quickest) / trial.seconds, 0),
+            Cell::Real(100.0 * trial.spread(), 0),
             Cell::Count(per_second(profile.cases, trial).round() as u64),
             Cell::Real(per_second(profile.bytes, trial) / 1e6, 1),
             Cell::Real(profile.speed_up(trial), 2),

@@ -89,6 +89,15 @@ pub struct Meter {
 impl Meter {
     /// Starts to show `progress`, of an input of `bytes` if that is known.
     pub fn start(mode: Mode, progress: Arc<Progress>, bytes: Option<u64>) -> Self {
+        Self::counting("case", mode, progress, bytes)
+    }
+
+    /// Shows the progress of `work`, which counts things that `noun` names.
+    pub fn during<T>(mode: Mode, noun: &'static str, work: impl FnOnce(&Progress) -> T) -> T {
+        work(&Self::counting(noun, mode, Arc::default(), None).progress)
+    }
+
+    fn counting(noun: &'static str, mode: Mode, progress: Arc<Progress>, bytes: Option<u64>) -> Self {
         let counters = progress.clone();
         let (stop, stopped) = mpsc::channel();
         let start = Instant::now();
@@ -101,7 +110,13 @@ impl Meter {
                     0 => bytes.map(|bytes| progress.bytes.load(Relaxed) as f64 / bytes as f64),
                     expected => Some(cases as f64 / expected as f64),
                 };
-                let status = status(cases, share.map(|share| share.min(1.0)), start.elapsed());
+                let status = status(
+                    cases,
+                    noun,
+                    progress.unknown.load(Relaxed),
+                    share.map(|share| share.min(1.0)),
+                    start.elapsed(),
+                );
                 if mode == Mode::Plain {
                     say(status);
                     continue;
@@ -142,15 +157,16 @@ impl Drop for Meter {
 }
 
 /// Such as `1,500 cases/s`.
-pub fn rate(cases: u64, time: Duration) -> String {
+pub fn rate(cases: u64, noun: &str, time: Duration) -> String {
     match cases as f64 / time.as_secs_f64() {
-        rate if rate >= 100.0 => format!("{} cases/s", grouped(rate as u64)),
-        rate => format!("{rate:.1} cases/s"),
+        rate if rate >= 100.0 => format!("{} {noun}s/s", grouped(rate as u64)),
+        rate => format!("{rate:.1} {noun}s/s"),
     }
 }
 
-fn status(cases: u64, share: Option<f64>, time: Duration) -> String {
-    let status = format!("{}, {}", count_of(cases, "case"), rate(cases, time));
+fn status(cases: u64, noun: &str, unknown: u64, share: Option<f64>, time: Duration) -> String {
+    let unknown = if unknown == 0 { String::new() } else { format!(", {} unknown", grouped(unknown)) };
+    let status = format!("{}{unknown}, {}", count_of(cases, noun), rate(cases, noun, time));
     match share.filter(|&share| share > 0.0) {
         Some(share) => {
             let left = Duration::from_secs_f64((time.as_secs_f64() * (1.0 - share) / share).min(1e9));

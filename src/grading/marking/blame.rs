@@ -1,21 +1,98 @@
 //! Naming the misreadings that explain a submission's wrong answers.
 
+use std::io;
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
-use crate::game::{Context, Game, Misreadings, Role, Situation, Verdict, Worlds};
-use crate::grading::{Got, Mark, Sheet, Status};
+use crate::game::{Context, Game, Misreadings, Preceding, Role, Situation, Verdict, Worlds};
+use crate::grading::{Got, Grade, Sheets, Status};
 use crate::pipeline::Engine;
 
 /// More mutants than this that fit the answers are no diagnosis.
 const MOST_MUTANTS: u32 = 3;
 
+/// Answers are read back in blocks with about this many bytes of records.
+const BLOCK_BYTES: usize = 512 << 10;
+/// So many of the smallest wrong answers are tried first, one at a time.
+const PROBES: usize = 16;
+
 /// One answer of the submission.
-struct Answered<'a> {
-    situation: Situation<'a>,
+struct Answered {
+    record: Vec<u8>,
+    previous: Option<Vec<u8>>,
+    preceding: Preceding,
     got: Verdict,
     is_right: bool,
+}
+
+impl Answered {
+    fn situation(&self) -> Situation<'_> {
+        Situation { record: &self.record, previous: self.previous.as_deref(), preceding: self.preceding }
+    }
+}
+
+/// A submission's answers on the sheets of one game, which it was fed in runs of `batch`.
+struct Paper<'a> {
+    game: &'a dyn Game,
+    sheets: &'a Sheets,
+    grade: &'a Grade,
+    batch: usize,
+}
+
+impl Paper<'_> {
+    /// Whether every failure is another verdict of this game's.
+    fn has_only_verdicts(&self, context: &Context<'_>) -> io::Result<bool> {
+        for (count, marked) in self.grade.cases(self.sheets).enumerate() {
+            let marked = marked?;
+            let is_verdict =
+                || matches!(marked.mark.got, Some(Got::Verdict(got)) if self.game.verdicts().contains(&got));
+            if marked.mark.status.is_failure() && !is_verdict() {
+                return Ok(false);
+            } else if count % 4096 == 0 && context.is_over() {
+                break;
+            }
+        }
+        Ok(true)
+    }
+
+    /// The answers in order, a block at a time.
+    fn blocks(&self) -> impl Iterator<Item = io::Result<Vec<Answered>>> {
+        let records = self.sheets.iter().flat_map(|sheet| sheet.records(0..sheet.len()));
+        let mut cases = self.grade.cases(self.sheets).zip(records);
+        let mut before = (None, Preceding::default());
+        let mut block = move || {
+            let (mut block, mut bytes) = (Vec::new(), 0);
+            while bytes < BLOCK_BYTES
+                && let Some((marked, record)) = cases.next()
+            {
+                let (marked, record) = (marked?, record?);
+                let sheet = self.sheets.get(marked.sheet);
+                let (previous, preceding) = Some(std::mem::take(&mut before))
+                    .filter(|_| marked.case % sheet.batch_len(self.batch) > 0)
+                    .unwrap_or_default();
+                before = (Some(record.clone()), preceding.and(&record));
+                if marked.mark.status != Status::JudgeError && sheet.game().name() == self.game.name() {
+                    let got = if let Some(Got::Verdict(got)) = marked.mark.got { got } else { marked.expected };
+                    bytes += record.len() + size_of::<Answered>();
+                    block.push(Answered { record, previous, preceding, got, is_right: got == marked.expected });
+                }
+            }
+            Ok((bytes > 0).then_some(block))
+        };
+        std::iter::from_fn(move || block().transpose())
+    }
+
+    /// The smallest wrong answers. A mistake that is not the one nearly always differs on those, and they are quick.
+    fn probes(&self, context: &Context<'_>) -> io::Result<Vec<Answered>> {
+        let mut wrong = Vec::new();
+        for block in self.blocks().take_while(|_| !context.is_over()) {
+            wrong.extend(block?.into_iter().filter(|answer| !answer.is_right));
+            wrong.sort_by_key(|answer| answer.record.len());
+            wrong.truncate(PROBES);
+        }
+        Ok(wrong)
+    }
 }
 
 /// The time that a whole report may spend on naming mistakes.
@@ -53,95 +130,99 @@ pub struct Suspects {
 
 /// Every misreading that gives the submission's answers on all cases, and every combination that does while no part
 /// of it would, as in `horizontal-only+swapped-colours`. If there is none, the mutants that do.
-/// `marks` has a list for each sheet, made in runs of `batch`.
-pub fn blame(sheets: &[Sheet], marks: &[Vec<Mark>], batch: usize, engine: &Engine, budget: &mut Budget) -> Suspects {
-    let deadline = budget.next_deadline();
-    let wrong_sheets = sheets.iter().zip(marks).filter(|(_, marks)| marks.iter().any(|mark| mark.status.is_failure()));
-    let Some(game) = wrong_sheets.map(|(sheet, _)| sheet.game).next() else { return Suspects::default() };
-    let mut answers = Vec::new();
-    for (sheet, marks) in sheets.iter().zip(marks) {
-        for (situation, mark) in
-            sheet.batches(batch).flat_map(|cases| Situation::of_all(&sheet.records[cases])).zip(marks)
-        {
-            match (&mark.got, mark.status) {
-                (_, Status::JudgeError) => {}
-                (Some(Got::Verdict(got)), status) if sheet.game.name() == game.name() => {
-                    answers.push(Answered { situation, got: *got, is_right: status == Status::Accepted });
-                }
-                (_, Status::Accepted) => {}
-                _ => return Suspects::default(),
-            }
-        }
+/// The cases were fed in runs of `batch`.
+pub fn blame(
+    sheets: &Sheets,
+    grade: &Grade,
+    batch: usize,
+    engine: &Engine,
+    budget: &mut Budget,
+) -> io::Result<Suspects> {
+    let context = Context { deadline: Some(budget.next_deadline()), ..engine.context(None) };
+    let Some((sheet, ..)) = grade.first_failure() else { return Ok(Suspects::default()) };
+    let game = sheets.get(sheet).game();
+    let paper = Paper { game, sheets, grade, batch };
+    if !sheets.has_records() {
+        return Ok(Suspects { names: Vec::new(), gave_up: true });
+    } else if !paper.has_only_verdicts(&context)? {
+        return Ok(Suspects::default());
     }
-    // A misreading that is not the one nearly always differs on the first wrong answers, and small cases are quick.
-    answers.sort_by_key(|answer| (answer.is_right, answer.situation.record.len()));
+    let probes = paper.probes(&context)?;
     // `None` if that is not known in time.
-    let explains = |which: Misreadings| {
-        let check = |answer: &Answered<'_>| {
-            let mut context = Context { deadline: Some(deadline), ..engine.context(None) };
+    let explains = |which: Misreadings| -> io::Result<Option<bool>> {
+        let check = |answer: &Answered| {
             let verdict = (!context.is_over())
-                .then(|| game.misread(answer.situation.record, which, answer.situation.preceding, &mut context))
+                .then(|| game.misread(&answer.record, which, answer.preceding, &mut { context }))
                 .flatten();
             match verdict.filter(|&verdict| verdict != Verdict::Unknown) {
                 Some(verdict) if verdict == answer.got => Ok(()),
                 verdict => Err(verdict.map(|_| false)),
             }
         };
-        let (first, rest) = answers.split_at(answers.len().min(8));
-        first
-            .iter()
-            .try_for_each(check)
-            .and_then(|()| engine.install(|| rest.par_iter().try_for_each(check)))
-            .map_or_else(|fits| fits, |()| Some(true))
+        let (mut fits, mut blocks) = (probes.iter().try_for_each(check), paper.blocks());
+        while fits.is_ok()
+            && let Some(block) = blocks.next().transpose()?
+        {
+            fits = engine.install(|| block.par_iter().try_for_each(check));
+        }
+        Ok(fits.map_or_else(|fits| fits, |()| Some(true)))
     };
     let (mut found, mut gave_up) = (Vec::<Misreadings>::new(), false);
     for which in candidates(game) {
         if !found.iter().any(|part| part.0 & which.0 == part.0) {
-            let fits = explains(which);
+            let fits = if context.is_over() { None } else { explains(which)? };
             gave_up |= fits.is_none();
             found.extend(fits.filter(|&fits| fits).map(|_| which));
         }
     }
     if found.is_empty() && !gave_up {
-        return mutants(game, &answers, &Context { deadline: Some(deadline), ..engine.context(None) }, engine);
+        return mutants(game, std::iter::once(Ok(probes)).chain(paper.blocks()), &context, engine);
     }
     let name =
         |which: Misreadings| which.indices().map(|index| game.misreadings()[index].name).collect::<Vec<_>>().join("+");
-    Suspects { names: found.into_iter().map(name).collect(), gave_up }
+    Ok(Suspects { names: found.into_iter().map(name).collect(), gave_up })
 }
 
 /// The mutants that give all the answers, unless so many do that naming them says little.
-fn mutants(game: &dyn Game, answers: &[Answered<'_>], context: &Context<'_>, engine: &Engine) -> Suspects {
+fn mutants(
+    game: &dyn Game,
+    blocks: impl Iterator<Item = io::Result<Vec<Answered>>>,
+    context: &Context<'_>,
+    engine: &Engine,
+) -> io::Result<Suspects> {
     let catalogue = game.catalogue();
     let mut fitting = catalogue.with_roles(&[Role::Mutant, Role::HeldOut]);
-    for answers in answers.chunks(16) {
-        if !fitting.any() {
-            break;
+    for block in blocks {
+        for answers in block?.chunks(PROBES) {
+            if !fitting.any() {
+                return Ok(Suspects::default());
+            }
+            // For each answer, the mutants that give it and those that were decided.
+            let check = |answer @ Answered { record, got, is_right, .. }: &Answered| {
+                // A mutant makes its slip only at its extents, and is right elsewhere.
+                let slipping: Worlds = fitting
+                    .iter()
+                    .filter(|&world| catalogue.targets[world].extents.contains(&game.extent(record)))
+                    .collect();
+                let given = game.answers(answer.situation(), slipping, &mut { *context });
+                let giving = game
+                    .verdicts()
+                    .iter()
+                    .position(|verdict| verdict == got)
+                    .map_or(Worlds::NONE, |place| given.given[place]);
+                (giving | (!slipping).when(*is_right), given.decided() | !slipping)
+            };
+            let both = |first: (Worlds, Worlds), second: (Worlds, Worlds)| (first.0 & second.0, first.1 & second.1);
+            let (giving, decided) =
+                engine.install(|| answers.par_iter().map(check).reduce(|| (fitting, fitting), both));
+            if decided != fitting || context.is_over() {
+                return Ok(Suspects { names: Vec::new(), gave_up: true });
+            }
+            fitting = giving;
         }
-        // For each answer, the mutants that give it and those that were decided.
-        let check = |Answered { situation, got, is_right }: &Answered<'_>| {
-            // A mutant makes its slip only at its extents, and is right elsewhere.
-            let slipping: Worlds = fitting
-                .iter()
-                .filter(|&world| catalogue.targets[world].extents.contains(&game.extent(situation.record)))
-                .collect();
-            let given = game.answers(*situation, slipping, &mut { *context });
-            let giving = game
-                .verdicts()
-                .iter()
-                .position(|verdict| verdict == got)
-                .map_or(Worlds::NONE, |place| given.given[place]);
-            (giving | (!slipping).when(*is_right), given.decided() | !slipping)
-        };
-        let both = |first: (Worlds, Worlds), second: (Worlds, Worlds)| (first.0 & second.0, first.1 & second.1);
-        let (giving, decided) = engine.install(|| answers.par_iter().map(check).reduce(|| (fitting, fitting), both));
-        if decided != fitting || context.is_over() {
-            return Suspects { names: Vec::new(), gave_up: true };
-        }
-        fitting = giving;
     }
     let names = fitting.when(fitting.count() <= MOST_MUTANTS).iter().map(|world| catalogue.targets[world].name.clone());
-    Suspects { names: names.collect(), gave_up: false }
+    Ok(Suspects { names: names.collect(), gave_up: false })
 }
 
 /// The smaller sets come first.

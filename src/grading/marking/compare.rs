@@ -1,15 +1,15 @@
 //! Reading an output as a list of answers, so that one wrong answer never shifts the rest.
 
-use std::io::Read;
-use std::ops::Range;
+use std::cell::Cell;
+use std::io::{self, Read};
+use std::iter::from_fn;
 
 use bstr::ByteSlice;
 
+use super::grouping::{MOST_PHRASES, Vocabulary, one_per_line};
+use super::words::{SHOWN_BYTES, Snippet, Spacing, Words};
 use crate::game::{Game, Verdict};
-use crate::input::{decoded, printable};
-
-/// A wrong answer is shown up to this many bytes.
-const SHOWN_BYTES: usize = 60;
+use crate::input::printable;
 
 /// One answer of a submission.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,201 +38,152 @@ impl Got {
     }
 }
 
-/// Exactly `count` answers. Any surplus spoils the last.
-pub fn read_answers(game: &dyn Game, output: &[u8], count: usize, exact: bool) -> Vec<Got> {
-    let mut answers = if exact { by_bytes(game, output, count) } else { by_words(game, output, count) };
-    if count > 0 && answers.len() > count {
-        answers[count - 1] =
-            Got::Text(format!("{}, then surplus: {}", answers[count - 1].text(), answers[count].text()).into());
+/// An output that can be read from its start any number of times.
+pub trait Reread: Sync {
+    fn open(&self) -> io::Result<Box<dyn Read + '_>>;
+}
+
+impl Reread for Vec<u8> {
+    fn open(&self) -> io::Result<Box<dyn Read + '_>> {
+        Ok(Box::new(&self[..]))
     }
-    answers.resize(count, Got::Nothing);
-    answers
+}
+
+/// Takes an output's answers, in order.
+pub trait Listener {
+    fn take(&mut self, got: Got) -> io::Result<()>;
+
+    /// Forgets them all, because the output is about to be read in another way.
+    fn restart(&mut self);
+}
+
+/// One output, and the error that has cut a reading of it short.
+struct Reading<'a> {
+    game: &'a dyn Game,
+    output: &'a dyn Reread,
+    spacing: Spacing,
+    trouble: Cell<Option<io::Error>>,
+}
+
+/// Gives `listener` exactly `count` answers. Any surplus spoils the last.
+///
+/// The words are grouped in the first way that gives `count` answers. So `tie x` is two answers only if that gives every case
+/// its own. An output with one answer for each case is read once.
+pub fn read_answers(
+    game: &dyn Game,
+    output: &dyn Reread,
+    count: usize,
+    spacing: Spacing,
+    listener: &mut impl Listener,
+) -> io::Result<()> {
+    let (reading, vocabulary) = (Reading { game, output, spacing, trouble: Cell::new(None) }, Vocabulary::of(game));
+    if spacing == Spacing::Exact {
+        let (mut lines, lines_each) =
+            (reading.words()?, game.write_answers(&[Verdict::Unknown]).find_iter("\n").count());
+        let answers = from_fn(|| {
+            let mut text = lines.next()?.text;
+            lines
+                .by_ref()
+                .take(lines_each - 1)
+                .for_each(|line| line.text.bytes().iter().for_each(|&byte| text.push(byte)));
+            Some(text)
+        });
+        return reading.tell(answers, count, listener).map(drop);
+    }
+    let by_line =
+        |phrases| reading.words().map(|words| vocabulary.answers(one_per_line(vocabulary.pieces(words), phrases)));
+    if reading.tell(vocabulary.answers(vocabulary.pieces(reading.words()?)), count, listener)?
+        || reading.tell(by_line(1)?, count, listener)?
+    {
+        return Ok(());
+    }
+    if vocabulary.has_headers() {
+        reading.tell(vocabulary.place_by_header(by_line(1)?, by_line(1)?, count), count, listener)?;
+    } else if by_line(MOST_PHRASES)?.take(count + 1).count() == count {
+        reading.tell(by_line(MOST_PHRASES)?, count, listener)?;
+    }
+    reading.check()
 }
 
 /// If an output would be right but for lines that hold no answer, such as debugging output: how many those are, and the
 /// first.
-pub fn stray_lines(game: &dyn Game, expected: &[Verdict], output: &[u8]) -> Option<(u64, Got)> {
-    let right = game.write_answers(expected);
-    let mut right = right.lines().filter(|line| !line.is_empty()).peekable();
-    let is_phrase =
-        |line: &[u8]| game.verdicts().iter().any(|verdict| line.fields().eq(verdict.phrase().as_bytes().fields()));
+pub fn stray_lines(
+    game: &dyn Game,
+    expected: impl Iterator<Item = Verdict>,
+    output: &dyn Reread,
+) -> Option<(u64, Got)> {
+    let reading = Reading { game, output, spacing: Spacing::Any, trouble: Cell::new(None) };
+    let lines_of = |(case, verdict): (u64, Verdict)| {
+        let mut text = Vec::new();
+        game.write_answer(case, verdict.phrase(), &mut text);
+        text.lines().filter(|line| !line.is_empty()).map(<[u8]>::to_vec).collect::<Vec<_>>()
+    };
+    let (mut right, mut words) = ((1..).zip(expected).flat_map(lines_of).peekable(), reading.words().ok()?.peekable());
     let (mut count, mut first) = (0, None);
-    for line in output.lines().filter(|line| !line.trim().is_empty()) {
-        if right.next_if(|next| next.fields().eq(line.fields())).is_none() {
-            if is_phrase(line) {
+    while let Some(mut line) = words.next().map(|word| word.text) {
+        from_fn(|| words.next_if(|word| word.continues)).for_each(|word| line.join(&word.text));
+        if right.next_if(|next| next == line.bytes()).is_none() {
+            if game.verdicts().iter().any(|verdict| verdict.phrase().as_bytes() == line.bytes()) {
                 return None;
             }
             count += 1;
-            first.get_or_insert_with(|| Got::other(line.trim()));
+            first.get_or_insert_with(|| Got::other(line.bytes()));
         }
     }
-    first.filter(|_| right.peek().is_none()).map(|first| (count, first))
+    first.filter(|_| right.peek().is_none() && reading.check().is_ok()).map(|first| (count, first))
 }
 
-fn written(game: &dyn Game, case: usize, phrase: &str) -> Vec<u8> {
-    let mut text = Vec::new();
-    game.write_answer(case as u64, phrase, &mut text);
-    text
-}
+impl Reading<'_> {
+    fn words(&self) -> io::Result<Words<'_>> {
+        Ok(Words::new(self.output.open()?, self.spacing, &self.trouble))
+    }
 
-fn by_bytes(game: &dyn Game, output: &[u8], count: usize) -> Vec<Got> {
-    let lines_each = written(game, 1, "").lines().count();
-    let lines: Vec<_> = output.lines_with_terminator().take((count + 1) * lines_each).collect();
-    let answer = |(case, lines): (usize, &[&[u8]])| {
-        let text = lines.concat();
-        let verdict = game.verdicts().iter().copied().find(|verdict| written(game, case, verdict.phrase()) == text);
-        verdict.map_or_else(|| Got::other(&text), Got::Verdict)
-    };
-    (1..).zip(lines.chunks(lines_each)).map(answer).collect()
-}
+    fn check(&self) -> io::Result<()> {
+        self.trouble.take().map_or(Ok(()), Err)
+    }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
-    /// What comes before a verdict, such as `Instancia 3`.
-    Header,
-    Phrase,
-    Other,
-}
-
-/// Some consecutive words.
-#[derive(Clone)]
-struct Piece {
-    kind: Kind,
-    words: Range<usize>,
-}
-
-/// The words of an output, and the line that each is on.
-struct Words<'a> {
-    words: Vec<&'a [u8]>,
-    lines: Vec<usize>,
-}
-
-fn by_words(game: &dyn Game, output: &[u8], count: usize) -> Vec<Got> {
-    let mut text = Vec::new();
-    decoded(output).read_to_end(&mut text).expect("reading from memory cannot fail");
-    // More lines, or words on a line, than this cannot change any answer that is asked for.
-    let most = 4 * count + SHOWN_BYTES;
-    let lines = text.split(|byte| matches!(byte, b'\n' | b'\r')).filter(|line| !line.trim().is_empty()).take(most);
-    let (lines, words) =
-        lines.enumerate().flat_map(|(number, line)| line.fields().take(most).map(move |word| (number, word))).unzip();
-    let output = Words { words, lines };
-
-    let header = written(game, 1, "");
-    let header: Vec<_> = header.fields().collect();
-    let answers = output.answers(&output.pieces(game, &header), header.first().copied(), count);
-    let answer = |(case, words): (usize, Range<usize>)| {
-        let words = &output.words[words];
-        if words.is_empty() {
-            return Got::Nothing;
-        }
-        let verdict = game
-            .verdicts()
-            .iter()
-            .copied()
-            .find(|verdict| written(game, case, verdict.phrase()).fields().eq(words.iter().copied()));
-        verdict.map_or_else(|| Got::other(&words.join(&b' ')), Got::Verdict)
-    };
-    (1..=count + 1).zip(answers).map(answer).collect()
-}
-
-impl Words<'_> {
-    /// Headers, verdict phrases, and the runs of other words within a line.
-    fn pieces(&self, game: &dyn Game, header: &[&[u8]]) -> Vec<Piece> {
-        let phrases: Vec<Vec<&[u8]>> =
-            game.verdicts().iter().map(|verdict| verdict.phrase().as_bytes().fields().collect()).collect();
-        let mut pieces: Vec<Piece> = Vec::new();
-        let mut at = 0;
-        while let Some(word) = self.words.get(at) {
-            let (kind, len) = match phrases.iter().find(|phrase| self.words[at..].starts_with(phrase)) {
-                Some(phrase) => (Kind::Phrase, phrase.len()),
-                None if header.first().is_some_and(|first| first.eq_ignore_ascii_case(word)) => {
-                    let is_number = |word: &&&[u8]| word.iter().any(u8::is_ascii_digit);
-                    (Kind::Header, 1 + self.words[at + 1..].iter().take(header.len() - 1).take_while(is_number).count())
-                }
-                None => (Kind::Other, 1),
-            };
-            match pieces.last_mut() {
-                Some(last) if kind == Kind::Other && last.kind == kind && self.lines[at - 1] == self.lines[at] => {
-                    last.words.end += 1
-                }
-                _ => pieces.push(Piece { kind, words: at..at + len }),
+    /// Gives `listener` the first `count` answers. Returns whether there are just so many.
+    fn tell(
+        &self,
+        answers: impl Iterator<Item = Snippet>,
+        count: usize,
+        listener: &mut impl Listener,
+    ) -> io::Result<bool> {
+        listener.restart();
+        let phrases: Vec<_> = self.game.verdicts().iter().map(|&verdict| (verdict.phrase(), verdict)).collect();
+        let (mut answers, mut written, mut fits) = (answers.fuse(), Vec::new(), true);
+        for case in 1..=count {
+            let answer = answers.next();
+            fits &= answer.is_some();
+            let mut got = self.got(answer.as_ref().map_or(&[], Snippet::bytes), case, &phrases, &mut written);
+            if case == count
+                && let Some(surplus) = answers.next()
+            {
+                let surplus = self.got(surplus.bytes(), case + 1, &phrases, &mut written);
+                (got, fits) = (Got::Text(format!("{}, then surplus: {}", got.text(), surplus.text()).into()), false);
             }
-            at += len;
+            listener.take(got)?;
         }
-        pieces
+        self.check().map(|()| fits)
     }
 
-    /// The words of each answer, by the first way of grouping `pieces` that gives `count` answers. So `tie x` is two
-    /// answers only if that gives every case its own. `header` is the word that opens an answer, if the game has one.
-    fn answers(&self, pieces: &[Piece], header: Option<&[u8]>, count: usize) -> Vec<Range<usize>> {
-        let by_piece = join_headers(pieces, header.is_some());
-        if by_piece.len() == count {
-            return by_piece;
+    /// What `text` says, as the answer to this case. `written` is scratch space.
+    #[inline]
+    fn got(&self, text: &[u8], case: usize, phrases: &[(&str, Verdict)], written: &mut Vec<u8>) -> Got {
+        let is_exact = self.spacing == Spacing::Exact;
+        let words = if is_exact { text.trim_ascii_end() } else { text };
+        let said = phrases.iter().find(|(phrase, _)| words.ends_with(phrase.as_bytes())).filter(|(phrase, _)| {
+            written.clear();
+            self.game.write_answer(case as u64, phrase, written);
+            let spaced = written.trim_ascii_end().iter().map(|&byte| if byte == b'\n' { b' ' } else { byte });
+            if is_exact { written == text } else { spaced.eq(text.iter().copied()) }
+        });
+        match said {
+            Some(&(_, verdict)) => Got::Verdict(verdict),
+            None if text.is_empty() => Got::Nothing,
+            None => Got::other(text),
         }
-        let by_phrase = join_headers(&self.one_per_line(pieces, 1), header.is_some());
-        if by_phrase.len() == count {
-            return by_phrase;
-        }
-        if let Some(header) = header {
-            return self.place_by_header(by_phrase, header, count);
-        }
-        let by_line = join_headers(&self.one_per_line(pieces, usize::MAX), false);
-        if by_line.len() == count { by_line } else { by_phrase }
     }
-
-    /// Makes one piece of a line that has other words around at most so many `phrases`, such as `Case 1: tie`.
-    fn one_per_line(&self, pieces: &[Piece], phrases: usize) -> Vec<Piece> {
-        let lines = pieces.chunk_by(|first, second| self.lines[first.words.end - 1] == self.lines[second.words.start]);
-        let merge = |line: &[Piece]| {
-            let count = |kind: Kind| line.iter().filter(|piece| piece.kind == kind).count();
-            if count(Kind::Other) == 0 || count(Kind::Phrase) > phrases || count(Kind::Header) > 1 {
-                return line.to_vec();
-            }
-            let kind = if count(Kind::Header) > count(Kind::Phrase) { Kind::Header } else { Kind::Other };
-            vec![Piece { kind, words: line[0].words.start..line[line.len() - 1].words.end }]
-        };
-        lines.flat_map(merge).collect()
-    }
-
-    /// Moves each answer to the case that its header names. Surplus before it spoils the case before, or the first, and
-    /// a case that is left out gets no words.
-    fn place_by_header(&self, answers: Vec<Range<usize>>, header: &[u8], count: usize) -> Vec<Range<usize>> {
-        let (mut placed, mut last_named): (Vec<Range<usize>>, _) = (Vec::new(), 0);
-        for mut answer in answers {
-            let named = match self.words[answer.clone()] {
-                [word, number, ..] if word == header => number.to_str().ok().and_then(|number| number.parse().ok()),
-                _ => None,
-            };
-            if let Some(case) = named.filter(|case| (last_named + 1..=count).contains(case)) {
-                match (placed.last().map(|last| last.end), case - 1) {
-                    (Some(_), 0) => answer.start = 0,
-                    (Some(end), before) if placed.len() > before => placed[before - 1].end = end,
-                    _ => {}
-                }
-                placed.resize(case - 1, 0..0);
-                last_named = case;
-            }
-            placed.push(answer);
-        }
-        placed
-    }
-}
-
-/// The words of each answer. Where answers have headers, a wrong one or a wrong verdict still belongs with its other half.
-fn join_headers(mut pieces: &[Piece], has_headers: bool) -> Vec<Range<usize>> {
-    let mut answers = Vec::new();
-    while let Some(first) = pieces.split_off_first() {
-        let is_second_half = |next: &&Piece| {
-            has_headers
-                && matches!(
-                    (first.kind, next.kind),
-                    (Kind::Header, Kind::Phrase | Kind::Other) | (Kind::Other, Kind::Phrase)
-                )
-        };
-        let last = pieces.first().filter(is_second_half).and_then(|_| pieces.split_off_first()).unwrap_or(first);
-        answers.push(first.words.start..last.words.end);
-    }
-    answers
 }
 
 #[cfg(test)]
@@ -245,7 +196,34 @@ mod tests {
         let show = |got: Got| {
             if let Got::Verdict(verdict) = got { verdict.name().to_owned() } else { format!("<{}>", got.text()) }
         };
-        read_answers(game, output.as_ref(), 3, exact).into_iter().map(show).collect::<Vec<_>>().join(" ")
+        let mut answers = Vec::new();
+        read_answers(
+            game,
+            &output.as_ref().to_vec(),
+            3,
+            if exact { Spacing::Exact } else { Spacing::Any },
+            &mut answers,
+        )
+        .unwrap();
+        answers.into_iter().map(show).collect::<Vec<_>>().join(" ")
+    }
+
+    impl Listener for Vec<Got> {
+        fn take(&mut self, got: Got) -> io::Result<()> {
+            self.push(got);
+            Ok(())
+        }
+
+        fn restart(&mut self) {
+            self.clear();
+        }
+    }
+
+    #[test]
+    fn white_space_counts_the_same_wherever_a_read_ends() {
+        for padding in (32 << 10) - 12..(32 << 10) + 4 {
+            assert_eq!(read(&Sparrow, " ".repeat(padding) + "tie\u{2003}Bob\u{a0}win\ntie", false), "tie bob tie");
+        }
     }
 
     #[test]

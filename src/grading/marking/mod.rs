@@ -2,4 +2,7 @@
 
 pub mod blame;
 pub mod compare;
+mod grouping;
+pub mod marks;
 pub mod status;
+pub mod words;

@@ -1,10 +1,9 @@
 //! The status of one graded case.
 
-use super::compare::{Got, read_answers};
-use crate::game::{Game, Verdict};
+use super::compare::Got;
 
 /// How a submission did on a case.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
 pub enum Status {
     /// The right answer.
     #[strum(serialize = "AC")]
@@ -30,7 +29,7 @@ pub enum Status {
     /// It was not run, after too many failed runs.
     #[strum(serialize = "SKIP")]
     Skipped,
-    /// Our own verdict is unknown.
+    /// Our own verdict is unknown, or we lack the means to run it.
     #[strum(serialize = "JE")]
     JudgeError,
 }
@@ -52,7 +51,7 @@ impl Status {
 pub struct Mark {
     /// The status.
     pub status: Status,
-    /// The answer. `None` if the output was not read.
+    /// The answer. `None` if it is the right one, or if the output was not read.
     pub got: Option<Got>,
 }
 
@@ -60,17 +59,4 @@ impl From<Status> for Mark {
     fn from(status: Status) -> Self {
         Self { status, got: None }
     }
-}
-
-/// Marks an output against the verdicts of the input that it answers.
-pub fn mark(game: &dyn Game, expected: &[Verdict], output: &[u8], exact: bool) -> Vec<Mark> {
-    let marks = read_answers(game, output, expected.len(), exact).into_iter().zip(expected).map(|(got, &expected)| {
-        let status = match got {
-            _ if expected == Verdict::Unknown => Status::JudgeError,
-            Got::Verdict(verdict) if verdict == expected => Status::Accepted,
-            _ => Status::WrongAnswer,
-        };
-        Mark { status, got: Some(got) }
-    });
-    marks.collect()
 }

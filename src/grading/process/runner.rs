@@ -14,6 +14,7 @@ use super::limits::Limits;
 use super::protocol::{Ending, Launch, Order, Receipt, Report, receive, send};
 use super::{folder, machine};
 use crate::input::failed_to;
+use crate::testsets::Spill;
 
 /// How often a wait for a run looks whether it should be given up.
 const PATIENCE: Timespec = Timespec { tv_sec: 0, tv_nsec: 20_000_000 };
@@ -53,7 +54,7 @@ impl<'a> Runner<'a> {
     }
 
     /// Runs a command. An error is never the program's fault, and a crash that the machine may have caused is an error.
-    pub fn run(&mut self, launch: &Launch, input: &[u8], limits: Limits) -> io::Result<Execution> {
+    pub fn run(&mut self, launch: &Launch, input: &Spill, limits: Limits) -> io::Result<Execution> {
         let launcher = match &mut self.launchers[launch.kind() as usize] {
             Some(launcher) => launcher,
             none => none.insert(Launcher::start(self.workshop, self.scratch.path())?),
@@ -95,16 +96,22 @@ impl Launcher {
     }
 
     /// A run's receipt, its output and its errors.
-    fn run(&mut self, launch: &Launch, input: &[u8], limits: Limits) -> io::Result<(Receipt, Vec<u8>, Vec<u8>)> {
+    fn run(&mut self, launch: &Launch, input: &Spill, limits: Limits) -> io::Result<(Receipt, Vec<u8>, Vec<u8>)> {
         let is_new = self.last.as_ref() != Some(launch);
         let order = Order {
             launch: is_new.then(|| self.last.insert(launch.clone()).clone()),
             limits,
-            input_bytes: input.len() as u64,
+            input_bytes: input.len(),
         };
         let mut orders = BufWriter::new(self.process.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?);
         // A launcher that has stopped reading says why.
-        send(&mut orders, &order, input).and_then(|()| orders.flush()).ok();
+        match send(&mut orders, &order, &[])
+            .and_then(|()| io::copy(&mut input.whole(), &mut orders))
+            .and_then(|_| orders.flush())
+        {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => return Err(error),
+            _ => {}
+        }
         drop(orders);
         let (mut output, mut errors) = (Vec::new(), Vec::new());
         let receipt = self.collect(&mut output)?;

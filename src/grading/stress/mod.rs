@@ -7,11 +7,12 @@ use std::ops::RangeInclusive;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use super::grader::Rules;
+use super::grade::Grade;
 use super::marking::status::Mark;
 use super::process::execution::Execution;
 use super::process::runner::Runner;
-use super::sheet::Sheet;
+use super::rules::Rules;
+use super::sheets::Sheets;
 use super::submissions::program::Program;
 use crate::game::{Family, Game, Verdict};
 use crate::pipeline::{Engine, Progress};
@@ -34,11 +35,9 @@ const ROTATION: [Family; 8] = [
     Family::Uniform,
     Family::Hard,
 ];
-/// Shrinking settles for what it has after this long.
-const SHRINK_TIME: Duration = Duration::from_secs(30);
 
 /// A program, and the means to try it.
-pub struct Stress<'a> {
+pub struct Stress<'a, 'w> {
     /// The game that it plays.
     pub game: &'static dyn Game,
     /// The same seed gives the same cases.
@@ -48,41 +47,40 @@ pub struct Stress<'a> {
     /// The time for our own verdict on a case.
     pub timeout: Option<Duration>,
     /// The program.
-    pub program: Program,
+    pub program: &'a Program,
     /// Its limits.
     pub rules: Rules,
     /// Runs it.
-    pub runner: Runner<'a>,
+    pub runner: &'a mut Runner<'w>,
 }
 
 /// A run that failed.
 pub struct Failed {
-    /// Its input.
-    pub sheet: Sheet,
-    /// A mark for each case.
-    pub marks: Vec<Mark>,
+    /// Its cases.
+    pub records: Vec<Vec<u8>>,
+    /// The same as one sheet, and the marks on that.
+    pub sheets: Sheets,
+    pub grade: Grade,
     /// What the program did.
     pub execution: Execution,
-    /// The place of the first failing case.
+    /// The place of the first failing case, and its mark.
     pub first: usize,
+    pub mark: Mark,
 }
 
-impl Stress<'_> {
-    fn attempt(&mut self, records: &[Vec<u8>]) -> io::Result<Option<Failed>> {
-        let verdict = |record: &Vec<u8>| {
+impl Stress<'_, '_> {
+    /// Runs the program on these cases. `None` if it passes.
+    pub fn attempt(&mut self, records: &[Vec<u8>]) -> io::Result<Option<Failed>> {
+        let verdict = |record: &[u8]| {
             self.game
                 .solve(record, &mut self.engine.context(self.timeout))
                 .map_or(Verdict::Unknown, |answer| answer.verdict)
         };
-        let mut sheet = Sheet::new(self.game);
-        sheet.extend(records.iter().map(|record| (record.clone(), verdict(record))));
-        let (marks, execution) = self.rules.attempt(&self.program, &sheet, 0..records.len(), &mut self.runner)?;
-        Ok(marks.iter().position(|mark| mark.status.is_failure()).map(|first| Failed {
-            sheet,
-            marks,
-            execution,
-            first,
-        }))
+        let (sheets, mut grade) = (Sheets::of(self.game, records, verdict)?, Grade::default());
+        let (marks, execution) = self.rules.attempt(self.program, sheets.get(0), 0..records.len(), self.runner)?;
+        let Some((first, mark)) = marks.score.first_failure.clone() else { return Ok(None) };
+        grade.add(0, marks)?;
+        Ok(Some(Failed { records: records.to_vec(), sheets, grade, execution, first: first as usize, mark }))
     }
 
     /// The first run that fails within about `time`. `progress` counts the cases tried.
@@ -110,11 +108,18 @@ impl Stress<'_> {
             recipe(family, round, if family == Family::Hard { HARD_CASES } else { CASES }, extents.clone().or(small))
         });
         for recipe in openers.into_iter().chain(rotation) {
-            if progress.cases.load(Relaxed) > 0 && start.elapsed() >= time {
+            if self.engine.context(None).is_over() {
+                return Err(io::ErrorKind::Interrupted.into());
+            } else if progress.cases.load(Relaxed) > 0 && start.elapsed() >= time {
                 break;
             }
             let (count, generator) = (recipe.count, Generator::new(recipe, self.engine, &Progress::default()));
-            let records = generator.and_then(|generator| generator.records(0..count).collect::<Result<Vec<_>, _>>());
+            let records = generator.and_then(|generator| {
+                generator
+                    .records(0..count)
+                    .take_while(|_| !self.engine.context(None).is_over())
+                    .collect::<Result<Vec<_>, _>>()
+            });
             for records in records.unwrap_or_default().chunks(CASES as usize) {
                 progress.cases.fetch_add(records.len() as u64, Relaxed);
                 if let Some(failed) = self.attempt(records)? {
@@ -125,18 +130,17 @@ impl Stress<'_> {
         Ok(None)
     }
 
-    /// The smallest input that fails with the same status.
-    pub fn shrink(&mut self, failed: Failed) -> io::Result<Failed> {
-        let (start, status) = (Instant::now(), failed.marks[failed.first].status);
-        let (records, first) = (failed.sheet.records.clone(), failed.first);
-        let size = |failed: &Failed| (failed.marks.len(), failed.sheet.records.iter().map(Vec::len).sum::<usize>());
+    /// The smallest input that fails with the same status, as far as that is found in about `time`.
+    pub fn shrink(&mut self, failed: Failed, time: Duration) -> io::Result<Failed> {
+        let (start, status) = (Instant::now(), failed.mark.status);
+        let (records, first) = (failed.records.clone(), failed.first);
+        let size = |failed: &Failed| (failed.records.len(), failed.records.iter().map(Vec::len).sum::<usize>());
         let mut smallest = failed;
         let shrunk = shrink::shrink(self.game, records, first, self.seed, &mut |records| {
-            if start.elapsed() > SHRINK_TIME {
+            if start.elapsed() > time {
                 return Err(io::ErrorKind::TimedOut.into());
             }
-            let Some(failed) = self.attempt(records)?.filter(|failed| failed.marks[failed.first].status == status)
-            else {
+            let Some(failed) = self.attempt(records)?.filter(|failed| failed.mark.status == status) else {
                 return Ok(None);
             };
             let first = failed.first;

@@ -3,19 +3,19 @@
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::Path;
 use std::time::Duration;
 
-use super::java;
 use super::language::Language;
 use super::program::Program;
 use super::toolchain::Toolchain;
+use super::{Source, java};
 use crate::grading::process::confinement::policy::Policy;
 use crate::grading::process::execution::Execution;
 use crate::grading::process::limits::Limits;
 use crate::grading::process::protocol::{Launch, Place};
 use crate::grading::process::runner::{Runner, Workshop};
 use crate::input::{decoded, failed_to};
+use crate::testsets::Spill;
 
 const BUILD_LIMITS: Limits =
     Limits { cpu: Duration::from_secs(60), memory: 4 << 30, output: 16 << 20, files: 256 << 20 };
@@ -40,7 +40,7 @@ fn refusal(cause: impl ToString) -> io::Result<Built> {
 
 impl Builder<'_> {
     /// Builds a source file in a folder of its own. An error is never the submission's fault.
-    pub fn build(&self, path: &Path, language: &Language, runner: &mut Runner<'_>) -> io::Result<Built> {
+    pub fn build(&self, Source { path, language }: &Source, runner: &mut Runner<'_>) -> io::Result<Built> {
         let mut source = Vec::new();
         match File::open(path).and_then(|file| decoded(file).read_to_end(&mut source)) {
             // A dangling link, or a file that is not ours to read, is that submission's problem alone.
@@ -56,7 +56,7 @@ impl Builder<'_> {
     pub fn check_toolchain(&self, language: &Language, runner: &mut Runner<'_>) -> io::Result<()> {
         let Some(trivial) = &language.trivial else { return Ok(()) };
         let execution = match self.build_text(trivial.as_bytes(), "Main", language, runner)? {
-            Ok(program) => runner.run(&program.launch, b"", BUILD_LIMITS)?,
+            Ok(program) => runner.run(&program.launch, &Spill::default(), BUILD_LIMITS)?,
             Err(execution) => execution,
         };
         let Some((_, cause)) = &execution.failure else { return Ok(()) };
@@ -98,8 +98,11 @@ impl Builder<'_> {
             confinement: confinement.clone(),
         };
         if !language.build.is_empty() {
-            let execution =
-                runner.run(&launch(&language.build, Place::Build(folder.path().into())), b"", BUILD_LIMITS)?;
+            let execution = runner.run(
+                &launch(&language.build, Place::Build(folder.path().into())),
+                &Spill::default(),
+                BUILD_LIMITS,
+            )?;
             if execution.failure.is_some() {
                 return Ok(Err(execution));
             }

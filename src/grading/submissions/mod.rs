@@ -1,19 +1,21 @@
-//! From a command or a source file to a program that can run.
+//! From a command or source files to a program that can run.
 
 pub mod build;
 mod java;
 pub mod language;
 pub mod program;
+pub mod saved;
 mod toolchain;
 
-use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use language::Language;
 use program::Program;
+use saved::Saved;
 
-use crate::input::failed_to;
+use super::grade::Evidence;
+use super::marking::compare::Reread;
 
 /// Something to grade.
 pub struct Submission {
@@ -23,25 +25,37 @@ pub struct Submission {
 
 pub enum Kind {
     /// The saved output for each test, where there is one.
-    Saved(Vec<Option<PathBuf>>),
+    Saved(Vec<Option<Saved>>),
     Command(Program),
-    Source(PathBuf, Arc<Language>),
+    Source(Source),
+}
+
+/// A source file.
+pub struct Source {
+    pub path: PathBuf,
+    pub language: Arc<Language>,
 }
 
 impl Submission {
+    pub fn source(&self) -> Option<&Source> {
+        if let Kind::Source(source) = &self.kind { Some(source) } else { None }
+    }
+
     /// The files that it consists of.
     pub fn files(&self) -> Vec<PathBuf> {
         match &self.kind {
-            Kind::Saved(paths) => paths.iter().flatten().cloned().collect(),
+            Kind::Saved(outputs) => outputs.iter().flatten().map(|output| output.path.clone()).collect(),
             Kind::Command(_) => Vec::new(),
-            Kind::Source(path, _) => vec![path.clone()],
+            Kind::Source(source) => vec![source.path.clone()],
         }
     }
-}
 
-/// A saved output. `-` is standard input.
-pub fn read_output(path: &Path) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    if path == Path::new("-") { io::stdin().read_to_end(&mut bytes).map(|_| bytes) } else { std::fs::read(path) }
-        .map_err(failed_to("read", path))
+    /// What it wrote in the run of its `evidence`.
+    pub fn output<'a>(&'a self, evidence: &'a Evidence) -> &'a dyn Reread {
+        let saved = match (&self.kind, &evidence.input) {
+            (Kind::Saved(outputs), Some((sheet, _))) => outputs[*sheet].as_ref(),
+            _ => None,
+        };
+        saved.map_or(&evidence.execution.output, |saved| saved)
+    }
 }

@@ -55,11 +55,12 @@ impl<'a> Records<'a> {
     /// The events of the input in place `index`, whose tokens are on `tape`.
     pub fn new(
         tape: Tape<'a>,
-        plan: Plan,
+        mut plan: Plan,
         index: usize,
         name: Option<String>,
         truncation: Arc<TruncationCheck>,
     ) -> Self {
+        plan.selection = plan.slices.get(index).cloned().unwrap_or(plan.selection);
         Self { tape, plan, index, name, truncation, state: State::Unopened, found: VecDeque::new(), at: 0, cases: 0 }
     }
 
@@ -155,11 +156,19 @@ impl<'a> Records<'a> {
 
     /// The data has ended, so reading does not go on.
     fn end(&mut self, warning: Option<Error>) -> bool {
+        self.check_archive();
         match self.failure() {
             Some(failure) => _ = self.reject(vec![failure], None, false),
             None => self.warn(warning),
         }
         false
+    }
+
+    /// Reads a compressed input up to its checksum, which vouches for the cases that were taken from it.
+    fn check_archive(&mut self) {
+        if self.truncation.needs_the_end() {
+            self.tape.skip_to_end();
+        }
     }
 
     /// Either of these makes the input seem to end early, and is the real cause of whatever looks wrong with it.
@@ -173,6 +182,9 @@ impl<'a> Records<'a> {
 
     /// Returns whether reading is `resumed`, which it never is after a failure to read.
     fn reject(&mut self, errors: Vec<Error>, case: Option<u64>, resumed: bool) -> bool {
+        if !resumed {
+            self.check_archive();
+        }
         let (errors, case, resumed) =
             self.failure().map_or((errors, case, resumed), |error| (vec![error], None, false));
         let errors = errors.into_iter().map(|error| error.in_file(self.name.as_deref())).collect();

@@ -1,0 +1,85 @@
+//! `--case LIST`: numbers, ranges, and files of them.
+
+use std::io::{BufRead, BufReader};
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+use super::files::inputs::Test;
+use super::{Failure, flags};
+use crate::input::{decoded, printable};
+use crate::pipeline::{Event, Selection};
+use crate::report::count_of;
+
+/// Some of a file's cases.
+#[derive(clap::Args)]
+pub struct CaseList {
+    /// Only these cases: numbers, ranges and files of them, such as 3,17,40..42,900..,@more.txt
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = item)]
+    case: Vec<Ranges>,
+}
+
+/// An open range ends at `u64::MAX`.
+type Ranges = Vec<RangeInclusive<u64>>;
+
+fn item(text: &str) -> Result<Ranges, String> {
+    let Some(path) = text.strip_prefix('@') else { return range(text).map(|range| vec![range]) };
+    let file = Test::at(Path::new(path));
+    let mut ranges = Vec::new();
+    for (number, line) in (1..).zip(BufReader::new(decoded(file.open().map_err(Failure::into_message)?)).split(b'\n')) {
+        let line = line.map_err(|error| format!("cannot read {}: {error}", file.name))?;
+        let line = String::from_utf8_lossy(&line);
+        let words = line.split(|character: char| character.is_whitespace() || character == ',');
+        // A column that was exported from a report keeps its heading, and perhaps quotes.
+        for word in
+            words.map(|word| word.trim_matches('"')).filter(|&word| !word.is_empty() && (number, word) != (1, "case"))
+        {
+            ranges
+                .push(range(word).map_err(|cause| format!("{}:{number}: `{}`: {cause}", file.name, printable(word)))?);
+        }
+    }
+    Ok(ranges)
+}
+
+fn range(text: &str) -> Result<RangeInclusive<u64>, String> {
+    let range = match text.trim().strip_suffix("..").filter(|first| !first.contains("..")) {
+        Some(first) => *flags::range::<u64>(first)?.start()..=u64::MAX,
+        None => flags::range(text)?,
+    };
+    if range.contains(&0) { Err("cases count from 1".to_owned()) } else { Ok(range) }
+}
+
+impl CaseList {
+    /// The list of one case.
+    pub fn only(case: u64) -> Result<Self, String> {
+        Ok(Self { case: vec![item(&case.to_string())?] })
+    }
+
+    pub fn is_given(&self) -> bool {
+        !self.case.is_empty()
+    }
+
+    /// The ranges, in the order given.
+    pub fn ranges(&self) -> impl Iterator<Item = RangeInclusive<u64>> + Clone {
+        self.case.iter().flatten().cloned()
+    }
+
+    pub fn selection(&self) -> Selection {
+        if self.is_given() { Selection::of(self.ranges()) } else { Selection::default() }
+    }
+
+    /// An error once an event shows that its file lacks a listed case.
+    pub fn check_reached<T>(&self, event: &Event<T>, tests: &[Test]) -> Result<(), Failure> {
+        let (index, cases) = match event {
+            Event::Begin(file) => (file.index, file.declared.unwrap_or(u64::MAX)),
+            Event::End { index, cases } => (*index, *cases),
+            _ => return Ok(()),
+        };
+        let named = self.ranges().map(|range| if *range.end() == u64::MAX { *range.start() } else { *range.end() });
+        match named.max().filter(|&last| last > cases) {
+            Some(last) => {
+                Err(format!("{} has {}, so there is no case {last}", tests[index].name, count_of(cases, "case")).into())
+            }
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! The file that results are written to until they are complete. It is `FILE.partial` from the start, so that even a kill
+//! leaves it for the user to find.
+
+use std::fs::{self, File, TryLockError};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::targets::{succeed, with_suffix};
+use crate::cli::terminal::console::{say, show};
+
+pub fn partial_path(target: &Path) -> PathBuf {
+    with_suffix(target, ".partial")
+}
+
+/// Whether another run is still writing this draft.
+pub fn is_in_use(path: &Path) -> bool {
+    File::open(path).is_ok_and(|file| matches!(file.try_lock(), Err(TryLockError::WouldBlock)))
+}
+
+/// A new draft of `target`, which is locked while it is open. If earlier runs have left theirs, it is `FILE.partial.2` or
+/// the next that is free.
+pub fn create(target: &Path) -> io::Result<(File, PathBuf)> {
+    let mut path = partial_path(target);
+    for number in 2_u64.. {
+        match File::create_new(&path) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
+                path = with_suffix(target, &format!(".partial.{number}"));
+            }
+            created => {
+                let file = created?;
+                file.try_lock().ok();
+                return succeed(&file, target).map(|()| (file, path));
+            }
+        }
+    }
+    Err(io::ErrorKind::AlreadyExists.into())
+}
+
+/// Leaves an unfinished draft for the user, and says where. It takes the place of an earlier `FILE.partial` only if it
+/// `may_replace` that, and is at least as long. Returns where it is, unless it was empty and is gone.
+pub fn abandon(draft: PathBuf, target: &Path, may_replace: bool) -> Option<PathBuf> {
+    let first = partial_path(target);
+    let len = |path: &Path| fs::metadata(path).ok().map(|metadata| metadata.len());
+    let earlier = len(&first).filter(|_| draft != first);
+    let fits = earlier.is_none() || may_replace && len(&draft) >= earlier && !is_in_use(&first);
+    let place = if fits && fs::rename(&draft, &first).is_ok() { first.clone() } else { draft };
+    let (target, shown) = (show(target), show(&place));
+    if place != first && len(&place) == Some(0) && fs::remove_file(&place).is_ok() {
+        say(format!("{target} and {} are unchanged; no results were finished", show(&first)));
+        return None;
+    }
+    let note = match earlier {
+        Some(_) if place == first => ", in place of an earlier run's".to_owned(),
+        Some(_) => format!(", and {} still has an earlier run's", show(&first)),
+        None => String::new(),
+    };
+    say(format!("{target} is unchanged; the finished results are in {shown}{note}"));
+    Some(place)
+}

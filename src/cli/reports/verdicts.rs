@@ -1,0 +1,145 @@
+//! The report of `umpire solve`: its rows, the answer files beside the inputs, and the totals.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use crate::Verdict;
+use crate::cli::files::answers::AnswerFile;
+use crate::cli::files::inputs::Tests;
+use crate::cli::files::output::Output;
+use crate::cli::flags::Solving;
+use crate::cli::terminal::console::{rate, say, with_excerpt};
+use crate::cli::{Exit, Failure};
+use crate::game::Effort;
+use crate::pipeline::{Event, Opened, Rejection};
+use crate::report::{Layout, Solved, Summary, Tally, count_of, grouped};
+
+pub struct Report<'a> {
+    tests: &'a Tests,
+    layout: Layout,
+    keep_going: bool,
+    /// If answer files are written, whether they replace ones that differ.
+    writes_answers: Option<bool>,
+    file: Option<Arc<Opened>>,
+    answers: Option<AnswerFile>,
+    pub totals: Totals,
+}
+
+impl<'a> Report<'a> {
+    pub fn new(tests: &'a Tests, layout: Layout, keep_going: bool, writes_answers: Option<bool>) -> Self {
+        Self { tests, layout, keep_going, writes_answers, file: None, answers: None, totals: Totals::default() }
+    }
+
+    pub fn take(&mut self, event: Event<Solved>, output: &mut Output) -> Result<(), Failure> {
+        match event {
+            Event::Begin(file) => {
+                let path = self.tests.files[file.index].answer_path().filter(|_| self.writes_answers.is_some());
+                self.answers = path.map(AnswerFile::create).transpose()?;
+                self.file = Some(file);
+            }
+            Event::Cases(solved) => {
+                output.write(&solved.text)?;
+                if let Some((bug, file)) = solved.bug.zip(self.file.as_ref()) {
+                    let name = &self.tests.files[file.index].name;
+                    return Err(
+                        format!("{name}: {bug}; this is a bug in umpire, so please report it with that case").into()
+                    );
+                }
+                self.totals.tally += solved.tally;
+                self.totals.effort += solved.effort;
+                self.totals.summary += solved.summary;
+                if solved.tally.of(Verdict::Unknown) > 0 {
+                    self.abandon_answers("a case is unknown");
+                }
+                self.answers.as_mut().map_or(Ok(()), |answers| answers.write(&solved.answers))?;
+            }
+            Event::Rejected(rejection) => self.reject(&rejection, output)?,
+            Event::Warning(_) => {}
+            Event::End { .. } => {
+                self.file = None;
+                if let Some(answers) = self.answers.take()
+                    && let Some(conflict) = answers.finish(self.writes_answers == Some(true))?
+                {
+                    say(format!("error: {conflict}"));
+                    self.totals.has_errors = true;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn reject(&mut self, rejection: &Rejection, output: &mut Output) -> Result<(), Failure> {
+        let Some(error) = rejection.errors.first() else { return Ok(()) };
+        say(with_excerpt(error));
+        self.abandon_answers("the input has a fault");
+        self.totals.has_errors = true;
+        self.totals.is_incomplete |= !rejection.resumed;
+        let Some((file, case)) = self.file.as_ref().zip(rejection.case) else { return Ok(()) };
+        if !self.keep_going {
+            say("stopped at this fault; --keep-going marks bad cases invalid and goes on");
+            return Ok(());
+        }
+        if !rejection.resumed {
+            let name = &self.tests.files[file.index].name;
+            say(format!("{name}: stopped after case {case}: the start of the next case cannot be found for certain"));
+        }
+        self.totals.tally.invalid += 1;
+        let place = error.line().zip(error.column()).map(|(line, column)| format!("line {line}, column {column}: "));
+        let mut row = Vec::new();
+        self.layout.write_invalid(file, case, &(place.unwrap_or_default() + error.cause()), &mut row);
+        output.write(row)
+    }
+
+    fn abandon_answers(&mut self, reason: &str) {
+        if let (Some(_), Some(file)) = (self.answers.take(), &self.file) {
+            say(format!("{}: no answer file is written, because {reason}", self.tests.files[file.index].name));
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Totals {
+    pub tally: Tally,
+    pub summary: Summary,
+    effort: Effort,
+    has_errors: bool,
+    /// Some part of an input was not reached.
+    pub is_incomplete: bool,
+}
+
+impl Totals {
+    pub fn unknown(&self) -> u64 {
+        self.tally.of(Verdict::Unknown)
+    }
+
+    /// Says what is undecided and, where it is wanted, what was done.
+    pub fn sum_up(&self, solving: &Solving, with_stats: bool, start: Instant) {
+        let (unknown, time) = (self.unknown(), start.elapsed());
+        if unknown > 0 {
+            let limit = solving.solve_timeout.as_secs_f64();
+            say(format!("{} not decided within {limit} s; --solve-timeout allows more", count_of(unknown, "case")));
+        }
+        let mut summary =
+            format!("{} in {:.3} s, {}", self.tally, time.as_secs_f64(), rate(self.tally.total(), "case", time));
+        if with_stats {
+            let Effort { nodes, probes, hits, stores } = self.effort;
+            let share = 100.0 * hits as f64 / probes.max(1) as f64;
+            let (size, [hits, probes, stores]) = (solving.cache_mb, [hits, probes, stores].map(grouped));
+            summary += &format!(
+                "; {}; cache of {size} MiB: {hits} hits in {probes} probes ({share:.1}%), {stores} stores",
+                count_of(nodes, "node")
+            );
+        }
+        if with_stats || solving.workers.progress.wants_summary() && (self.tally.total() > 0 || !self.has_errors) {
+            say(summary);
+        }
+    }
+
+    pub fn exit(&self) -> Exit {
+        match self.unknown() {
+            _ if self.has_errors => Exit::ERROR,
+            0 => Exit::DONE,
+            _ => Exit::UNKNOWN,
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! How one submission did.
+
+use std::io;
+use std::ops::Range;
+
+use super::marking::compare::Got;
+use super::marking::marks::{Marks, Score};
+use super::marking::status::{Mark, Status};
+use super::process::execution::Execution;
+use super::sheets::Sheets;
+use crate::game::Verdict;
+
+/// The first run that a submission failed.
+pub struct Evidence {
+    /// The sheet's place, and the cases that were fed. `None` if it is the build that failed.
+    pub input: Option<(usize, Range<usize>)>,
+    /// The run. For a saved output it is blank.
+    pub execution: Execution,
+}
+
+/// A submission's marks on all cases or, if grading was stopped, on the first ones.
+#[derive(Default)]
+pub struct Grade {
+    marks: Marks,
+    /// A score for each sheet that has been begun.
+    pub scores: Vec<Score>,
+    /// What to look at first.
+    pub evidence: Option<Evidence>,
+    /// What its time limit was multiplied by, if it ran.
+    pub time_factor: Option<f64>,
+}
+
+/// One case of one submission.
+pub struct Marked {
+    /// The sheet's place, and the case's in it from 0.
+    pub sheet: usize,
+    pub case: usize,
+    pub expected: Verdict,
+    pub mark: Mark,
+}
+
+impl Marked {
+    /// The submission's answer, if its output was read.
+    pub fn got(&self) -> Option<&str> {
+        self.mark.got.as_ref().map(Got::text).or((self.mark.status == Status::Accepted).then(|| self.expected.phrase()))
+    }
+}
+
+impl Grade {
+    /// The same status on every case.
+    pub fn all(status: Status, sheets: &Sheets, reason: &str) -> io::Result<Self> {
+        let mut grade = Self::default();
+        for (place, sheet) in sheets.iter().enumerate() {
+            grade.add(place, Marks::all(status, sheet.len(), Some(reason.to_owned())))?;
+        }
+        Ok(grade)
+    }
+
+    /// Takes in the marks of the next cases, which are on the sheet in `place`.
+    pub fn add(&mut self, place: usize, marks: Marks) -> io::Result<()> {
+        self.scores.resize_with(self.scores.len().max(place + 1), Score::default);
+        self.scores[place].add(&marks.score);
+        self.marks.append(marks)
+    }
+
+    /// The score on all sheets together.
+    pub fn score(&self) -> &Score {
+        &self.marks.score
+    }
+
+    pub fn status(&self) -> Status {
+        self.score().status()
+    }
+
+    /// The first case that it failed: the sheet's place, the case's from 0, and the mark.
+    pub fn first_failure(&self) -> Option<(usize, usize, &Mark)> {
+        let mut failures =
+            self.scores.iter().enumerate().filter_map(|(sheet, score)| Some((sheet, score.first_failure.as_ref()?)));
+        failures.next().map(|(sheet, (case, mark))| (sheet, *case as usize, mark))
+    }
+
+    /// Each case that has a mark, in order.
+    pub fn cases<'a>(&'a self, sheets: &'a Sheets) -> impl Iterator<Item = io::Result<Marked>> {
+        let verdicts = sheets.iter().enumerate().flat_map(|(place, sheet)| {
+            sheet.verdicts(0..sheet.len()).enumerate().map(move |(case, verdict)| (place, case, verdict))
+        });
+        verdicts
+            .zip(self.marks.each())
+            .map(|((sheet, case, expected), mark)| Ok(Marked { sheet, case, expected: expected?, mark: mark? }))
+    }
+}

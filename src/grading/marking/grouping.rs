@@ -1,0 +1,176 @@
+//! The ways to gather an output's words into answers.
+
+use std::collections::VecDeque;
+use std::iter::{Peekable, from_fn};
+
+use bstr::ByteSlice;
+
+use super::words::{Snippet, Word};
+use crate::game::Game;
+
+/// A line with more verdicts than this is never taken for one answer.
+pub const MOST_PHRASES: usize = 4096;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    /// What comes before a verdict, such as `Instancia 3`.
+    Header,
+    Phrase,
+    Other,
+}
+
+/// Some consecutive words.
+#[derive(Clone, Copy)]
+pub struct Piece {
+    kind: Kind,
+    text: Snippet,
+    /// Whether it starts on the line on which the piece before it ends.
+    continues: bool,
+}
+
+/// The words that a game's answers are made of.
+pub struct Vocabulary {
+    phrases: Vec<Vec<&'static [u8]>>,
+    /// The first answer's header. It is empty if answers have none.
+    header: Vec<Vec<u8>>,
+}
+
+impl Vocabulary {
+    pub fn of(game: &dyn Game) -> Self {
+        let mut header = Vec::new();
+        game.write_answer(1, "", &mut header);
+        let phrases = game.verdicts().iter().map(|verdict| verdict.phrase().split(' ').map(str::as_bytes).collect());
+        Self { phrases: phrases.collect(), header: header.fields().map(<[u8]>::to_vec).collect() }
+    }
+
+    pub fn has_headers(&self) -> bool {
+        !self.header.is_empty()
+    }
+
+    /// Headers, verdict phrases, and the runs of other words within a line.
+    pub fn pieces(&self, mut words: impl Iterator<Item = Word>) -> impl Iterator<Item = Piece> {
+        let reach = self.phrases.iter().map(Vec::len).max().unwrap_or(1).max(self.header.len());
+        let mut ahead = VecDeque::<Word>::new();
+        let mut singles = from_fn(move || {
+            while ahead.len() < reach
+                && let Some(word) = words.next()
+            {
+                ahead.push_back(word);
+            }
+            let first = ahead.pop_front()?;
+            let is_next = |phrase: &&Vec<&[u8]>| {
+                phrase[0] == first.text.bytes()
+                    && phrase[1..].iter().copied().eq(ahead.iter().take(phrase.len() - 1).map(|word| word.text.bytes()))
+            };
+            let (kind, more) = match self.phrases.iter().find(is_next) {
+                Some(phrase) => (Kind::Phrase, phrase.len() - 1),
+                None if self.header.first().is_some_and(|word| word.eq_ignore_ascii_case(first.text.bytes())) => {
+                    let is_number = |word: &&Word| word.text.bytes().iter().any(u8::is_ascii_digit);
+                    (Kind::Header, ahead.iter().take(self.header.len() - 1).take_while(is_number).count())
+                }
+                None => (Kind::Other, 0),
+            };
+            let mut piece = Piece { kind, text: first.text, continues: first.continues };
+            for word in from_fn(|| ahead.pop_front()).take(more) {
+                piece.text.join(&word.text);
+            }
+            Some(piece)
+        })
+        .peekable();
+        from_fn(move || {
+            let mut piece = singles.next()?;
+            while piece.kind == Kind::Other
+                && let Some(next) = singles.next_if(|next| next.kind == Kind::Other && next.continues)
+            {
+                piece.text.join(&next.text);
+            }
+            Some(piece)
+        })
+    }
+
+    /// The answers. Where those have headers, a wrong one or a wrong verdict still belongs with its other half.
+    pub fn answers(&self, pieces: impl Iterator<Item = Piece>) -> impl Iterator<Item = Snippet> {
+        let mut pieces = pieces.peekable();
+        from_fn(move || {
+            let Piece { kind, mut text, .. } = pieces.next()?;
+            let is_second_half = |next: &Piece| {
+                matches!((kind, next.kind), (Kind::Header, Kind::Phrase | Kind::Other) | (Kind::Other, Kind::Phrase))
+            };
+            if self.has_headers()
+                && let Some(second) = pieces.next_if(is_second_half)
+            {
+                text.join(&second.text);
+            }
+            Some(text)
+        })
+    }
+
+    /// The case that an answer's header names.
+    fn named(&self, answer: &Snippet) -> Option<usize> {
+        let mut words = answer.bytes().split_str(" ");
+        words.next().filter(|word| *word == self.header[0])?;
+        words.next()?.to_str().ok()?.parse().ok()
+    }
+
+    /// Moves each answer to the case that its header names. Surplus before it spoils the case before, or the first, and a
+    /// case that is left out gets no words. `scout` gives the same answers again, to look ahead in.
+    pub fn place_by_header(
+        &self,
+        mut answers: impl Iterator<Item = Snippet>,
+        scout: impl Iterator<Item = Snippet>,
+        count: usize,
+    ) -> impl Iterator<Item = Snippet> {
+        let mut last_named = 0;
+        let mut anchors = scout
+            .enumerate()
+            .filter_map(move |(place, answer)| {
+                last_named = self.named(&answer).filter(|case| (last_named + 1..=count).contains(case))?;
+                Some((place, last_named))
+            })
+            .peekable();
+        let mut taken = 0;
+        (1..).map_while(move |case| {
+            let own = anchors.next_if(|&(_, named)| named == case).map_or(0, |(place, _)| place + 1);
+            let end = match anchors.peek() {
+                Some(&(place, named)) if named == case + 1 => place,
+                Some(&(place, _)) => place.min(own.max(taken + 1)),
+                None => own.max(taken + 1),
+            };
+            let mut text = Snippet::EMPTY;
+            for _ in std::mem::replace(&mut taken, end)..end {
+                text.join(&answers.next()?);
+            }
+            Some(text)
+        })
+    }
+}
+
+/// Makes one piece of a line that has other words around at most so many `phrases`, such as `Case 1: tie`.
+pub fn one_per_line(pieces: impl Iterator<Item = Piece>, phrases: usize) -> impl Iterator<Item = Piece> {
+    let (mut pieces, mut line): (Peekable<_>, _) = (pieces.peekable(), VecDeque::new());
+    from_fn(move || {
+        if !line.is_empty() {
+            return line.pop_front();
+        }
+        let mut first = pieces.next()?;
+        // The rest of a line that cannot be one piece passes as it is.
+        if first.continues {
+            return Some(first);
+        }
+        let mut counts = [0; 3];
+        counts[first.kind as usize] += 1;
+        while let Some(next) = pieces.next_if(|next| next.continues) {
+            counts[next.kind as usize] += 1;
+            line.push_back(next);
+            if counts[Kind::Phrase as usize] > phrases || counts[Kind::Header as usize] > 1 {
+                return Some(first);
+            }
+        }
+        if counts[Kind::Other as usize] > 0 {
+            first.kind =
+                if counts[Kind::Header as usize] > counts[Kind::Phrase as usize] { Kind::Header } else { Kind::Other };
+            line.drain(..).for_each(|next| first.text.join(&next.text));
+        }
+        Some(first)
+    })
+}

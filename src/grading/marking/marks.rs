@@ -1,0 +1,187 @@
+//! A submission's marks on any number of cases, and their sums.
+
+use std::io::{self, Read};
+use std::ops::Range;
+use std::time::Duration;
+
+use strum::VariantArray;
+
+use super::compare::{Got, Listener, Reread, read_answers};
+use super::status::{Mark, Status};
+use super::words::Spacing;
+use crate::game::Verdict;
+use crate::grading::Sheet;
+use crate::testsets::Spill;
+
+/// In a stored mark, an answer that is no verdict is one of these.
+const UNREAD: u8 = u8::MAX;
+const NOTHING: u8 = u8::MAX - 1;
+const TEXT: u8 = u8::MAX - 2;
+
+/// How a submission did on some consecutive cases.
+#[derive(Clone, Default)]
+pub struct Score {
+    pub total: u64,
+    pub passed: u64,
+    /// The cases that are `JE`.
+    pub unjudged: u64,
+    /// The first case that it failed, counted from 0 among these.
+    pub first_failure: Option<(u64, Mark)>,
+    /// The CPU time of the slowest run, and the bytes of the largest.
+    pub usage: Option<(Duration, u64)>,
+    /// Why it could not be built or judged, or how the first run that failed ended.
+    pub reason: Option<String>,
+}
+
+impl Score {
+    /// The status of the first failure, or else whether every case could be judged.
+    pub fn status(&self) -> Status {
+        let clean = if self.unjudged > 0 { Status::JudgeError } else { Status::Accepted };
+        self.first_failure.as_ref().map_or(clean, |(_, mark)| mark.status)
+    }
+
+    /// The share passed. With no cases, none is failed.
+    pub fn share(&self) -> f64 {
+        if self.total == 0 { 1.0 } else { self.passed as f64 / self.total as f64 }
+    }
+
+    /// Takes in the score of the next cases.
+    pub fn add(&mut self, next: &Self) {
+        if self.first_failure.is_none() && (next.first_failure.is_some() || self.reason.is_none()) {
+            self.first_failure = next.first_failure.clone().map(|(case, mark)| (self.total + case, mark));
+            self.reason.clone_from(&next.reason);
+        }
+        (self.total, self.passed, self.unjudged) =
+            (self.total + next.total, self.passed + next.passed, self.unjudged + next.unjudged);
+        self.usage =
+            [self.usage, next.usage].into_iter().flatten().reduce(|all, one| (all.0.max(one.0), all.1.max(one.1)));
+    }
+}
+
+/// A mark for each of some consecutive cases. Equal neighbours are stored once, and many go to a temporary file.
+#[derive(Default)]
+pub struct Marks {
+    stored: Spill<{ 256 << 10 }>,
+    /// The last mark, and how often it has come in a row.
+    open: Option<(Mark, u64)>,
+    pub score: Score,
+}
+
+impl Marks {
+    /// The same status for so many cases.
+    pub fn all(status: Status, cases: usize, reason: Option<String>) -> Self {
+        let mut marks = Self {
+            open: Some((status.into(), cases as u64)),
+            score: Score { reason, ..Score::default() },
+            ..Self::default()
+        };
+        if cases > 0 {
+            marks.count(&status.into(), cases as u64);
+        }
+        marks
+    }
+
+    /// Marks the output for some cases of a sheet.
+    pub fn of(output: &dyn Reread, sheet: Sheet<'_>, cases: Range<usize>, spacing: Spacing) -> io::Result<Self> {
+        let verdicts = || sheet.verdicts(cases.clone());
+        let mut marker = Marker { marks: Self::default(), expected: verdicts(), verdicts };
+        read_answers(sheet.game(), output, cases.len(), spacing, &mut marker).map(|()| marker.marks)
+    }
+
+    #[inline]
+    fn count(&mut self, mark: &Mark, times: u64) {
+        match mark.status {
+            Status::Accepted => self.score.passed += times,
+            Status::JudgeError => self.score.unjudged += times,
+            _ => _ = self.score.first_failure.get_or_insert_with(|| (self.score.total, mark.clone())),
+        }
+        self.score.total += times;
+    }
+
+    #[inline]
+    fn keep(&mut self, mark: Mark, times: u64) -> io::Result<()> {
+        if let Some((_, count)) = self.open.as_mut().filter(|(last, _)| *last == mark) {
+            *count += times;
+            return Ok(());
+        }
+        let Some((Mark { status, got }, count)) = self.open.replace((mark, times)) else { return Ok(()) };
+        let (tag, text) = match &got {
+            None => (UNREAD, ""),
+            Some(Got::Nothing) => (NOTHING, ""),
+            Some(Got::Text(text)) => (TEXT, &**text),
+            Some(Got::Verdict(verdict)) => (*verdict as u8, ""),
+        };
+        let parts =
+            [&[status as u8, tag][..], &(text.len() as u16).to_le_bytes(), &count.to_le_bytes(), text.as_bytes()];
+        parts.into_iter().try_for_each(|part| self.stored.push(part))
+    }
+
+    /// Takes in the marks of the next cases.
+    pub fn append(&mut self, mut next: Self) -> io::Result<()> {
+        if self.score.total == 0 {
+            std::mem::swap(self, &mut next);
+        }
+        self.score.add(&next.score);
+        next.stretches().try_for_each(|stretch| stretch.and_then(|(mark, times)| self.keep(mark, times)))
+    }
+
+    /// Each mark, and how often it comes in a row.
+    fn stretches(&self) -> impl Iterator<Item = io::Result<(Mark, u64)>> {
+        let (mut stored, mut left) = (self.stored.whole(), self.stored.len());
+        let mut read = move |left: &mut u64| {
+            let mut head = [0; 12];
+            stored.read_exact(&mut head)?;
+            let [status, tag, low, high, count @ ..] = head;
+            let mut text = vec![0; u16::from_le_bytes([low, high]).into()];
+            stored.read_exact(&mut text)?;
+            *left -= (head.len() + text.len()) as u64;
+            let got = match tag {
+                UNREAD => None,
+                NOTHING => Some(Got::Nothing),
+                TEXT => Some(Got::Text(String::from_utf8_lossy(&text).into())),
+                verdict => Some(Got::Verdict(Verdict::VARIANTS[usize::from(verdict)])),
+            };
+            Ok((Mark { status: Status::VARIANTS[usize::from(status)], got }, u64::from_le_bytes(count)))
+        };
+        std::iter::from_fn(move || (left > 0).then(|| read(&mut left))).chain(self.open.clone().map(Ok))
+    }
+
+    /// Each case's mark.
+    pub fn each(&self) -> impl Iterator<Item = io::Result<Mark>> {
+        let (mut stretches, mut current) = (self.stretches(), (Mark::from(Status::Skipped), 0));
+        std::iter::from_fn(move || {
+            while current.1 == 0 {
+                match stretches.next()? {
+                    Ok(next) => current = next,
+                    Err(error) => return Some(Err(error)),
+                }
+            }
+            current.1 -= 1;
+            Some(Ok(current.0.clone()))
+        })
+    }
+}
+
+/// Holds answers against the verdicts that `verdicts` gives.
+struct Marker<I, F> {
+    marks: Marks,
+    expected: I,
+    verdicts: F,
+}
+
+impl<I: Iterator<Item = io::Result<Verdict>>, F: Fn() -> I> Listener for Marker<I, F> {
+    #[inline]
+    fn take(&mut self, got: Got) -> io::Result<()> {
+        let mark = match (self.expected.next().transpose()?, got) {
+            (Some(Verdict::Unknown), got) => Mark { status: Status::JudgeError, got: Some(got) },
+            (expected, Got::Verdict(verdict)) if Some(verdict) == expected => Status::Accepted.into(),
+            (_, got) => Mark { status: Status::WrongAnswer, got: Some(got) },
+        };
+        self.marks.count(&mark, 1);
+        self.marks.keep(mark, 1)
+    }
+
+    fn restart(&mut self) {
+        (self.marks, self.expected) = (Marks::default(), (self.verdicts)());
+    }
+}

@@ -1,0 +1,249 @@
+//! Tests with our verdicts. What does not fit in a few MiB is in temporary files.
+
+use std::io::{self, BufRead, Read};
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use strum::VariantArray;
+
+use crate::game::{Context, Game, Verdict};
+use crate::games::GAMES;
+use crate::input::{Access, Chunk, Tape, archive, failed_to, stream};
+use crate::pipeline::{Case, Event, Job, Opened, Plan, Records, Worked};
+use crate::report::Listed;
+use crate::testsets::{Spill, Spool};
+
+/// The job that solves each case, and keeps its record for as long as those are wanted.
+pub struct SolveAndKeep(Arc<AtomicBool>);
+
+impl Job for SolveAndKeep {
+    type Item = (Verdict, Option<Box<[u8]>>);
+    type Output = Solved;
+
+    #[inline]
+    fn case(&self, case: &Case<'_>, context: &mut Context<'_>) -> Option<Self::Item> {
+        Some((case.file.game.solve(case.record, context)?.verdict, self.0.load(Relaxed).then(|| case.record.into())))
+    }
+
+    fn finish(&self, _: &Opened, worked: Worked<Self::Item>) -> (Solved, usize) {
+        let verdicts = worked.items.iter().map(|(verdict, _)| *verdict as u8).collect();
+        let (mut records, mut ends) = (Vec::new(), Vec::new());
+        for record in worked.items.iter().map_while(|(_, record)| record.as_ref()) {
+            records.extend_from_slice(record);
+            ends.push(records.len());
+        }
+        let bytes = records.capacity() + worked.items.len() + size_of_val(&ends[..]);
+        (Solved { verdicts, records, ends }, bytes)
+    }
+}
+
+/// Some consecutive cases.
+pub struct Solved {
+    verdicts: Vec<u8>,
+    /// Their records, one after the other, and where each ends.
+    records: Vec<u8>,
+    ends: Vec<usize>,
+}
+
+/// All the files of tests.
+pub struct Sheets {
+    files: Vec<File>,
+    verdicts: Spill,
+    records: Spool,
+    /// The records are dropped once they take more bytes than this.
+    room: u64,
+    keeps_records: Arc<AtomicBool>,
+    texts: Spill,
+}
+
+struct File {
+    game: &'static dyn Game,
+    /// Its places among all the cases.
+    cases: Range<usize>,
+    unknown: Listed<u64>,
+    /// Where its own bytes are, if it is fed to programs as it is.
+    text: Option<Range<u64>>,
+}
+
+/// One file of tests. Its cases are counted from 0.
+#[derive(Clone, Copy)]
+pub struct Sheet<'a> {
+    all: &'a Sheets,
+    file: &'a File,
+}
+
+impl Sheets {
+    /// No tests yet. Their records are kept only if they fit in `room` bytes.
+    pub fn with_room(room: u64) -> Self {
+        let keeps_records = Arc::new((room > 0).into());
+        Self {
+            files: Vec::new(),
+            verdicts: Spill::default(),
+            records: Spool::default(),
+            room,
+            keeps_records,
+            texts: Spill::default(),
+        }
+    }
+
+    /// One sheet of these cases.
+    pub fn of(game: &'static dyn Game, records: &[Vec<u8>], verdict: impl Fn(&[u8]) -> Verdict) -> io::Result<Self> {
+        let mut sheets = Self::with_room(u64::MAX);
+        sheets.begin(game);
+        for record in records {
+            sheets.extend(Solved {
+                verdicts: vec![verdict(record) as u8],
+                records: record.clone(),
+                ends: vec![record.len()],
+            })?;
+        }
+        Ok(sheets)
+    }
+
+    /// The job whose outputs fill the sheets.
+    pub fn job(&self) -> SolveAndKeep {
+        SolveAndKeep(self.keeps_records.clone())
+    }
+
+    /// Starts the next sheet.
+    pub fn begin(&mut self, game: &'static dyn Game) {
+        self.files.push(File { game, cases: self.cases()..self.cases(), unknown: Listed::default(), text: None });
+    }
+
+    /// Appends cases to the last sheet. Returns how many of them are unknown.
+    pub fn extend(&mut self, Solved { verdicts, records, ends }: Solved) -> io::Result<u64> {
+        let Some(file) = self.files.last_mut() else { return Ok(0) };
+        let before = file.unknown.count;
+        memchr::memchr_iter(Verdict::Unknown as u8, &verdicts)
+            .for_each(|place| file.unknown.push((file.cases.len() + place) as u64 + 1));
+        file.cases.end += verdicts.len();
+        self.verdicts.push(&verdicts)?;
+        if self.keeps_records.load(Relaxed) {
+            ends.into_iter().try_fold(0, |start, end| self.records.push(&records[start..end]).map(|()| end))?;
+            if self.records.bytes() > self.room {
+                self.keeps_records.store(false, Relaxed);
+                self.records = Spool::default();
+            }
+        }
+        Ok(file.unknown.count - before)
+    }
+
+    /// The number of cases in all.
+    pub fn cases(&self) -> usize {
+        self.verdicts.len() as usize
+    }
+
+    pub fn has_records(&self) -> bool {
+        self.keeps_records.load(Relaxed)
+    }
+
+    pub fn get(&self, place: usize) -> Sheet<'_> {
+        Sheet { all: self, file: &self.files[place] }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Sheet<'_>> {
+        self.files.iter().map(|file| Sheet { all: self, file })
+    }
+
+    /// Takes a copy of the file that a sheet came from, to feed to programs. It is an error if that has changed. Returns
+    /// whether it has the lines and tokens that the statement promises. Blank lines and spaces do not count.
+    pub fn keep_text(&mut self, place: usize, path: &Path) -> io::Result<bool> {
+        let start = self.texts.len();
+        archive::open(path).and_then(|text| self.texts.push_all(text)).map_err(failed_to("read", path))?;
+        let (text, sheet) = (start..self.texts.len(), self.get(place));
+        let chunks = stream(self.texts.read(text.clone()), true, Access::default().chunk_bytes)
+            .map(|text| text.map(Chunk::scan));
+        let plan = Plan { games: GAMES, game: Some(sheet.game()), ..Plan::default() };
+        let found =
+            Records::new(Tape::new(chunks, false), plan, 0, None, Arc::default()).filter_map(|event| match event {
+                Event::Cases(one) => Some(one.span.codes()),
+                Event::Rejected(_) => Some(Vec::new()),
+                _ => None,
+            });
+        if !found.eq(sheet.records(0..sheet.len()).map_while(Result::ok)) {
+            return Err(failed_to("grade on", path)(io::Error::other("it changed while it was being read")));
+        }
+        let tidy = sheet.input(0..sheet.len())?;
+        let is_tidy = squeezed(self.texts.read(text.clone())).eq(squeezed(tidy.whole()));
+        self.files[place].text = Some(text);
+        Ok(is_tidy)
+    }
+}
+
+/// The bytes of a text's tokens, each with the line break or other space that comes before it, if any.
+fn squeezed(text: impl BufRead) -> impl Iterator<Item = (u8, Option<bool>)> {
+    let mut breaks_line = Some(true);
+    text.bytes().map_while(Result::ok).filter_map(move |byte| {
+        if !byte.is_ascii_whitespace() {
+            return Some((byte, breaks_line.take()));
+        }
+        breaks_line = Some(byte == b'\n' || breaks_line == Some(true));
+        None
+    })
+}
+
+impl<'a> Sheet<'a> {
+    pub fn game(self) -> &'static dyn Game {
+        self.file.game
+    }
+
+    /// The number of cases.
+    pub fn len(self) -> usize {
+        self.file.cases.len()
+    }
+
+    /// The numbers, from 1, of the cases that we could not decide.
+    pub fn unknown(self) -> &'a Listed<u64> {
+        &self.file.unknown
+    }
+
+    fn among_all(self, cases: Range<usize>) -> Range<usize> {
+        self.file.cases.start + cases.start..self.file.cases.start + cases.end
+    }
+
+    pub fn verdicts(self, cases: Range<usize>) -> impl Iterator<Item = io::Result<Verdict>> {
+        let Range { start, end } = self.among_all(cases);
+        self.all.verdicts.read(start as u64..end as u64).bytes().map(|code| Ok(Verdict::VARIANTS[usize::from(code?)]))
+    }
+
+    pub fn verdict(self, case: usize) -> io::Result<Verdict> {
+        self.verdicts(case..case + 1).next().unwrap_or(Ok(Verdict::Unknown))
+    }
+
+    pub fn records(self, cases: Range<usize>) -> impl Iterator<Item = io::Result<Vec<u8>>> {
+        self.all.records.read(self.among_all(cases))
+    }
+
+    /// The cases in each run, if so many are asked for. 0 is the whole file.
+    pub fn batch_len(self, asked: usize) -> usize {
+        if asked == 0 { self.len().max(1) } else { asked }
+    }
+
+    /// The input of one run: the file itself if that is all of it, and otherwise a valid input of its own.
+    pub fn input(self, cases: Range<usize>) -> io::Result<Spill> {
+        let (mut input, mut text) = (Spill::default(), Vec::new());
+        if let Some(own) = self.file.text.clone().filter(|_| cases.len() == self.len()) {
+            return input.push_all(self.all.texts.read(own)).map(|()| input);
+        }
+        self.game().write_header(cases.len() as u64, &mut text);
+        for record in self.records(cases) {
+            self.game().write_record(&record?, &mut text);
+            input.push(text.drain(..).as_slice())?;
+        }
+        self.game().write_footer(&mut text);
+        input.push(&text).map(|()| input)
+    }
+
+    /// The right output of that run.
+    pub fn answers(self, cases: Range<usize>) -> io::Result<Spill> {
+        let (mut answers, mut text) = (Spill::default(), Vec::new());
+        for (case, verdict) in (1..).zip(self.verdicts(cases)) {
+            self.game().write_answer(case, verdict?.phrase(), &mut text);
+            answers.push(text.drain(..).as_slice())?;
+        }
+        Ok(answers)
+    }
+}

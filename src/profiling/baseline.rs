@@ -1,0 +1,77 @@
+//! An earlier profile, to compare with.
+
+use std::io::Read;
+
+use serde::Deserialize;
+
+use super::{Profile, Trial};
+
+/// One row of an earlier CSV report.
+#[derive(Deserialize)]
+pub struct Earlier {
+    workload: String,
+    threads: usize,
+    cache_mb: usize,
+    pub cases_per_s: f64,
+    seconds: f64,
+    min_seconds: f64,
+    max_seconds: f64,
+    /// The first release recorded neither.
+    pub version: Option<String>,
+    pub cpu: Option<String>,
+}
+
+/// How a trial differs from its row in the baseline.
+pub struct Change {
+    pub earlier_rate: f64,
+    /// The gain in cases a second, as a share of the earlier rate.
+    pub gain: f64,
+    pub earlier_spread: f64,
+    /// Whether the gain or the loss is more than the spread of both.
+    pub is_clear: bool,
+}
+
+pub struct Baseline(pub Vec<Earlier>);
+
+impl Baseline {
+    /// Reads a CSV report. An error names the line and the cause.
+    pub fn read(text: impl Read) -> Result<Self, String> {
+        let mut reader = csv::ReaderBuilder::new().trim(csv::Trim::All).from_reader(text);
+        let rows: Vec<Earlier> = reader.deserialize().collect::<Result<_, _>>().map_err(|error| error.to_string())?;
+        match rows.iter().position(|row| !(row.cases_per_s > 0.0 && row.seconds > 0.0)) {
+            Some(place) => Err(format!("row {}: cases_per_s and seconds have to be more than 0", place + 1)),
+            None if rows.is_empty() => Err("it has no rows".to_owned()),
+            None => Ok(Self(rows)),
+        }
+    }
+
+    /// The change of a trial, if the baseline has its workload, threads and cache.
+    pub fn change(&self, profile: &Profile, trial: &Trial) -> Option<Change> {
+        // A name that looks like a formula was written with a `'` before it.
+        let is_named =
+            |row: &Earlier| [Some(&row.workload[..]), row.workload.strip_prefix('\'')].contains(&Some(&profile.name));
+        let row = self
+            .0
+            .iter()
+            .find(|row| (row.threads, row.cache_mb) == (trial.threads, trial.cache_mib) && is_named(row))?;
+        let gain = profile.cases as f64 / trial.seconds / row.cases_per_s - 1.0;
+        let earlier_spread = (row.max_seconds - row.min_seconds) / row.seconds;
+        Some(Change {
+            earlier_rate: row.cases_per_s,
+            gain,
+            earlier_spread,
+            is_clear: gain.abs() > earlier_spread.max(trial.spread()),
+        })
+    }
+}
+
+/// The processor's name, or else its architecture.
+pub fn cpu_name() -> String {
+    #[cfg(target_os = "linux")]
+    if let Some(name) =
+        <procfs::CpuInfo as procfs::Current>::current().ok().as_ref().and_then(|cpus| cpus.model_name(0))
+    {
+        return crate::input::printable(name);
+    }
+    std::env::consts::ARCH.to_owned()
+}

@@ -1,0 +1,48 @@
+//! Finding repeated cases among any number, by fingerprints that are kept in temporary files.
+
+use std::collections::HashMap;
+use std::io::{self, Read};
+
+use super::spill::Spill;
+use crate::report::Listed;
+
+/// Fingerprints are dealt into so many piles, and only one pile is in memory at a time.
+const PILES: usize = 128;
+
+/// An input's place among the inputs, and a case's number in it.
+pub type CaseId = (usize, u64);
+
+pub struct Fingerprints(Vec<Spill<{ 32 << 10 }>>);
+
+impl Default for Fingerprints {
+    fn default() -> Self {
+        Self(std::iter::repeat_with(Spill::default).take(PILES).collect())
+    }
+}
+
+impl Fingerprints {
+    /// Takes in the next case.
+    pub fn push(&mut self, fingerprint: u128, (file, case): CaseId) -> io::Result<()> {
+        let entry = [fingerprint, (file as u128) << 64 | u128::from(case)];
+        self.0[fingerprint as usize % PILES].push(bytemuck::bytes_of(&entry))
+    }
+
+    /// Each case that repeats an earlier one, and that one. `stop` is asked before each pile.
+    pub fn duplicates(self, stop: impl Fn() -> bool) -> io::Result<Listed<(CaseId, CaseId)>> {
+        let mut found = Listed::default();
+        for pile in self.0.into_iter().take_while(|_| !stop()) {
+            let (mut entries, mut entry) = (pile.whole(), [0_u128; 2]);
+            let (mut firsts, mut repeats) = (HashMap::new(), Listed::default());
+            for _ in 0..pile.len() / size_of_val(&entry) as u64 {
+                entries.read_exact(bytemuck::bytes_of_mut(&mut entry))?;
+                let id = ((entry[1] >> 64) as usize, entry[1] as u64);
+                firsts.entry(entry[0]).and_modify(|first| repeats.push((id, *first))).or_insert(id);
+            }
+            found.count += repeats.count;
+            found.first.append(&mut repeats.first);
+        }
+        found.first.sort_unstable();
+        found.first.truncate(Listed::<()>::FEW);
+        Ok(found)
+    }
+}

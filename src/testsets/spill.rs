@@ -1,0 +1,97 @@
+//! Bytes that move to a temporary file once they are many.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::ops::Range;
+use std::os::unix::fs::FileExt;
+
+use crate::input::failed_to;
+
+/// The most that is read at once.
+const READ_BYTES: u64 = 64 << 10;
+
+/// Bytes that are appended, and read back from anywhere. It holds at most `HELD` of them in memory.
+#[derive(Default)]
+pub struct Spill<const HELD: usize = { 1 << 20 }> {
+    file: Option<File>,
+    /// The number of bytes in the file, and those that follow them.
+    written: u64,
+    held: Vec<u8>,
+}
+
+impl<const HELD: usize> Spill<HELD> {
+    pub fn len(&self) -> u64 {
+        self.written + self.held.len() as u64
+    }
+
+    #[inline]
+    pub fn push(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.held.extend_from_slice(bytes);
+        if self.held.len() < HELD { Ok(()) } else { self.store() }
+    }
+
+    /// Appends all that `reader` has.
+    pub fn push_all(&mut self, mut reader: impl Read) -> io::Result<()> {
+        while reader.by_ref().take(READ_BYTES).read_to_end(&mut self.held)? > 0 {
+            self.push(&[])?;
+        }
+        Ok(())
+    }
+
+    fn store(&mut self) -> io::Result<()> {
+        let file = self.file.take().map_or_else(tempfile::tempfile, Ok);
+        let stored = file.and_then(|file| self.file.insert(file).write_all_at(&self.held, self.written));
+        stored.map_err(failed_to("write in", &std::env::temp_dir()))?;
+        self.written += self.held.len() as u64;
+        self.held.clear();
+        Ok(())
+    }
+
+    /// All the bytes.
+    pub fn whole(&self) -> impl BufRead + Send {
+        self.read(0..self.len())
+    }
+
+    pub fn read(&self, part: Range<u64>) -> impl BufRead + Send {
+        BufReader::with_capacity((part.end - part.start).min(READ_BYTES) as usize, Part { spill: self, part })
+    }
+}
+
+struct Part<'a, const HELD: usize> {
+    spill: &'a Spill<HELD>,
+    part: Range<u64>,
+}
+
+impl<const HELD: usize> Read for Part<'_, HELD> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let (Spill { file, written, held }, Range { start, end }) = (self.spill, self.part.clone());
+        let count = match file.as_ref().filter(|_| start < *written) {
+            Some(file) => {
+                let len = (end.min(*written) - start).min(buffer.len() as u64) as usize;
+                file.read_at(&mut buffer[..len], start).map_err(failed_to("read in", &std::env::temp_dir()))?
+            }
+            None => (&held[(start - written) as usize..(end - written) as usize]).read(buffer)?,
+        };
+        self.part.start += count as u64;
+        Ok(count)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_part_reads_back_across_the_file_and_the_memory() {
+        let (mut spill, mut plain) = (Spill::<8>::default(), Vec::new());
+        for step in [5, 9, 3, 11, 4] {
+            let bytes: Vec<_> = (0..step).map(|index| 20 * step + index).collect();
+            spill.push(&bytes).unwrap();
+            plain.extend(bytes);
+            for (start, end) in (0..=spill.len()).flat_map(|end| (0..=end).map(move |start| (start, end))) {
+                let read: Vec<_> = spill.read(start..end).bytes().map(Result::unwrap).collect();
+                assert_eq!(read, plain[start as usize..end as usize]);
+            }
+        }
+    }
+}
