@@ -1,6 +1,7 @@
 //! What `grade`, `stress` and `check` share: the terms of a run, and tests with our verdicts.
 
 use std::io;
+use std::io::Read;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -15,7 +16,7 @@ use crate::grading::{
     Builder, Languages, Mark, Marks, Policy, Program, Reread, Rules, Saved, Sheet, Sheets, Spacing, Workshop,
     confinement_of, gaps, launcher, stray_lines,
 };
-use crate::input::printable;
+use crate::input::{decoded, printable};
 use crate::pipeline::{Engine, Event, Plan};
 use crate::report::count_of;
 use crate::testsets::Spill;
@@ -26,7 +27,7 @@ const LAUNCH: &str = "--launch-in";
 /// The terms of a run.
 #[derive(clap::Args)]
 pub struct Terms {
-    /// CPU time for a run, doubled for Java [default: the statement's]
+    /// CPU time for a run, which some languages multiply [default: the statement's]
     #[arg(long, value_name = "SECONDS", value_parser = time_limit)]
     time_limit: Option<Duration>,
     /// Memory for a run, children included
@@ -41,6 +42,9 @@ pub struct Terms {
     /// How to keep programs from the tests, your files and the network
     #[arg(long, value_name = "MODE", default_value = "auto")]
     sandbox: Sandbox,
+    /// A TOML file that adds languages, or changes how they are built and run
+    #[arg(long, value_name = "FILE")]
+    pub languages: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -59,6 +63,13 @@ fn time_limit(text: &str) -> Result<Duration, String> {
 }
 
 impl Terms {
+    pub fn languages(&self) -> Result<Languages, Failure> {
+        let Some(path) = &self.languages else { return Ok(Languages::built_in()) };
+        let (file, mut text) = (Test::single(path)?, String::new());
+        decoded(file.open()?).read_to_string(&mut text).map_err(Failure::io("read", path))?;
+        Ok(Languages::changed_by(&text).map_err(|cause| format!("{}{cause}", file.name))?)
+    }
+
     /// What programs may read, if any are confined. That is none of the `secrets`, and nothing else in the workshop.
     pub fn policy(
         &self,
@@ -94,6 +105,7 @@ impl Terms {
         let (memory, output) = (bytes(self.memory_limit), self.output_limit.map(bytes));
         Rules {
             time: self.time_limit,
+            has_time_factors: true,
             memory,
             output,
             batch,

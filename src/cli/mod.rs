@@ -48,7 +48,7 @@ enum Command {
     Prove(prove::Args),
     /// Check certificates, and give the verdicts that they prove
     Verify(verify::Args),
-    /// Grade saved outputs, commands and folders of source files
+    /// Grade a class, source files, commands and saved outputs
     Grade(grade::Args),
     /// Find and shrink an input that a program gets wrong
     Stress(stress::Args),

@@ -3,6 +3,7 @@
 use std::io;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use super::grade::{Evidence, Grade};
 use super::grader::Grader;
@@ -13,11 +14,13 @@ use super::process::execution::Execution;
 use super::process::runner::Runner;
 use super::rules::Rules;
 use super::sheets::Sheets;
+use super::stress::example::Example;
 use super::submissions::build::{Builder, Built};
 use super::submissions::program::Program;
 use super::submissions::saved::Saved;
 use super::submissions::{Kind, Submission};
-use crate::pipeline::Progress;
+use crate::input::printable;
+use crate::pipeline::{Engine, Progress};
 
 /// Some submissions, and the means to grade them.
 pub struct Class<'a> {
@@ -33,10 +36,10 @@ impl<'a> Class<'a> {
         Self { submissions, grader, builder, built: submissions.iter().map(|_| OnceLock::new()).collect() }
     }
 
-    /// Builds those that are source. `progress` counts them.
+    /// Builds those that are source, and whose toolchain is installed. `progress` counts them.
     pub fn build(&mut self, progress: &Progress) -> io::Result<()> {
-        let sources: Vec<_> =
-            self.submissions.iter().enumerate().filter_map(|(place, one)| Some((place, one.source()?))).collect();
+        let sources = self.submissions.iter().enumerate().filter_map(|(place, one)| Some((place, one.source()?)));
+        let sources: Vec<_> = sources.filter(|(_, source)| source.language.toolchain().is_ok()).collect();
         progress.expected.store(sources.len() as u64, Relaxed);
         self.grader.each(sources.len(), |index, runner| {
             let (place, source) = sources[index];
@@ -73,10 +76,30 @@ impl<'a> Class<'a> {
             }
             let (ran, ended) = self.grader.grade(&programs, sheets, rules, progress);
             places.iter().zip(ran).for_each(|(&place, grade)| grades[place] = grade);
-            ended.and_then(|()| self.check_toolchains(&grades))
+            ended.and_then(|()| self.check_toolchains(sheets, &mut grades))
         };
         let ended = grade_all();
         (grades, ended)
+    }
+
+    /// For each of the `grades`, a small input that shows its failure. `progress` counts them.
+    pub fn examples(
+        &self,
+        grades: &[&Grade],
+        sheets: &Sheets,
+        rules: Rules,
+        (engine, timeout): (&Engine, Option<Duration>),
+        progress: &Progress,
+    ) -> io::Result<Vec<Option<Example>>> {
+        let examples: Vec<_> = grades.iter().map(|_| OnceLock::new()).collect();
+        progress.expected.store(grades.len() as u64, Relaxed);
+        self.grader.each(grades.len(), |place, runner| {
+            let example = Example::of((grades[place], self.program(place)), sheets, rules, engine, timeout, runner)?;
+            examples[place].set(example).ok();
+            progress.cases.fetch_add(1, Relaxed);
+            Ok(())
+        })?;
+        Ok(examples.into_iter().map(|example| example.into_inner().flatten()).collect())
     }
 
     fn grade_without_running(
@@ -93,23 +116,34 @@ impl<'a> Class<'a> {
                 *grade = Grade::all(Status::CompileError, sheets, &reason.unwrap_or_default())?;
                 grade.evidence = Some(Evidence { input: None, execution: execution.clone() });
             }
-            _ => {}
+            (Kind::Unfit(reason), _) => {
+                *grade = Grade::all(Status::CompileError, sheets, reason)?;
+                let execution = Execution { errors: format!("{reason}\n").into(), ..Execution::default() };
+                grade.evidence = Some(Evidence { input: None, execution });
+            }
+            (Kind::Source(source), _) => {
+                if let Err(tool) = source.language.toolchain() {
+                    *grade = Grade::unjudged(sheets, format!("{} is not installed", printable(tool)))?;
+                }
+            }
+            (Kind::Command(_), _) => {}
         }
         Ok(())
     }
 
-    /// Makes sure that a language in which nothing has built and run can work at all.
-    fn check_toolchains(&self, grades: &[Grade]) -> io::Result<()> {
-        let statuses = self
-            .submissions
-            .iter()
-            .zip(grades)
-            .filter_map(|(one, grade)| Some((&one.source()?.language, grade.status())));
-        let mut sources: Vec<_> = statuses.collect();
+    /// Takes back the grades of a language in which nothing has built and run, if it cannot work at all.
+    fn check_toolchains(&self, sheets: &Sheets, grades: &mut [Grade]) -> io::Result<()> {
+        let graded = self.submissions.iter().zip(grades);
+        let mut sources: Vec<_> = graded.filter_map(|(one, grade)| Some((&one.source()?.language, grade))).collect();
         sources.sort_by_key(|(language, _)| Arc::as_ptr(language));
-        for group in sources.chunk_by(|first, second| Arc::ptr_eq(first.0, second.0)) {
-            if group.iter().all(|(_, status)| matches!(status, Status::CompileError | Status::RuntimeError)) {
-                self.builder.check_toolchain(group[0].0, &mut Runner::start(self.grader.workshop)?)?;
+        for group in sources.chunk_by_mut(|first, second| Arc::ptr_eq(first.0, second.0)) {
+            if group.iter().all(|(_, grade)| matches!(grade.status(), Status::CompileError | Status::RuntimeError))
+                && let Some(fault) =
+                    self.builder.toolchain_fault(group[0].0, &mut Runner::start(self.grader.workshop)?)?
+            {
+                for (_, grade) in group {
+                    **grade = Grade::unjudged(sheets, fault.clone())?;
+                }
             }
         }
         Ok(())

@@ -28,6 +28,8 @@ pub struct Grade {
     pub evidence: Option<Evidence>,
     /// What its time limit was multiplied by, if it ran.
     pub time_factor: Option<f64>,
+    /// What is wrong with its toolchain, if that kept it from being graded.
+    pub toolchain_fault: Option<String>,
 }
 
 /// One case of one submission.
@@ -54,6 +56,12 @@ impl Grade {
             grade.add(place, Marks::all(status, sheet.len(), Some(reason.to_owned())))?;
         }
         Ok(grade)
+    }
+
+    /// `JE` on every case, for want of a toolchain that works.
+    pub fn unjudged(sheets: &Sheets, fault: String) -> io::Result<Self> {
+        let grade = Self::all(Status::JudgeError, sheets, &fault)?;
+        Ok(Self { toolchain_fault: Some(fault), ..grade })
     }
 
     /// Takes in the marks of the next cases, which are on the sheet in `place`.

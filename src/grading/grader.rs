@@ -123,7 +123,7 @@ impl Grader<'_> {
         });
         let grade = |(record, program): (Mutex<Record>, &&Program)| {
             let mut grade = record.into_inner().unwrap_or_else(PoisonError::into_inner).grade;
-            grade.time_factor = Some(program.time_factor);
+            grade.time_factor = Some(rules.time_factor(program));
             // Sheets without cases have no run.
             grade.scores.resize_with(batches.ends.len(), Default::default);
             grade

@@ -1,6 +1,7 @@
 //! Grading other programs: building and running them, reading their answers, and shrinking what they fail on.
 
 mod class;
+mod expectation;
 mod grade;
 mod grader;
 mod marking;
@@ -11,6 +12,7 @@ mod stress;
 mod submissions;
 
 pub use class::Class;
+pub use expectation::{Expectation, Margins, Timed};
 pub use grade::{Evidence, Grade, Marked};
 pub use grader::Grader;
 pub use marking::blame::{Budget, Suspects, blame};
@@ -24,9 +26,11 @@ pub use process::launcher;
 pub use process::runner::{Runner, Workshop};
 pub use rules::Rules;
 pub use sheets::{Sheet, Sheets};
+pub use stress::example::Example;
 pub use stress::{Failed, Stress};
 pub use submissions::build::Builder;
-pub use submissions::language::Languages;
+pub use submissions::languages::Languages;
 pub use submissions::program::{Program, confinement_of};
 pub use submissions::saved::Saved;
-pub use submissions::{Kind, Source, Submission};
+pub use submissions::source::Source;
+pub use submissions::{Kind, Submission};

@@ -24,6 +24,8 @@ const FILE_BYTES: u64 = 64 << 20;
 pub struct Rules {
     /// CPU time for a run, if not the statement's. A language may multiply it.
     pub time: Option<Duration>,
+    /// Whether it may.
+    pub has_time_factors: bool,
     /// Bytes of memory for a run.
     pub memory: u64,
     /// Bytes of output for a run.
@@ -42,6 +44,11 @@ impl Rules {
         self.time.unwrap_or(Duration::from_secs_f64(game.time_limit()))
     }
 
+    /// What that is multiplied by for a program.
+    pub fn time_factor(&self, program: &Program) -> f64 {
+        if self.has_time_factors { program.time_factor } else { 1.0 }
+    }
+
     /// Runs a program once on some cases of a sheet, and marks them.
     pub fn attempt(
         &self,
@@ -52,7 +59,7 @@ impl Rules {
     ) -> io::Result<(Marks, Execution)> {
         let output = self.output.unwrap_or(OUTPUT_ALLOWANCE.0 + OUTPUT_ALLOWANCE.1 * cases.len() as u64);
         let limits = Limits {
-            cpu: self.time_for(sheet.game()).mul_f64(program.time_factor),
+            cpu: self.time_for(sheet.game()).mul_f64(self.time_factor(program)),
             memory: self.memory + program.extra_memory,
             output,
             files: FILE_BYTES,

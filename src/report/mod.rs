@@ -1,7 +1,8 @@
-//! Writing results: judge format, CSV and JSON Lines.
+//! Writing results: judge format, CSV, JSON Lines and tables.
 
 mod kept;
 mod rows;
+mod screen;
 mod solving;
 mod summary;
 mod table;
@@ -9,7 +10,8 @@ mod tally;
 
 pub use kept::Kept;
 pub use rows::{Format, Layout};
+pub use screen::Screen;
 pub use solving::{Solve, Solved, Verified};
 pub use summary::Summary;
-pub use table::{Cell, aligned, csv_rows, json_rows};
+pub use table::{Cell, Tone, csv_rows, json_rows};
 pub use tally::{Listed, Tally, count_of, grouped};

@@ -1,8 +1,6 @@
-//! Rows of cells as CSV, JSON Lines or aligned text.
+//! Rows of cells, and those as CSV or JSON Lines.
 
 use std::borrow::Cow;
-
-use comfy_table::{CellAlignment, Table, presets};
 
 /// One value in a report.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,6 +13,22 @@ pub enum Cell<'a> {
     Real(f64, usize),
     /// Text without control characters.
     Text(Cow<'a, str>),
+    /// A word that a screen may colour.
+    Status(&'static str, Tone),
+}
+
+/// What a status means for the thing under test.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+pub enum Tone {
+    Good,
+    Bad,
+    /// It broke a limit.
+    Over,
+    /// It crashed, or did not build.
+    Broken,
+    /// Nothing is known.
+    Open,
 }
 
 impl<'a> From<&'a str> for Cell<'a> {
@@ -42,12 +56,13 @@ impl<T: Into<Self>> From<Option<T>> for Cell<'_> {
 }
 
 impl Cell<'_> {
-    fn plain<'a>(&'a self, digits: &'a mut itoa::Buffer) -> Cow<'a, str> {
+    pub(super) fn plain<'a>(&'a self, digits: &'a mut itoa::Buffer) -> Cow<'a, str> {
         match self {
             Self::Empty => "".into(),
             Self::Count(count) => digits.format(*count).into(),
             Self::Real(value, places) => format!("{value:.places$}").into(),
             Self::Text(text) => text.as_ref().into(),
+            Self::Status(word, _) => (*word).into(),
         }
     }
 }
@@ -86,28 +101,12 @@ pub fn json_rows<'a>(
             match &cell {
                 Cell::Empty => out.extend_from_slice(b"null"),
                 Cell::Text(text) => quote(text, out),
+                Cell::Status(word, _) => quote(word, out),
                 number => out.extend_from_slice(number.plain(&mut itoa::Buffer::new()).as_bytes()),
             }
         }
         out.extend_from_slice(b"}\n");
     }
-}
-
-/// A table for people to read. Columns that hold numbers are aligned on the right.
-pub fn aligned(header: &[&str], rows: &[Vec<Cell<'_>>]) -> String {
-    let show = |cell: &Cell<'_>| match cell {
-        Cell::Count(count) => super::grouped(*count),
-        other => other.plain(&mut itoa::Buffer::new()).into_owned(),
-    };
-    let mut table = Table::new();
-    table.load_style(presets::NOTHING).set_header(header).add_rows(rows.iter().map(|row| row.iter().map(show)));
-    for (index, column) in table.column_iter_mut().enumerate() {
-        column.set_padding((0, 2));
-        if rows.iter().any(|row| matches!(row[index], Cell::Count(_) | Cell::Real(..))) {
-            column.set_cell_alignment(CellAlignment::Right);
-        }
-    }
-    table.trim_fmt() + "\n"
 }
 
 #[cfg(test)]
@@ -119,11 +118,5 @@ mod tests {
         let mut out = Vec::new();
         csv_rows([["=1+1".into(), " @x".into(), "a,b".into(), Cell::Real(-1.5, 1), Cell::Empty]], &mut out);
         assert_eq!(out, b"'=1+1,' @x,\"a,b\",-1.5,\n");
-    }
-
-    #[test]
-    fn numbers_line_up_on_the_right() {
-        let rows = [vec!["a".into(), 1234.into()], vec!["long".into(), 5.into()]];
-        assert_eq!(aligned(&["x", "n"], &rows), "x         n\na     1,234\nlong      5\n");
     }
 }

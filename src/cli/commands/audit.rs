@@ -38,11 +38,13 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     let tests = Tests::find(&args.paths)?;
     tests.check_exist()?;
     args.destination.expect(args.format);
-    Output::open(args.destination.output.as_deref(), &tests.files)?.fill_at_once(|| {
+    let output = Output::open(args.destination.output.as_deref(), &tests.files)?;
+    let screen = output.screen();
+    output.fill_at_once(|| {
         let (audit, thorough) = gather(args, &tests)?;
         let report = Report { audit, thorough, tests: &tests, allowed: &args.allow };
         let text = match args.format {
-            TextOrCsv::Text => report.text().into_bytes(),
+            TextOrCsv::Text => report.text(screen).into_bytes(),
             TextOrCsv::Csv => {
                 report.remarks().iter().for_each(say);
                 report.csv()

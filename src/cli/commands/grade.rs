@@ -1,27 +1,33 @@
 //! `umpire grade`
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::cli::files::grading::problem::Problem;
+use crate::cli::files::grading::{failures, submissions};
 use crate::cli::files::inputs::{Test, Tests};
 use crate::cli::files::output::Output;
-use crate::cli::files::submissions;
-use crate::cli::files::targets::{check_not_input, write_file};
 use crate::cli::flags::{Destination, Reading, Solving};
 use crate::cli::judging::{Terms, run_failure};
-use crate::cli::reports::gradebook::{By, Format, Gradebook, Graded};
+use crate::cli::reports::grades::{self, By, Format, Gradebook, Graded, expected};
 use crate::cli::terminal::console::{Meter, say, show};
 use crate::cli::{Exit, Failure, judging, system};
-use crate::grading::{Budget, Class, Evidence, Grader, Kind, Languages, Sheets, Status, Submission, blame};
+use crate::grading::{
+    Budget, Class, Expectation, Grader, Kind, Languages, Rules, Runner, Sheets, Status, Submission, Timed, blame,
+};
 use crate::input::printable;
 use crate::pipeline::Engine;
 use crate::report::count_of;
+
+/// The folders of a package's `data` that test its validators, and not its submissions.
+const VALIDATOR_TESTS: [&str; 4] = ["invalid_input", "invalid_answer", "invalid_output", "valid_output"];
 
 /// If no program is run, records serve only to name mistakes, and there would be no time for more than this.
 const ROOM_FOR_BLAME: u64 = 64 << 20;
 
 #[derive(clap::Args)]
-#[command(group = clap::ArgGroup::new("graded").args(["answers", "run", "submissions"]).required(true).multiple(true))]
+#[command(group = clap::ArgGroup::new("graded").args(["answers", "run", "submissions", "class"]).required(true).multiple(true))]
 pub struct Args {
     /// Test files, or folders to search for .in files [default: standard input]
     #[arg(value_name = "PATH")]
@@ -32,24 +38,33 @@ pub struct Args {
     /// A shell command that reads a test and writes its answers
     #[arg(long, value_name = "COMMAND")]
     run: Vec<String>,
-    /// A folder of C, C++, Java, Python and Rust source files
+    /// A folder in which each file or folder is one submission
+    #[arg(long, value_name = "DIR")]
+    class: Vec<PathBuf>,
+    /// A folder to search for source files, each of them one submission
     #[arg(long, value_name = "DIR")]
     submissions: Vec<PathBuf>,
+    /// Read --submissions as a problem package's, and fail unless each does what its folder says
+    #[arg(long, requires = "submissions", conflicts_with_all = ["answers", "run", "class"])]
+    expect: bool,
     /// The kind of report
     #[arg(long, default_value = "text")]
     format: Format,
     /// What a row is [default: submission for text, and otherwise case]
     #[arg(long)]
     by: Option<By>,
-    /// Cases in one run; 0 feeds each file whole
-    #[arg(long, value_name = "N", default_value_t = 20)]
+    /// Cases in one run; 0 feeds each file whole, as --expect does
+    #[arg(long, value_name = "N", default_value_t = 20, default_value_if("expect", "true", "0"))]
     batch: usize,
-    /// Skip a submission's later cases after N runs crash or break a limit; 0 never does
-    #[arg(long, value_name = "N", default_value_t = 3)]
+    /// Skip a submission's later cases after N runs crash or break a limit; 0 never does, as under --expect
+    #[arg(long, value_name = "N", default_value_t = 3, default_value_if("expect", "true", "0"))]
     max_failed_runs: usize,
     /// Keep each submission's first failing input, output and standard error in DIR
     #[arg(long, value_name = "DIR")]
     save_failures: Option<PathBuf>,
+    /// Write a folder in DIR for each submission's author: a note, and a small failing input with its answer explained
+    #[arg(long, value_name = "DIR")]
+    feedback: Option<PathBuf>,
     #[command(flatten)]
     terms: Terms,
     #[command(flatten)]
@@ -60,23 +75,38 @@ pub struct Args {
     solving: Solving,
 }
 
+impl Args {
+    /// The folders that are written in.
+    fn folders(&self) -> impl Iterator<Item = &PathBuf> {
+        self.save_failures.iter().chain(&self.feedback)
+    }
+
+    fn by(&self) -> By {
+        self.by.unwrap_or(if matches!(self.format, Format::Text | Format::Html) { By::Submission } else { By::Case })
+    }
+
+    /// A package's terms are the same for every language.
+    fn rules(&self, problem: Option<&Problem>) -> Rules {
+        let rules = self.terms.rules(self.batch, self.max_failed_runs);
+        problem.map_or(rules, |problem| Rules {
+            time: rules.time.or(problem.time_limit),
+            has_time_factors: false,
+            ..rules
+        })
+    }
+}
+
 pub fn run(args: &Args) -> Result<Exit, Failure> {
-    let tests = Tests::find(&args.paths)?;
-    tests.check_exist()?;
+    let tests = tests(args)?;
     args.destination.expect(args.format);
-    let (workshop, languages) = (judging::workshop()?, Languages::built_in());
-    let (mut submissions, sources) = (saved(args, &tests.files)?, sources(args, &languages)?);
-    let others = submissions
-        .iter()
-        .chain(&sources)
-        .flat_map(Submission::files)
-        .chain(tests.files.iter().filter_map(Test::answer_path));
+    let (workshop, languages) = (judging::workshop()?, args.terms.languages()?);
+    let (mut submissions, (sources, expectations)) = (saved(args, &tests.files)?, sources(args, &languages)?);
+    let problem = args.expect.then(|| Problem::beside(&args.submissions[0])).transpose()?;
+    let others = submissions.iter().chain(&sources).flat_map(Submission::files);
+    let others = others.chain(tests.files.iter().filter_map(Test::answer_path)).chain(args.terms.languages.clone());
     let read: Vec<_> = tests.files.iter().cloned().chain(others.map(|path| Test::at(&path))).collect();
-    let named = [&args.paths, &args.answers, &args.submissions]
-        .into_iter()
-        .flatten()
-        .chain(&args.save_failures)
-        .chain(&args.destination.output);
+    let named = [&args.paths, &args.answers, &args.submissions, &args.class].into_iter().flatten();
+    let named = named.chain(args.folders()).chain(&args.destination.output);
     let secrets = named.cloned().chain(read.iter().filter_map(|file| file.path.clone())).chain(["/dev/stdin".into()]);
     let policy = args.terms.policy(!sources.is_empty(), &workshop, secrets)?;
     for line in &args.run {
@@ -84,15 +114,13 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
         submissions.push(Submission { name: printable(line), kind: Kind::Command(program) });
     }
     submissions.extend(sources);
-    if let Some(folder) = &args.save_failures {
-        std::fs::create_dir_all(folder).map_err(Failure::io("create", folder))?;
-    }
+    args.folders().try_for_each(|folder| failures::prepare(folder, &args.class))?;
     Output::open(args.destination.output.as_deref(), &read)?.outlasting(true).fill(|output| {
         let engine = args.solving.engine()?;
         let sheets = load(args, &tests.files, &submissions, &engine)?;
         let grader = Grader { workshop: &workshop, jobs: args.solving.workers.count() };
         let mut class = Class::new(&submissions, &grader, args.terms.builder(&workshop, policy.as_ref()));
-        let (rules, mode) = (args.terms.rules(args.batch, args.max_failed_runs), args.solving.workers.progress);
+        let (rules, mode) = (args.rules(problem.as_ref()), args.solving.workers.progress);
         Meter::during(mode, "build", |progress| class.build(progress)).map_err(run_failure)?;
         let (grades, ended) = Meter::during(mode, "case", |progress| class.grade(&sheets, &rules, progress));
         // After a signal, the rows that are finished are still written.
@@ -104,24 +132,77 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
             grade,
             misreadings: Vec::new(),
         });
-        let mut book = Gradebook { tests: &tests, sheets: &sheets, graded: graded.collect() };
-        let by = args.by.unwrap_or(if args.format == Format::Text { By::Submission } else { By::Case });
-        if by == By::Submission {
+        let mut book = Gradebook { tests: &tests, sheets: &sheets, rules, graded: graded.collect() };
+        if args.by() == By::Submission || args.feedback.is_some() {
             name_mistakes(args, &mut book, &engine)?;
         }
-        book.write(args.format, by, output)?;
-        system::check_signals().inspect_err(|_| {
-            say(format!(
-                "stopped with {} of {} graded",
-                book.finished().count(),
-                count_of(book.graded.len() as u64, "submission")
-            ));
-        })?;
-        if let Some(folder) = &args.save_failures {
-            save_failures(folder, &book, &read)?;
-        }
-        Ok(book.exit())
+        let remeasure = |place: usize, rules: &Rules| {
+            let Some(program) = class.program(place) else { return Ok(None) };
+            Timed::remeasured(&book.graded[place].grade, program, &sheets, rules, &mut Runner::start(&workshop)?)
+        };
+        let review = problem.as_ref().map(|problem| expected::review(&book, &expectations, problem, remeasure));
+        let review = review.filter(|_| system::check_signals().is_ok()).transpose().map_err(run_failure)?;
+        let (closing, exit) = review.unwrap_or((String::new(), book.exit()));
+        report(args, &book, &closing, output)?;
+        keep_failures(args, &book, &class, &engine, &read)?;
+        Ok(if tell_toolchain_faults(&book) { Exit::ERROR } else { exit })
     })
+}
+
+fn tests(args: &Args) -> Result<Tests, Failure> {
+    let mut tests = Tests::find(&args.paths)?;
+    let is_for_validators = |test: &Test| {
+        let folders = args.paths.iter().flat_map(|data| VALIDATOR_TESTS.map(|name| data.join(name)));
+        test.path.as_ref().is_some_and(|path| folders.into_iter().any(|folder| path.starts_with(folder)))
+    };
+    tests.files.retain(|test| !(args.expect && is_for_validators(test)));
+    tests.check_exist().map(|()| tests)
+}
+
+/// What a text report would end with goes to standard error if the report is another.
+fn report(args: &Args, book: &Gradebook<'_>, closing: &str, output: &mut Output) -> Result<(), Failure> {
+    grades::write(book, args.format, args.by(), closing, output)?;
+    system::check_signals().inspect_err(|_| {
+        let (finished, all) = (book.finished().count(), book.graded.len() as u64);
+        say(format!("stopped with {finished} of {} graded", count_of(all, "submission")));
+    })?;
+    let is_text = args.format == Format::Text;
+    closing.lines().filter(|_| !is_text).for_each(say);
+    if args.solving.workers.progress.wants_summary() && !(is_text && output.screen().width.is_some()) {
+        say(book.tally());
+    }
+    Ok(())
+}
+
+fn keep_failures(
+    args: &Args,
+    book: &Gradebook<'_>,
+    class: &Class<'_>,
+    engine: &Engine,
+    inputs: &[Test],
+) -> Result<(), Failure> {
+    if let Some(folder) = &args.save_failures {
+        failures::save_failures(folder, book, inputs)?;
+    }
+    let Some(folder) = &args.feedback else { return Ok(()) };
+    let (grades, timeout): (Vec<_>, _) =
+        (book.graded.iter().map(|graded| &graded.grade).collect(), args.solving.timeout());
+    let examples = Meter::during(args.solving.workers.progress, "note", |progress| {
+        class.examples(&grades, book.sheets, book.rules, (engine, timeout), progress)
+    });
+    failures::write_feedback(folder, book, &examples.map_err(run_failure)?, inputs, || engine.context(timeout))
+}
+
+/// Whether there are any.
+fn tell_toolchain_faults(book: &Gradebook<'_>) -> bool {
+    let mut counts = BTreeMap::new();
+    for fault in book.graded.iter().filter_map(|graded| graded.grade.toolchain_fault.as_ref()) {
+        *counts.entry(fault).or_insert(0) += 1;
+    }
+    for (fault, &count) in &counts {
+        say(format!("error: {} not graded: {fault}", count_of(count, "submission")));
+    }
+    !counts.is_empty()
 }
 
 fn name_mistakes(args: &Args, book: &mut Gradebook<'_>, engine: &Engine) -> Result<(), Failure> {
@@ -147,17 +228,24 @@ fn saved(args: &Args, tests: &[Test]) -> Result<Vec<Submission>, Failure> {
     args.answers.iter().map(|path| submissions::saved(path, tests)).collect()
 }
 
-fn sources(args: &Args, languages: &Languages) -> Result<Vec<Submission>, Failure> {
-    let found =
-        args.submissions.iter().map(|folder| submissions::sources(folder, args.submissions.len() == 1, languages));
-    Ok(found.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
+/// The submissions that are source and, under `--expect`, what is expected of each.
+fn sources(args: &Args, languages: &Languages) -> Result<(Vec<Submission>, Vec<Expectation>), Failure> {
+    match &args.submissions[..] {
+        [folder] if args.expect => return Ok(submissions::expected(folder, languages)?.into_iter().unzip()),
+        _ if args.expect => return Err("--expect takes the one --submissions folder of a package".into()),
+        _ => {}
+    }
+    let is_alone = args.class.len() + args.submissions.len() == 1;
+    let classes = args.class.iter().map(|folder| submissions::class(folder, args.class.len() == 1, languages));
+    let files = args.submissions.iter().map(|folder| submissions::sources(folder, is_alone, languages));
+    Ok((classes.chain(files).collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect(), Vec::new()))
 }
 
 /// Solves the tests. Reports those that programs could misread, answer files that disagree with us, and cases that we could
 /// not decide.
 fn load(args: &Args, tests: &[Test], submissions: &[Submission], engine: &Arc<Engine>) -> Result<Sheets, Failure> {
     let runs_programs = submissions.iter().any(|submission| !matches!(submission.kind, Kind::Saved(_)));
-    let room = if runs_programs || args.save_failures.is_some() { u64::MAX } else { ROOM_FOR_BLAME };
+    let room = if runs_programs || args.folders().next().is_some() { u64::MAX } else { ROOM_FOR_BLAME };
     let mut sheets = judging::load(tests, room, engine, &args.reading, &args.solving)?;
     for (place, test) in tests.iter().enumerate() {
         system::check_signals()?;
@@ -186,29 +274,4 @@ fn load(args: &Args, tests: &[Test], submissions: &[Submission], engine: &Arc<En
         }
     }
     Ok(sheets)
-}
-
-/// Files are named after the submission's row and its name, so that no two share any.
-fn save_failures(folder: &Path, book: &Gradebook<'_>, inputs: &[Test]) -> Result<(), Failure> {
-    for (row, graded) in (1..).zip(&book.graded) {
-        let Some(evidence @ Evidence { input, execution }) = &graded.grade.evidence else { continue };
-        let safe = graded
-            .submission
-            .name
-            .chars()
-            .take(48)
-            .map(|character| if character.is_alphanumeric() || ".-".contains(character) { character } else { '_' });
-        let stem = format!("{row:02}-{}", safe.collect::<String>());
-        let write = |extension: &str, content: &mut dyn std::io::Read| {
-            let path = folder.join(format!("{stem}.{extension}"));
-            check_not_input(&path, inputs).and_then(|()| write_file(&path, content))
-        };
-        write("out", &mut graded.submission.output(evidence).open()?)?;
-        write("err", &mut &execution.errors[..])?;
-        if let Some((sheet, cases)) = input {
-            write("in", &mut book.sheets.get(*sheet).input(cases.clone())?.whole())?;
-            write("ans", &mut book.sheets.get(*sheet).answers(cases.clone())?.whole())?;
-        }
-    }
-    Ok(())
 }

@@ -94,7 +94,9 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     }
     let inputs = &tests.files.iter().cloned().chain(earlier).collect::<Vec<_>>();
     let plot = args.svg.as_deref().map(|path| Output::open(Some(path), inputs)).transpose()?;
-    Output::open(args.destination.output.as_deref(), inputs)?.fill_at_once(|| {
+    let output = Output::open(args.destination.output.as_deref(), inputs)?;
+    let screen = output.screen();
+    output.fill_at_once(|| {
         let budget = args.seconds.div_f64(tests.files.len().max(1) as f64);
         let of_files = tests.files.iter().filter_map(|test| Some(of_file(args, test, test.path.as_deref()?, budget)));
         let profiles = if tests.files.is_empty() { built_in(args) } else { of_files.collect() }?;
@@ -110,7 +112,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
             Exit::UNKNOWN
         });
         let report = match args.format {
-            Format::Text => timings::text(&profiles, baseline.as_ref(), args.repeat).into_bytes(),
+            Format::Text => timings::text(&profiles, baseline.as_ref(), args.repeat, screen).into_bytes(),
             format => timings::rows(&profiles, baseline.as_ref(), format == Format::Csv),
         };
         Ok((report, exit))

@@ -5,13 +5,18 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
+use bstr::ByteSlice;
+
+use crate::cli::files::inputs::Test;
 use crate::cli::files::output::Output;
 use crate::cli::flags::{self, Solving};
-use crate::cli::judging::{self, Terms, difference, run_failure};
+use crate::cli::judging::{self, Terms, run_failure};
+use crate::cli::reports::failure;
 use crate::cli::terminal::console::{Meter, show};
 use crate::cli::{Exit, Failure};
 use crate::game::{Family, Game};
-use crate::grading::{Budget, Failed, Languages, Runner, Status, Stress, Suspects, blame};
+use crate::grading::{Budget, Builder, Failed, Program, Runner, Source, Status, Stress, Suspects, blame};
+use crate::input::printable;
 use crate::pipeline::{Engine, Progress};
 use crate::report::count_of;
 
@@ -19,13 +24,17 @@ use crate::report::count_of;
 const SHRINK_TIME: Duration = Duration::from_secs(30);
 
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("program").args(["run", "source"]).required(true))]
 pub struct Args {
     /// The game
     #[arg(value_parser = flags::game())]
     game: &'static dyn Game,
     /// A shell command that reads a test and writes its answers
     #[arg(long, value_name = "COMMAND")]
-    run: String,
+    run: Option<String>,
+    /// A source file, or a folder that is one program
+    #[arg(long, value_name = "PATH")]
+    source: Option<PathBuf>,
     /// Where to save the smallest failing input
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
@@ -50,9 +59,26 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     let extents = args.extents.of(args.game)?;
     args.game.extents(Family::Uniform, extents.clone(), false)?;
     let workshop = judging::workshop()?;
-    let policy = args.terms.policy(false, &workshop, [args.output.clone()])?;
-    let program = args.terms.command(&args.run, &Languages::built_in(), policy.as_ref())?;
-    let (output, mut runner) = (Output::open(Some(&args.output), &[])?, Runner::start(&workshop).map_err(run_failure)?);
+    let languages = args.terms.languages()?;
+    let find = |path: &PathBuf| {
+        std::fs::metadata(path).map_err(Failure::io("read", path))?;
+        Source::find(path, &languages).map_err(|reason| Failure::from(format!("{}: {reason}", show(path))))
+    };
+    let source = args.source.as_ref().map(find).transpose()?;
+    let read = source.iter().flat_map(Source::files).chain(args.terms.languages.clone());
+    let output = Output::open(Some(&args.output), &Vec::from_iter(read.map(|path| Test::at(&path))))?;
+    let policy = args.terms.policy(source.is_some(), &workshop, [args.output.clone()])?;
+    let (builder, mut runner) =
+        (args.terms.builder(&workshop, policy.as_ref()), Runner::start(&workshop).map_err(run_failure)?);
+    let program = match &source {
+        Some(source) => {
+            match Meter::during(args.solving.workers.progress, "build", |_| build(source, &builder, &mut runner))? {
+                Ok(program) => program,
+                Err(report) => return Output::stdout()?.fill_at_once(|| Ok((report.into(), Exit::FAILED))),
+            }
+        }
+        None => args.terms.command(args.run.as_deref().unwrap_or_default(), &languages, policy.as_ref())?,
+    };
     let (engine, progress) = (args.solving.engine()?, Arc::new(Progress::default()));
     let mut stress = Stress {
         game: args.game,
@@ -71,37 +97,44 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
         Output::stdout()?.write(format!("No failure in {}.\n", count_of(cases, "case")))?;
         return Ok(Exit::DONE);
     };
+    if let Some(source) = source.as_ref().filter(|_| failed.mark.status == Status::RuntimeError) {
+        check_toolchain(source, &builder, stress.runner)?;
+    }
     let suspects = blame(&failed.sheets, &failed.grade, 0, &engine, &mut Budget::new(1, args.solving.timeout()))?;
     let smallest = stress.shrink(failed, SHRINK_TIME).map_err(run_failure)?;
     output.fill(|output| output.write(args.game.write_input(&smallest.records)))?;
     Output::stdout()?.fill_at_once(|| Ok((describe(args, &engine, &smallest, cases, &suspects)?.into(), Exit::FAILED)))
 }
 
-fn describe(args: &Args, engine: &Engine, failed: &Failed, cases: u64, suspects: &Suspects) -> Result<String, Failure> {
-    let (game, sheet, Failed { records, first, mark, execution, .. }) = (args.game, failed.sheets.get(0), failed);
-    let what = match &execution.failure {
-        Some((_, cause)) => cause.clone(),
-        None => judging::stray_cause(sheet, 0..records.len(), &execution.output).unwrap_or(format!(
-            "case {}: {}",
-            first + 1,
-            difference(sheet.verdict(*first)?, mark)
-        )),
+/// The program, or the report that it does not build.
+fn build(source: &Source, builder: &Builder<'_>, runner: &mut Runner<'_>) -> Result<Result<Program, String>, Failure> {
+    let execution = match builder.build(source, runner).map_err(run_failure)? {
+        Ok(program) => return Ok(Ok(program)),
+        Err(execution) => execution,
     };
-    let extents: Vec<_> = records.iter().map(|record| game.extent(record).to_string()).collect();
-    let size = format!("{} with {} {}", count_of(extents.len() as u64, "case"), game.extent_name(), extents.join(", "));
+    check_toolchain(source, builder, runner)?;
+    let lines = execution.errors.lines().map(printable).chain(execution.failure.map(|(_, cause)| cause));
+    Ok(Err(lines.fold(format!("CE: {} does not build.\n", show(&source.path)), |text, line| text + &line + "\n")))
+}
+
+fn check_toolchain(source: &Source, builder: &Builder<'_>, runner: &mut Runner<'_>) -> Result<(), Failure> {
+    builder.toolchain_fault(&source.language, runner).map_err(run_failure)?.map_or(Ok(()), |fault| Err(fault.into()))
+}
+
+fn describe(args: &Args, engine: &Engine, failed: &Failed, cases: u64, suspects: &Suspects) -> Result<String, Failure> {
+    let Failed { records, first, mark, .. } = failed;
     let mut text = format!(
-        "{} within {}. Shrunk to {size}, and saved as {}.\n{what}\n",
+        "{} within {}. Shrunk to {}, and saved as {}.\n{}\n",
         mark.status.code(),
         count_of(cases, "case"),
-        show(&args.output)
+        failure::size(args.game, records),
+        show(&args.output),
+        failure::cause(failed)?
     );
     if mark.status == Status::WrongAnswer && !suspects.names.is_empty() {
         text += &format!("The answers to the first failing run fit the misreading {}.\n", suspects.names.join(", or "));
     } else if suspects.gave_up {
         text += "Gave up naming the mistake: the time for that ran out.\n";
     }
-    if let Ok((verdict, why)) = game.explain(&records[*first], &[], &mut engine.context(args.solving.timeout())) {
-        text += &format!("\nThe right answer to case {} is {verdict}.\n\n{why}", first + 1);
-    }
-    Ok(text)
+    Ok(text + &failure::explanation(args.game, records, *first, &mut engine.context(args.solving.timeout())))
 }

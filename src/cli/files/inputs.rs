@@ -139,8 +139,7 @@ fn without_copies(files: &[PathBuf]) -> impl Iterator<Item = &PathBuf> {
 /// A link that leads nowhere is listed, so that it fails as that one file when it is read.
 pub fn files_under(folder: &Path, wanted: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf>, Failure> {
     let walk = WalkDir::new(folder).follow_links(true);
-    let is_hidden =
-        |path: &Path| path != folder && path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+    let is_hidden = |path: &Path| path != folder && is_hidden(path);
     let mut files = Vec::new();
     for entry in walk.into_iter().filter_entry(|entry| !is_hidden(entry.path())) {
         match entry {
@@ -159,11 +158,25 @@ pub fn files_under(folder: &Path, wanted: impl Fn(&Path) -> bool) -> Result<Vec<
             }
         }
     }
-    files.sort_by(|first, second| {
-        let mut names = first.iter().zip(second).filter(|(first, second)| first != second);
-        names.next().map_or(Ordering::Equal, |(first, second)| {
-            natord::compare_ignore_case(&first.to_string_lossy(), &second.to_string_lossy()).then(first.cmp(second))
-        })
-    });
+    files.sort_by(|first, second| natural_order(first, second));
     Ok(files)
+}
+
+/// All that is directly in a folder, in natural order.
+pub fn listing(folder: &Path) -> Result<Vec<PathBuf>, Failure> {
+    let paths = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<_> = paths.map_err(Failure::io("read", folder))?;
+    paths.sort_by(|first, second| natural_order(first, second));
+    Ok(paths)
+}
+
+pub fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
+fn natural_order(first: &Path, second: &Path) -> Ordering {
+    let mut names = first.iter().zip(second).filter(|(first, second)| first != second);
+    names.next().map_or(Ordering::Equal, |(first, second)| {
+        natord::compare_ignore_case(&first.to_string_lossy(), &second.to_string_lossy()).then(first.cmp(second))
+    })
 }

@@ -3,9 +3,9 @@
 pub mod answers;
 pub mod cases;
 mod draft;
+pub mod grading;
 pub mod inputs;
 pub mod output;
 mod patient;
 pub mod resume;
-pub mod submissions;
 pub mod targets;

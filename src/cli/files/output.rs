@@ -15,6 +15,7 @@ use super::targets::{check_distinct, check_not_input, temporary_for};
 use crate::cli::terminal::console::above_bar;
 use crate::cli::{Failure, system};
 use crate::input::archive::Codec;
+use crate::report::Screen;
 
 /// Compressed output is a series of frames of about this much text, each of whole lines.
 const FRAME_BYTES: usize = 1 << 20;
@@ -77,6 +78,15 @@ impl Output {
     #[must_use]
     pub fn outlasting(self, outlasts_reader: bool) -> Self {
         Self { outlasts_reader, ..self }
+    }
+
+    /// How text for people should be laid out here.
+    pub fn screen(&self) -> Screen {
+        let Some(terminal) = self.file.as_ref().filter(|_| self.is_terminal) else { return Screen::default() };
+        let columns = rustix::termios::tcgetwinsize(terminal).map_or(0, |size| size.ws_col);
+        let is_plain = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
+            || std::env::var_os("TERM").is_some_and(|name| name == "dumb");
+        Screen { width: Some(if columns == 0 { 80 } else { columns.max(60) }), has_colour: !is_plain }
     }
 
     /// Whether what is written still reaches anybody.

@@ -3,7 +3,7 @@
 use crate::cli::Exit;
 use crate::cli::files::inputs::Tests;
 use crate::game::Role;
-use crate::report::{Cell, Listed, aligned, count_of, csv_rows};
+use crate::report::{Cell, Listed, Screen, Tone, count_of, csv_rows};
 use crate::testsets::{AuditReport, CaseId, Catches, Outcome, Standing, Thorough};
 
 pub struct Report<'a> {
@@ -61,16 +61,18 @@ impl Report<'_> {
         lines
     }
 
-    pub fn text(&self) -> String {
+    pub fn text(&self, screen: Screen) -> String {
         let row = |catches: &Catches| {
-            let first = catches.first.map(|id| self.case(id));
-            let first = first
-                .filter(|_| catches.standing(self.allowed) != Standing::Allowed)
-                .unwrap_or_else(|| <&str>::from(catches.standing(self.allowed)).to_uppercase());
-            vec![catches.name.into(), catches.caught_by.into(), first.into(), catches.about.into()]
+            let first = match catches.standing(self.allowed) {
+                Standing::Allowed => Cell::Status("ALLOWED", Tone::Open),
+                Standing::Undecided => Cell::Status("UNDECIDED", Tone::Open),
+                Standing::Missed => Cell::Status("MISSED", Tone::Bad),
+                Standing::Caught => catches.first.map(|id| self.case(id)).into(),
+            };
+            vec![catches.name.into(), catches.caught_by.into(), first, catches.about.into()]
         };
         let rows: Vec<_> = self.audit.misreadings.iter().map(row).collect();
-        let table = aligned(&["misreading", "caught by", "first", "what it gets wrong"], &rows);
+        let table = screen.table(&["misreading", "caught by", "first", "what it gets wrong"], &rows);
         let conclusion = match (self.names_that_are(Standing::Missed), self.names_that_are(Standing::Undecided)) {
             (missed, _) if !missed.is_empty() => {
                 format!("The set lets {} through: {}.", count_of(missed.len() as u64, "misreading"), missed.join(", "))
@@ -87,12 +89,12 @@ impl Report<'_> {
         let notes = unfair.map(|catches| {
             format!("{} is allowed, but would fail {}.\n", catches.name, count_of(catches.caught_by, "case"))
         });
-        format!(
+        screen.fit(&format!(
             "{}\n\n{table}\n{conclusion}\n{}{}",
             self.remarks().join("\n"),
             notes.collect::<String>(),
             self.thorough_text()
-        )
+        ))
     }
 
     fn outcomes(&self, roles: &'static [Role]) -> impl Iterator<Item = Outcome> {

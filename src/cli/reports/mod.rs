@@ -1,6 +1,7 @@
 //! The wording and the columns of the longer reports.
 
 pub mod audit;
-pub mod gradebook;
+pub mod failure;
+pub mod grades;
 pub mod timings;
 pub mod verdicts;

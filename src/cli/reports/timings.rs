@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::input::printable;
 use crate::profiling::{Baseline, Profile, Stages, Trial, cpu_name};
-use crate::report::{Cell, aligned, count_of, csv_rows, json_rows};
+use crate::report::{Cell, Screen, count_of, csv_rows, json_rows};
 
 const PERCENTILES: [f64; 4] = [50.0, 90.0, 99.0, 99.9];
 
@@ -73,7 +73,7 @@ pub fn rows(profiles: &[Profile], baseline: Option<&Baseline>, is_csv: bool) -> 
 }
 
 /// A table for each workload, and under it where the time goes.
-pub fn text(profiles: &[Profile], baseline: Option<&Baseline>, repeat: usize) -> String {
+pub fn text(profiles: &[Profile], baseline: Option<&Baseline>, repeat: usize, screen: Screen) -> String {
     let mut method = format!(
         "Times are the median of {}, each with a cold cache. The spread is the slowest less the quickest.\n\
          Measured by umpire {VERSION} on {}.\n",
@@ -83,12 +83,14 @@ pub fn text(profiles: &[Profile], baseline: Option<&Baseline>, repeat: usize) ->
     if let Some((version, cpu)) = baseline.and_then(|rows| rows.0[0].version.as_ref().zip(rows.0[0].cpu.as_ref())) {
         method += &format!("The baseline was measured by umpire {} on {}.\n", printable(version), printable(cpu));
     }
-    let whole = |profile| section(profile) + &baseline.map(|baseline| changes(profile, baseline)).unwrap_or_default();
-    profiles.iter().map(whole).chain([method]).collect::<Vec<_>>().join("\n")
+    let whole = |profile| {
+        section(profile, screen) + &baseline.map(|baseline| changes(profile, baseline, screen)).unwrap_or_default()
+    };
+    screen.fit(&profiles.iter().map(whole).chain([method]).collect::<Vec<_>>().join("\n"))
 }
 
 /// Each trial's change in cases a second, beside the spread of the runs then and now.
-fn changes(profile: &Profile, baseline: &Baseline) -> String {
+fn changes(profile: &Profile, baseline: &Baseline, screen: Screen) -> String {
     let row = |trial: &Trial| {
         let change = baseline.change(profile, trial)?;
         let reading = match change.is_clear {
@@ -106,10 +108,10 @@ fn changes(profile: &Profile, baseline: &Baseline) -> String {
         return "The baseline has no row with this workload, threads and cache.\n".to_owned();
     }
     let header = ["threads", "cache MiB", "old cases/s", "change %", "old spread %", "spread %", "reading"];
-    format!("Against the baseline:\n{}", aligned(&header, &rows))
+    format!("Against the baseline:\n{}", screen.table(&header, &rows))
 }
 
-fn section(profile: &Profile) -> String {
+fn section(profile: &Profile, screen: Screen) -> String {
     let row = |trial: &Trial| {
         vec![
             Cell::Count(trial.threads as u64),
@@ -124,7 +126,7 @@ fn section(profile: &Profile) -> String {
         ]
     };
     let header = ["threads", "cache MiB", "seconds", "spread %", "cases/s", "MB/s", "speed-up", "nodes/s", "hits %"];
-    let table = aligned(&header, &profile.trials.iter().map(row).collect::<Vec<_>>());
+    let table = screen.table(&header, &profile.trials.iter().map(row).collect::<Vec<_>>());
 
     let stages = named(profile.trials[0].stages);
     let total: Duration = stages.iter().map(|(_, time)| time).sum();

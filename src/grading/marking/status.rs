@@ -1,6 +1,7 @@
 //! The status of one graded case.
 
 use super::compare::Got;
+use crate::report::Tone;
 
 /// How a submission did on a case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
@@ -38,6 +39,32 @@ impl Status {
     /// The usual abbreviation.
     pub fn code(self) -> &'static str {
         self.into()
+    }
+
+    /// The colour that it is shown in.
+    pub fn tone(self) -> Tone {
+        match self {
+            Self::Accepted => Tone::Good,
+            Self::WrongAnswer => Tone::Bad,
+            Self::TimeLimit | Self::MemoryLimit | Self::OutputLimit => Tone::Over,
+            Self::RuntimeError | Self::CompileError => Tone::Broken,
+            Self::Skipped | Self::JudgeError => Tone::Open,
+        }
+    }
+
+    /// What the abbreviation stands for.
+    pub fn meaning(self) -> &'static str {
+        match self {
+            Self::Accepted => "accepted",
+            Self::WrongAnswer => "wrong answer",
+            Self::TimeLimit => "over the time limit",
+            Self::MemoryLimit => "over the memory limit",
+            Self::RuntimeError => "run-time error",
+            Self::OutputLimit => "over the output limit",
+            Self::CompileError => "does not build",
+            Self::Skipped => "not run, after too many failed runs",
+            Self::JudgeError => "not judged, through no fault of the program",
+        }
     }
 
     /// Whether the submission is at fault.

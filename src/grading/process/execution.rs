@@ -85,8 +85,10 @@ impl Execution {
     /// The line of its standard error that says most about a failure, fit to show.
     pub fn telling_line(&self) -> Option<String> {
         const SHOWN_BYTES: usize = 160;
-        let lines = || self.errors.lines().map(|line| line.trim()).filter(|line| !line.is_empty());
-        let is_error = |line: &&[u8]| ["error", "Error", "Exception"].iter().any(|word| line.contains_str(word));
+        // Go starts with the name of the package, after a `#`.
+        let lines = || self.errors.lines().map(|line| line.trim()).filter(|line| !matches!(line, [] | [b'#', ..]));
+        let signs = ["error", "Error", "Exception", "undefined reference", "multiple definition"];
+        let is_error = |line: &&[u8]| signs.iter().any(|word| line.contains_str(word));
         let line = lines().find(is_error).or_else(|| lines().next())?;
         Some(crate::input::printable(&line[..line.len().min(SHOWN_BYTES)]))
     }

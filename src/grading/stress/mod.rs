@@ -1,5 +1,6 @@
 //! Finding a small input that a program gets wrong.
 
+pub mod example;
 mod shrink;
 
 use std::io;

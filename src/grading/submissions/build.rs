@@ -1,24 +1,28 @@
 //! From source to a program.
 
 use std::ffi::OsString;
-use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io;
 use std::time::Duration;
 
-use super::language::Language;
+use bstr::ByteSlice;
+
+use super::language::{Language, PLACEHOLDERS};
+use super::layout::{Layout, Refusal};
 use super::program::Program;
+use super::source::Source;
 use super::toolchain::Toolchain;
-use super::{Source, java};
 use crate::grading::process::confinement::policy::Policy;
 use crate::grading::process::execution::Execution;
 use crate::grading::process::limits::Limits;
 use crate::grading::process::protocol::{Launch, Place};
 use crate::grading::process::runner::{Runner, Workshop};
-use crate::input::{decoded, failed_to};
 use crate::testsets::Spill;
 
 const BUILD_LIMITS: Limits =
     Limits { cpu: Duration::from_secs(60), memory: 4 << 30, output: 16 << 20, files: 256 << 20 };
+
+/// How much of a compiler's standard output is kept.
+const SAID_BYTES: usize = 64 << 10;
 
 /// A program, or the compiler's run that failed to make it.
 pub type Built = Result<Program, Execution>;
@@ -33,77 +37,79 @@ pub struct Builder<'a> {
     pub memory: u64,
 }
 
-/// A build that failed before any compiler ran.
-fn refusal(cause: impl ToString) -> io::Result<Built> {
-    Ok(Err(Execution { errors: cause.to_string().into(), ..Execution::default() }))
-}
-
 impl Builder<'_> {
-    /// Builds a source file in a folder of its own. An error is never the submission's fault.
-    pub fn build(&self, Source { path, language }: &Source, runner: &mut Runner<'_>) -> io::Result<Built> {
-        let mut source = Vec::new();
-        match File::open(path).and_then(|file| decoded(file).read_to_end(&mut source)) {
-            // A dangling link, or a file that is not ours to read, is that submission's problem alone.
-            Err(error) if !path.is_file() || error.kind() == io::ErrorKind::PermissionDenied => {
-                return refusal(failed_to("read", path)(error));
-            }
-            read => read.map_err(failed_to("read", path))?,
-        };
-        self.build_text(&source, &path.file_stem().unwrap_or_default().to_string_lossy(), language, runner)
+    /// Builds a submission in a folder of its own. An error is never the submission's fault.
+    pub fn build(&self, source: &Source, runner: &mut Runner<'_>) -> io::Result<Built> {
+        self.build_with(&source.language, runner, |layout| layout.copy(source))
     }
 
-    /// An error if the language's trivial program cannot be built and run as submissions are.
-    pub fn check_toolchain(&self, language: &Language, runner: &mut Runner<'_>) -> io::Result<()> {
-        let Some(trivial) = &language.trivial else { return Ok(()) };
-        let execution = match self.build_text(trivial.as_bytes(), "Main", language, runner)? {
+    /// Why the language's trivial program cannot be built and run as submissions are, if it cannot.
+    pub fn toolchain_fault(&self, language: &Language, runner: &mut Runner<'_>) -> io::Result<Option<String>> {
+        let Some(trivial) = &language.trivial else { return Ok(None) };
+        let built = self.build_with(language, runner, |layout| layout.put_alone("Main".as_ref(), trivial.as_bytes()));
+        let execution = match built? {
             Ok(program) => runner.run(&program.launch, &Spill::default(), BUILD_LIMITS)?,
             Err(execution) => execution,
         };
-        let Some((_, cause)) = &execution.failure else { return Ok(()) };
+        let Some((_, cause)) = &execution.failure else { return Ok(None) };
         let tools = language.tools().next().unwrap_or_default();
         let advice = if self.policy.is_some() { "; if it works outside the sandbox, use --sandbox off" } else { "" };
-        Err(io::Error::other(format!(
+        Ok(Some(format!(
             "{tools} fails even on a trivial program: {}{advice}",
             execution.telling_line().as_ref().unwrap_or(cause)
         )))
     }
 
-    fn build_text(&self, source: &[u8], stem: &str, language: &Language, runner: &mut Runner<'_>) -> io::Result<Built> {
+    fn build_with(
+        &self,
+        language: &Language,
+        runner: &mut Runner<'_>,
+        fill: impl FnOnce(&mut Layout<'_>) -> Result<(), Refusal>,
+    ) -> io::Result<Built> {
         let toolchain = language.toolchain().map_err(|tool| io::Error::other(format!("{tool} is not installed")))?;
         let folder = self.workshop.new_folder()?;
-        let text = String::from_utf8_lossy(source);
-        let names = (language.extensions[0] == "java").then(|| java::names(&text, stem));
-        let main = format!("{}.{}", names.as_ref().map_or("main", |names| &names.file), language.extensions[0]);
-        // javac refuses a byte that is not UTF-8, even in a comment.
-        match fs::write(folder.path().join(&main), if names.is_some() { text.as_bytes() } else { source }) {
-            Err(error) if error.kind() == io::ErrorKind::InvalidFilename => return refusal(error),
-            written => written.map_err(failed_to("write in", folder.path()))?,
+        let mut layout = Layout::new(folder.path(), language);
+        match fill(&mut layout) {
+            Ok(()) => {}
+            Err(Refusal::Ours(error)) => return Err(error),
+            Err(Refusal::Theirs(cause)) => {
+                return Ok(Err(Execution { errors: cause.to_string().into(), ..Execution::default() }));
+            }
         }
         let mib = (self.memory >> 20).max(16);
         let values = [
-            ("{sources}", main.clone()),
-            ("{main}", main),
-            ("{class}", names.map(|names| names.main).unwrap_or_default()),
-            ("{memory}", mib.to_string()),
+            layout.sources.clone(),
+            Vec::from_iter(layout.subfolders),
+            layout.sources[..1].to_vec(),
+            vec![layout.class],
+            vec![mib.to_string()],
             // A JVM takes no larger stack.
-            ("{stack}", mib.min(1024).to_string()),
-            ("{folder}", folder.path().to_string_lossy().into_owned()),
+            vec![mib.min(1024).to_string()],
+            vec![folder.path().to_string_lossy().into_owned()],
         ];
         let readable = toolchain.homes.iter().cloned().chain([folder.path().to_owned()]);
         let confinement = self.policy.map(|policy| policy.confinement(readable, &toolchain.search_path));
+        let environment = language.environment.iter();
+        let environment: Vec<_> =
+            environment.map(|(name, value)| (name.clone(), filled(value, &values).join(":"))).collect();
         let launch = |words: &[String], place| Launch {
-            words: expand(words, &values, toolchain),
-            environment: Vec::new(),
+            words: command(words, &values, toolchain),
+            environment: environment.clone(),
             place,
             confinement: confinement.clone(),
         };
         if !language.build.is_empty() {
-            let execution = runner.run(
+            let mut execution = runner.run(
                 &launch(&language.build, Place::Build(folder.path().into())),
                 &Spill::default(),
                 BUILD_LIMITS,
             )?;
             if execution.failure.is_some() {
+                // Some compilers complain on standard output. The folder's name means nothing to an author.
+                let said =
+                    [&execution.errors[..], &execution.output[..execution.output.len().min(SAID_BYTES)]].concat();
+                execution.errors = said.replace(folder.path().join("").as_os_str().as_encoded_bytes(), "");
+                execution.output.clear();
                 return Ok(Err(execution));
             }
         }
@@ -111,11 +117,22 @@ impl Builder<'_> {
     }
 }
 
+/// What each of [`PLACEHOLDERS`] stands for.
+type Values = [Vec<String>; PLACEHOLDERS.len()];
+
+/// A word for each value of the placeholders in `word`. What a value itself holds is left alone.
+fn filled(word: &str, values: &Values) -> Vec<String> {
+    let places = PLACEHOLDERS.iter().zip(values).filter_map(|(name, values)| Some((word.find(name)?, name, values)));
+    let Some((start, name, own)) = places.min() else { return vec![word.to_owned()] };
+    let (head, tails) = (&word[..start], filled(&word[start + name.len()..], values));
+    own.iter().flat_map(|value| tails.iter().map(move |tail| format!("{head}{value}{tail}"))).collect()
+}
+
 /// A command with its placeholders filled, and its first word as the file that was found for it.
-fn expand(words: &[String], values: &[(&str, String)], toolchain: &Toolchain) -> Vec<OsString> {
-    let fill = |(place, word): (usize, &String)| match toolchain.commands.get(word).filter(|_| place == 0) {
-        Some(file) => file.into(),
-        None => values.iter().fold(word.clone(), |word, (name, value)| word.replace(name, value)).into(),
-    };
-    words.iter().enumerate().map(fill).collect()
+fn command(words: &[String], values: &Values, toolchain: &Toolchain) -> Vec<OsString> {
+    let mut filled: Vec<OsString> = words.iter().flat_map(|word| filled(word, values)).map(Into::into).collect();
+    if let Some(file) = toolchain.commands.get(&words[0]) {
+        filled[0] = file.into();
+    }
+    filled
 }

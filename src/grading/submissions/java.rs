@@ -3,8 +3,8 @@
 /// The names that a source file needs.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Names {
-    /// The file's name, without `.java`.
-    pub file: String,
+    /// The class that the file has to be named after, if any.
+    pub public: Option<String>,
     /// The class to run, with its package.
     pub main: String,
 }
@@ -60,7 +60,7 @@ pub fn names(source: &str, stem: &str) -> Names {
     let preferred = [stem, "Main"].into_iter().chain(public).find(|name| with_main.contains(name));
     let class = preferred.or(with_main.first().copied()).or(public).unwrap_or("Main");
     Names {
-        file: public.unwrap_or(class).to_owned(),
+        public: public.map(str::to_owned),
         main: package.map_or(class.to_owned(), |package| format!("{package}.{class}")),
     }
 }
@@ -74,14 +74,14 @@ mod tests {
         let source = r#"package a.b; // public class No
             /* public class Nor */ class Helper { public class Inner {} String s = "} public class \" X"; char c = '}'; }
             public final class Sol<T> { public static void main(String[] args) {} }"#;
-        assert_eq!(names(source, "x"), Names { file: "Sol".into(), main: "a.b.Sol".into() });
+        assert_eq!(names(source, "x"), Names { public: Some("Sol".into()), main: "a.b.Sol".into() });
     }
 
     #[test]
     fn without_a_public_class_the_one_with_main_is_run() {
         assert_eq!(
             names("class A {} class B { static public void main(String[] a) {} }", "x"),
-            Names { file: "B".into(), main: "B".into() }
+            Names { public: None, main: "B".into() }
         );
     }
 }

@@ -1,78 +1,107 @@
-//! The languages that submissions may be in.
+//! How one language's programs are built and run.
 
 use std::collections::BTreeMap;
-use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
+use regex_lite::{Regex, RegexBuilder};
 use serde::Deserialize;
 
 use super::toolchain::Toolchain;
 
-/// How to build and run one language's programs. A word of a command may hold `{placeholders}`.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+/// What a word of a command may hold. The word is repeated for each of the `sources` or `subfolders`.
+pub const PLACEHOLDERS: [&str; 7] =
+    ["{sources}", "{subfolders}", "{main}", "{class}", "{memory}", "{stack}", "{folder}"];
+
+/// One table of `languages.toml`. `docs/languages.md` describes the keys.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Language {
-    /// The first is the one that its sources are given.
     pub extensions: Vec<String>,
-    #[serde(default)]
     pub build: Vec<String>,
     pub run: Vec<String>,
-    /// What its time limit is multiplied by.
-    #[serde(default = "one")]
-    pub time_factor: f64,
-    /// MiB that its runtime may use beside the memory limit.
-    #[serde(default)]
+    pub environment: BTreeMap<String, String>,
+    pub time_factor: Option<f64>,
+    /// In MiB.
     pub extra_memory: u32,
-    /// Commands that its own commands start.
-    #[serde(default)]
     needs: Vec<String>,
-    /// A command that prints the folders that the toolchain is really in, since what is on `PATH` may be a stand-in.
-    #[serde(default)]
     locate: Vec<String>,
-    /// A program that does nothing. If even that fails, the toolchain is at fault and not a submission.
+    entry: Option<Pattern>,
+    imports: Option<Pattern>,
     pub trivial: Option<String>,
+    pub optional: bool,
     #[serde(skip)]
     toolchain: OnceLock<Result<Toolchain, String>>,
 }
 
-fn one() -> f64 {
-    1.0
+/// A regular expression in which `^` and `$` are the ends of any line.
+#[derive(Deserialize)]
+#[serde(try_from = "String")]
+struct Pattern(Regex);
+
+impl TryFrom<String> for Pattern {
+    type Error = regex_lite::Error;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        RegexBuilder::new(&text).multi_line(true).crlf(true).build().map(Self)
+    }
 }
 
 impl Language {
+    /// An error says why it could never work.
+    pub(super) fn check(&self) -> Result<(), String> {
+        let braced = Regex::new(r"\$?\{\w+\}").expect("the pattern is valid");
+        let words = self.build.iter().chain(&self.run).chain(self.environment.values());
+        // `${name}` is a shell's variable.
+        let mut names = words.flat_map(|word| braced.find_iter(word)).map(|found| found.as_str());
+        if let Some(name) = names.find(|name| !name.starts_with('$') && !PLACEHOLDERS.contains(name)) {
+            return Err(format!("{name} is no placeholder; those are {}", PLACEHOLDERS.join(" ")));
+        }
+        if self.extensions.is_empty() || self.run.is_empty() {
+            return Err("a language needs `extensions` and `run`".to_owned());
+        }
+        if let Some(extension) = self.extensions.iter().find(|word| word.is_empty() || word.contains(['.', '/', '*'])) {
+            return Err(format!("`{extension}` is not an extension such as `py`, without its dot"));
+        }
+        if let Some(tool) = self.tools().find(|tool| !tool.contains('/') && tool.contains(' ')) {
+            return Err(format!("`{tool}` is several words; give each a string of its own"));
+        }
+        if self.time_factor.is_some_and(|factor| !(0.001..=1000.0).contains(&factor)) {
+            return Err("`time_factor` is from 0.001 to 1000".to_owned());
+        }
+        Ok(())
+    }
+
     /// The commands that it needs installed.
     pub fn tools(&self) -> impl Iterator<Item = &str> {
         let firsts = [&self.build, &self.run].into_iter().filter_map(|command| command.first());
-        firsts.filter(|word| !word.contains('{')).chain(&self.needs).map(String::as_str)
+        firsts.filter(|word| !word.contains('{') && *word != "sh").chain(&self.needs).map(String::as_str)
     }
 
     /// Where those are. An error names one that is not installed.
     pub fn toolchain(&self) -> Result<&Toolchain, &str> {
         self.toolchain.get_or_init(|| Toolchain::find(self.tools(), &self.locate)).as_ref().map_err(String::as_str)
     }
-}
 
-/// All the languages, by name.
-pub struct Languages(BTreeMap<String, Arc<Language>>);
-
-impl Languages {
-    /// Those that umpire knows by itself.
-    pub fn built_in() -> Self {
-        let table: BTreeMap<String, Language> =
-            toml::from_str(include_str!("languages.toml")).expect("the built-in table is valid");
-        Self(table.into_iter().map(|(name, language)| (name, Arc::new(language))).collect())
+    /// Whether a program could start in a file of this text.
+    pub(super) fn is_entry(&self, text: &str) -> bool {
+        self.entry.as_ref().is_none_or(|pattern| pattern.0.is_match(text))
     }
 
-    /// Each of them.
-    pub fn all(&self) -> impl Iterator<Item = &Arc<Language>> {
-        self.0.values()
+    /// Whether two files that are entry points would clash. Java's classes may each have a `main`.
+    pub(super) fn has_one_entry(&self) -> bool {
+        self.entry.is_some() && !self.is_java()
     }
 
-    /// The language of a file. Letter case counts only where it tells two apart, as `.C` from `.c`.
-    pub fn of(&self, path: &Path) -> Option<&Arc<Language>> {
-        let extension = path.extension()?.to_str()?;
-        let with =
-            |extension: &str| self.all().find(|language| language.extensions.iter().any(|known| known == extension));
-        with(extension).or_else(|| with(&extension.to_ascii_lowercase()))
+    /// Whether its files have to be named after their classes.
+    pub(super) fn is_java(&self) -> bool {
+        self.extensions[0] == "java"
+    }
+
+    /// The names, without folders and extensions, of the source files that this text takes in by itself.
+    pub(super) fn imported_by<'t>(&self, text: &'t str) -> impl Iterator<Item = &'t str> {
+        let lists = self.imports.iter().flat_map(|pattern| pattern.0.captures_iter(text));
+        lists
+            .filter_map(|found| found.get(1))
+            .flat_map(|list| list.as_str().split(['/', '.', ',', ' ', '(', ')', '\r']))
     }
 }

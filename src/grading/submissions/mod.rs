@@ -2,17 +2,20 @@
 
 pub mod build;
 mod java;
-pub mod language;
+mod language;
+pub mod languages;
+mod layout;
 pub mod program;
 pub mod saved;
+pub mod source;
 mod toolchain;
 
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
 
-use language::Language;
+use languages::Languages;
 use program::Program;
 use saved::Saved;
+use source::Source;
 
 use super::grade::Evidence;
 use super::marking::compare::Reread;
@@ -28,15 +31,16 @@ pub enum Kind {
     Saved(Vec<Option<Saved>>),
     Command(Program),
     Source(Source),
-}
-
-/// A source file.
-pub struct Source {
-    pub path: PathBuf,
-    pub language: Arc<Language>,
+    /// A file or folder that is no program, and the reason.
+    Unfit(String),
 }
 
 impl Submission {
+    /// The program in a file or a folder.
+    pub fn at(path: &Path, name: String, languages: &Languages) -> Self {
+        Self { name, kind: Source::find(path, languages).map_or_else(Kind::Unfit, Kind::Source) }
+    }
+
     pub fn source(&self) -> Option<&Source> {
         if let Kind::Source(source) = &self.kind { Some(source) } else { None }
     }
@@ -45,8 +49,8 @@ impl Submission {
     pub fn files(&self) -> Vec<PathBuf> {
         match &self.kind {
             Kind::Saved(outputs) => outputs.iter().flatten().map(|output| output.path.clone()).collect(),
-            Kind::Command(_) => Vec::new(),
-            Kind::Source(source) => vec![source.path.clone()],
+            Kind::Command(_) | Kind::Unfit(_) => Vec::new(),
+            Kind::Source(source) => source.files(),
         }
     }
 

@@ -1,4 +1,4 @@
-//! Something to run: a shell command, or a source file once it is built.
+//! Something to run: a shell command, or source once it is built.
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -7,7 +7,8 @@ use std::process::{Command, Stdio};
 use bstr::ByteSlice;
 use tempfile::TempDir;
 
-use super::language::{Language, Languages};
+use super::language::Language;
+use super::languages::Languages;
 use super::toolchain::Toolchain;
 use crate::grading::process::confinement::Confinement;
 use crate::grading::process::confinement::policy::Policy;
@@ -33,7 +34,7 @@ pub struct Program {
 impl Program {
     pub(super) fn new(launch: Launch, language: Option<&Language>, folder: Option<TempDir>) -> Self {
         let (time_factor, extra_mib) =
-            language.map_or((1.0, 0), |language| (language.time_factor, language.extra_memory));
+            language.map_or((1.0, 0), |language| (language.time_factor.unwrap_or(1.0), language.extra_memory));
         Self { launch, time_factor, extra_memory: u64::from(extra_mib) << 20, _folder: folder }
     }
 

@@ -1,15 +1,18 @@
-//! From `--answers`, `--run` and `--submissions` to the things to grade.
+//! From `--answers`, `--submissions` and `--class` to the things to grade.
 
 use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::inputs::{Test, files_under};
-use super::targets::{is_same_target, with_suffix};
+use strum::VariantNames;
+
+use crate::cli::files::inputs::{Test, files_under, is_hidden, listing};
+use crate::cli::files::targets::{is_same_target, with_suffix};
 use crate::cli::terminal::console::{say, show};
 use crate::cli::{Failure, judging};
-use crate::grading::{Kind, Languages, Source, Submission};
+use crate::grading::{Expectation, Kind, Languages, Submission};
 use crate::input::archive::{Codec, plain_path};
+use crate::input::printable;
 
 /// The extensions of saved outputs, the likeliest first.
 const OUTPUT_EXTENSIONS: [&str; 5] = ["out", "output", "txt", "", "ans"];
@@ -61,18 +64,55 @@ pub fn sources(folder: &Path, short: bool, languages: &Languages) -> Result<Vec<
     for path in files_under(folder, |_| true)? {
         let name = show(path.strip_prefix(folder).ok().filter(|_| short && folder.is_dir()).unwrap_or(&path));
         let Some(language) = languages.of(&path) else {
-            say(format!(
-                "warning: {} is left out: it is not C, C++, Java, Python or Rust by its extension",
-                show(&path)
-            ));
+            say(format!("warning: {} is left out: its extension is no known language's", show(&path)));
             continue;
         };
-        if let Err(tool) = language.toolchain() {
-            return Err(format!("{tool} is not installed, and {name} needs it").into());
+        match language.toolchain().map_err(printable) {
+            Ok(_) => found.push(Submission::at(&path, name, languages)),
+            Err(tool) if language.optional => {
+                say(format!("warning: {} is left out: {tool} is not installed", show(&path)))
+            }
+            Err(tool) => return Err(format!("{tool} is not installed, and {name} needs it").into()),
         }
-        found.push(Submission { name, kind: Kind::Source(Source { path, language: language.clone() }) });
     }
     if found.is_empty() { Err(format!("--submissions {} has no source files", show(folder)).into()) } else { Ok(found) }
+}
+
+/// A submission for each file or folder directly in a folder. Their names are `short` if no other folder could have the same.
+pub fn class(folder: &Path, short: bool, languages: &Languages) -> Result<Vec<Submission>, Failure> {
+    let at = |path: &PathBuf| {
+        Submission::at(path, show(path.strip_prefix(folder).ok().filter(|_| short).unwrap_or(path)), languages)
+    };
+    let found: Vec<_> = entries(folder)?.iter().map(at).collect();
+    if found.is_empty() { Err(format!("--class {} is empty", show(folder)).into()) } else { Ok(found) }
+}
+
+/// The submissions of a problem package, each with what its folder says of it.
+pub fn expected(folder: &Path, languages: &Languages) -> Result<Vec<(Submission, Expectation)>, Failure> {
+    let (mut found, known) = (Vec::new(), Expectation::VARIANTS.join(", "));
+    for group in entries(folder)? {
+        let name = group.file_name().and_then(|name| name.to_str()).filter(|_| group.is_dir());
+        let Some(expectation) = name.and_then(|name| name.parse().ok()) else {
+            say(format!("warning: {} is left out: --expect reads only the folders {known}", show(&group)));
+            continue;
+        };
+        for path in entries(&group)? {
+            let name = show(path.strip_prefix(folder).unwrap_or(&path));
+            found.push((Submission::at(&path, name, languages), expectation));
+        }
+    }
+    if found.is_empty() {
+        Err(format!("--expect: {} has no submissions in {known}", show(folder)).into())
+    } else {
+        Ok(found)
+    }
+}
+
+/// What is directly in a folder and is not hidden, in natural order.
+fn entries(folder: &Path) -> Result<Vec<PathBuf>, Failure> {
+    let mut paths = listing(folder)?;
+    paths.retain(|path| !is_hidden(path));
+    Ok(paths)
 }
 
 /// The file in `folder` that shares the longest end of its path with `test`, the extension aside. The answer file beside

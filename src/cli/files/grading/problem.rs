@@ -1,0 +1,62 @@
+//! What a problem package's `problem.yaml` says about judging.
+
+use std::io::{self, Read};
+use std::path::Path;
+use std::time::Duration;
+
+use yaml_rust2::{Yaml, YamlLoader};
+
+use crate::cli::Failure;
+use crate::cli::terminal::console::show;
+use crate::grading::Margins;
+use crate::input::{decoded, printable};
+
+pub struct Problem {
+    pub is_legacy: bool,
+    pub time_limit: Option<Duration>,
+    pub margins: Margins,
+}
+
+impl Problem {
+    /// Of the package that a folder of submissions is in. Without a `problem.yaml`, it has the newer format's defaults.
+    pub fn beside(submissions: &Path) -> Result<Self, Failure> {
+        let path = submissions.join("../problem.yaml");
+        let Some(settings) = yaml(&path)? else {
+            return Ok(Self { is_legacy: false, time_limit: None, margins: Margins::usual(false) });
+        };
+        let is_legacy = settings["problem_format_version"].as_str().is_none_or(|version| version.starts_with("legacy"));
+        let number =
+            |path: &Path, name: &str, value: &Yaml| match value.as_f64().or(value.as_i64().map(|whole| whole as f64)) {
+                Some(number) if (0.001..=1e4).contains(&number) => Ok(Some(number)),
+                None if value.is_badvalue() || value.is_null() => Ok(None),
+                _ => Err(format!("{}: {name} is not a number from 0.001 to 10000", show(path))),
+            };
+        let (limits, usual) = (&settings["limits"], Margins::usual(is_legacy));
+        let (factors, [lower, upper]) = match is_legacy {
+            true => (limits, ["time_multiplier", "time_safety_margin"]),
+            false => (&limits["time_multipliers"], ["ac_to_time_limit", "time_limit_to_tle"]),
+        };
+        let margins = Margins {
+            over_accepted: number(&path, lower, &factors[lower])?.unwrap_or(usual.over_accepted),
+            under_too_slow: number(&path, upper, &factors[upper])?.unwrap_or(usual.under_too_slow),
+        };
+        let older = path.with_file_name(".timelimit");
+        let seconds = match number(&path, "time_limit", &limits["time_limit"])? {
+            None => yaml(&older)?.map_or(Ok(None), |value| number(&older, "the time limit", &value))?,
+            seconds => seconds,
+        };
+        Ok(Self { is_legacy, time_limit: seconds.map(Duration::from_secs_f64), margins })
+    }
+}
+
+/// `None` if there is no such file.
+fn yaml(path: &Path) -> Result<Option<Yaml>, Failure> {
+    let mut text = String::new();
+    match std::fs::File::open(path).and_then(|file| decoded(file).read_to_string(&mut text)) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+        read => read.map_err(Failure::io("read", path))?,
+    };
+    let documents = YamlLoader::load_from_str(&text)
+        .map_err(|error| format!("{}:{}: {}", show(path), error.marker().line(), printable(error.info())))?;
+    Ok(Some(documents.into_iter().next().unwrap_or(Yaml::Null)))
+}

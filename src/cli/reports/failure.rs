@@ -1,0 +1,29 @@
+//! Words for a small input that a program fails on.
+
+use std::io;
+
+use crate::cli::judging::{difference, stray_cause};
+use crate::game::{Context, Game};
+use crate::grading::Failed;
+use crate::report::count_of;
+
+/// Such as `2 cases with wall 1, 0`.
+pub fn size(game: &dyn Game, records: &[Vec<u8>]) -> String {
+    let extents: Vec<_> = records.iter().map(|record| game.extent(record).to_string()).collect();
+    format!("{} with {} {}", count_of(extents.len() as u64, "case"), game.extent_name(), extents.join(", "))
+}
+
+/// What the program did.
+pub fn cause(Failed { records, sheets, grade, first, mark, execution }: &Failed) -> io::Result<String> {
+    let sheet = sheets.get(0);
+    let cause = grade.score().reason.clone().or_else(|| stray_cause(sheet, 0..records.len(), &execution.output));
+    Ok(cause.unwrap_or(format!("case {}: {}", first + 1, difference(sheet.verdict(*first)?, mark))))
+}
+
+/// A paragraph on why the case in `place` has its verdict.
+pub fn explanation(game: &dyn Game, records: &[Vec<u8>], place: usize, context: &mut Context<'_>) -> String {
+    let explained = game.explain(&records[place], &[], context);
+    explained
+        .map(|(verdict, why)| format!("\nThe right answer to case {} is {verdict}.\n\n{why}", place + 1))
+        .unwrap_or_default()
+}

@@ -1,0 +1,97 @@
+//! All the grades, and what the reports have in common.
+
+use strum::VariantArray;
+
+use crate::cli::Exit;
+use crate::cli::files::inputs::Tests;
+use crate::cli::judging::{difference, stray_cause};
+use crate::grading::{Grade, Rules, Sheets, Status, Submission};
+use crate::report::{count_of, grouped};
+
+pub struct Graded<'a> {
+    pub submission: &'a Submission,
+    pub grade: Grade,
+    pub misreadings: Vec<String>,
+}
+
+pub struct Gradebook<'a> {
+    pub tests: &'a Tests,
+    pub sheets: &'a Sheets,
+    pub rules: Rules,
+    pub graded: Vec<Graded<'a>>,
+}
+
+impl Gradebook<'_> {
+    pub fn exit(&self) -> Exit {
+        let statuses = || self.graded.iter().map(|graded| graded.grade.status());
+        if statuses().any(Status::is_failure) {
+            Exit::FAILED
+        } else if statuses().any(|status| status == Status::JudgeError) {
+            Exit::UNKNOWN
+        } else {
+            Exit::DONE
+        }
+    }
+
+    /// The submissions that have a mark on every case, which is all of them unless grading was stopped.
+    pub fn finished(&self) -> impl Iterator<Item = &Graded<'_>> {
+        self.graded.iter().filter(|graded| graded.grade.score().total == self.sheets.cases() as u64)
+    }
+
+    /// Such as `3 submissions: 2 AC, 1 WA`.
+    pub fn tally(&self) -> String {
+        let with = |&status: &Status| {
+            let count = self.finished().filter(|graded| graded.grade.status() == status).count();
+            (count > 0).then(|| format!("{} {}", grouped(count as u64), status.code()))
+        };
+        let counts: Vec<_> = Status::VARIANTS.iter().filter_map(with).collect();
+        format!("{}: {}", count_of(self.finished().count() as u64, "submission"), counts.join(", "))
+    }
+
+    /// The seconds that a submission had for a run on a sheet, if it ran.
+    pub fn time_limit(&self, grade: &Grade, sheet: usize) -> Option<f64> {
+        Some(self.rules.time_for(self.sheets.get(sheet).game()).as_secs_f64() * grade.time_factor?)
+    }
+
+    /// A sentence on the misreadings that give a submission's answers, if any do.
+    pub fn diagnosis(&self, Graded { grade, misreadings, .. }: &Graded<'_>) -> Option<String> {
+        let known = self.sheets.get(grade.first_failure()?.0).game().misreadings();
+        let describe = |name: &String| match known.iter().find(|misreading| misreading.name == name) {
+            Some(misreading) => format!("{name} ({})", misreading.about),
+            None => name.clone(),
+        };
+        let all: Vec<_> = misreadings.iter().map(describe).collect();
+        (!all.is_empty()).then(|| format!("The answers fit the mistake {}.", all.join(", or ")))
+    }
+
+    /// Why a submission did not pass a sheet.
+    pub fn reason(&self, grade: &Grade, sheet: usize) -> Option<String> {
+        let score = &grade.scores[sheet];
+        score.reason.clone().or_else(|| {
+            let (case, mark) = score.first_failure.as_ref().filter(|(_, mark)| mark.got.is_some())?;
+            Some(difference(self.sheets.get(sheet).verdict(*case as usize).ok()?, mark))
+        })
+    }
+
+    /// A line on what went wrong first.
+    pub fn detail(&self, Graded { submission, grade, .. }: &Graded<'_>) -> Option<String> {
+        let Some(((sheet, case, _), evidence)) = grade.first_failure().zip(grade.evidence.as_ref()) else {
+            return grade.score().reason.clone();
+        };
+        let (file, reason) = (&self.tests.files[sheet].name, self.reason(grade, sheet).unwrap_or_default());
+        Some(match (&evidence.input, &evidence.execution.failure) {
+            (None, _) => format!("does not build: {reason}"),
+            (Some((_, cases)), Some(_)) => {
+                format!("{file}, the run of cases {}..{}: {reason}", cases.start + 1, cases.end)
+            }
+            (Some((_, cases)), None) => {
+                let stray = stray_cause(self.sheets.get(sheet), cases.clone(), submission.output(evidence));
+                format!(
+                    "{file}, case {}: {reason}{}",
+                    case + 1,
+                    stray.map(|cause| format!("; {cause}")).unwrap_or_default()
+                )
+            }
+        })
+    }
+}

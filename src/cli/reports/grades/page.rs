@@ -1,0 +1,184 @@
+//! The gradebook as one page, with no script and nothing to fetch.
+
+use std::collections::BTreeMap;
+use std::io::{self, Read};
+
+use bstr::ByteSlice;
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+use strum::VariantArray;
+
+use super::book::{Gradebook, Graded};
+use crate::grading::{Evidence, Marked, Status};
+use crate::input::printable;
+use crate::report::{Listed, count_of, grouped};
+
+/// How much of an output is shown.
+const SHOWN_BYTES: usize = 2000;
+
+pub fn page(book: &Gradebook<'_>) -> io::Result<String> {
+    let (mut rows, mut panels) = (Vec::new(), Vec::new());
+    for graded in book.finished() {
+        rows.push(row(book, graded, &mut panels)?);
+    }
+    let is_used = |status: &&Status| {
+        book.finished().flat_map(|graded| &graded.grade.scores).any(|score| score.status() == **status)
+    };
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { "Grades" }
+                style { (PreEscaped(include_str!("page.css"))) }
+            }
+            body {
+                h1 { (book.tally()) }
+                p {
+                    (count_of(book.sheets.cases() as u64, "case")) " in " (count_of(book.tests.files.len() as u64, "test"))
+                    ". A bar is the slowest run against its time limit. Click a failure to see it."
+                }
+                p {
+                    @for status in Status::VARIANTS.iter().filter(is_used) {
+                        b.key.(tone(*status)) { (status.code()) } " " (status.meaning()) " \u{2003}"
+                    }
+                }
+                table.grid {
+                    thead { tr {
+                        th { "Submission" } th.count { "Passed" }
+                        @for (test, name) in book.tests.files.iter().zip(short_names(book)) { th title=(test.name) { (name) } }
+                    } }
+                    tbody { @for row in rows { (row) } }
+                }
+                @for panel in panels { (panel) }
+            }
+        }
+    };
+    Ok(page.into_string() + "\n")
+}
+
+fn tone(status: Status) -> &'static str {
+    status.tone().into()
+}
+
+/// The tests' names without the folders that all share.
+fn short_names<'a>(book: &'a Gradebook<'_>) -> impl Iterator<Item = &'a str> {
+    let names = || book.tests.files.iter().map(|test| test.name.as_str());
+    let first = names().next().unwrap_or_default();
+    let mut folders = first.rmatch_indices('/').map(|(end, _)| &first[..=end]);
+    let shared = folders.find(|folder| names().all(|name| name.starts_with(folder))).map_or(0, str::len);
+    names().map(move |name| &name[shared..])
+}
+
+/// A submission's row. What its cells open goes to `panels`.
+fn row(book: &Gradebook<'_>, graded: &Graded<'_>, panels: &mut Vec<Markup>) -> io::Result<Markup> {
+    let (Graded { submission, grade, .. }, mut cells) = (graded, Vec::new());
+    let mut opening = |title: String, face: Markup, content: Markup| {
+        let id = format!("failure-{}", panels.len() + 1);
+        panels.push(html! {
+            div id=(id) popover { button popovertarget=(id) { "Close" } h2 { (title) } (content) }
+        });
+        html! { button popovertarget=(id) { (face) } }
+    };
+    let unbuilt = grade.evidence.as_ref().filter(|evidence| evidence.input.is_none());
+    if unbuilt.is_some() || grade.toolchain_fault.is_some() {
+        let face =
+            html! { b { (grade.status().code()) } small { (grade.score().reason.as_deref().unwrap_or_default()) } };
+        let face = match unbuilt {
+            Some(evidence) => opening(submission.name.clone(), face, excerpt(&evidence.execution.errors[..])?),
+            None => html! { span { (face) } },
+        };
+        cells.push(html! { td.mark.whole.(tone(grade.status())) colspan=(grade.scores.len()) { (face) } });
+    } else {
+        let failures = failures(book, graded)?;
+        for (sheet, score) in grade.scores.iter().enumerate() {
+            let face = face(book, graded, sheet);
+            let face = match failures.get(&sheet) {
+                Some(cases) => {
+                    let title = format!("{} on {}", submission.name, book.tests.files[sheet].name);
+                    opening(title, face, panel(book, graded, sheet, cases)?)
+                }
+                None => html! { span { (face) } },
+            };
+            cells.push(html! { td.mark.(tone(score.status())) { (face) } });
+        }
+    }
+    Ok(html! {
+        tr {
+            th scope="row" { (submission.name) }
+            td.count { (grouped(grade.score().passed)) " / " (grouped(grade.score().total)) }
+            @for cell in cells { (cell) }
+        }
+        "\n"
+    })
+}
+
+/// A status, and the slowest run against the limit.
+fn face(book: &Gradebook<'_>, graded: &Graded<'_>, sheet: usize) -> Markup {
+    let score = &graded.grade.scores[sheet];
+    html! {
+        b { (score.status().code()) }
+        @if let Some(((time, bytes), limit)) = score.usage.zip(book.time_limit(&graded.grade, sheet)) {
+            @let seconds = time.as_secs_f64();
+            small title=(format!("{seconds:.3} s of {limit} s, {} MiB", bytes >> 20)) { (format!("{seconds:.2} / {limit} s")) }
+            span.track { span.used style=(format!("width:{:.0}%", (100.0 * seconds / limit).min(100.0))) {} }
+        }
+    }
+}
+
+/// The cases that a submission was run on and failed, by their sheet.
+fn failures(book: &Gradebook<'_>, graded: &Graded<'_>) -> io::Result<BTreeMap<usize, Listed<Marked>>> {
+    let mut failures = BTreeMap::<_, Listed<_>>::new();
+    for marked in graded.grade.cases(book.sheets).take_while(|_| graded.grade.status().is_failure()) {
+        let marked = marked?;
+        if marked.mark.status.is_failure() && marked.mark.status != Status::Skipped {
+            failures.entry(marked.sheet).or_default().push(marked);
+        }
+    }
+    Ok(failures)
+}
+
+fn panel(book: &Gradebook<'_>, graded: &Graded<'_>, sheet: usize, cases: &Listed<Marked>) -> io::Result<Markup> {
+    let Graded { submission, grade, .. } = graded;
+    let run = match &grade.evidence {
+        Some(evidence @ Evidence { input: Some((place, cases)), execution }) if *place == sheet => html! {
+            div.pair {
+                div {
+                    h3 { "Expected output, cases " (cases.start + 1) " to " (cases.end) }
+                    (excerpt(book.sheets.get(sheet).answers(cases.start..cases.end.min(cases.start + SHOWN_BYTES))?.whole())?)
+                }
+                div { h3 { "Actual output" } (excerpt(submission.output(evidence).open()?)?) }
+            }
+            @if !execution.errors.is_empty() { h3 { "Standard error" } (excerpt(&execution.errors[..])?) }
+        },
+        _ => html! {},
+    };
+    Ok(html! {
+        p { (grouped(cases.count)) " of " (count_of(grade.scores[sheet].total, "case")) " failed. " (book.diagnosis(graded).unwrap_or_default()) }
+        @if let Some(reason) = &grade.scores[sheet].reason { p { "The first run that failed: " (reason) } }
+        table {
+            thead { tr { th { "Case" } th { "Status" } th { "Expected" } th { "Actual" } } }
+            @for marked in &cases.first {
+                tr {
+                    td { (marked.case + 1) } td { (marked.mark.status.code()) } td { (marked.expected.phrase()) }
+                    td { @if let Some(got) = marked.got() { (got) } @else { i { (marked.mark.status.meaning()) } } }
+                }
+            }
+        }
+        @if cases.count > cases.first.len() as u64 { p { "and " (grouped(cases.count - cases.first.len() as u64)) " more" } }
+        (run)
+    })
+}
+
+/// The start of some output.
+fn excerpt(text: impl Read) -> io::Result<Markup> {
+    let mut start = Vec::new();
+    text.take(SHOWN_BYTES as u64 + 1).read_to_end(&mut start)?;
+    Ok(html! {
+        pre {
+            @for line in start.lines() { (printable(line.replace("\t", "    "))) "\n" }
+            @if start.is_empty() { i { "nothing" } } @else if start.len() > SHOWN_BYTES { i { "and more" } }
+        }
+    })
+}

@@ -1,0 +1,218 @@
+//! The reports that are rows.
+
+use std::io;
+
+use super::book::{Gradebook, Graded};
+use super::page::page;
+use crate::cli::files::output::Output;
+use crate::cli::{Failure, system};
+use crate::grading::{Marked, Score, Status};
+use crate::report::{Cell, Screen, csv_rows, json_rows};
+
+/// Rows are written so many at a time. In a text report, each such block is a table of its own.
+const BLOCK_ROWS: usize = 1 << 14;
+
+const BY_CASE: [&str; 6] = ["submission", "file", "case", "status", "expected", "got"];
+const BY_FILE: [&str; 10] =
+    ["submission", "file", "status", "passed", "total", "first_failure", "max_seconds", "peak_mib", "score", "reason"];
+const BY_SUBMISSION: [&str; 10] = [
+    "submission",
+    "status",
+    "passed",
+    "total",
+    "max_seconds",
+    "peak_mib",
+    "first_failure",
+    "misreading",
+    "score",
+    "reason",
+];
+
+/// What a row of the report is.
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum By {
+    /// One case of one submission
+    Case,
+    /// One file of one submission
+    File,
+    /// One submission
+    Submission,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// A table to read
+    Text,
+    /// A header and rows
+    Csv,
+    /// A JSON object for each row
+    Jsonl,
+    /// One page, with a table of submissions against tests
+    Html,
+}
+
+/// Writes the rows that are finished. In a terminal, a text report ends with `closing` and a tally.
+pub fn write(book: &Gradebook<'_>, format: Format, by: By, closing: &str, output: &mut Output) -> Result<(), Failure> {
+    match by {
+        _ if format == Format::Html => output.write(page(book)?),
+        By::Case => {
+            let cases = book
+                .graded
+                .iter()
+                .flat_map(|graded| graded.grade.cases(book.sheets).map(move |marked| Ok((graded, marked?))));
+            write_rows(BY_CASE, &[], cases, |(graded, marked)| book.case_row(graded, marked), format, output)
+        }
+        By::File => {
+            let files =
+                book.graded.iter().flat_map(|graded| (0..graded.grade.scores.len()).map(move |sheet| (graded, sheet)));
+            let files = files
+                .filter(|(graded, sheet)| graded.grade.scores[*sheet].total == book.sheets.get(*sheet).len() as u64);
+            write_rows(
+                BY_FILE,
+                &["score"],
+                files.map(Ok),
+                |&(graded, sheet)| book.file_row(graded, sheet),
+                format,
+                output,
+            )
+        }
+        By::Submission => {
+            let (rows, spare) = (book.finished().map(Ok), ["first_failure", "misreading"]);
+            write_rows(BY_SUBMISSION, &spare, rows, |graded| book.submission_row(graded), format, output)
+        }
+    }?;
+    if format != Format::Text {
+        return Ok(());
+    }
+    let screen = output.screen();
+    let detail = |graded: &Graded<'_>| {
+        let diagnosis = screen.width.and(book.diagnosis(graded)).map(|text| format!(". {text}")).unwrap_or_default();
+        Some(format!("{}: {}{diagnosis}\n", graded.submission.name, book.detail(graded)?))
+    };
+    let tally = screen.width.map(|_| book.tally() + "\n").unwrap_or_default();
+    let parts = [book.finished().filter_map(detail).collect(), closing.to_owned(), tally];
+    parts.iter().filter(|part| !part.is_empty()).try_for_each(|part| output.write(screen.fit(&format!("\n{part}"))))
+}
+
+impl Gradebook<'_> {
+    fn case_row<'a>(&'a self, graded: &'a Graded<'_>, marked: &Marked) -> [Cell<'a>; 6] {
+        let got = match marked.mark.status {
+            Status::Accepted => marked.expected.phrase().into(),
+            _ => marked.got().map(str::to_owned).into(),
+        };
+        let (name, file) = (graded.submission.name.as_str(), self.tests.files[marked.sheet].name.as_str());
+        [
+            name.into(),
+            file.into(),
+            Cell::Count(marked.case as u64 + 1),
+            status_cell(marked.mark.status),
+            marked.expected.phrase().into(),
+            got,
+        ]
+    }
+
+    fn file_row<'a>(&'a self, graded: &'a Graded<'_>, sheet: usize) -> [Cell<'a>; 10] {
+        let score = &graded.grade.scores[sheet];
+        let [status, passed, total, seconds, mib, share] = cells_of(score);
+        let (name, file) = (graded.submission.name.as_str(), self.tests.files[sheet].name.as_str());
+        let first = score.first_failure.as_ref().map(|(case, _)| case + 1);
+        [
+            name.into(),
+            file.into(),
+            status,
+            passed,
+            total,
+            first.into(),
+            seconds,
+            mib,
+            share,
+            self.reason(&graded.grade, sheet).into(),
+        ]
+    }
+
+    fn submission_row<'a>(&'a self, Graded { submission, grade, misreadings }: &'a Graded<'_>) -> [Cell<'a>; 10] {
+        let [status, passed, total, seconds, mib, share] = cells_of(grade.score());
+        let first = grade.first_failure().map(|(sheet, case, _)| match self.tests.are_several {
+            true => format!("{}:{}", self.tests.files[sheet].name, case + 1),
+            false => (case + 1).to_string(),
+        });
+        let reason =
+            grade.first_failure().map_or_else(|| grade.score().reason.clone(), |(sheet, ..)| self.reason(grade, sheet));
+        [
+            submission.name.as_str().into(),
+            status,
+            passed,
+            total,
+            seconds,
+            mib,
+            first.into(),
+            misreadings.join(" ").into(),
+            share,
+            reason.into(),
+        ]
+    }
+}
+
+fn status_cell(status: Status) -> Cell<'static> {
+    Cell::Status(status.code(), status.tone())
+}
+
+/// A score's status, passed, total, seconds, MiB and share. Only a full score shows as 1, and only none as 0.
+pub(super) fn cells_of(score: &Score) -> [Cell<'static>; 6] {
+    let usage = score
+        .usage
+        .map(|(time, bytes)| (Cell::Real(time.as_secs_f64(), 3), Cell::Real(bytes as f64 / f64::from(1 << 20), 1)));
+    let ((seconds, mib), places) = (usage.unzip(), score.total.to_string().len().max(4));
+    [
+        status_cell(score.status()),
+        score.passed.into(),
+        score.total.into(),
+        seconds.into(),
+        mib.into(),
+        Cell::Real(score.share(), places),
+    ]
+}
+
+/// A terminal has no room for the `spare` columns.
+fn write_rows<'a, T, const COLUMNS: usize>(
+    header: [&str; COLUMNS],
+    spare: &[&str],
+    items: impl Iterator<Item = io::Result<T>>,
+    row: impl Fn(&T) -> [Cell<'a>; COLUMNS],
+    format: Format,
+    output: &mut Output,
+) -> Result<(), Failure> {
+    // What was finished before a signal is all written.
+    let was_stopped = system::check_signals().is_err();
+    let (mut items, mut out) = (items.peekable(), Vec::new());
+    if format == Format::Csv {
+        csv_rows([header.map(Cell::from)], &mut out);
+    }
+    while items.peek().is_some() && output.is_read() && (was_stopped || system::check_signals().is_ok()) {
+        let block = items.by_ref().take(BLOCK_ROWS).collect::<io::Result<Vec<_>>>()?;
+        let rows = block.iter().map(&row);
+        match format {
+            Format::Csv => csv_rows(rows, &mut out),
+            Format::Jsonl => json_rows(&header, rows, &mut out),
+            Format::Text | Format::Html => out.extend(text_table(header, spare, rows, output.screen()).bytes()),
+        }
+        output.write(out.drain(..))?;
+    }
+    if was_stopped { Ok(()) } else { output.write(out) }
+}
+
+fn text_table<'a, const COLUMNS: usize>(
+    header: [&str; COLUMNS],
+    spare: &[&str],
+    rows: impl Iterator<Item = [Cell<'a>; COLUMNS]>,
+    screen: Screen,
+) -> String {
+    let is_terminal = screen.width.is_some();
+    // The lines under the table give the reasons.
+    let is_shown = |&column: &usize| header[column] != "reason" && !(is_terminal && spare.contains(&header[column]));
+    let shown = || (0..COLUMNS).filter(is_shown);
+    let title = |name: &str| if is_terminal { name.replace('_', " ").replace("mib", "MiB") } else { name.to_owned() };
+    let titles: Vec<_> = shown().map(|column| title(header[column])).collect();
+    let rows: Vec<_> = rows.map(|row| shown().map(|column| row[column].clone()).collect()).collect();
+    screen.table(&Vec::from_iter(titles.iter().map(String::as_str)), &rows)
+}
