@@ -34,9 +34,9 @@ impl Bench {
         fs::read_to_string(self.path("output")).unwrap()
     }
 
-    /// Builds a game's baseline.
+    /// Builds a game's baseline, which is the right solution of its package.
     pub fn baseline(&self, game: &str) -> PathBuf {
-        let source = format!("{}/benches/figures/baseline/{game}.cpp", env!("CARGO_MANIFEST_DIR"));
+        let source = format!("{}/src/games/{game}/package/solution.cpp", env!("CARGO_MANIFEST_DIR"));
         self.run(Command::new("g++").args(["-O2", "-std=c++17", "-w", "-o", game, &source]));
         self.path(game)
     }

@@ -14,7 +14,9 @@ mod terminal;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use commands::{audit, check, explain, extract, generate, grade, profile, prove, solve, stress, validate, verify};
+use commands::{
+    audit, check, explain, extract, generate, grade, package, profile, prove, solve, stress, validate, verify,
+};
 pub use exit::{Exit, Failure};
 use files::output;
 
@@ -54,6 +56,8 @@ enum Command {
     Stress(stress::Args),
     /// Act as a judge system's checker
     Check(check::Args),
+    /// Write a problem package for a judge system
+    Package(package::Args),
     /// Measure throughput over thread counts and cache sizes
     Profile(profile::Args),
     /// Write a shell's completion script
@@ -78,6 +82,7 @@ impl Cli {
             Command::Grade(args) => grade::run(&args),
             Command::Stress(args) => stress::run(&args),
             Command::Check(args) => check::run(&args),
+            Command::Package(args) => package::run(&args),
             Command::Profile(args) => profile::run(&args),
             Command::Completions { shell } => {
                 let mut script = Vec::new();

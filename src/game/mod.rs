@@ -11,6 +11,8 @@ mod framing;
 mod generate;
 #[cfg(feature = "cli")]
 mod misread;
+#[cfg(feature = "cli")]
+mod package;
 mod verdict;
 #[cfg(feature = "cli")]
 mod worlds;
@@ -26,6 +28,8 @@ pub use framing::{Fault, Frame, Framer, Strict};
 pub use generate::{Family, Generate, Workload};
 #[cfg(feature = "cli")]
 pub use misread::{Misread, Misreading, Misreadings, Preceding};
+#[cfg(feature = "cli")]
+pub use package::{Contents, Group, Packaged, Slip};
 pub use verdict::{Answer, Verdict};
 #[cfg(feature = "cli")]
 pub use worlds::Worlds;
@@ -35,9 +39,9 @@ use crate::input::{Error, Span, Tape};
 
 /// What only the command needs from a game.
 #[cfg(feature = "cli")]
-pub trait Tools: Generate + Misread + Mutants + Explain {}
+pub trait Tools: Generate + Misread + Mutants + Explain + Packaged {}
 #[cfg(feature = "cli")]
-impl<T: Generate + Misread + Mutants + Explain> Tools for T {}
+impl<T: Generate + Misread + Mutants + Explain + Packaged> Tools for T {}
 
 /// Without the command, a game needs no tools.
 #[cfg(not(feature = "cli"))]

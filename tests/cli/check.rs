@@ -54,3 +54,21 @@ fn kattis_reads_standard_input_and_gets_its_message() {
     desk.run("umpire check --protocol kattis in wrong feedback < wrong").exits(3);
     assert!(desk.read("feedback/judgemessage.txt").contains("disagrees with umpire on case 3"));
 }
+
+#[test]
+fn white_space_is_what_each_judge_takes_it_to_be() {
+    let desk = desk();
+    let utf16: Vec<u8> = format!("\u{feff}{SPARROW_ANSWERS}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for (output, is_right) in [
+        (SPARROW_ANSWERS.replace('\n', " \r\n\n").replace(' ', "\t ").into(), true),
+        (SPARROW_ANSWERS.replace(' ', "\u{a0}").into(), false),
+        (SPARROW_ANSWERS.to_uppercase().into(), false),
+        (utf16, false),
+    ] {
+        desk.put("out", output);
+        desk.run("umpire check --protocol kattis in right . < out").exits(if is_right { 42 } else { 43 });
+        desk.run("umpire check --protocol testlib in out right").exits(if is_right { 0 } else { 2 });
+        desk.run("umpire check --protocol kattis in right . space_change_sensitive < out").exits(43);
+    }
+    desk.run("umpire check --protocol kattis in right . space_change_sensitive < right").exits(42);
+}

@@ -84,7 +84,7 @@ fn a_small_file_is_fed_unchanged_and_a_large_one_in_valid_batches() {
 fn a_wrong_answer_is_traced_to_its_misreading() {
     let desk = Desk::new();
     let ran = desk.run(&format!("umpire grade $DATA/sparrow/killer.in {BOOK} --run 'umpire solve --misread honor-chow' --run 'echo x' --run false"));
-    assert!(ran.out.starts_with("submission,status,passed,total,max_seconds,peak_mib,first_failure,misreading\n"));
+    assert!(ran.out.starts_with("submission,status,passed,total,max_seconds,peak_mib,first_failure,misreading,score,reason\n"));
     assert_eq!(ran.column("misreading"), ["honor-chow", "", ""]);
     let published = "horizontal-only,swapped-colours,turn-not-reset";
     let ran = desk.run(&format!(
@@ -96,7 +96,7 @@ fn a_wrong_answer_is_traced_to_its_misreading() {
 #[test]
 fn a_case_that_we_cannot_decide_is_nobodys_failure() {
     let desk = Desk::with("out", "tie\n");
-    let line = "umpire gen sparrow --family uniform --wall 96 --count 1 | umpire grade --answers out --format csv --solve-timeout 0.000000001";
+    let line = "umpire gen sparrow --family uniform --wall 96 --seed 3 --count 1 | umpire grade --answers out --format csv --solve-timeout 0.000000001";
     assert_eq!(desk.run(line).exits(3).says("graded JE: case 1").column("status"), ["JE"]);
 }
 

@@ -40,9 +40,9 @@ fn work_that_waits_or_searches_still_stops() {
     )
     .exits(0);
     for line in [
-        "gen sparrow --family killer --wall 0..8 --count 1000 -j 1 -o out",
-        "gen sparrow --family hard --wall 8 --count 100000 -o out",
-        "gen sparrow --family hard --wall 8 --count 100000 --cases-per-file 100000 --out-dir out",
+        "gen sparrow --family killer --wall 0..6 --count 1000 -j 1 -o out",
+        "gen sparrow --family hard --wall 6 --count 100000 -o out",
+        "gen sparrow --family hard --wall 6 --count 100000 --cases-per-file 100000 --out-dir out",
         "grade a.in --answers -",
         "grade a.in --answers pipe",
         "grade big.in --answers big.out --format csv",

@@ -5,6 +5,8 @@ mod explain;
 pub mod generate;
 #[cfg(feature = "cli")]
 mod mutants;
+#[cfg(feature = "cli")]
+mod package;
 mod parse;
 pub mod rules;
 pub mod solve;

@@ -1,0 +1,67 @@
+//! `umpire package`
+
+use std::fs;
+use std::path::PathBuf;
+
+use crate::cli::files::inputs::{files_under, is_hidden, listing};
+use crate::cli::files::targets::{folder_of, write_file};
+use crate::cli::flags::{self, Solving};
+use crate::cli::terminal::console::{Meter, say, show};
+use crate::cli::{Exit, Failure, system};
+use crate::game::Game;
+use crate::report::{Listed, count_of};
+use crate::testsets::{Edition, package};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The game
+    #[arg(value_parser = flags::game())]
+    game: &'static dyn Game,
+    /// A new or empty folder. Judges want its name in lower-case letters and digits
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// The same seed gives the same package
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    seed: u64,
+    /// The version of the package format
+    #[arg(long, default_value = "2025-09")]
+    format: Edition,
+    /// Write into a folder that is not empty, replacing the files of the same names
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    solving: Solving,
+}
+
+pub fn run(args: &Args) -> Result<Exit, Failure> {
+    let folder = &args.folder;
+    if folder.exists() && !listing(folder)?.iter().all(|path| is_hidden(path)) && !args.force {
+        return Err(format!("{} is not empty, so nothing was written; --force replaces its files", show(folder)).into());
+    }
+    fs::create_dir_all(folder).map_err(Failure::io("create", folder))?;
+    let (engine, mode) = (args.solving.engine()?, args.solving.workers.progress);
+    let files = Meter::during(mode, "case", |progress| package(args.game, args.seed, args.format, &engine, progress));
+    system::check_signals()?;
+    let files: Vec<_> = files?.into_iter().map(|(name, text)| (folder.join(name), text)).collect();
+    // A signal does not stop this, since an old answer must never stand beside a new input.
+    for (path, text) in &files {
+        fs::create_dir_all(folder_of(path)).map_err(Failure::io("create", folder_of(path)))?;
+        write_file(path, &text[..])?;
+    }
+    let mut others = Listed::default();
+    files_under(folder, |path| files.iter().all(|(own, _)| own != path))?
+        .into_iter()
+        .for_each(|path| others.push(path));
+    if others.count > 0 {
+        say(format!("warning: not of this package, and left in place: {}", others.worded(|path| show(path))));
+    }
+    let name = folder.canonicalize().ok().and_then(|real| Some(real.file_name()?.to_string_lossy().into_owned()));
+    if !name.unwrap_or_default().bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit()) {
+        say("warning: judges want a package's folder named in lower-case letters and digits alone");
+    }
+    if mode.wants_summary() {
+        let cases = args.game.package().groups.iter().map(|group| group.cases).sum();
+        say(format!("wrote a package of {} to {}", count_of(cases, "case"), show(folder)));
+    }
+    Ok(Exit::DONE)
+}

@@ -1,0 +1,44 @@
+//! What a problem package of Sparrow holds.
+
+use super::Sparrow;
+use crate::game::{Contents, Family, Group, Packaged, Slip};
+
+static CONTENTS: Contents = Contents {
+    title: "Sparrow",
+    statement: include_str!("statement.txt"),
+    validator: include_str!("validate.cpp"),
+    solution: include_str!("solution.cpp"),
+    too_slow: include_str!("too_slow.cpp"),
+    slips: &[
+        Slip {
+            name: "no_kong",
+            about: "it never claims a Kong",
+            right: "used <= count[claimant][tile]",
+            wrong: "used <= 2",
+        },
+        Slip {
+            name: "no_last_discard",
+            about: "it ends the game when the last tile is drawn",
+            right: "    add(seat, tile, 1);\n    int value",
+            wrong: "    if (drawn + 1 == wall_size) return 0;\n    add(seat, tile, 1);\n    int value",
+        },
+        Slip {
+            name: "win_by_turn_order",
+            about: "of several winners, it takes the next in turn",
+            right: "for (int seat = 0; seat < 4; seat++) {",
+            wrong: "for (int step = 0, seat = from; step < 4; step++, seat = (seat + 1) % 4) {",
+        },
+    ],
+    groups: &[
+        Group { name: "sample/", family: Family::Balanced, cases: 3, extents: Some(1..=2) },
+        Group { name: "secret/killer-", family: Family::Killer, cases: 100, extents: None },
+        Group { name: "secret/balanced-", family: Family::Balanced, cases: 60, extents: None },
+        Group { name: "secret/hard-", family: Family::Hard, cases: 40, extents: None },
+    ],
+};
+
+impl Packaged for Sparrow {
+    fn package(&self) -> &'static Contents {
+        &CONTENTS
+    }
+}

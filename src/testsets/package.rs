@@ -1,0 +1,122 @@
+//! A problem package for Kattis, DOMjudge and the tools that read their format.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use rayon::prelude::*;
+use xxhash_rust::xxh3::xxh3_128_with_seed;
+
+use super::generator::Generator;
+use super::recipe::Recipe;
+use crate::game::{Contents, Game, Group, Slip};
+use crate::pipeline::{Engine, Progress};
+
+/// As many as Sparrow's statement allows.
+const CASES_PER_FILE: u64 = 20;
+/// The same as `grade`'s default.
+const MEMORY_MIB: u32 = 256;
+
+/// A version of the package format.
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Edition {
+    /// For BAPCtools
+    #[value(name = "2025-09")]
+    Current,
+    /// For problemtools, Kattis and DOMjudge
+    Legacy,
+}
+
+/// Each file's path in the package, and its bytes. `progress` counts cases.
+pub fn package(
+    game: &'static dyn Game,
+    seed: u64,
+    edition: Edition,
+    engine: &Engine,
+    progress: &Progress,
+) -> Result<Vec<(String, Vec<u8>)>, String> {
+    let contents = game.package();
+    let texts = settings(game, seed, edition).into_iter().chain(programs(contents));
+    let mut files: Vec<_> = texts.map(|(path, text)| (path, text.into_bytes())).collect();
+    progress.expected.store(contents.groups.iter().map(|group| group.cases).sum(), Relaxed);
+    for (place, group) in (0..).zip(contents.groups) {
+        // With one seed, the samples would be among the secret tests.
+        files.extend(tests(game, seed.wrapping_add(place << 32), group, engine)?);
+        progress.cases.fetch_add(group.cases, Relaxed);
+    }
+    Ok(files)
+}
+
+fn tests(game: &'static dyn Game, seed: u64, group: &Group, engine: &Engine) -> Result<Vec<(String, Vec<u8>)>, String> {
+    let plain = Recipe::new(game, group.family, seed, group.cases);
+    let recipe = Recipe { extents: group.extents.clone(), per_file: Some(CASES_PER_FILE), ..plain };
+    let generator = Generator::new(recipe.clone(), engine, &Progress::default())?;
+    let record = |case: u64| generator.records(case..case + 1).next().filter(|_| !engine.context(None).is_over());
+    let records: Vec<_> =
+        engine.install(|| (0..group.cases).into_par_iter().filter_map(record).collect::<Result<_, _>>())?;
+    let pair = |(number, records): (u32, &[Vec<u8>])| {
+        let verdicts: Vec<_> = records.iter().map(|record| recipe.verdict(record)).collect();
+        [("in", game.write_input(records)), ("ans", game.write_answers(&verdicts))]
+            .map(|(extension, text)| (format!("data/{}{number:02}.{extension}", group.name), text))
+    };
+    Ok((1..).zip(records.chunks(CASES_PER_FILE as usize)).flat_map(pair).collect())
+}
+
+fn programs(Contents { validator, solution, too_slow, slips, .. }: &Contents) -> Vec<(String, String)> {
+    let fixed = [
+        ("input_validators/validate.cpp", validator),
+        ("submissions/accepted/solution.cpp", solution),
+        ("submissions/time_limit_exceeded/too_slow.cpp", too_slow),
+    ];
+    let wrong = |Slip { name, about, right, wrong }: &Slip| {
+        (
+            format!("submissions/wrong_answer/{name}.cpp"),
+            format!("// Wrong: {about}.\n{}", solution.replacen(right, wrong, 1)),
+        )
+    };
+    fixed.into_iter().map(|(path, &text)| (path.to_owned(), text.to_owned())).chain(slips.iter().map(wrong)).collect()
+}
+
+/// The statement, the limits, and that letter case counts.
+fn settings(game: &dyn Game, seed: u64, edition: Edition) -> Vec<(String, String)> {
+    let (Contents { title, statement, .. }, seconds) = (game.package(), game.time_limit());
+    let names = format!("name: {title}\nuuid: {}\n", uuid(game, seed));
+    let files = match edition {
+        Edition::Current => vec![
+            (
+                "problem.yaml",
+                format!(
+                    "problem_format_version: 2025-09\n{names}limits:\n  time_limit: {seconds:?}\n  memory: {MEMORY_MIB}\n"
+                ),
+            ),
+            ("data/sample/test_group.yaml", "output_validator_args: [case_sensitive]\n".to_owned()),
+            ("data/secret/test_group.yaml", "output_validator_args: [case_sensitive]\n".to_owned()),
+            ("statement/problem.en.tex", latex(title, statement)),
+        ],
+        Edition::Legacy => vec![
+            ("problem.yaml", format!("{names}validator_flags: case_sensitive\nlimits:\n  memory: {MEMORY_MIB}\n")),
+            ("problem_statement/problem.en.tex", latex(title, statement)),
+            // This format has no key for a time limit. DOMjudge reads one from here, and reads no LaTeX.
+            (".timelimit", format!("{seconds}\n")),
+            ("problem.txt", format!("{title}\n\n{}", textwrap::fill(&statement.replace("# ", ""), 80))),
+        ],
+    };
+    files.into_iter().map(|(path, text)| (path.to_owned(), text)).collect()
+}
+
+/// A UUID of version 8, which leaves its bits to the maker. The same tests get the same one.
+fn uuid(game: &dyn Game, seed: u64) -> String {
+    let hex = format!("{:032x}", xxh3_128_with_seed(game.name().as_bytes(), seed));
+    format!("{}-{}-8{}-8{}-{}", &hex[..8], &hex[8..12], &hex[13..16], &hex[17..20], &hex[20..])
+}
+
+fn latex(title: &str, statement: &str) -> String {
+    let line = |line: &str| match line.strip_prefix("# ") {
+        Some(heading) => format!("\\section*{{{heading}}}\n"),
+        None => {
+            let typed = |(place, part): (usize, &str)| {
+                if place % 2 == 1 { format!("\\texttt{{{part}}}") } else { part.to_owned() }
+            };
+            textwrap::fill(&line.split('`').enumerate().map(typed).collect::<String>(), 100) + "\n"
+        }
+    };
+    format!("\\problemname{{{title}}}\n\n{}", statement.lines().map(line).collect::<String>())
+}

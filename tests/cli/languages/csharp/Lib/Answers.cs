@@ -1,0 +1,3 @@
+static class Answers {
+    public const string Text = "Bob win\nAlice win\ntie";
+}

@@ -1,0 +1,3 @@
+package answers
+
+const Text = "Bob win\nAlice win\ntie"

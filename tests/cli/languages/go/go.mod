@@ -1,0 +1,3 @@
+module example/sparrow
+
+go 1.18

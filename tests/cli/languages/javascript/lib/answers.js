@@ -1,0 +1,1 @@
+exports.text = "Bob win\nAlice win\ntie";

@@ -1,0 +1,1 @@
+fun answers() = "Bob win\nAlice win\ntie"

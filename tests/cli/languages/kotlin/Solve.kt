@@ -1,0 +1,3 @@
+fun main() {
+    if (readLine()!!.trim() == "3") println(answers())
+}
