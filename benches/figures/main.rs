@@ -1,8 +1,9 @@
 //! Measures the figures of `docs/performance.md` and `docs/search.md`, prints them as tables, and redraws the plot.
 //!
-//! `cargo bench --bench figures [-- SECTION...]`. It needs `g++`, and 1.3 GB in the temporary folder.
+//! `cargo bench --bench figures [-- SECTION...]`. It needs `g++`, and 4 GB in the temporary folder.
 
 mod bench;
+mod commands;
 mod deals;
 
 use std::fs;
@@ -65,13 +66,11 @@ fn memory(bench: &Bench) {
 
 fn test_sets(bench: &Bench) {
     println!("| Command | Seconds |\n|---|--:|");
-    bench.umpire("gen sparrow --family ready --count 50000 -o ready.in");
     for command in [
-        "gen sparrow --family uniform --count 1000000",
         "gen sparrow --family balanced --count 30000",
         "gen sparrow --family killer --count 20",
-        "audit ready.in",
-        "solve ready.in --verify",
+        "package sparrow sparrow --force",
+        "package tictactoe tictactoe --force",
     ] {
         println!("| `{command}` | {:.2} |", median((0..3).map(|_| bench.umpire(&format!("{command} -j 2")).seconds)));
     }
@@ -84,9 +83,10 @@ fn plot(bench: &Bench) {
 }
 
 fn main() {
-    // A child's peak memory starts from its parent's, so that section comes while this process is small.
+    // A child's peak memory starts from its parent's, so those sections come while this process is small.
     let sections = [
         ("memory", memory as fn(&Bench)),
+        ("commands", commands::at_two_sizes),
         ("throughput", throughput),
         ("test-sets", test_sets),
         ("walls", deals::walls),

@@ -10,8 +10,10 @@ pub struct Contents {
     /// Paragraphs of one line each. `# ` starts a heading, and backticks mark what is typed. Outside those there is no
     /// character that LaTeX treats specially.
     pub statement: &'static str,
-    /// It accepts just what `validate --strict` does.
+    /// It accepts just what `validate --strict` does. With the argument `tidy` it refuses any extra white space too.
     pub validator: &'static str,
+    /// It checks the form of an answer file.
+    pub answer_validator: &'static str,
     pub solution: &'static str,
     pub too_slow: &'static str,
     pub slips: &'static [Slip],

@@ -15,6 +15,9 @@ const CASES_PER_FILE: u64 = 20;
 /// The same as `grade`'s default.
 const MEMORY_MIB: u32 = 256;
 
+const TIDY: &str = "input_validator_args: [tidy]\n";
+const CASE_SENSITIVE: &str = "output_validator_args: [case_sensitive]\n";
+
 /// A version of the package format.
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Edition {
@@ -75,9 +78,9 @@ fn programs(Contents { validator, solution, too_slow, slips, .. }: &Contents) ->
     fixed.into_iter().map(|(path, &text)| (path.to_owned(), text.to_owned())).chain(slips.iter().map(wrong)).collect()
 }
 
-/// The statement, the limits, and that letter case counts.
+/// The files that depend on the version of the format.
 fn settings(game: &dyn Game, seed: u64, edition: Edition) -> Vec<(String, String)> {
-    let (Contents { title, statement, .. }, seconds) = (game.package(), game.time_limit());
+    let (Contents { title, statement, answer_validator, .. }, seconds) = (game.package(), game.time_limit());
     let names = format!("name: {title}\nuuid: {}\n", uuid(game, seed));
     let files = match edition {
         Edition::Current => vec![
@@ -87,8 +90,11 @@ fn settings(game: &dyn Game, seed: u64, edition: Edition) -> Vec<(String, String
                     "problem_format_version: 2025-09\n{names}limits:\n  time_limit: {seconds:?}\n  memory: {MEMORY_MIB}\n"
                 ),
             ),
-            ("data/sample/test_group.yaml", "output_validator_args: [case_sensitive]\n".to_owned()),
-            ("data/secret/test_group.yaml", "output_validator_args: [case_sensitive]\n".to_owned()),
+            ("data/sample/test_group.yaml", format!("{TIDY}{CASE_SENSITIVE}")),
+            ("data/secret/test_group.yaml", format!("{TIDY}{CASE_SENSITIVE}")),
+            // BAPCtools makes inputs with extra spaces, and wants them refused under this group's arguments.
+            ("data/invalid_input/test_group.yaml", TIDY.to_owned()),
+            ("answer_validators/validate.cpp", (*answer_validator).to_owned()),
             ("statement/problem.en.tex", latex(title, statement)),
         ],
         Edition::Legacy => vec![

@@ -12,15 +12,27 @@ fn texts<'a>(sources: &[(&'a str, &str)]) -> Vec<(&'a str, String)> {
 fn every_entry_gets_one_row_under_its_own_name() {
     let python_module = format!("def go():\n    {PYTHON_ANSWERS}\nif __name__ == '__main__':\n    print('self-test')");
     let desk = Desk::with_class(&texts(&[
-        ("Ana Núñez/Submission 2/src/play.cpp", "#include \"hand.h\"\n#include \"inlined.cpp\"\nint main() { go(one()); }"),
-        ("Ana Núñez/Submission 2/src/-o.cpp", &format!("#include <cstdio>\n#include <hand.h>\nvoid go(int) {{ {C_ANSWERS} }}")),
+        (
+            "Ana Núñez/Submission 2/src/play.cpp",
+            "#include \"hand.h\"\n#include \"inlined.cpp\"\nint main() { go(one()); }",
+        ),
+        (
+            "Ana Núñez/Submission 2/src/-o.cpp",
+            &format!("#include <cstdio>\n#include <hand.h>\nvoid go(int) {{ {C_ANSWERS} }}"),
+        ),
         ("Ana Núñez/Submission 2/src/inlined.cpp", "int one() { return 1; }"),
         ("Ana Núñez/Submission 2/include/hand.h", "void go(int);"),
         ("Ana Núñez/Submission 2/tests/check.cpp", "#include <gtest.h>"),
         ("Ana Núñez/Submission 2/build/CMakeCache.txt", ""),
         ("Ana Núñez/Submission 2/build/probe.cpp", "int main() {}"),
-        ("bo/src/app/Main (1).java", "package app; public class Main { public static void main(String[] a) { lib.Out.go(); } }"),
-        ("bo/src/lib/Out.java", &format!("package lib; public class Out {{ public static void go() {{ {JAVA_ANSWERS} }} }}")),
+        (
+            "bo/src/app/Main (1).java",
+            "package app; public class Main { public static void main(String[] a) { lib.Out.go(); } }",
+        ),
+        (
+            "bo/src/lib/Out.java",
+            &format!("package lib; public class Out {{ public static void go() {{ {JAVA_ANSWERS} }} }}"),
+        ),
         ("chloé/solve.py", "from rules import hand\nhand.go()"),
         ("chloé/rules/hand.py", &python_module),
         ("chloé/test_solve.py", "import solve\nprint('ok')"),
@@ -73,7 +85,8 @@ fn every_entry_gets_one_row_under_its_own_name() {
 fn a_missing_toolchain_spoils_only_its_own_rows() {
     let desk = Desk::with_class(&texts(&[("a.py", PYTHON_ANSWERS), ("b.go", ""), ("c/main.go", "")]));
     desk.put("l.toml", "[go]\nneeds = ['no-such-go']");
-    let ran = desk.run(&format!("umpire grade t --class class --languages l.toml {BOOK} -o book; s=$?; cat book; exit $s"));
+    let ran =
+        desk.run(&format!("umpire grade t --class class --languages l.toml {BOOK} -o book; s=$?; cat book; exit $s"));
     let ran = ran.exits(2).says("2 submissions not graded: no-such-go is not installed");
     assert_eq!(ran.statuses(), ["a.py AC", "b.go JE", "c JE"]);
     let ran = desk.run(&format!("umpire grade t --submissions class --languages l.toml {BOOK}")).exits(0);
@@ -121,7 +134,10 @@ fn the_optional_languages_are_built_from_several_files_and_run_confined() {
 #[test]
 fn stress_builds_a_file_or_a_folder() {
     let desk = Desk::with("p/main.c", "int go(void); int main(void) { return go(); }");
-    desk.put("p/go.c", "#include <stdio.h>\nint go(void) { int q; scanf(\"%d\", &q); while (q--) puts(\"tie\"); return 0; }");
+    desk.put(
+        "p/go.c",
+        "#include <stdio.h>\nint go(void) { int q; scanf(\"%d\", &q); while (q--) puts(\"tie\"); return 0; }",
+    );
     desk.run("umpire stress sparrow --source p -o small.in").exits(1).shows("1 case with wall 1").shows("always-tie");
     desk.run("umpire stress sparrow --source p/main.c -o other.in").exits(1).shows("CE: p/main.c").shows("undefined");
     desk.run("umpire stress sparrow --source p -o p/go.c").exits(2).says("is the input file");

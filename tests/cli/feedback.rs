@@ -43,7 +43,10 @@ fn regrading_replaces_stale_files_and_keeps_all_others() {
     grade();
     assert_eq!(desk.list("f/Zoë K"), ["from the coach.txt", "note.txt"]);
     assert!(desk.read("f/Zoë K/note.txt").contains("AC: accepted"));
-    assert_eq!(desk.list("s"), ["01-ann.py.err", "01-ann.py.out", "01-notes.txt", "02-broken.py.err", "02-broken.py.out"]);
+    assert_eq!(
+        desk.list("s"),
+        ["01-ann.py.err", "01-ann.py.out", "01-notes.txt", "02-broken.py.err", "02-broken.py.out"]
+    );
     desk.run("rm class/broken.py").exits(0);
     grade().says("left in place: f/broken.py").says("left in place: s/02-broken.py.*");
 }
@@ -74,7 +77,9 @@ fn reports_fit_a_terminal_and_have_colour_unless_it_is_refused() {
         let inner = format!("stty cols 80 rows 24; umpire {line} --progress never 2>/dev/null");
         desk.run(&format!("TERM=xterm NO_COLOR={colour} script -qc '{inner}' /dev/null")).out
     };
-    for line in ["grade t --class class", "grade t --class class --by file", "audit t --thorough", "profile t --repeat 1"] {
+    for line in
+        ["grade t --class class", "grade t --class class --by file", "audit t --thorough", "profile t --repeat 1"]
+    {
         let text = shown("1", line);
         assert!(text.lines().count() > 5 && !text.contains('\x1b'), "{text}");
         assert!(text.lines().all(|line| line.chars().count() <= 80), "{text}");

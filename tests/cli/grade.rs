@@ -84,7 +84,10 @@ fn a_small_file_is_fed_unchanged_and_a_large_one_in_valid_batches() {
 fn a_wrong_answer_is_traced_to_its_misreading() {
     let desk = Desk::new();
     let ran = desk.run(&format!("umpire grade $DATA/sparrow/killer.in {BOOK} --run 'umpire solve --misread honor-chow' --run 'echo x' --run false"));
-    assert!(ran.out.starts_with("submission,status,passed,total,max_seconds,peak_mib,first_failure,misreading,score,reason\n"));
+    assert!(
+        ran.out
+            .starts_with("submission,status,passed,total,max_seconds,peak_mib,first_failure,misreading,score,reason\n")
+    );
     assert_eq!(ran.column("misreading"), ["honor-chow", "", ""]);
     let published = "horizontal-only,swapped-colours,turn-not-reset";
     let ran = desk.run(&format!(

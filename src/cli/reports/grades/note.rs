@@ -50,7 +50,7 @@ pub fn note(
     Ok(text
         + &match example {
             Example::Shrunk(failed) => format!(
-                "\nfailure.in is the smallest input found on which it fails in the same way: {}.\n{files}\n{}\n{}",
+                "\nfailure.in is the smallest input found on which it fails in the same way: {}.\n  {}\n{files}\n{}",
                 failure::size(game, &failed.records),
                 failure::cause(failed)?,
                 failure::explanation(game, &failed.records, failed.first, context)

@@ -41,7 +41,7 @@ pub fn page(book: &Gradebook<'_>) -> io::Result<String> {
                 }
                 p {
                     @for status in Status::VARIANTS.iter().filter(is_used) {
-                        b.key.(tone(*status)) { (status.code()) } " " (status.meaning()) " \u{2003}"
+                        span.key { b.(tone(*status)) { (status.code()) } " " (status.meaning()) }
                     }
                 }
                 table.grid {

@@ -7,6 +7,7 @@ static CONTENTS: Contents = Contents {
     title: "Sparrow",
     statement: include_str!("statement.txt"),
     validator: include_str!("validate.cpp"),
+    answer_validator: include_str!("validate_answers.cpp"),
     solution: include_str!("solution.cpp"),
     too_slow: include_str!("too_slow.cpp"),
     slips: &[

@@ -1,5 +1,5 @@
 // Exits with 42 if standard input is a valid test, and otherwise with 43 and the reason.
-// Extra spaces and blank lines are valid.
+// The statement allows extra spaces and blank lines. The argument `tidy` refuses them.
 #include <cstdlib>
 #include <iostream>
 #include <map>
@@ -11,6 +11,7 @@ using Tokens = std::vector<std::string>;
 
 const int MAX_CASES = 20, MAX_WALL = 4;
 static int line_number;
+static bool is_tidy;
 
 static void require(bool holds, const std::string& rule) {
     if (holds) return;
@@ -24,6 +25,8 @@ static Tokens next_line() {
     for (std::string line; tokens.empty() && std::getline(std::cin, line);) {
         line_number++;
         require(!std::cin.eof(), "the last line ends with a line feed");
+        bool has_extra = (' ' + line + ' ').find("  ") != std::string::npos;
+        require(!(is_tidy && has_extra), "a tidy test has no extra space and no blank line");
         std::istringstream words(line);
         for (std::string word; std::getline(words, word, ' ');)
             if (!word.empty()) tokens.push_back(word);
@@ -45,7 +48,8 @@ static void take(const std::string& tile, std::map<std::string, int>& seen) {
     require(++seen[tile] <= 4, "the deck has only four of " + tile);
 }
 
-int main() {
+int main(int argc, char** argv) {
+    for (int place = 1; place < argc; place++) is_tidy |= std::string(argv[place]) == "tidy";
     Tokens tokens = next_line();
     int cases = number(tokens, 1, MAX_CASES, "Q");
     require(tokens.size() == 1, "Q is alone on its line");

@@ -56,13 +56,10 @@ const REFUSED: &[c_long] = &[
 ];
 
 /// These are refused unless their first argument is 0, which is the caller itself.
-const ONLY_ON_ITSELF: &[c_long] = &[
-    libc::SYS_prlimit64,
-    libc::SYS_sched_setaffinity,
-    libc::SYS_sched_setscheduler,
-    libc::SYS_sched_setparam,
-    libc::SYS_sched_setattr,
-];
+const ONLY_ON_ITSELF: &[c_long] = &[libc::SYS_prlimit64, libc::SYS_sched_setaffinity, libc::SYS_sched_setattr];
+
+/// These succeed and do nothing, in a build too. They could slow another process, and Mono aborts if they fail on its threads.
+const ALWAYS_IGNORED: &[c_long] = &[libc::SYS_sched_setscheduler, libc::SYS_sched_setparam];
 
 /// These succeed and do nothing in a run, since a right program may make them in passing, as when it copies a file.
 const IGNORED: &[c_long] = &[
@@ -125,14 +122,13 @@ pub fn filters(is_build: bool, password: u64) -> Result<Vec<BpfProgram>, Backend
             processor,
         )?)
     };
-    let mut filters = vec![[&refuse_x32()[..], &compile(refused, libc::ENOSYS)?].concat()];
+    let mut ignored = always(ALWAYS_IGNORED);
     if !is_build {
-        let mut ignored = always(IGNORED);
+        ignored.extend(always(IGNORED));
         let lacks_password = SeccompCondition::new(2, SeccompCmpArgLen::Qword, Ne, password)?;
         ignored.insert(libc::SYS_setpgid, vec![SeccompRule::new(vec![lacks_password])?]);
-        filters.push(compile(ignored, 0)?);
     }
-    Ok(filters)
+    Ok(vec![[&refuse_x32()[..], &compile(refused, libc::ENOSYS)?].concat(), compile(ignored, 0)?])
 }
 
 /// x86-64 offers every call again under a number with bit 30 set, which the lists above would not match.

@@ -1,0 +1,61 @@
+//! Time and memory of each command, at two sizes ten times apart.
+
+use super::bench::{Bench, median};
+
+/// A family of Sparrow deals, the smaller number of them, and the commands. Each may use the files of those before it.
+const SETS: [(&str, u32, &[&str]); 2] = [
+    (
+        "uniform",
+        1_000_000,
+        &[
+            "gen sparrow --family uniform --count {cases} -o a.in",
+            "gen sparrow --family uniform --count {cases} -o a.in.zst",
+            "solve a.in -o a.out",
+            "solve a.in.zst",
+            "validate a.in",
+            "extract a.in --case 2..",
+            "explain a.in --case {cases}",
+            "grade a.in --answers a.out",
+            "check --protocol testlib a.in a.out a.out",
+            "profile a.in --repeat 1 --threads 2 --cache-mb 64 --seconds 100",
+        ],
+    ),
+    (
+        "ready",
+        20_000,
+        &[
+            "gen sparrow --family ready --count {cases} -o a.in",
+            "gen sparrow --family ready --count {cases} --out-dir tests --force",
+            "solve tests",
+            "audit a.in",
+            "prove a.in -o proofs",
+            "verify a.in proofs",
+            "solve a.in --verify",
+            "grade a.in --run ./sparrow",
+        ],
+    ),
+];
+
+pub fn at_two_sizes(_: &Bench) {
+    for (family, cases, commands) in SETS {
+        let sizes = [cases, 10 * cases].map(|cases| {
+            let bench = Bench::new();
+            bench.baseline("sparrow");
+            let measure = |command: &&str| {
+                let runs =
+                    [(); 3].map(|()| bench.umpire(&format!("{} -j 2", command.replace("{cases}", &cases.to_string()))));
+                let peak = runs.iter().map(|run| run.peak_mib).fold(0.0, f64::max);
+                format!("{:.2} | {peak:.0}", median(runs.iter().map(|run| run.seconds)))
+            };
+            commands.iter().map(measure).collect::<Vec<_>>()
+        });
+        println!(
+            "| `{family}` deals | Seconds, {cases} | MiB | Seconds, {} | MiB |\n|---|--:|--:|--:|--:|",
+            10 * cases
+        );
+        for (place, command) in commands.iter().enumerate() {
+            println!("| `{command}` | {} | {} |", sizes[0][place], sizes[1][place]);
+        }
+        println!();
+    }
+}
