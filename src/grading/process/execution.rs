@@ -87,8 +87,8 @@ impl Execution {
         const SHOWN_BYTES: usize = 160;
         // Go starts with the name of the package, after a `#`.
         let lines = || self.errors.lines().map(|line| line.trim()).filter(|line| !matches!(line, [] | [b'#', ..]));
-        let signs = ["error", "Error", "Exception", "undefined reference", "multiple definition"];
-        let is_error = |line: &&[u8]| signs.iter().any(|word| line.contains_str(word));
+        let signs = ["error", "Error", "ERROR", "Exception", "undefined reference", "multiple definition"];
+        let is_error = |line: &&[u8]| !line.ends_with(b":") && signs.iter().any(|word| line.contains_str(word));
         let line = lines().find(is_error).or_else(|| lines().next())?;
         Some(crate::input::printable(&line[..line.len().min(SHOWN_BYTES)]))
     }

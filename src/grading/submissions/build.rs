@@ -89,9 +89,8 @@ impl Builder<'_> {
         ];
         let readable = toolchain.homes.iter().cloned().chain([folder.path().to_owned()]);
         let confinement = self.policy.map(|policy| policy.confinement(readable, &toolchain.search_path));
-        let environment = language.environment.iter();
-        let environment: Vec<_> =
-            environment.map(|(name, value)| (name.clone(), filled(value, &values).join(":"))).collect();
+        let own = language.environment.iter().map(|(name, value)| (name.clone(), filled(value, &values).join(":")));
+        let environment: Vec<_> = toolchain.environment().into_iter().chain(own).collect();
         let launch = |words: &[String], place| Launch {
             words: command(words, &values, toolchain),
             environment: environment.clone(),

@@ -40,6 +40,12 @@ impl Toolchain {
         }
         Ok(found)
     }
+
+    /// The variables that its commands need. Conda's wrappers find the real commands through one.
+    pub fn environment(&self) -> Option<(String, String)> {
+        let prefix = self.homes.iter().find(|home| home.join("conda-meta").is_dir())?;
+        Some(("CONDA_PREFIX".to_owned(), prefix.to_str()?.to_owned()))
+    }
 }
 
 /// A command in a `bin` folder belongs to the folder above that. Any other stands alone.
