@@ -8,7 +8,7 @@ use crate::game::Family::{Dense, Killer, Ready, Uniform};
 use crate::game::{Context, Dice, Method, Misreadings, Preceding};
 use crate::games::sparrow::explain::best_play::{Valuation, best_play};
 use crate::games::sparrow::rules::{DEALT, Side, Table, Tile, record_of};
-use crate::games::sparrow::search::solve::winner;
+use crate::games::sparrow::search::solve::{self, search_fully, winner};
 use crate::games::sparrow::search::{Position, Question, Reply, Search};
 use crate::{Deal, Verdict};
 
@@ -22,6 +22,13 @@ fn solve(record: &[u8], mut context: Context<'_>) -> Verdict {
 /// The tuned search, on a budget that a few long deals exceed.
 fn bounded(record: &[u8], cache: Option<&Cache>) -> Verdict {
     solve(record, Context { cache, node_limit: Some(30_000), ..Context::default() })
+}
+
+/// The full search alone, since only it uses the cache.
+fn cached(record: &[u8], cache: &Cache, node_limit: u64) -> Verdict {
+    let deal = Deal::from_record(record).unwrap();
+    let context = &mut Context { cache: Some(cache), node_limit: Some(node_limit), ..Context::default() };
+    search_fully(&Position::of(&deal), deal.wall(), context).map_or(Verdict::Unknown, solve::verdict_of)
 }
 
 /// An undecided deal proves nothing, so it is rejected. Too many rejections fail the test.
@@ -95,8 +102,8 @@ proptest! {
         let (expected, cold) = (bounded(&record, None), Cache::new(1 << 16).unwrap());
         for cache in [&cold, &CACHES[0], &CACHES[1]] {
             // An abandoned search leaves only proofs behind.
-            let abandoned = solve(&record, Context { cache: Some(cache), node_limit: Some(limit), ..Context::default() });
-            for found in [abandoned].into_iter().filter(|&found| found != Verdict::Unknown).chain([(); 2].map(|()| bounded(&record, Some(cache)))) {
+            let abandoned = cached(&record, cache, limit);
+            for found in [abandoned].into_iter().filter(|&found| found != Verdict::Unknown).chain([(); 2].map(|()| cached(&record, cache, 30_000))) {
                 agree(found, expected)?;
             }
         }
@@ -107,7 +114,7 @@ proptest! {
     fn entries_hold_across_similar_deals(record in records(sparrow(), &[Ready, Dense], 8..=12), seed: u64) {
         let (mut record, mut dice) = (record, Dice::new(seed, 0, 0));
         for _ in 0..6 {
-            agree(bounded(&record, Some(&CACHES[0])), bounded(&record, None))?;
+            agree(cached(&record, &CACHES[0], 30_000), bounded(&record, None))?;
             let wall = &mut record[DEALT + 1..];
             wall.swap(dice.below(wall.len()), wall.len() - 1);
             record = sparrow().mutate(&record, &mut dice);

@@ -69,7 +69,7 @@ impl Game for Sparrow {
     }
 
     fn is_sound(&self, record: &[u8]) -> bool {
-        Deal::from_record(record).is_some()
+        Deal::with_record(record, |_| ()).is_some()
     }
 
     fn diagnose(&self, record: &Span) -> Vec<Error> {
@@ -77,12 +77,8 @@ impl Game for Sparrow {
     }
 
     fn solve(&self, record: &[u8], context: &mut Context<'_>) -> Option<Answer> {
-        let deal = Deal::from_record(record)?;
-        Some(Answer {
-            verdict: search::solve::verdict(&deal, context),
-            extent: self.extent(record),
-            winning_move: None,
-        })
+        let verdict = Deal::with_record(record, |deal| search::solve::verdict(deal, context))?;
+        Some(Answer { verdict, extent: self.extent(record), winning_move: None })
     }
 
     fn write_answer(&self, _case: u64, phrase: &str, out: &mut Vec<u8>) {

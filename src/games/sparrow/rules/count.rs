@@ -4,73 +4,105 @@ use super::deal::{DEALT, HAND_TILES};
 use super::hand::Hand;
 use super::tile::Tile;
 
-/// The four hands, unless a token of theirs or of the wall is no tile, or is a fifth copy.
+/// Fills in the four hands and returns all their tiles together, unless a token is no tile or is a fifth copy.
 #[inline]
-pub fn hands(dealt: &[u8; DEALT], wall: &[u8]) -> Option<[Hand; 4]> {
+pub fn hands(dealt: &[u8; DEALT], hands: &mut [Hand; 4]) -> Option<Hand> {
     #[cfg(target_arch = "x86_64")]
     if is_x86_feature_detected!("avx2") {
         // SAFETY: the processor has the feature that the function is compiled for.
-        return unsafe { avx2::hands(dealt, wall) };
+        return unsafe { avx2::hands(dealt, hands) };
     }
-    scalar(dealt, wall)
+    scalar(dealt, hands)
 }
 
-fn scalar(dealt: &[u8; DEALT], wall: &[u8]) -> Option<[Hand; 4]> {
-    let tiles = |codes: &[u8]| codes.iter().map(|&code| Tile::from_code_or_blank(code)).collect::<Hand>();
-    let mut all = Hand::EMPTY;
-    for &code in dealt.iter().chain(wall) {
-        let kind = Tile::from_code(code)?.bit();
-        all = Some(all.plus(kind)).filter(|_| all.at_least(4) & kind == 0)?;
+fn scalar(dealt: &[u8; DEALT], hands: &mut [Hand; 4]) -> Option<Hand> {
+    for (hand, codes) in hands.iter_mut().zip(dealt.chunks(HAND_TILES)) {
+        *hand = codes.iter().map(|&code| Tile::from_code_or_blank(code)).collect();
     }
-    Some(std::array::from_fn(|seat| tiles(&dealt[seat * HAND_TILES..][..HAND_TILES])))
+    dealt.iter().try_fold(Hand::EMPTY, |all, &code| all.checked_plus(Tile::from_code(code)?))
 }
 
-/// Keeps a byte of count for each kind, so that adding a tile is one sum, and each mask of a hand one comparison.
+/// Has a lane for each seat, and adds up the tiles' masks in binary.
 #[cfg(target_arch = "x86_64")]
 mod avx2 {
     use std::arch::x86_64::*;
 
+    use bytemuck::must_cast;
+
     use super::{DEALT, HAND_TILES, Hand, Tile};
-    use crate::games::sparrow::rules::COPIES;
+    use crate::games::sparrow::rules::{KINDS, SUITED};
 
-    type Counts = [__m256i; 2];
-
-    /// The counts of each token code by itself. One that is no tile counts as five blanks.
-    static ALONE: [Counts; 256] = {
-        let mut table = [[0_u8; 64]; 256];
-        let mut code = 0;
-        while code < 256 {
-            let position = Tile::from_code_or_blank(code as u8).position();
-            table[code][position] = if position == 0 { COPIES + 1 } else { 1 };
-            code += 1;
+    const FIRST_HONOR: usize = 27;
+    const LAST_SUITED: Tile = Tile::from_index(FIRST_HONOR - 1);
+    /// A suited tile's code is its position and this.
+    const SUITED_BASE: u8 = LAST_SUITED.code() - LAST_SUITED.position() as u8;
+    /// The honors' codes and their positions, by the low four bits of the code, in which they all differ.
+    const HONORS: [[[u8; 16]; 2]; 2] = {
+        let (mut codes, mut positions, mut index) = ([0; 16], [0; 16], FIRST_HONOR);
+        while index < KINDS {
+            let tile = Tile::from_index(index);
+            (codes[tile.code() as usize % 16], positions[tile.code() as usize % 16]) =
+                (tile.code(), tile.position() as u8);
+            index += 1;
         }
-        bytemuck::must_cast(table)
+        [[codes; 2], [positions; 2]]
     };
 
     #[target_feature(enable = "avx2")]
-    pub fn hands(dealt: &[u8; DEALT], wall: &[u8]) -> Option<[Hand; 4]> {
-        let sum = |[a, b]: Counts, [c, d]: Counts| [_mm256_adds_epi8(a, c), _mm256_adds_epi8(b, d)];
-        let count = |codes: &[u8]| {
-            let mut counts = [_mm256_setzero_si256(); 2];
-            for &code in codes {
-                counts = sum(counts, ALONE[usize::from(code)]);
-            }
-            counts
+    pub fn hands(dealt: &[u8; DEALT], hands: &mut [Hand; 4]) -> Option<Hand> {
+        let (and, or, xor) =
+            (|a, b| _mm256_and_si256(a, b), |a, b| _mm256_or_si256(a, b), |a, b| _mm256_xor_si256(a, b));
+        let (zero, bytes) = (_mm256_setzero_si256(), |byte: u8| _mm256_set1_epi8(byte as i8));
+        // Eight of each seat's tiles. What is no tile gets a position that is no kind's.
+        let positions = |first: usize| {
+            let seat = |seat: usize| bytemuck::pod_read_unaligned::<u64>(&dealt[seat * HAND_TILES + first..][..8]);
+            let codes: __m256i = must_cast([seat(0), seat(1), seat(2), seat(3)]);
+            let look_up = |table: usize| _mm256_shuffle_epi8(must_cast(HONORS[table]), codes);
+            let suited = _mm256_subs_epu8(codes, bytes(SUITED_BASE));
+            let is_past = _mm256_cmpgt_epi8(suited, bytes(LAST_SUITED.position() as u8));
+            or(_mm256_andnot_si256(is_past, suited), and(_mm256_cmpeq_epi8(look_up(0), codes), look_up(1)))
         };
-        let over = |[low, high]: Counts, least: u8| {
-            let mask =
-                |half| u64::from(_mm256_movemask_epi8(_mm256_cmpgt_epi8(half, _mm256_set1_epi8(least as i8))) as u32);
-            mask(low) | mask(high) << 32
+        let (front, back) = (positions(0), positions(HAND_TILES - 8));
+        let tile = |positions, place: i64| {
+            let pick = _mm256_set_epi64x(!0xff | (place + 8), !0xff | place, !0xff | (place + 8), !0xff | place);
+            [_mm256_sllv_epi64(_mm256_set1_epi64x(1), _mm256_shuffle_epi8(positions, pick)), zero, zero, zero]
         };
-        let (mut hands, mut all) = ([Hand::EMPTY; 4], count(wall));
-        for (hand, codes) in hands.iter_mut().zip(dealt.as_chunks::<HAND_TILES>().0) {
-            let counts = count(codes);
-            (*hand, all) = (
-                Hand::from_masks([over(counts, 0), over(counts, 1), over(counts, 2), over(counts, 3)]),
-                sum(all, counts),
-            );
+        // The planes are the ones, twos and fours of each count, and whether it has passed seven.
+        let sum = |a: [__m256i; 4], b: [__m256i; 4]| {
+            let add = |a, b, carry| (xor(xor(a, b), carry), or(and(a, b), and(xor(a, b), carry)));
+            let (ones, carry) = add(a[0], b[0], zero);
+            let (twos, carry) = add(a[1], b[1], carry);
+            let (fours, carry) = add(a[2], b[2], carry);
+            [ones, twos, fours, or(or(a[3], b[3]), carry)]
+        };
+        let pair = |positions, place| sum(tile(positions, place), tile(positions, place + 1));
+        let each = sum(sum(sum(pair(front, 0), pair(front, 2)), sum(pair(front, 4), pair(front, 6))), pair(back, 6));
+        let swap = |plane| _mm256_shuffle_epi32::<0x4e>(plane);
+        let halves = sum(each, [swap(each[0]), swap(each[1]), swap(each[2]), swap(each[3])]);
+        let swap = |plane| _mm256_permute4x64_epi64::<0x4e>(plane);
+        let all = sum(halves, [swap(halves[0]), swap(halves[1]), swap(halves[2]), swap(halves[3])]);
+
+        let masks = |[ones, twos, fours, _]: [__m256i; 4]| {
+            [or(or(ones, twos), fours), or(twos, fours), or(and(ones, twos), fours), fours]
+        };
+        let [one, two, three, four] = masks(each);
+        let (low, high) = (|a, b| _mm256_unpacklo_epi64(a, b), |a, b| _mm256_unpackhi_epi64(a, b));
+        for (seat, (a, b)) in
+            [(low(one, two), low(three, four)), (high(one, two), high(three, four))].into_iter().enumerate()
+        {
+            hands[seat] = Hand::from_masks(must_cast(_mm256_permute2x128_si256::<0x20>(a, b)));
+            hands[seat + 2] = Hand::from_masks(must_cast(_mm256_permute2x128_si256::<0x31>(a, b)));
         }
-        (over(all, COPIES) == 0).then_some(hands)
+        let first = |plane| must_cast::<__m256i, [u64; 4]>(plane)[0];
+        let [one, two, three, four] = masks(all);
+        let fifths = or(all[3], and(all[2], or(all[0], all[1])));
+        let kinds = SUITED | 0x7f << Tile::from_index(FIRST_HONOR).position();
+        (first(fifths) | first(one) & !kinds == 0).then_some(Hand::from_masks([
+            first(one),
+            first(two),
+            first(three),
+            first(four),
+        ]))
     }
 }
 
@@ -81,20 +113,35 @@ mod tests {
     use super::*;
     use crate::testing::seeded;
 
+    fn both(dealt: &[u8; DEALT]) -> [Option<(Hand, [Hand; 4])>; 2] {
+        [hands, scalar].map(|count| {
+            let mut each = [Hand::EMPTY; 4];
+            count(dealt, &mut each).map(|all| (all, each))
+        })
+    }
+
+    #[test]
+    fn vector_and_scalar_agree_on_every_code_in_every_place() {
+        for (place, code) in (0..DEALT).flat_map(|place| (0..=255).map(move |code| (place, code))) {
+            let mut dealt = std::array::from_fn(|index| Tile::from_index(index % 34).code());
+            dealt[place] = code;
+            let [vector, scalar] = both(&dealt);
+            assert_eq!((vector, vector.is_some()), (scalar, Tile::from_code(code).is_some()), "{place} {code}");
+        }
+    }
+
     proptest! {
         #![proptest_config(seeded(3000))]
 
         #[test]
         fn vector_and_scalar_agree(
             mut codes in Just(Tile::all().flat_map(|tile| [tile.code(); 4]).collect::<Vec<_>>()).prop_shuffle(),
-            len in DEALT..=136,
-            damage in prop::option::of((0..136_usize, 1..136_usize, any::<u8>())),
+            (at, count, step) in (0..DEALT, prop_oneof![0..6_usize, 0..=DEALT], 1..12_usize),
         ) {
-            if let Some((at, count, code)) = damage {
-                codes.iter_mut().skip(at).take(if count % 2 == 0 { count } else { 1 }).for_each(|old| *old = code);
-            }
-            let (dealt, wall) = codes[..len].split_first_chunk().unwrap();
-            prop_assert_eq!(hands(dealt, wall), scalar(dealt, wall));
+            let repeated = codes[at];
+            (0..count).for_each(|copy| codes[(at + copy * step) % DEALT] = repeated);
+            let [vector, scalar] = both(codes.first_chunk().unwrap());
+            prop_assert_eq!(vector, scalar);
         }
     }
 }

@@ -75,16 +75,22 @@ impl Deal {
     }
 
     /// The deal that a record holds, if it is legal.
-    #[inline(always)]
     pub(crate) fn from_record(record: &[u8]) -> Option<Self> {
-        let (dealt, rest) = record.split_first_chunk::<DEALT>()?;
+        Self::with_record(record, Self::clone)
+    }
+
+    /// What `then` makes of that deal. This saves moving it, which costs as much as a tenth of solving a shuffled one.
+    #[inline(always)]
+    pub(crate) fn with_record<T>(record: &[u8], then: impl FnOnce(&Self) -> T) -> Option<T> {
+        let (&dealt, rest) = record.split_first_chunk::<DEALT>()?;
         let (&wall_len, wall) = rest.split_first().filter(|(len, wall)| usize::from(**len) == wall.len())?;
-        let hands = BySeat(super::count::hands(dealt, wall)?);
-        let mut deal = Self { hands, dealt: *dealt, wall: [Tile::BLANK; MAX_WALL], wall_len };
+        let mut deal = Self { hands: BySeat::default(), dealt, wall: [Tile::BLANK; MAX_WALL], wall_len };
+        let mut all = super::count::hands(record.first_chunk()?, &mut deal.hands.0)?;
         for (tile, &code) in deal.wall.get_mut(..wall.len())?.iter_mut().zip(wall) {
-            *tile = Tile::from_code_or_blank(code);
+            *tile = Tile::from_code(code)?;
+            all = all.checked_plus(*tile)?;
         }
-        Some(deal)
+        Some(then(&deal))
     }
 
     pub(crate) fn record(&self) -> Vec<u8> {

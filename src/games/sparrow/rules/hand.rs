@@ -30,6 +30,12 @@ impl Hand {
         Self([one | kinds, two | one & kinds, three | two & kinds, four | three & kinds])
     }
 
+    /// With this tile, unless it is a fifth copy.
+    #[inline]
+    pub fn checked_plus(self, tile: Tile) -> Option<Self> {
+        (self.0[3] & tile.bit() == 0).then(|| self.plus(tile.bit()))
+    }
+
     /// With one less of each kind in `kinds` that it has.
     #[inline]
     #[must_use]
@@ -93,14 +99,6 @@ impl Hand {
         self.0.into_iter().flat_map(Tile::each)
     }
 
-    /// Both hands together. A fifth copy is dropped.
-    #[inline]
-    #[must_use]
-    pub fn sum(self, other: Self) -> Self {
-        let ([a1, a2, a3, a4], [b1, b2, b3, b4]) = (self.0, other.0);
-        Self([a1 | b1, a2 | b2 | a1 & b1, a3 | b3 | a2 & b1 | a1 & b2, a4 | b4 | a3 & b1 | a2 & b2 | a1 & b3])
-    }
-
     /// The kinds of which this hand has more than `other`.
     #[inline]
     pub fn beyond(&self, other: &Self) -> u64 {
@@ -129,10 +127,9 @@ impl Hand {
         suited & suited >> 1 & suited >> 2
     }
 
-    /// Whether some three tiles are a set.
-    #[inline]
-    pub fn has_a_set(&self) -> bool {
-        self.runs() | self.0[2] != 0
+    /// Whether it has so many sets without a tile in common.
+    pub fn has_sets(&self, sets: u8) -> bool {
+        self.take_sets(sets, !0).is_some()
     }
 
     /// False only if the hand has no two sets without a tile in common. It takes no branch.
@@ -143,6 +140,13 @@ impl Hand {
         let (runs, triples) = (self.runs(), self.0[2]);
         let second_run = self.minus(7 * (runs & runs.wrapping_neg())).runs();
         (second_run | triples & triples.wrapping_sub(1) != 0) | (runs != 0) & (triples != 0)
+    }
+
+    /// The kinds that it has twice, and those within two places of one of its suited tiles.
+    #[inline]
+    pub fn neighbours(&self) -> u64 {
+        let suited = self.0[0] & SUITED;
+        self.0[1] | suited << 1 | suited >> 1 | suited << 2 | suited >> 2
     }
 
     /// The kinds that would make a set with two tiles of the hand.

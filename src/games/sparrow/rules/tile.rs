@@ -95,7 +95,7 @@ impl Tile {
     }
 
     /// The tile's token.
-    pub(crate) fn code(self) -> u8 {
+    pub(crate) const fn code(self) -> u8 {
         CODES[self.index()]
     }
 

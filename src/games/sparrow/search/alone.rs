@@ -83,6 +83,8 @@ impl Alone<'_> {
         let wanted = last.waits | last.claims() | next.waits | next.claims();
         let safe = self.dealt[last.seat.next()].at_least(1) & !wanted;
         let spends = wanted & tile.bit() != 0;
-        spends & bits(safe).nth(spent as usize).is_none() || self.draw(next, last, drawn + 1, spent + u32::from(spends))
+        let has_plenty = (spent < 2) & (safe & safe.wrapping_sub(1) != 0);
+        !has_plenty && spends && safe.count_ones() <= spent
+            || self.draw(next, last, drawn + 1, spent + u32::from(spends))
     }
 }

@@ -114,7 +114,7 @@ impl<'a, 'c> Quick<'a, 'c> {
     }
 
     /// `seat` wins on `tile`. A hand of legal size has nothing to spare.
-    #[inline]
+    #[inline(always)]
     fn win_on(&self, seat: Seat, tile: Tile) -> Outcome {
         let (hand, sets) = (&self.hands[seat], self.sets[seat]);
         let is_legal = hand.size() == 3 * u32::from(sets) + 1;
@@ -135,7 +135,19 @@ impl<'a, 'c> Quick<'a, 'c> {
         outcome
     }
 
+    /// Each seat has its own copy of the code, in which the places of all four are constants.
+    #[inline(always)]
     fn discard(&mut self, seat: Seat, drawn: usize) -> Outcome {
+        match seat.index() {
+            0 => self.discard_as::<0>(drawn),
+            1 => self.discard_as::<1>(drawn),
+            2 => self.discard_as::<2>(drawn),
+            _ => self.discard_as::<3>(drawn),
+        }
+    }
+
+    fn discard_as<const SEAT: usize>(&mut self, drawn: usize) -> Outcome {
+        let seat = Seat::ALL[SEAT];
         if self.is_spent() {
             return Outcome::of(seat.side());
         }
@@ -150,15 +162,15 @@ impl<'a, 'c> Quick<'a, 'c> {
             }
         }
         let (claimed, mut lost) = (held & self.claims(partner), Outcome::of(low.side()));
-        let (mut left, mut first, mut is_covered) = (held & !fatal, 0, false);
+        let (mut left, mut spare, mut is_covered, mut kept) = (held & !fatal, 0, false, lost);
         if left != 0 {
             if drawn < self.wall.len() {
                 self.waits[seat] = waits(&self.hands[seat], self.sets[seat]);
             }
-            let kept = self.draw(seat.next(), drawn);
+            kept = self.draw(seat.next(), drawn);
             if kept.is_for(seat) {
-                first = left & kept.spare(seat);
-                let safe = first & !self.claims(low) & !self.claims(high);
+                spare = left & kept.spare(seat);
+                let safe = spare & !self.claims(low) & !self.claims(high);
                 if safe != 0 {
                     return kept.needing(seat, latest(&self.wall[..drawn], safe).bit());
                 }
@@ -166,13 +178,13 @@ impl<'a, 'c> Quick<'a, 'c> {
                 (lost, left, is_covered) = (kept, left & claimed, true);
             }
         }
-        let killer = self.killers[drawn % 8][seat].bit();
         while left != 0 {
-            let tile = Tile::lowest(
-                [killer, first, !0].into_iter().map(|kinds| kinds & left).find(|&kinds| kinds != 0).unwrap_or(left),
-            );
+            let tile = self.most_promising(seat, drawn, left, spare);
             left ^= tile.bit();
-            let outcome = self.try_discard(seat, tile, drawn, !is_covered);
+            // Keeping every tile has shown what follows if a spare one passes, or if it lost, any.
+            let passed = (is_covered || spare & tile.bit() != 0)
+                .then(|| if is_covered { lost } else { kept.needing(seat, tile.bit()) });
+            let outcome = self.try_discard(seat, tile, drawn, passed);
             if outcome.is_for(seat) {
                 self.killers[drawn % 8][seat] = tile;
                 return outcome.needing(seat, tile.bit() & !self.hands[seat].at_least(2));
@@ -185,24 +197,39 @@ impl<'a, 'c> Quick<'a, 'c> {
         })
     }
 
-    /// `seat` discards `tile`, on which nobody wins. Unless it `may_pass`, only its partner's claim counts.
-    #[inline]
-    fn try_discard(&mut self, seat: Seat, tile: Tile, drawn: usize, may_pass: bool) -> Outcome {
+    /// Of `tiles`: the one that last won here, a `spare` one, one with no neighbour, or one that completes no set.
+    #[inline(always)]
+    fn most_promising(&self, seat: Seat, drawn: usize, tiles: u64, spare: u64) -> Tile {
+        let hand = &self.hands[seat];
+        let ranks = [self.killers[drawn % 8][seat].bit(), spare, !hand.neighbours(), !hand.set_waits()];
+        Tile::lowest(
+            ranks.into_iter().rfold(tiles, |best, kinds| if kinds & tiles != 0 { kinds & tiles } else { best }),
+        )
+    }
+
+    /// `seat` discards `tile`, on which nobody wins. What follows if it is not claimed may be known already.
+    #[inline(always)]
+    fn try_discard(&mut self, seat: Seat, tile: Tile, drawn: usize, passed: Option<Outcome>) -> Outcome {
         let before = self.hands[seat];
         self.hands[seat] = before.minus(tile.bit());
         self.waits[seat] = waits(&self.hands[seat], self.sets[seat]);
-        let passed = if may_pass { self.draw(seat.next(), drawn) } else { Outcome::of(seat.side().other()) };
-        let others = [seat.partner(), seat.next(), seat.next().partner()];
-        let outcome = match others.into_iter().find(|&other| self.claims(other) & tile.bit() != 0) {
-            Some(claimant) if !passed.is_for(claimant) => self.claim(claimant, tile, drawn, passed),
-            _ => passed,
+        let passed = passed.unwrap_or_else(|| self.draw(seat.next(), drawn));
+        let claims = |other: Seat| self.claims(other) & tile.bit() != 0 && !passed.is_for(other);
+        let outcome = if claims(seat.partner()) {
+            self.claim(seat.partner(), tile, drawn, passed)
+        } else if claims(seat.next()) {
+            self.claim(seat.next(), tile, drawn, passed)
+        } else if claims(seat.next().partner()) {
+            self.claim(seat.next().partner(), tile, drawn, passed)
+        } else {
+            passed
         };
         self.hands[seat] = before;
         outcome
     }
 
     /// `seat` has `lost` unless it claims `tile`.
-    #[inline]
+    #[inline(always)]
     fn claim(&mut self, seat: Seat, tile: Tile, drawn: usize, lost: Outcome) -> Outcome {
         let before = (self.hands[seat], self.waits[seat]);
         self.sets[seat] -= 1;

@@ -14,7 +14,7 @@ const FIRST_HORIZON: usize = 4;
 const STRIDE: (u64, usize) = (1000, 4);
 /// The nodes that the quick search gets for a question, on a short wall and on a longer one. On a longer one the full search
 /// often has to follow, and then repeats that work.
-const QUICK_BUDGET: (u64, u64) = (20_000, 2000);
+const QUICK_BUDGET: (u64, u64) = (200_000, 2000);
 const SHORT_WALL: usize = 12;
 /// A question that takes the full search more nodes than this is hard.
 const FIRST_BUDGET: u64 = 30_000;
@@ -53,38 +53,36 @@ pub fn winner(start: &Position, wall: &[Tile], context: &mut Context<'_>) -> Res
     }
 }
 
-/// The sides that may be able to force a win within the horizon.
-#[inline]
-fn attackers(start: &Position, wall: &[Tile]) -> impl Iterator<Item = Side> + use<> {
-    let can_win = if start.is_deal { bound::can_win(&start.hands, wall) } else { [true; 2] };
-    SIDES.into_iter().filter(move |&side| can_win[side as usize])
+/// For each side, whether it may be able to force a win with this wall.
+#[inline(always)]
+fn attackers(start: &Position, wall: &[Tile]) -> [bool; 2] {
+    if start.is_deal { bound::can_win(&start.hands, wall) } else { [true; 2] }
 }
 
 /// The side that can force a win within the horizon, if any, unless that is hard to say.
 #[inline]
 fn ask_quickly(start: &Position, wall: &[Tile], horizon: usize, context: &mut Context<'_>) -> Option<Option<Side>> {
-    let mut attackers = attackers(start, &wall[..horizon]).peekable();
-    if attackers.peek().is_some() {
-        let mut quick = Quick::new(start, context);
-        for attacker in attackers {
-            if start.is_deal && !quick.may_win_alone(attacker, &wall[..horizon]) {
-                continue;
-            }
-            if let Reply::Wins(side) = quick.ask(
-                start.seat,
-                wall,
-                Question { attacker, horizon: horizon as u8 },
-                if wall.len() <= SHORT_WALL { QUICK_BUDGET.0 } else { QUICK_BUDGET.1 },
-            )? {
-                return Some(Some(side));
-            }
+    let attackers = attackers(start, &wall[..horizon]);
+    if attackers == [false; 2] {
+        return Some(None);
+    }
+    let budget = if wall.len() <= SHORT_WALL { QUICK_BUDGET.0 } else { QUICK_BUDGET.1 };
+    let mut quick = Quick::new(start, context);
+    for attacker in SIDES {
+        if attackers[attacker as usize]
+            && (!start.is_deal || quick.may_win_alone(attacker, &wall[..horizon]))
+            && let Reply::Wins(side) =
+                quick.ask(start.seat, wall, Question { attacker, horizon: horizon as u8 }, budget)?
+        {
+            return Some(Some(side));
         }
     }
     Some(None)
 }
 
+/// The same as [`winner`], without the quick search.
 #[inline(never)]
-fn search_fully(start: &Position, wall: &[Tile], context: &mut Context<'_>) -> Result<Option<Side>, Stopped> {
+pub fn search_fully(start: &Position, wall: &[Tile], context: &mut Context<'_>) -> Result<Option<Side>, Stopped> {
     if context.is_over() {
         return Err(Stopped);
     }
@@ -118,7 +116,8 @@ fn deepen(search: &mut Search<'_, '_>, start: &Position, wall: &[Tile], last: us
     let mut horizon = wall.len().min(FIRST_HORIZON);
     while horizon <= last {
         let before = search.nodes();
-        for attacker in attackers(start, &wall[..horizon]) {
+        let attackers = attackers(start, &wall[..horizon]);
+        for attacker in SIDES.into_iter().filter(|&side| attackers[side as usize]) {
             if let Reply::Wins(side) = settle(search, Question { attacker, horizon: horizon as u8 }, wall.len())? {
                 return Ok(Some(side));
             }

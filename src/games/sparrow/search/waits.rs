@@ -1,13 +1,19 @@
 //! [`Hand::waits`], from a table.
 //!
-//! A set or a pair lies within one *group*: a suit, or the honors. So a hand's waits in one group depend on the others only
-//! through how many sets they have, with a pair and without. The table has those two counts for each group's tiles, and its waits
-//! for each share of the hand that it may have to supply. It is filled as it is used, so a small file touches little of it.
+//! A set or a pair lies within one *group*: a suit, or the honors. Take the most sets of each group, and add them up. A group's pair
+//! is *free* if it leaves all of the group's sets, and *dear* if it breaks one. One new tile adds at most one set, or a pair. So a
+//! hand that is not complete already has waits in two cases only:
+//!
+//! - It lacks one set. The tile has to add that, and leave a free pair.
+//! - It lacks no set, and has no free pair. The tile has to give its group one, or add a set to pay for a dear pair elsewhere.
+//!
+//! A group's entry has its waits for each case, and counts whose sum over the groups says which case holds. The table is filled as it
+//! is used, so a small file touches little of it.
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::games::sparrow::rules::Hand;
+use crate::games::sparrow::rules::{Hand, bits};
 
 /// The kinds in a group, and their mask.
 const RANKS: u32 = 9;
@@ -17,145 +23,94 @@ const STARTS: [u32; 4] = [1, 11, 21, 31];
 /// An index has two bits for the count of each kind. The honors come after a suit's entries.
 const HONORS: usize = 1 << (2 * RANKS);
 
-/// 0 is an entry that has not been filled. Threads that race to fill one store the same value.
+/// Each entry has the counts, and then five masks. Threads that race to fill one store the same value.
 static TABLE: [AtomicU64; HONORS + HONORS / 4] = [const { AtomicU64::new(0) }; HONORS + HONORS / 4];
 
-/// From the lowest bit: 2 of [`sets`](Entry::sets), 4 of [`pair_cost`](Entry::pair_cost), 4 unused, and six masks of waits.
-#[derive(Clone, Copy)]
-struct Entry(u64);
+/// The units of the counts: a dear pair, a free pair, and a set by which the group falls short of four. So an entry that has not been
+/// filled reads as four sets, which is more than any hand needs.
+const DEAR: u64 = 1;
+const FREE: u64 = 1 << 3;
+const SHORT: u64 = 1 << 6;
+const COUNT_BITS: u32 = 11;
 
-/// The cost of a pair that does not exist: more than all groups' sets.
-const NO_PAIR: u64 = 15;
-
-impl Entry {
-    /// The most sets in the group, up to 3.
-    #[inline]
-    fn sets(self) -> i32 {
-        (self.0 & 3) as i32
+/// For each sum of the counts and the sets needed: where the entries have their waits, or 0 if they do not.
+static SHIFTS: [u8; 1 << COUNT_BITS] = {
+    let mut shifts = [0; 1 << COUNT_BITS];
+    let mut sum = 0;
+    while sum < 1 << COUNT_BITS {
+        let (lacking, free, dear) = ((sum / SHORT) as i32 - 16, sum % SHORT / FREE, sum % FREE / DEAR);
+        let mask = match (lacking, free, dear) {
+            (..0, _, _) | (0, 1.., _) => None,
+            (0, 0, 0) => Some(0),
+            (0, 0, 1) => Some(1),
+            (0, 0, 2..) => Some(2),
+            (1, 1, _) => Some(3),
+            (1, 2.., _) => Some(4),
+            // Past the last mask there are only zeros.
+            (1, 0, _) | (2.., _, _) => Some(5),
+        };
+        if let Some(mask) = mask {
+            shifts[sum as usize] = (COUNT_BITS + RANKS * mask) as u8;
+        }
+        sum += 1;
     }
+    shifts
+};
 
-    /// How many of those it has to give up to have a pair too. No hand needs more than two sets beside it.
-    #[inline]
-    fn pair_cost(self) -> i32 {
-        (self.0 >> 2 & 15) as i32
-    }
+/// The entry of an index, with its masks in the order of [`SHIFTS`].
+#[cold]
+fn entry(index: usize) -> u64 {
+    let (start, other) = (STARTS[if index < HONORS { 0 } else { 3 }], 1 << STARTS[1]);
+    let (odd, two) = ((index as u64 & GROUP) << start, (index as u64 >> RANKS & GROUP) << start);
+    let hand = Hand::from_masks([odd | two, two, odd & two, 0]);
+    let sets = (1..=3).take_while(|&sets| hand.has_sets(sets)).count() as u8;
+    let pair_leaves = |sets| bits(two).any(|pair| hand.minus_two(pair).has_sets(sets));
+    let free = pair_leaves(sets);
+    let dear = !free && sets > 0 && pair_leaves(sets - 1);
+    let one_more = |hand: Hand| if sets < 3 { hand.waits(sets + 1) } else { 0 };
+    let (frees, adds) = (if free { 0 } else { hand.waits(sets) }, one_more(hand.plus(other).plus(other)));
+    // If just one group has the pair, and it is this one, there is none elsewhere.
+    let masks =
+        [frees, if dear { frees } else { frees | adds }, frees | adds, if free { one_more(hand) } else { adds }, adds];
+    let counts = DEAR * u64::from(dear) + FREE * u64::from(free) + SHORT * u64::from(4 - sets);
+    masks.into_iter().rfold(0, |entry, waits| entry << RANKS | waits >> start & GROUP) << COUNT_BITS | counts
+}
 
-    /// The kinds that make a pair and from 1 to 3 `sets`.
-    #[inline]
-    fn waits_with_pair(self, sets: i32) -> u64 {
-        self.0 >> (1 + RANKS * sets as u32)
-    }
+/// The index of each group. It takes four of a kind for three.
+#[inline(always)]
+fn indices(hand: &Hand) -> [usize; 4] {
+    let (odd, two) = (hand.at_least(1) ^ hand.at_least(2) ^ hand.at_least(3), hand.at_least(2));
+    // Every second group has room for both of its planes.
+    let planes = |first: usize| {
+        let groups = GROUP << STARTS[first] | GROUP << STARTS[first + 2];
+        odd & groups | (two & groups) << RANKS
+    };
+    let index = |group: usize| (planes(group % 2) >> STARTS[group]) as usize % HONORS;
+    [index(0), index(1), index(2), HONORS + index(3) % (HONORS / 4)]
+}
 
-    /// The kinds that make from 1 to 3 `sets`, when there is a pair elsewhere. There are none for 4.
-    #[inline]
-    fn waits_beside_pair(self, sets: i32) -> u64 {
-        self.0 >> 28 >> (RANKS * sets as u32)
-    }
-
-    /// Asks the masks, with a few tiles of another suit standing in for the other groups.
-    #[cold]
-    fn fill(index: usize) -> Self {
-        let (start, other) = (STARTS[if index < HONORS { 0 } else { 3 }], 1 << STARTS[1]);
-        let (odd, two) = ((index as u64 & GROUP) << start, (index as u64 >> RANKS & GROUP) << start);
-        let hand = Hand::from_masks([odd | two, two, odd & two, 0]);
-        let sets = (1..=3).filter(|&sets| hand.plus(other).waits(sets) & other != 0).count() as u64;
-        let with_pair = (1..=3).filter(|&sets| hand.plus(3 * other).waits(sets) & (4 * other) != 0).count() as u64;
-        let pair_cost = if with_pair == 0 { NO_PAIR } else { sets + 1 - with_pair };
-        let masks =
-            [hand, hand.plus(other).plus(other)].into_iter().flat_map(|hand| [1, 2, 3].map(|sets| hand.waits(sets)));
-        let entry =
-            masks.rev().fold(0, |entry, waits| entry << RANKS | waits >> start & GROUP) << 10 | pair_cost << 2 | sets;
-        TABLE[index].store(entry, Relaxed);
-        Self(entry)
-    }
+#[inline(always)]
+fn look_up(hand: &Hand, sets: u8) -> Option<u64> {
+    let entries = indices(hand).map(|index| TABLE[index].load(Relaxed));
+    let sum = entries.into_iter().fold(SHORT * u64::from(sets), u64::wrapping_add);
+    let shift = SHIFTS[sum as usize % SHIFTS.len()];
+    let waits = (0..4).fold(0, |all, group| all | (entries[group] >> (shift % 64) & GROUP) << STARTS[group]);
+    (shift != 0 && hand.at_least(4) == 0).then_some(waits)
 }
 
 /// The same as [`Hand::waits`].
-#[inline]
-pub fn waits(hand: &Hand, sets: u8) -> u64 {
-    // The new tile is in at most one of the sets.
-    let is_far = (sets == 3) & !hand.may_have_two_sets() | (sets == 2) & !hand.has_a_set();
-    if is_far { 0 } else { look_up(hand, sets) }
-}
-
-#[inline]
-fn look_up(hand: &Hand, sets: u8) -> u64 {
-    let (held, two) = (hand.at_least(1), hand.at_least(2));
-    if sets == 0 || hand.at_least(4) != 0 {
-        return by_masks(hand, sets);
-    }
-    let odd = held ^ two ^ hand.at_least(3);
-    #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx2") {
-        // SAFETY: the processor has the feature that the function is compiled for.
-        return unsafe { avx2::combine(odd, two, sets) };
-    }
-    combine(odd, two, sets)
-}
-
-#[inline(never)]
-fn by_masks(hand: &Hand, sets: u8) -> u64 {
-    hand.waits(sets)
-}
-
-/// Each group's entry. The masks have the kinds whose count is odd, and those of which there are `two` or three.
 #[inline(always)]
-fn entries(odd: u64, two: u64) -> [Entry; 4] {
-    let entry = |start: u32, first: usize| {
-        let index = first + (odd >> start & GROUP | (two >> start & GROUP) << RANKS) as usize;
-        match TABLE[index].load(Relaxed) {
-            0 => Entry::fill(index),
-            entry => Entry(entry),
-        }
-    };
-    [entry(STARTS[0], 0), entry(STARTS[1], 0), entry(STARTS[2], 0), entry(STARTS[3], HONORS)]
+pub fn waits(hand: &Hand, sets: u8) -> u64 {
+    look_up(hand, sets).unwrap_or_else(|| after_filling(*hand, sets))
 }
 
+#[cold]
 #[inline(never)]
-fn combine(odd: u64, two: u64, sets: u8) -> u64 {
-    let entries = entries(odd, two);
-    let missing = i32::from(sets) - entries.iter().map(|entry| entry.sets()).sum::<i32>();
-    let [a, b, c, d] = entries.map(Entry::pair_cost);
-    let pair_costs = [b.min(c.min(d)), a.min(c.min(d)), a.min(b).min(d), a.min(b).min(c)];
-    (0..4).fold(0, |all, group| {
-        // The new tile is in a set or in the pair. If the others have all the sets, any kind that is held makes the pair.
-        let (entry, share) = (entries[group], missing + entries[group].sets());
-        let as_pair = if share <= 0 { (odd | two) >> STARTS[group] } else { 0 };
-        let in_set = entry.waits_beside_pair((share + pair_costs[group]).clamp(1, 4));
-        all | ((as_pair | entry.waits_with_pair(share.max(1)) | in_set) & GROUP) << STARTS[group]
-    })
-}
-
-/// [`combine`], with a lane for each group.
-#[cfg(target_arch = "x86_64")]
-mod avx2 {
-    use std::arch::x86_64::*;
-
-    use super::{GROUP, RANKS, STARTS, entries};
-
-    #[target_feature(enable = "avx2")]
-    pub fn combine(odd: u64, two: u64, sets: u8) -> u64 {
-        let all = |value: u64| _mm256_set1_epi64x(value as i64);
-        let lanes = |[a, b, c, d]: [u64; 4]| _mm256_set_epi64x(d as i64, c as i64, b as i64, a as i64);
-        let (neighbour, far) =
-            (|lanes| _mm256_shuffle_epi32::<0x4e>(lanes), |lanes| _mm256_permute4x64_epi64::<0x4e>(lanes));
-        let [a, b, c, d] = entries(odd, two);
-        let (entries, starts) = (lanes([a.0, b.0, c.0, d.0]), lanes(STARTS.map(u64::from)));
-        let (own, cost) =
-            (_mm256_and_si256(entries, all(3)), _mm256_and_si256(_mm256_srli_epi64::<2>(entries), all(15)));
-        let others = _mm256_add_epi64(neighbour(own), far(_mm256_add_epi64(own, neighbour(own))));
-        let pair_cost = _mm256_min_epi32(neighbour(cost), far(_mm256_min_epi32(cost, neighbour(cost))));
-        let share = _mm256_sub_epi64(all(sets.into()), others);
-        let waits = |offset: u64, sets| {
-            let shift = _mm256_mul_epu32(_mm256_max_epi32(sets, all(1)), all(RANKS.into()));
-            _mm256_srlv_epi64(entries, _mm256_add_epi64(shift, all(offset)))
-        };
-        let as_pair = _mm256_and_si256(_mm256_srlv_epi64(all(odd | two), starts), _mm256_cmpgt_epi64(all(1), share));
-        let in_set = _mm256_or_si256(waits(1, share), waits(28, _mm256_add_epi64(share, pair_cost)));
-        let each = _mm256_sllv_epi64(_mm256_and_si256(_mm256_or_si256(as_pair, in_set), all(GROUP)), starts);
-        let halves = _mm256_or_si256(each, far(each));
-        _mm256_extract_epi64::<0>(_mm256_or_si256(halves, neighbour(halves))) as u64
+fn after_filling(hand: Hand, sets: u8) -> u64 {
+    for index in indices(&hand).into_iter().filter(|&index| TABLE[index].load(Relaxed) == 0) {
+        TABLE[index].store(entry(index), Relaxed);
     }
+    look_up(&hand, sets).unwrap_or_else(|| hand.waits(sets))
 }
 
 #[cfg(test)]
@@ -170,20 +125,23 @@ mod tests {
         Hand::from_masks([odd | two, two, odd & two, 0])
     }
 
-    /// Each index goes in one group, beside a few random tiles of the others.
+    /// Each index goes in one group, alone and then beside a few random tiles of the others.
     #[test]
     fn every_entry_agrees_with_the_masks() {
         let dice = &mut Dice::new(1, 0, 0);
+        let mut answered = 0;
         for index in 0..TABLE.len() {
             let place = if index < HONORS { index % 3 } else { 3 };
             let mut hand = group(index, place);
-            for sets in [3, 2, 1] {
-                assert_eq!(waits(&hand, sets), hand.waits(sets), "{hand:?} {sets}");
+            for other in 1..=4 {
+                for sets in 0..=3 {
+                    assert_eq!(waits(&hand, sets), hand.waits(sets), "{hand:?} {sets}");
+                    answered += usize::from(look_up(&hand, sets).is_some_and(|waits| waits != 0));
+                }
                 let few = dice.below(HONORS) & dice.below(HONORS) & (dice.below(HONORS) | GROUP as usize);
-                hand = hand.union(group(few, (place + usize::from(sets)) % 4));
-                let (odd, two) = (hand.at_least(1) ^ hand.at_least(2) ^ hand.at_least(3), hand.at_least(2));
-                assert_eq!([look_up(&hand, 3), combine(odd, two, 3)], [hand.waits(3); 2], "{hand:?}");
+                hand = hand.union(group(few, (place + other) % 4));
             }
         }
+        assert!(answered > 100_000, "{answered}");
     }
 }
