@@ -122,14 +122,14 @@ impl Hand {
 
     /// The lowest tile of each run in the hand.
     #[inline]
-    fn runs(&self) -> u64 {
+    pub fn runs(&self) -> u64 {
         let suited = self.0[0] & SUITED;
         suited & suited >> 1 & suited >> 2
     }
 
     /// Whether it has so many sets without a tile in common.
     pub fn has_sets(&self, sets: u8) -> bool {
-        self.take_sets(sets, !0).is_some()
+        self.without_sets(sets).is_some()
     }
 
     /// False only if the hand has no two sets without a tile in common. It takes no branch.
@@ -186,30 +186,43 @@ impl Hand {
 
     /// Tiles of the hand that make a pair and `sets` sets with `tile`, which is one of its [waits](Hand::waits).
     pub fn winning_part(&self, sets: u8, tile: Tile) -> Self {
-        let kind = tile.bit();
-        let as_pair =
-            || (self.0[0] & kind != 0).then(|| self.minus(kind).take_sets(sets, !0))?.map(|part| part.plus(kind));
-        let with_pair = |rest: Self| {
-            let sets = sets.checked_sub(1)?;
-            bits(rest.0[1]).find_map(|pair| Some(rest.minus_two(pair).take_sets(sets, !0)?.plus(pair).plus(pair)))
-        };
-        let as_triple =
-            || (self.0[1] & kind != 0).then(|| with_pair(self.minus_two(kind)))?.map(|part| part.plus(kind).plus(kind));
-        let in_run = || {
-            let runs = self.plus(kind).runs() & (kind | kind >> 1 | kind >> 2);
-            bits(runs).map(|low| (7 * low) & !kind).find_map(|two| Some(with_pair(self.minus(two))?.plus(two)))
-        };
-        // The whole hand is always a safe answer.
-        in_run().or_else(as_triple).or_else(as_pair).unwrap_or(*self)
+        self.left_over(sets, tile).0.into_iter().fold(*self, Self::minus)
     }
 
-    fn take_sets(self, sets: u8, from: u64) -> Option<Self> {
-        let Some(left) = sets.checked_sub(1) else { return Some(Self::EMPTY) };
-        let run = |low: u64| Some(self.minus(7 * low).take_sets(left, low.wrapping_neg())?.plus(7 * low));
-        let triple = |kind: u64| {
-            Some(self.minus_three(kind).take_sets(left, kind.wrapping_neg())?.plus(kind).plus(kind).plus(kind))
+    /// The tiles that are not in the [winning part](Hand::winning_part).
+    #[inline]
+    pub fn left_over(&self, sets: u8, tile: Tile) -> Self {
+        let kind = tile.bit();
+        let but_pair = |rest: Self| {
+            let sets = sets.checked_sub(1)?;
+            bits(rest.0[1]).find_map(|pair| rest.minus_two(pair).without_sets(sets))
         };
-        bits(self.runs() & from).find_map(run).or_else(|| bits(self.0[2] & from).find_map(triple))
+        let runs = self.plus(kind).runs() & (kind | kind >> 1 | kind >> 2);
+        let in_run = || bits(runs).find_map(|low| but_pair(self.minus((7 * low) & !kind)));
+        let as_triple = || (self.0[1] & kind != 0).then(|| but_pair(self.minus_two(kind)))?;
+        let as_pair = || (self.0[0] & kind != 0).then(|| self.minus(kind).without_sets(sets))?;
+        // No tile at all is always a safe answer.
+        in_run().or_else(as_triple).or_else(as_pair).unwrap_or(Self::EMPTY)
+    }
+
+    /// What some choice of up to three sets leaves.
+    #[inline(always)]
+    fn without_sets(self, sets: u8) -> Option<Self> {
+        let one = |hand: Self, from| hand.after_some_set(from, |rest, _| Some(rest));
+        let two = |hand: Self, from| hand.after_some_set(from, one);
+        match sets {
+            0 => Some(self),
+            1 => one(self, !0),
+            2 => two(self, !0),
+            _ => self.after_some_set(!0, two),
+        }
+    }
+
+    /// As [`Hand::after_each_set`], but it stops at the first result.
+    #[inline(always)]
+    fn after_some_set(self, from: u64, then: impl Fn(Self, u64) -> Option<Self>) -> Option<Self> {
+        let run = bits(self.runs() & from).find_map(|low| then(self.minus(7 * low), low.wrapping_neg()));
+        run.or_else(|| bits(self.0[2] & from).find_map(|kind| then(self.minus_three(kind), kind.wrapping_neg())))
     }
 }
 

@@ -51,6 +51,8 @@ impl Outcome {
 pub struct Quick<'a, 'c> {
     hands: BySeat<Hand>,
     sets: BySeat<u8>,
+    /// How often each seat has kept every tile.
+    extra: BySeat<u8>,
     /// The waits of each seat but one that has to discard.
     waits: BySeat<u64>,
     /// The wall up to the horizon.
@@ -71,6 +73,7 @@ impl<'a, 'c> Quick<'a, 'c> {
         Self {
             hands: start.hands,
             sets,
+            extra: BySeat([0; 4]),
             waits,
             wall: &[],
             at_horizon: Outcome(0),
@@ -117,8 +120,7 @@ impl<'a, 'c> Quick<'a, 'c> {
     #[inline(always)]
     fn win_on(&self, seat: Seat, tile: Tile) -> Outcome {
         let (hand, sets) = (&self.hands[seat], self.sets[seat]);
-        let is_legal = hand.size() == 3 * u32::from(sets) + 1;
-        let spare = if is_legal { 0 } else { hand.beyond(&hand.winning_part(sets, tile)) };
+        let spare = if self.extra[seat] == 0 { 0 } else { hand.left_over(sets, tile).at_least(1) };
         Outcome::of(seat.side()).needing(seat, hand.at_least(1) & !spare)
     }
 
@@ -167,7 +169,9 @@ impl<'a, 'c> Quick<'a, 'c> {
             if drawn < self.wall.len() {
                 self.waits[seat] = waits(&self.hands[seat], self.sets[seat]);
             }
+            self.extra[seat] += 1;
             kept = self.draw(seat.next(), drawn);
+            self.extra[seat] -= 1;
             if kept.is_for(seat) {
                 spare = left & kept.spare(seat);
                 let safe = spare & !self.claims(low) & !self.claims(high);

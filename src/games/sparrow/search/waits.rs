@@ -95,13 +95,25 @@ fn look_up(hand: &Hand, sets: u8) -> Option<u64> {
     let sum = entries.into_iter().fold(SHORT * u64::from(sets), u64::wrapping_add);
     let shift = SHIFTS[sum as usize % SHIFTS.len()];
     let waits = (0..4).fold(0, |all, group| all | (entries[group] >> (shift % 64) & GROUP) << STARTS[group]);
-    (shift != 0 && hand.at_least(4) == 0).then_some(waits)
+    (shift != 0).then_some(waits)
 }
 
 /// The same as [`Hand::waits`].
 #[inline(always)]
 pub fn waits(hand: &Hand, sets: u8) -> u64 {
-    look_up(hand, sets).unwrap_or_else(|| after_filling(*hand, sets))
+    match look_up(hand, sets) {
+        Some(waits) if hand.at_least(4) == 0 => waits,
+        Some(waits) => waits | with_fourth_copies(*hand, sets),
+        None => after_filling(*hand, sets),
+    }
+}
+
+/// Waits that include all those that need four of a kind. Three of the four are then a set, or one is in a run that the hand has.
+#[inline(never)]
+fn with_fourth_copies(hand: Hand, sets: u8) -> u64 {
+    let (Some(left), fours) = (sets.checked_sub(1), hand.at_least(4)) else { return 0 };
+    let runs = bits(hand.runs() & (fours | fours >> 1 | fours >> 2)).map(|low| hand.minus(7 * low));
+    runs.chain(bits(fours).map(|kind| hand.minus_three(kind))).fold(0, |all, rest| all | waits(&rest, left))
 }
 
 #[cold]
@@ -110,7 +122,7 @@ fn after_filling(hand: Hand, sets: u8) -> u64 {
     for index in indices(&hand).into_iter().filter(|&index| TABLE[index].load(Relaxed) == 0) {
         TABLE[index].store(entry(index), Relaxed);
     }
-    look_up(&hand, sets).unwrap_or_else(|| hand.waits(sets))
+    look_up(&hand, sets).filter(|_| hand.at_least(4) == 0).unwrap_or_else(|| hand.waits(sets))
 }
 
 #[cfg(test)]
