@@ -67,14 +67,16 @@ impl Batch {
     }
 
     /// The record at `offset`. It is copied only if it lies in two chunks.
-    #[inline]
+    #[inline(always)]
     fn record<'a>(&'a self, offset: usize, run: &'a [u8]) -> Cow<'a, [u8]> {
-        let game = self.file.game;
-        if let Some(record) = game.record_len(run).and_then(|len| run.get(..len)) {
-            return Cow::Borrowed(record);
-        }
-        let len = game.record_len(&self.span.part(offset..offset + 64).codes()).unwrap_or(0);
-        Cow::Owned(self.span.part(offset..offset + len).codes())
+        let record = self.file.game.record_len(run).and_then(|len| run.get(..len));
+        record.map_or_else(|| Cow::Owned(self.copy_record(offset)), Cow::Borrowed)
+    }
+
+    #[cold]
+    fn copy_record(&self, offset: usize) -> Vec<u8> {
+        let len = self.file.game.record_len(&self.span.part(offset..offset + 64).codes()).unwrap_or(0);
+        self.span.part(offset..offset + len).codes()
     }
 
     fn work<J: Job>(self, shared: &Arc<Shared>, job: &Arc<J>) -> Done<J::Output> {

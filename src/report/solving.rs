@@ -46,7 +46,7 @@ impl Job for Solve {
     type Item = Row;
     type Output = Solved;
 
-    #[inline]
+    #[inline(always)]
     fn case(&self, case: &Case<'_>, context: &mut Context<'_>) -> Option<Row> {
         context.details = self.layout.format != Format::Judge;
         let (start, nodes_before) = (self.layout.with_stats.then(Instant::now), context.effort.nodes);
