@@ -89,6 +89,7 @@ fn indices(hand: &Hand) -> [usize; 4] {
     [index(0), index(1), index(2), HONORS + index(3) % (HONORS / 4)]
 }
 
+/// The waits that need at most three of a kind, unless an entry is not filled or the hand is complete already.
 #[inline(always)]
 fn look_up(hand: &Hand, sets: u8) -> Option<u64> {
     let entries = indices(hand).map(|index| TABLE[index].load(Relaxed));
@@ -155,5 +156,22 @@ mod tests {
             }
         }
         assert!(answered > 100_000, "{answered}");
+    }
+
+    /// Each of a suit's triples becomes four in turn, and then all do, alone and beside a pair or a set of honors.
+    #[test]
+    fn four_of_a_kind_agrees_with_the_masks() {
+        let mut needed = 0;
+        for three in (0..HONORS).map(|index| group(index, index % 3)).filter(|hand| hand.size() <= 11) {
+            for hand in bits(three.at_least(3)).chain([three.at_least(3)]).map(|kinds| three.plus(kinds)) {
+                for hand in [0, 1 << RANKS, 1 << RANKS | 1].map(|honors| hand.union(group(honors, 3))) {
+                    for sets in 0..=3 {
+                        assert_eq!(waits(&hand, sets), hand.waits(sets), "{hand:?} {sets}");
+                        needed += usize::from(look_up(&hand, sets).is_some_and(|few| few != hand.waits(sets)));
+                    }
+                }
+            }
+        }
+        assert!(needed > 1000, "{needed}");
     }
 }
