@@ -166,17 +166,27 @@ impl<'a, 'c, const WORDS: usize> Play<'a, 'c, WORDS> {
     }
 
     /// The worlds in which `seat` wins on `tile`, wherever that comes from.
-    #[inline]
+    #[inline(always)]
     fn wins(&mut self, seat: Seat, tile: Tile) -> Worlds<WORDS> {
         if self.waits(seat) & tile.bit() == 0 {
             return Worlds::NONE;
         }
+        self.wins_on_wait(seat, tile)
+    }
+
+    fn wins_on_wait(&mut self, seat: Seat, tile: Tile) -> Worlds<WORDS> {
         let (Player { hand, melds, .. }, book) = (self.players[seat], self.book);
         let known = &mut self.wins[slot(hand, tile.bit())];
         if (known.0, known.1) != (hand, tile) {
             *known = (hand, tile, book.wins(hand, tile));
         }
         known.2 & !(book.at(NoWinOnKind, seat, tile.position()) | book.at(NoWinWithMelds, seat, melds))
+    }
+
+    /// The worlds in which the attacker wins because `seat` finds the wall empty.
+    #[inline]
+    fn ending(&self, seat: Seat, worlds: Worlds<WORDS>) -> Worlds<WORDS> {
+        worlds & self.book.of(EmptyWallLoses, seat).when(!self.attacks(seat))
     }
 
     /// The next seat in turn draws.
@@ -186,24 +196,31 @@ impl<'a, 'c, const WORDS: usize> Play<'a, 'c, WORDS> {
     }
 
     fn draw(&mut self, seat: Seat, origin: Origin, clock: Clock<'_>, worlds: Worlds<WORDS>) -> Won<WORDS> {
-        let book = self.book;
         let Some((&tile, wall)) = clock.wall.split_first().filter(|_| worlds.any()) else {
-            return Ok(worlds & book.of(EmptyWallLoses, seat).when(!self.attacks(seat)));
+            return Ok(self.ending(seat, worlds));
         };
-        let key = self.key.map(|key| self.key_of(key, seat, wall.len()));
-        if let Some(&won) = key.as_ref().and_then(|key| self.memo.get(key)) {
+        let Some(key) = self.key else { return self.take(seat, origin, tile, Clock { wall, ..clock }, worlds) };
+        let key = self.key_of(key, seat, wall.len());
+        if let Some(&won) = self.memo.get(&key) {
             return Ok(won);
         }
+        let won = self.take(seat, origin, tile, Clock { wall, ..clock }, worlds)?;
+        self.memo.insert(key, won);
+        Ok(won)
+    }
+
+    /// `seat` has drawn `tile`.
+    #[inline(always)]
+    fn take(&mut self, seat: Seat, origin: Origin, tile: Tile, clock: Clock<'_>, worlds: Worlds<WORDS>) -> Won<WORDS> {
+        let book = self.book;
         let barred = book.of(NoWinOnDraw, seat)
             | book.at(NoWinAtDepth, seat, clock.discards.min(20))
             | book.of(NoWinAfterKong, seat).when(origin == Origin::Kong);
         let wins = worlds & self.wins(seat, tile) & !barred;
-        let rest = worlds & !wins & !book.of(NoLastDiscard, seat).when(wall.is_empty());
+        let rest = worlds & !wins & !book.of(NoLastDiscard, seat).when(clock.wall.is_empty());
         let player = self.players[seat].holding(self.players[seat].hand.plus(tile.bit()));
-        let won = wins.when(self.attacks(seat))
-            | self.with(seat, player, |play| play.discard(seat, origin, tile, Clock { wall, ..clock }, rest))?;
-        self.memo.extend(key.map(|key| (key, won)));
-        Ok(won)
+        Ok(wins.when(self.attacks(seat))
+            | self.with(seat, player, |play| play.discard(seat, origin, tile, clock, rest))?)
     }
 
     fn key_of(&self, key: Key, seat: Seat, left: usize) -> ([Hand; 4], usize) {
@@ -252,17 +269,24 @@ impl<'a, 'c, const WORDS: usize> Play<'a, 'c, WORDS> {
 
         let may_chow = (worlds & book.of(MayChow, seat.next())).any();
         let mut wanted = if may_chow { self.players[seat.next()].hand.set_waits() } else { 0 };
+        // Once the wall is empty, every tile that nobody can take ends the game alike. Most nodes are such, and end here.
+        let ends = clock.wall.is_empty().then(|| self.ending(clock.turn.next(), worlds));
+        if let Some(won) = ends.filter(|_| !book.restricts_discards && self.has_idle(seat, held & !wanted)) {
+            choice.offer(Worlds::ALL, |worlds| Ok(won & worlds))?;
+            if !choice.open.any() {
+                return Ok(choice.outcome());
+            }
+        }
         for other in seat.others() {
             wanted |= self.waits(other) | self.players[other].hand.at_least(2);
         }
-        // Once the wall is empty, every tile that nobody can take ends the game alike.
-        let ends = clock.wall.is_empty().then(|| self.go_on(clock, worlds)).transpose()?;
         let idle = if ends.is_some_and(|won| !(choice.open & !(won ^ choice.attacks)).any()) { !wanted } else { 0 };
         // The attacker's best hope is a tile that somebody takes, and the defender's is one that nobody does.
         let first = if self.attacks(seat) { wanted } else { !wanted };
         let clock = Clock { discards: clock.discards + 1, ..clock };
         for tile in Tile::each(held & !idle & first).chain(Tile::each(held & !idle & !first)) {
-            let (allowed, rest) = (!self.keeps(seat, origin, new, tile), player.holding(hand.minus(tile.bit())));
+            let allowed = if book.restricts_discards { !self.keeps(seat, origin, new, tile) } else { Worlds::ALL };
+            let rest = player.holding(hand.minus(tile.bit()));
             choice.offer(allowed, |worlds| match ends {
                 _ if wanted & tile.bit() != 0 => {
                     self.with(seat, rest, |play| play.offer(seat, origin, tile, clock, worlds))
@@ -287,13 +311,21 @@ impl<'a, 'c, const WORDS: usize> Play<'a, 'c, WORDS> {
         Ok(choice.outcome())
     }
 
-    /// The worlds in which `seat` never thinks of discarding `tile`.
+    /// True only if no other seat can win on one of these kinds, or claim it. It works out no waits.
     #[inline]
+    fn has_idle(&self, seat: Seat, mut kinds: u64) -> bool {
+        let mut unknown = 0;
+        for other in seat.others() {
+            let Player { hand, waits, .. } = &self.players[other];
+            kinds &= !(hand.at_least(2) | waits.unwrap_or(0));
+            unknown |= if waits.is_some() { 0 } else { hand.at_least(1) };
+        }
+        Tile::each(kinds).any(|tile| self.book.near[tile.position()] & unknown == 0)
+    }
+
+    /// The worlds in which `seat` never thinks of discarding `tile`.
     fn keeps(&mut self, seat: Seat, origin: Origin, new: Tile, tile: Tile) -> Worlds<WORDS> {
         let (book, hand, kind) = (self.book, self.players[seat].hand, tile.bit());
-        if !book.restricts_discards {
-            return Worlds::NONE;
-        }
         let of = |rule: Rule, applies: bool| book.of(rule, seat).when(applies);
         let mut keeps = book.at(KeepsKind, seat, tile.position())
             | book.at(KeepsCopies, seat, copies(hand, kind))

@@ -179,11 +179,13 @@ const NUMBERS: usize = 40;
 
 /// For each departure, the worlds that make it.
 pub struct Rulebook<const WORDS: usize> {
-    table: Vec<[[Worlds<WORDS>; NUMBERS]; 4]>,
+    table: Box<[[[Worlds<WORDS>; NUMBERS]; 4]; Rule::COUNT]>,
     /// For each tile, the runs that hold it in some world, and those worlds.
     pub runs: [Vec<(u64, Worlds<WORDS>)>; NUMBERS],
     /// Two different kinds that some worlds take for a pair.
     pub false_pairs: Vec<(u64, Worlds<WORDS>)>,
+    /// For each tile, the kinds that share a set or a pair with it in some world.
+    pub near: [u64; NUMBERS],
     /// Whether any world overlooks some discards.
     pub restricts_discards: bool,
 }
@@ -191,11 +193,12 @@ pub struct Rulebook<const WORDS: usize> {
 impl<const WORDS: usize> Rulebook<WORDS> {
     /// The book in which each world makes its slips. Only those of play and of hands are in it.
     pub fn new<'a>(slips: impl IntoIterator<Item = (usize, &'a Slip)>) -> Self {
-        let table = vec![[[Worlds::NONE; NUMBERS]; 4]; Rule::COUNT];
+        let table = vec![[[Worlds::NONE; NUMBERS]; 4]; Rule::COUNT].try_into().expect("a row for each rule");
         let mut book = Self {
             table,
             runs: std::array::from_fn(|_| Vec::new()),
             false_pairs: Vec::new(),
+            near: std::array::from_fn(|position| 1 << position),
             restricts_discards: false,
         };
         bits(SUITED & SUITED >> 1 & SUITED >> 2).for_each(|low| book.accept(7 * low, Worlds::ALL));
@@ -225,6 +228,7 @@ impl<const WORDS: usize> Rulebook<WORDS> {
             Some((_, known)) => *known |= worlds,
             None => groups.push((group, worlds)),
         };
+        Tile::each(group).for_each(|tile| self.near[tile.position()] |= group);
         if group.count_ones() == 2 {
             add(&mut self.false_pairs);
         } else {

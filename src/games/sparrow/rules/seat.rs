@@ -67,8 +67,9 @@ impl Seat {
     }
 
     /// The other three seats, lowest first.
+    #[inline]
     pub fn others(self) -> impl Iterator<Item = Self> {
-        Self::ALL.into_iter().filter(move |&other| other != self)
+        (0..3).map(move |place| Self::ALL[place + usize::from(place >= self.index())])
     }
 
     /// Whose seat this is.
