@@ -21,6 +21,12 @@ fn a_killer_set_of_200_is_legal_and_leaves_nothing_open() {
     }
 }
 
+/// With this seed no climb happens on a deal that differs from the one before in its last wall tile alone.
+#[test]
+fn a_killer_set_of_200_meets_the_targets_that_depend_on_the_case_before() {
+    Desk::new().run("umpire gen sparrow --family killer --count 200 --seed 2 | umpire audit --thorough").exits(0);
+}
+
 #[test]
 fn a_thorough_audit_says_what_case_to_add() {
     let desk = Desk::with("a.in", CUBE);

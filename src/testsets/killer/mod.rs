@@ -152,6 +152,21 @@ impl Builder<'_> {
         }
     }
 
+    /// A variation of the case before that meets a target which depends on that case and is still open, late in the set.
+    /// A climb seldom finds one, because its first step up takes it away from that case.
+    fn sequel(&self, previous: &[u8], dice: &mut Dice) -> Option<Vec<u8>> {
+        let (game, mut nodes) = (self.recipe.game, 0);
+        let contextual = self.coverage.targets & game.catalogue().contextual;
+        let open: Worlds = contextual.iter().filter(|&target| self.coverage.catches(target) == 0).collect();
+        while open.any() && (PATIENT_FROM..2 * PATIENT_FROM).contains(&self.cases.len()) && nodes < LATER_BREEDING {
+            let record = game.vary(previous, self.extents, dice);
+            if self.meets(&record, self.recipe.verdict(&record), open, Some(MOST_NODES), &mut nodes)?.any() {
+                return Some(record);
+            }
+        }
+        None
+    }
+
     /// Fills the next place. Returns false if no new case was found.
     fn choose(&mut self) -> bool {
         let place = self.cases.len() as u64;
@@ -165,8 +180,9 @@ impl Builder<'_> {
             let previous = this.in_file().last().filter(|_| index == CLIMBS - 1);
             let start = ranked
                 .get(index)
-                .or(previous)
                 .cloned()
+                .or_else(|| this.sequel(previous?, dice))
+                .or_else(|| previous.cloned())
                 .unwrap_or_else(|| this.recipe.game.candidate(this.extents, dice));
             this.climb(start, budget, dice)
         });
