@@ -2,25 +2,25 @@
 
 use super::bench::{Bench, ratio};
 
-const DEALS: usize = 2000;
-const TIMES: [f64; 5] = [0.001, 0.01, 0.1, 1.0, 2.0];
+const DEALS: usize = 10_000;
+const TIMES: [f64; 4] = [0.001, 0.01, 0.1, 1.0];
 
-/// Each deal's seconds on one thread, or `None` if it takes more than two.
-fn times(bench: &Bench, wall: u8, flags: &str) -> Vec<Option<f64>> {
+/// Each deal's seconds on one thread, or `None` if it takes more than one.
+fn times(bench: &Bench, wall: u8) -> Vec<Option<f64>> {
     bench.umpire(&format!("gen sparrow --family uniform --wall {wall} --count {DEALS} -o deals.in"));
-    bench.umpire(&format!("solve deals.in -j 1 --solve-timeout 2 --stats --format csv {flags}"));
+    bench.umpire("solve deals.in -j 1 --solve-timeout 1 --stats --format csv");
     let time = |row: &str| (!row.contains("unknown")).then(|| row.rsplit(',').next().unwrap().parse().unwrap());
     bench.output().lines().skip(1).map(time).collect()
 }
 
 /// The share of deals decided, by wall length and time.
 pub fn walls(bench: &Bench) {
-    println!("| Wall | 1 ms | 10 ms | 100 ms | 1 s | 2 s |\n|---|--:|--:|--:|--:|--:|");
-    for (wall, flags) in [(12, ""), (24, ""), (32, ""), (48, ""), (96, ""), (96, "--cache-mb 0")] {
-        let times = times(bench, wall, flags);
+    println!("| Wall | 1 ms | 10 ms | 100 ms | 1 s |\n|---|--:|--:|--:|--:|");
+    for wall in [12, 24, 96] {
+        let times = times(bench, wall);
         let within = |limit: f64| times.iter().flatten().filter(|&&time| time <= limit).count();
-        let shares = TIMES.map(|limit| format!("{:.1}%", 100.0 * within(limit) as f64 / DEALS as f64));
-        println!("| {} | {} |", format!("{wall} {flags}").trim_end(), shares.join(" | "));
+        let shares = TIMES.map(|limit| format!("{:.2}%", 100.0 * within(limit) as f64 / DEALS as f64));
+        println!("| {wall} | {} |", shares.join(" | "));
     }
 }
 
@@ -34,7 +34,7 @@ pub fn hard(bench: &Bench) {
         let solve = |flags: &str| (bench.umpire(&format!("solve deal.in {flags}")).seconds, bench.output());
         let (alone, verdict) = solve("-j 1 --solve-timeout 2");
         if (0.3..2.0).contains(&alone) {
-            let (without, other) = solve("-j 1 --cache-mb 0");
+            let (without, other) = solve("-j 1 --cache-mb 0 --solve-timeout 5");
             assert!(other == verdict || other == "unknown\n", "case {case}");
             rounds.push([alone, without]);
         }
@@ -42,5 +42,5 @@ pub fn hard(bench: &Bench) {
     let total = |run: usize| rounds.iter().map(|round| round[run]).sum::<f64>();
     println!("{} deals take {:.1} s on one thread.\n", rounds.len(), total(0));
     let (in_total, typical) = (total(1) / total(0), ratio(&rounds, 1, 0));
-    println!("The cache makes them {in_total:.1}x as fast in total, and the median deal {typical:.1}x.");
+    println!("The cache makes them at least {in_total:.1}x as fast in total, and the median deal {typical:.1}x.");
 }
