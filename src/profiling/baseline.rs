@@ -36,8 +36,14 @@ pub struct Baseline(pub Vec<Earlier>);
 impl Baseline {
     /// Reads a CSV report. An error names the line and the cause.
     pub fn read(text: impl Read) -> Result<Self, String> {
-        let mut reader = csv::ReaderBuilder::new().trim(csv::Trim::All).from_reader(text);
-        let rows: Vec<Earlier> = reader.deserialize().collect::<Result<_, _>>().map_err(|error| error.to_string())?;
+        let mut reader = csv::ReaderBuilder::new().trim(csv::Trim::All).flexible(true).from_reader(text);
+        let header = reader.headers().map_err(|error| error.to_string())?.clone();
+        if header.len() == 1 {
+            return Err("its first line has to name the columns, with commas between them".to_owned());
+        }
+        let records = reader.records().filter(|record| !record.as_ref().is_ok_and(|cells| cells.as_slice().is_empty()));
+        let rows = records.map(|record| record?.deserialize(Some(&header))).collect::<Result<Vec<Earlier>, _>>();
+        let rows = rows.map_err(|error| error.to_string())?;
         match rows.iter().position(|row| !(row.cases_per_s > 0.0 && row.seconds > 0.0)) {
             Some(place) => Err(format!("row {}: cases_per_s and seconds have to be more than 0", place + 1)),
             None if rows.is_empty() => Err("it has no rows".to_owned()),

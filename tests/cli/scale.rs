@@ -90,4 +90,6 @@ fn a_profile_is_compared_with_its_baseline() {
     desk.run(&format!("{line} old.csv")).exits(0).shows("faster");
     assert_eq!(desk.run(&format!("{line} old.csv --format csv")).column("baseline_spread"), ["", "0.100"]);
     desk.run(&format!("{line} a.in")).exits(2).says("a.in is not a report of `profile --format csv`");
+    desk.run(&format!("printf ' \\n,,,,,,\\n' | cat old.csv - > blank.csv; {line} blank.csv")).exits(0).shows("faster");
+    desk.run(&format!("tr , ';' < old.csv > semi.csv; {line} semi.csv")).exits(2).says("commas between");
 }
