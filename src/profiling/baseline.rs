@@ -41,9 +41,18 @@ impl Baseline {
         if header.len() == 1 {
             return Err("its first line has to name the columns, with commas between them".to_owned());
         }
-        let records = reader.records().filter(|record| !record.as_ref().is_ok_and(|cells| cells.as_slice().is_empty()));
-        let rows = records.map(|record| record?.deserialize(Some(&header))).collect::<Result<Vec<Earlier>, _>>();
-        let rows = rows.map_err(|error| error.to_string())?;
+        let mut rows: Vec<Earlier> = Vec::new();
+        for record in reader.records() {
+            let cells = record.map_err(|error| error.to_string())?;
+            if cells.as_slice().is_empty() {
+                continue;
+            }
+            if cells.len() != header.len() {
+                let line = cells.position().map_or(0, csv::Position::line);
+                return Err(format!("line {line} has {} cells, and the header has {}", cells.len(), header.len()));
+            }
+            rows.push(cells.deserialize(Some(&header)).map_err(|error| error.to_string())?);
+        }
         match rows.iter().position(|row| !(row.cases_per_s > 0.0 && row.seconds > 0.0)) {
             Some(place) => Err(format!("row {}: cases_per_s and seconds have to be more than 0", place + 1)),
             None if rows.is_empty() => Err("it has no rows".to_owned()),

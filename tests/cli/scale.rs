@@ -92,4 +92,5 @@ fn a_profile_is_compared_with_its_baseline() {
     desk.run(&format!("{line} a.in")).exits(2).says("a.in is not a report of `profile --format csv`");
     desk.run(&format!("printf ' \\n,,,,,,\\n' | cat old.csv - > blank.csv; {line} blank.csv")).exits(0).shows("faster");
     desk.run(&format!("tr , ';' < old.csv > semi.csv; {line} semi.csv")).exits(2).says("commas between");
+    desk.run(&format!("sed s/3000/3,100/ old.csv > wide.csv; {line} wide.csv")).exits(2).says("line 2 has 8 cells");
 }
