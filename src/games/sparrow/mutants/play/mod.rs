@@ -4,12 +4,14 @@
 //! Variants agree on most of the tree, so that costs little more than playing one. It shares no pruning with the tuned
 //! search, which is unsound under wrong rules.
 
+mod claims;
+
 use std::collections::HashMap;
 
 use super::slip::Rule::*;
 use super::slip::{Key, Origin, Rule, Rulebook, copies};
 use crate::game::{Context, Stopped, Worlds};
-use crate::games::sparrow::rules::{BySeat, Hand, SUITED, Seat, Side, Tile, bits};
+use crate::games::sparrow::rules::{BySeat, Hand, Seat, Side, Tile, bits};
 
 /// Hands whose waits are remembered. A short deal has a few dozen.
 const REMEMBERED: usize = 128;
@@ -311,7 +313,7 @@ impl<'a, 'c, const WORDS: usize> Play<'a, 'c, WORDS> {
         Ok(choice.outcome())
     }
 
-    /// True only if no other seat can win on one of these kinds, or claim it. It works out no waits.
+    /// True only if one of these kinds is idle: no other seat can win on it or claim it. It works out no waits.
     #[inline]
     fn has_idle(&self, seat: Seat, mut kinds: u64) -> bool {
         let mut unknown = 0;
@@ -341,131 +343,5 @@ impl<'a, 'c, const WORDS: usize> Play<'a, 'c, WORDS> {
             }
         }
         keeps
-    }
-
-    /// `from` has discarded `tile`.
-    fn offer(&mut self, from: Seat, origin: Origin, tile: Tile, clock: Clock<'_>, worlds: Worlds<WORDS>) -> Won<WORDS> {
-        let book = self.book;
-        let claimant = from.others().find(|&seat| self.players[seat].hand.at_least(2) & tile.bit() != 0);
-        let (mut wins, mut over) = (BySeat([Worlds::NONE; 4]), Worlds::NONE);
-        for seat in from.others() {
-            wins[seat] = worlds & self.wins(seat, tile);
-            if wins[seat].any() {
-                wins[seat] &= !(book.at(NoWinOnDiscard, seat, distance(seat, from))
-                    | book.at(NoWinOnOrigin, seat, origin as usize)
-                    | book.of(NoWinOnLastDiscard, seat).when(clock.wall.is_empty())
-                    | book.of(ClaimBeatsWin, seat).when(claimant.is_some_and(|claimant| claimant != seat)));
-                over |= wins[seat];
-            }
-        }
-        let won = if over.any() { self.award(from, &wins) } else { Worlds::NONE };
-        Ok(won
-            | match claimant.filter(|_| (worlds & !over).any()) {
-                Some(seat) => self.claim(seat, from, origin, tile, clock, worlds & !over)?,
-                None => self.unclaimed(from, tile, clock, worlds & !over)?,
-            })
-    }
-
-    /// The worlds in which the attacker takes the game, of those in which some seat `wins` on the discard of `from`.
-    fn award(&self, from: Seat, wins: &BySeat<Worlds<WORDS>>) -> Worlds<WORDS> {
-        let by = |side: Side| wins[side.seats()[0]] | wins[side.seats()[1]];
-        let first_of = |order: [Seat; 4]| {
-            order.iter().rfold(Worlds::NONE, |later, &seat| later & !wins[seat] | wins[seat].when(self.attacks(seat)))
-        };
-        let [next, partner, last] = [from.next(), from.partner(), from.partner().next()];
-        let rulings = [
-            (NextInTurnWins, first_of([next, partner, last, from])),
-            (LastInTurnWins, first_of([last, partner, next, from])),
-            (HighestSeatWins, first_of([3, 2, 1, 0].map(|index| Seat::ALL[index]))),
-            (PartnerWins, first_of([partner, next, last, from])),
-            (OpponentWins, first_of([next, last, partner, from])),
-            (NobodyWins, by(self.attacker) & !by(self.attacker.other())),
-            (DiscarderWins, (by(Side::Alice) | by(Side::Bob)).when(self.attacks(from))),
-        ];
-        rulings
-            .into_iter()
-            .fold(first_of(Seat::ALL), |won, (rule, ruling)| won ^ (won ^ ruling) & self.book.of(rule, from))
-    }
-
-    /// Nobody makes a Pong or a Kong of the discard.
-    fn unclaimed(&mut self, from: Seat, tile: Tile, clock: Clock<'_>, worlds: Worlds<WORDS>) -> Won<WORDS> {
-        let (seat, kind) = (from.next(), tile.bit());
-        let (player, mut choice) = (self.players[seat], self.choice(seat, worlds));
-        choice.offer(Worlds::ALL, |worlds| self.go_on(clock, worlds))?;
-        for run in [7 * kind, (7 * kind) >> 1, (7 * kind) >> 2] {
-            if run.count_ones() == 3 && run & !SUITED == 0 && run & !kind & !player.hand.at_least(1) == 0 {
-                let (rest, clock) = (player.laying_out(player.hand.minus(run & !kind)), Clock { turn: seat, ..clock });
-                choice.offer(self.book.of(MayChow, seat), |worlds| {
-                    self.with(seat, rest, |play| play.discard(seat, Origin::Pong, tile, clock, worlds))
-                })?;
-            }
-        }
-        Ok(choice.outcome())
-    }
-
-    /// `seat` holds two or three of the discard.
-    fn claim(
-        &mut self,
-        seat: Seat,
-        from: Seat,
-        origin: Origin,
-        tile: Tile,
-        clock: Clock<'_>,
-        worlds: Worlds<WORDS>,
-    ) -> Won<WORDS> {
-        let (book, player, kind) = (self.book, self.players[seat], tile.bit());
-        let at = |rule: Rule| book.at(rule, seat, distance(seat, from));
-        let has_three = player.hand.at_least(3) & kind != 0;
-        let barred = book.at(NoClaimOfKind, seat, tile.position())
-            | book.at(NoClaimWithMelds, seat, player.melds)
-            | book.at(NoClaimOnOrigin, seat, origin as usize)
-            | at(NoClaimOnLastDiscard).when(clock.wall.is_empty());
-        let kong = (!(barred | at(NoKong))).when(has_three);
-        let pong = !(barred | at(NoPong) | at(NoPongFromThree).when(has_three));
-        let pass = !(at(MustClaim) & (pong | kong) | at(MustKong) & kong);
-
-        let mut choice = self.choice(seat, worlds);
-        choice.offer(pass & !at(PassMovesTurn), |worlds| self.unclaimed(from, tile, clock, worlds))?;
-        choice.offer(pass & at(PassMovesTurn), |worlds| self.go_on(Clock { turn: seat, ..clock }, worlds))?;
-        let wrong_turns =
-            [(at(TurnStays), clock.turn), (at(TurnAfterDiscarder), from), (at(TurnAtClaimant), seat.partner().next())];
-        let right_turn = (!(wrong_turns[0].0 | wrong_turns[1].0 | wrong_turns[2].0), seat);
-        // Worlds that agree on the turn share a search.
-        for turn in Seat::ALL {
-            let agreeing = wrong_turns
-                .iter()
-                .chain([&right_turn])
-                .fold(Worlds::NONE, |all, &(worlds, its)| all | worlds.when(its == turn));
-            if !(agreeing & choice.open).any() {
-                continue;
-            }
-            let clock = Clock { turn, ..clock };
-            let ponged = Player { pongs: player.pongs | kind, ..player.laying_out(player.hand.minus_two(kind)) };
-            let konged = player.laying_out(player.hand.minus_three(kind));
-            let moves = [
-                (pong & !(at(PongDraws) | at(PongKeepsTile)), ponged, false),
-                (pong & at(PongDraws), ponged, true),
-                (pong & at(PongKeepsTile), ponged.holding(ponged.hand.plus(kind)), false),
-                (kong & !(at(KongSkipsDraw) | at(KongDrawsLast)), konged, true),
-                (kong & at(KongSkipsDraw), konged, false),
-            ];
-            for (allowed, player, draws) in moves {
-                choice.offer(allowed & agreeing, |worlds| {
-                    self.with(seat, player, |play| {
-                        if draws {
-                            play.draw(seat, Origin::Kong, clock, worlds)
-                        } else {
-                            play.discard(seat, Origin::Pong, tile, clock, worlds)
-                        }
-                    })
-                })?;
-            }
-            choice.offer(kong & at(KongDrawsLast) & agreeing, |worlds| {
-                let mut wall = clock.wall.to_vec();
-                wall.rotate_right(clock.wall.len().min(1));
-                self.with(seat, konged, |play| play.draw(seat, Origin::Kong, Clock { wall: &wall, ..clock }, worlds))
-            })?;
-        }
-        Ok(choice.outcome())
     }
 }
