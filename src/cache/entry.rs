@@ -84,11 +84,6 @@ impl<W: Word, const SIZE: usize> Entry<'_, W, SIZE> {
         }
         self.0[VERSION].set(version + 2, Release);
     }
-
-    /// The key that it seems to have. Only a [read](Entry::read) can confirm that.
-    pub(super) fn key(&self) -> u128 {
-        u128::from(self.0[KEY].get(Relaxed)) | u128::from(self.0[KEY + 1].get(Relaxed)) << 64
-    }
 }
 
 #[cfg(test)]

@@ -1,222 +1,188 @@
 //! The transposition cache: one table of fixed size, shared by all threads without a lock.
 //!
-//! The cache knows no game. It keeps many payloads under one 128-bit key, and may forget any at any time. A payload has
-//! [`Marks`], and a look-up reads only those whose marks are all among its own. Marks are only advice: they are read without
-//! any order, and a wrong one can cause a miss or a wasted read. What a hit returns comes from its [`entry`] alone.
+//! The cache knows no game. It keeps many payloads under one 128-bit key, and may forget any at any time. It has three parts:
 //!
-//! Only the front of the table is in use, and that part grows with what running searches have stored. Short searches
-//! thus stay within the processor's own caches and touch no new memory. It grows by linear hashing: each new bucket takes
-//! over half the keys of one old bucket, so there is no pause. A race with a move can only cause a miss.
+//! - The [entries](entry) have the keys and the payloads. They are written in turn, so the oldest is replaced.
+//! - A key's [list] has a row for each of its latest entries, with that entry's [`Marks`]. A look-up reads only the entries whose
+//!   marks are all among its own. Most keys have a few rows, and a hard search's busiest need hundreds, so lists grow.
+//! - The directory has a word for each list, at a place that the key picks.
+//!
+//! Lists and the directory are only advice. They are used without any order, and their room is given out again without asking, so
+//! they can cause a miss or a wasted read. What a hit returns comes from its entry alone.
 
 mod entry;
+mod list;
 
+use std::ops::Range;
+use std::slice::from_raw_parts;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU64, AtomicUsize};
+use std::sync::atomic::{AtomicU32, AtomicU64};
 
 pub use entry::Payload;
 use entry::{Entry, WORDS};
+use list::{List, MAX_ROWS};
 use memmap2::{MmapOptions, MmapRaw};
 
 use crate::input::Error;
 
-/// The entries in a bucket, and so the most that one key can have.
-const WAYS: usize = 32;
-const BUCKET_BYTES: usize = size_of::<Bucket>();
-/// The front of the table, which short searches stay within, never gets huge pages.
-#[cfg(target_os = "linux")]
-const SMALL_PAGED_BYTES: usize = 2 << 20;
-/// Buckets in use from the start.
-const FIRST_BUCKETS: usize = 16;
-/// A search asks for more room once in this many stores, and gets so many buckets.
-const STORES_PER_STEP: usize = 256;
-const BUCKETS_PER_STEP: usize = 32;
-/// The bits of the second mark that give way to some of the key's, so that other keys' entries are seldom read.
-const TAG: u64 = 0xff << 56;
+/// The table has this many rows, and one word of the directory, for each entry.
+const ROWS_PER_ENTRY: usize = 2;
+const ROW_BYTES: usize = size_of::<Marks>() + size_of::<u32>();
+const BYTES_PER_ENTRY: usize = size_of::<[u64; WORDS]>() + size_of::<u64>() + ROWS_PER_ENTRY * ROW_BYTES;
+/// A search takes at least this many entries or rows at a time, so that threads seldom meet.
+const BATCH: usize = 32;
+/// A payload that is found behind this many rows is stored again, so that those in use stay.
+const RENEWAL_AGE: usize = 64;
 
 /// Facts about a payload, or about what is looked for, as bits.
-pub type Marks = [u64; 2];
+pub type Marks = u64;
 
-#[repr(C, align(64))]
-struct Bucket {
-    /// The entries are written in turn, and this counts the writes.
-    writes: AtomicUsize,
-    marks: [[AtomicU64; 2]; WAYS],
-    entries: Entries,
-}
-
+/// Gives out the places of an array, round and round. It changes often, so it has a processor's cache line to itself.
 #[repr(align(64))]
-struct Entries([[AtomicU64; WORDS]; WAYS]);
+#[derive(Default)]
+struct Turns(AtomicU64);
 
-impl Bucket {
-    fn entry(&self, way: usize) -> Entry<'_, AtomicU64> {
-        Entry(&self.entries.0[way])
-    }
-
+impl Turns {
+    /// The first of `count` places in a row, out of `len`. They come from a search's `own` batch while that lasts.
     #[inline]
-    fn marks(&self, way: usize) -> Marks {
-        self.marks[way].each_ref().map(|mark| mark.load(Relaxed))
+    fn take(&self, count: usize, len: usize, own: &mut Range<usize>) -> usize {
+        if own.len() < count {
+            let size = count.max(BATCH);
+            let start = (self.0.fetch_add(size as u64, Relaxed) % (len - size + 1) as u64) as usize;
+            *own = start..start + size;
+        }
+        own.start += count;
+        own.start - count
     }
-
-    /// The ways that have been written, the latest first.
-    #[inline]
-    fn ways(&self) -> impl DoubleEndedIterator<Item = usize> + use<> {
-        let writes = self.writes.load(Relaxed);
-        (writes.saturating_sub(WAYS)..writes).rev().map(|write| write % WAYS)
-    }
-
-    /// Replaces the oldest entry.
-    #[inline]
-    fn push(&self, key: u128, marks: Marks, payload: Payload) {
-        let way = self.writes.fetch_add(1, Relaxed) % WAYS;
-        self.entry(way).write(key, payload);
-        self.marks[way].iter().zip(marks).for_each(|(word, mark)| word.store(mark, Relaxed));
-    }
-}
-
-#[inline]
-fn tagged(key: u128, [first, second]: Marks) -> Marks {
-    [first, second & !TAG | (key >> 64) as u64 & TAG]
 }
 
 /// A lossy map from keys to proofs.
 pub struct Cache {
     /// A new mapping is zeros, and untouched until it is used.
     memory: MmapRaw,
-    buckets: usize,
-    in_use: AtomicUsize,
-    demand: Demand,
+    entries: usize,
+    next_entry: Turns,
+    next_row: Turns,
 }
 
-/// The buckets that running searches have asked for. It changes often, so it has a processor's cache line to itself.
-#[repr(align(64))]
-struct Demand(AtomicUsize);
-
-/// One search's share of the cache. Dropping it frees the room for other searches, and keeps the entries.
+/// One search's way into the cache. What it stores outlives it.
 pub struct Lease<'c> {
     cache: &'c Cache,
-    stores: usize,
-}
-
-/// Starts to fetch a value into the processor's cache. A large table's look-ups spend most of their time waiting for memory.
-#[inline]
-#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
-fn prefetch<T>(value: &T) {
-    #[cfg(target_arch = "x86_64")]
-    for offset in (0..size_of::<T>()).step_by(64) {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        // SAFETY: every such processor has the instruction, and it has no effect that a program can see.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast::<i8>().wrapping_add(offset)) };
-    }
+    entries: &'c [[AtomicU64; WORDS]],
+    directory: &'c [AtomicU64],
+    /// Each row's marks, and the number of its entry.
+    marks: &'c [AtomicU64],
+    numbers: &'c [AtomicU32],
+    own_entries: Range<usize>,
+    own_rows: Range<usize>,
 }
 
 impl Lease<'_> {
-    /// Says that `key` is about to be looked up.
+    /// The key's place in the directory, and its list, which is empty if another key has taken that place.
     #[inline]
-    pub fn prepare(&self, key: u128) {
-        let bucket = self.cache.bucket_of(key);
-        prefetch(&bucket.marks);
-        prefetch(&bucket.writes);
+    fn list(&self, key: u128) -> (usize, List) {
+        let hash = (key as u64 ^ (key >> 64) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let place = (((hash >> 32) * self.directory.len() as u64) >> 32) as usize;
+        (place, List::of(hash as u32, self.directory[place].load(Relaxed)))
     }
 
-    /// What `accept` makes of the latest payload under `key` that it accepts, of those whose marks are all `present`.
+    /// What `accept` makes of the latest payload that it accepts, of those under `key` whose marks are all `present`.
     #[inline]
-    pub fn find<T>(&mut self, key: u128, present: Marks, accept: impl Fn(&Payload) -> Option<T>) -> Option<T> {
-        let (bucket, present) = (self.cache.bucket_of(key), tagged(key, present));
-        for (age, way) in bucket.ways().enumerate() {
-            let marks = bucket.marks(way);
-            if marks[0] & !present[0] | (marks[1] ^ present[1]) & (TAG | !present[1]) == 0
-                && let Some(payload) = bucket.entry(way).read(key)
-                && let Some(found) = accept(&payload)
-            {
-                // One that is still in use is written again before its turn comes to be replaced.
-                if age >= WAYS * 3 / 4 {
-                    bucket.push(key, marks, payload);
+    pub fn find<T>(
+        &mut self,
+        key: u128,
+        present: impl Fn() -> Marks,
+        accept: impl Fn(&Payload) -> Option<T>,
+    ) -> Option<T> {
+        let (_, list) = self.list(key);
+        if list.is_empty() {
+            return None;
+        }
+        let present = present();
+        for mut rows in list.rows() {
+            while let Some(row) = last_within(&self.marks[rows.clone()], present).map(|row| rows.start + row) {
+                let number = self.numbers[row].load(Relaxed) as usize;
+                if let Some(payload) = Entry(&self.entries[number]).read(key)
+                    && let Some(found) = accept(&payload)
+                {
+                    if list.age(row) >= RENEWAL_AGE || self.is_old(number) {
+                        self.put(key, self.marks[row].swap(!0, Relaxed), payload);
+                    }
+                    return Some(found);
                 }
-                return Some(found);
+                rows.end = row;
             }
         }
-        // A miss is often followed by a store.
-        prefetch(&bucket.entries.0[bucket.writes.load(Relaxed) % WAYS]);
         None
     }
 
-    /// Stores a payload. If another thread is writing the same entry, it is dropped.
+    /// Whether an entry is among the quarter that is next to be replaced, as far as this search has seen.
+    #[inline]
+    fn is_old(&self, number: usize) -> bool {
+        let (next, len) = (self.own_entries.end, self.entries.len());
+        (if number < next { number + len } else { number }) - next < len / 4
+    }
+
+    /// Stores a payload. If another thread is writing the same entry or list, it may be dropped.
+    #[inline]
     pub fn put(&mut self, key: u128, marks: Marks, payload: Payload) {
-        self.stores += 1;
-        if self.stores.is_multiple_of(STORES_PER_STEP) {
-            self.cache.grow();
+        let number = self.cache.next_entry.take(1, self.entries.len(), &mut self.own_entries);
+        Entry(&self.entries[number]).write(key, payload);
+        let (place, mut list) = self.list(key);
+        if let Some(room) = list.room_wanted() {
+            let start = self.cache.next_row.take(room, self.marks.len(), &mut self.own_rows);
+            for (from, to) in list.rows()[0].clone().zip(start..) {
+                self.set_row(to, self.marks[from].load(Relaxed), self.numbers[from].load(Relaxed));
+            }
+            list.move_to(start);
         }
-        self.cache.bucket_of(key).push(key, tagged(key, marks), payload);
+        self.set_row(list.push(), marks, number as u32);
+        self.directory[place].store(list.word(), Relaxed);
+    }
+
+    #[inline]
+    fn set_row(&self, row: usize, marks: Marks, number: u32) {
+        self.marks[row].store(marks, Relaxed);
+        self.numbers[row].store(number, Relaxed);
     }
 }
 
-impl Drop for Lease<'_> {
-    fn drop(&mut self) {
-        if self.stores >= STORES_PER_STEP {
-            self.cache.demand.0.fetch_sub(self.stores / STORES_PER_STEP * BUCKETS_PER_STEP, Relaxed);
-        }
-    }
-}
-
-/// A key's bucket, when `in_use` are in use.
+/// The last of `rows` whose marks are all `present`. Hard searches spend much of their time here, so it takes eight at a step.
 #[inline]
-fn index(key: u128, in_use: usize) -> usize {
-    let mask = usize::MAX >> in_use.leading_zeros();
-    let wide = key as usize & mask;
-    if wide < in_use { wide } else { wide & mask >> 1 }
+fn last_within(rows: &[AtomicU64], present: Marks) -> Option<usize> {
+    let last = |rows: &[AtomicU64]| rows.iter().rposition(|marks| marks.load(Relaxed) & !present == 0);
+    let (rest, eights) = rows.as_rchunks::<8>();
+    let in_eights = eights.iter().enumerate().rev().find_map(|(step, rows)| Some(rest.len() + 8 * step + last(rows)?));
+    in_eights.or_else(|| last(rest))
 }
 
 impl Cache {
-    /// A table of about `bytes`. A size too small for one bucket turns the cache off.
+    /// A table of about `bytes`. A size too small for one full list turns the cache off.
     pub fn new(bytes: usize) -> Result<Self, Error> {
-        let buckets = bytes / BUCKET_BYTES;
-        let memory = MmapOptions::new().len(buckets * BUCKET_BYTES).map_anon();
+        let memory = MmapOptions::new().len(bytes).map_anon();
         let memory =
             memory.map_err(|error| Error::io(&format!("cannot reserve {} MiB for the cache", bytes >> 20), &error))?;
-        // A large table is probed at random, so small pages would miss the address cache as well. It is only advice.
+        // The table is probed at random, so small pages would miss the address cache as well. It is only advice.
         #[cfg(target_os = "linux")]
-        if let Some(rest) = memory.len().checked_sub(SMALL_PAGED_BYTES) {
-            memory.advise_range(memmap2::Advice::HugePage, SMALL_PAGED_BYTES, rest).ok();
-        }
-        Ok(Self { memory: memory.into(), buckets, in_use: buckets.min(FIRST_BUCKETS).into(), demand: Demand(0.into()) })
+        memory.advise(memmap2::Advice::HugePage).ok();
+        let entries = (bytes / BYTES_PER_ENTRY).min(u32::MAX as usize / ROWS_PER_ENTRY);
+        Ok(Self { memory: memory.into(), entries, next_entry: Turns::default(), next_row: Turns::default() })
     }
 
-    /// A share for one search, unless the cache is off.
+    /// A lease for one search, unless the cache is off.
     #[inline]
     pub fn lease(&self) -> Option<Lease<'_>> {
-        (self.buckets > 0).then_some(Lease { cache: self, stores: 0 })
-    }
-
-    #[inline]
-    fn bucket(&self, index: usize) -> &Bucket {
-        // SAFETY: the mapping is aligned to a page, holds this many buckets, lives as long as `self`, and is reached only
-        // through these atomics, for which any bits are valid.
-        let buckets: &[Bucket] = unsafe { std::slice::from_raw_parts(self.memory.as_mut_ptr().cast(), self.buckets) };
-        &buckets[index]
-    }
-
-    #[inline]
-    fn bucket_of(&self, key: u128) -> &Bucket {
-        self.bucket(index(key, self.in_use.load(Relaxed)))
-    }
-
-    #[cold]
-    fn grow(&self) {
-        let demand = self.demand.0.fetch_add(BUCKETS_PER_STEP, Relaxed) + BUCKETS_PER_STEP;
-        let step = |old: usize| self.buckets.min(old + BUCKETS_PER_STEP);
-        let wanted = |old: usize| (old < demand.min(self.buckets)).then(|| step(old));
-        let Ok(old) = self.in_use.fetch_update(Relaxed, Relaxed, wanted) else { return };
-        for new in old..step(old) {
-            let from = self.bucket(new - (1 << new.ilog2()));
-            for way in from.ways().rev() {
-                let key = from.entry(way).key();
-                if index(key, new + 1) == new
-                    && let Some(payload) = from.entry(way).read(key)
-                {
-                    self.bucket(new).push(key, from.marks(way), payload);
-                }
-            }
+        let (len, rows) = (self.entries, ROWS_PER_ENTRY * self.entries);
+        if rows < MAX_ROWS {
+            return None;
         }
+        let (start, words) = (self.memory.as_mut_ptr().cast::<AtomicU64>(), (WORDS + 1) * len + rows);
+        // SAFETY: the mapping is aligned to a page, and has `BYTES_PER_ENTRY` for each entry, which is what these two slices take.
+        // It lives as long as `self`, and is reached only through these atomics, for which any bits are valid.
+        let (words, numbers) = unsafe { (from_raw_parts(start, words), from_raw_parts(start.add(words).cast(), rows)) };
+        let (entries, rest) = words.split_at(WORDS * len);
+        let (entries, (directory, marks)) = (entries.as_chunks().0, rest.split_at(len));
+        Some(Lease { cache: self, entries, directory, marks, numbers, own_entries: 0..0, own_rows: 0..0 })
     }
 }
 
@@ -225,45 +191,65 @@ mod tests {
     use super::*;
 
     fn found(lease: &mut Lease<'_>, key: u128, present: Marks, wanted: u64) -> bool {
-        lease.find(key, present, |payload| (*payload == [wanted; 13]).then_some(())).is_some()
+        lease.find(key, || present, |payload| (*payload == [wanted; 13]).then_some(())).is_some()
     }
 
     #[test]
-    fn a_key_keeps_many_payloads_and_those_in_use_longest() {
-        let cache = Cache::new(BUCKET_BYTES).unwrap();
-        let lease = &mut cache.lease().unwrap();
-        for number in 0..100 {
-            lease.put(7, [0; 2], [number; 13]);
-            assert!(found(lease, 7, [0; 2], 0));
+    fn a_key_keeps_its_latest_payloads() {
+        let rows = MAX_ROWS as u64;
+        for count in [1, 4, 5, 16, 17, 65, rows, rows + 1, 2 * rows, 2 * rows + 1, 5 * rows + 7] {
+            let kept = |number: &u64| {
+                let cache = Cache::new(1 << 20).unwrap();
+                let lease = &mut cache.lease().unwrap();
+                (0..count).for_each(|number| lease.put(7, 0, [number; 13]));
+                found(lease, 7, 0, *number)
+            };
+            let oldest = count.saturating_sub(rows);
+            assert!([oldest, (oldest + count) / 2, count - 1].iter().all(kept), "{count}");
+            assert!(!oldest.checked_sub(1).iter().any(kept), "{count}");
         }
-        assert_eq!([1, 80, 99].map(|number| found(lease, 7, [0; 2], number)), [false, true, true]);
+    }
+
+    #[test]
+    fn a_payload_in_use_outlasts_its_list_and_the_ring() {
+        let cache = Cache::new(1 << 20).unwrap();
+        let lease = &mut cache.lease().unwrap();
+        for number in 0..3 * cache.entries as u64 {
+            lease.put(7, 0, [number; 13]);
+            assert!(found(lease, 7, 0, 0), "{number}");
+        }
+        assert!(!found(lease, 7, 0, 1));
     }
 
     #[test]
     fn a_payload_is_found_only_under_its_key_and_with_all_its_marks() {
-        let cache = Cache::new(BUCKET_BYTES).unwrap();
+        let cache = Cache::new(1 << 20).unwrap();
         let lease = &mut cache.lease().unwrap();
-        assert!(!found(lease, 0, [!0; 2], 0));
-        lease.put(1, [0b11, 0b10], [5; 13]);
-        let asked = [(1, [0b111, 0b11]), (2, [!0; 2]), (1, [0b01, !0]), (1, [!0, 0b01])];
+        assert!(!found(lease, 0, !0, 0));
+        lease.put(1, 0b11, [5; 13]);
+        let asked = [(1, 0b111), (2, !0), (1, 0b01), (1, !1)];
         assert_eq!(asked.map(|(key, present)| found(lease, key, present, 5)), [true, false, false, false]);
     }
 
+    /// The smallest table gives its rows and entries out again many times over, while old lists still point to them.
     #[test]
-    fn the_part_in_use_follows_one_search_and_keeps_its_entries() {
-        let cache = Cache::new(16 << 20).unwrap();
-        let key = |number: u64| xxhash_rust::xxh3::xxh3_128(&number.to_le_bytes());
-        for search in 0..3 {
-            let (mut lease, numbers) = (cache.lease().unwrap(), search << 20..(search << 20) + 20_480);
-            numbers.clone().for_each(|number| lease.put(key(number), [0; 2], [number; 13]));
-            assert_eq!(cache.in_use.load(Relaxed), FIRST_BUCKETS + 20_480 / STORES_PER_STEP * BUCKETS_PER_STEP);
-            let kept = numbers.filter(|&number| found(&mut lease, key(number), [0; 2], number)).count();
-            assert!(kept > 15_000, "{kept}");
+    fn room_that_is_given_out_again_never_answers_for_its_old_key() {
+        let cache = Cache::new(MAX_ROWS / ROWS_PER_ENTRY * BYTES_PER_ENTRY).unwrap();
+        let (lease, dice) = (&mut cache.lease().unwrap(), &mut crate::game::Dice::new(1, 0, 0));
+        let mut hits = 0;
+        for _ in 0..50_000 {
+            let [stored, asked] = [(); 2].map(|()| dice.below(300) as u64 >> dice.below(8));
+            lease.put(stored.into(), 0, [stored; 13]);
+            let payload = lease.find(asked.into(), || 0, |payload| Some(*payload));
+            assert!(payload.is_none_or(|payload| payload == [asked; 13]));
+            hits += usize::from(payload.is_some());
         }
+        assert!(hits > 10_000, "{hits}");
     }
 
     #[test]
-    fn an_impossible_size_is_an_error() {
+    fn a_tiny_size_turns_it_off_and_an_impossible_one_is_an_error() {
+        assert!(Cache::new(1 << 10).unwrap().lease().is_none());
         assert!(Cache::new(usize::MAX / 2).is_err());
     }
 }

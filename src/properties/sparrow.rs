@@ -13,7 +13,7 @@ use crate::games::sparrow::search::{Position, Question, Reply, Search};
 use crate::{Deal, Verdict};
 
 /// These stay warm from one deal to the next.
-static CACHES: LazyLock<[Cache; 2]> = LazyLock::new(|| [8 << 20, 1 << 10].map(|bytes| Cache::new(bytes).unwrap()));
+static CACHES: LazyLock<[Cache; 2]> = LazyLock::new(|| [8 << 20, 24 << 10].map(|bytes| Cache::new(bytes).unwrap()));
 
 fn solve(record: &[u8], mut context: Context<'_>) -> Verdict {
     sparrow().solve(record, &mut context).unwrap().verdict

@@ -1,13 +1,13 @@
 //! How the search keeps its proofs in the shared cache.
 //!
 //! A proof holds for whole ranges of hands, so a key has only the rest of what decides the value: each seat's number of sets, the
-//! seat to draw, the winner, and the rest of the wall. All that the losers could have kept goes into it too, to group the proofs
+//! seat to draw, the winner, and the rest of the wall. All that each seat could have kept goes into it too, to group the proofs
 //! that are likely to apply. The key is a 128-bit hash of that. Many proofs share it, and each is checked against the hands.
 //! Nothing in a key is particular to one case, unless a certificate is being made: a lemma's number means something only to
 //! the search that noted it.
 //!
-//! The horizon is not in the key, so that one question's proofs serve the next. An entry instead says which of two
-//! things it proves, with a count of further draws:
+//! The horizon is not in an attacker's key, so that one question's wins serve the next. An entry says which of two things it
+//! proves, with a count of further draws:
 //!
 //! - **A win** within that many draws. It settles a question if the winner is the defender, since the attacker then
 //!   never wins, or if those draws end within the horizon.
@@ -16,12 +16,13 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use xxhash_rust::xxh3::{xxh3_128, xxh3_128_with_seed};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
 
+use super::marks::marks;
 use super::player::Player;
 use super::proof::{PAST_HORIZON, Proof, Question};
 use super::range::Range;
-use crate::cache::{Lease, Marks, Payload};
+use crate::cache::{Lease, Payload};
 use crate::game::{Context, Effort};
 use crate::games::sparrow::rules::{BySeat, Hand, Seat, Side, Tile};
 
@@ -45,23 +46,18 @@ pub struct Memo<'a> {
 
 /// Where a position's proofs are kept, for a win of either side.
 pub struct Keys {
-    by_winner: [u128; 2],
+    shared: u128,
     drawn: u8,
     nodes_before: u64,
 }
 
-/// Both seats' kinds in one word. Kinds that share a bit only let more proofs through to the full check.
-#[inline]
-fn fold([first, second]: [u64; 2]) -> u64 {
-    first | second << 26
-}
-
-/// What has to be true of a position for a proof to apply: the losers have discarded what is outside their ranges, and the
-/// winners have the kinds that they need.
-#[inline]
-fn marks(players: &BySeat<Player>, winner: Side, ours: [Hand; 2], theirs: [Hand; 2]) -> Marks {
-    let gone = winner.other().seats().map(|seat| players[seat].could_hold.beyond(&theirs[seat.within_side()]));
-    [fold(gone), fold(ours.map(|hand| hand.at_least(1)))]
+impl Keys {
+    /// A defender's proofs are mostly of survival, and of no use past their horizon, so each horizon has its own.
+    #[inline]
+    fn of(&self, winner: Side, question: Question) -> u128 {
+        let horizon = if winner == question.attacker { 0 } else { question.horizon };
+        self.shared ^ u128::from(horizon) << 1 ^ winner as u128
+    }
 }
 
 impl<'a> Memo<'a> {
@@ -91,17 +87,12 @@ impl<'a> Memo<'a> {
         if self.rests.is_empty() {
             self.hash_wall();
         }
-        let rest = self.rests[drawn];
         let turn = players.0.iter().fold(seat.index() as u64, |word, player| word << 2 | u64::from(player.sets));
-        let key = |winner: Side| {
-            let [first, second] = winner
-                .other()
-                .seats()
-                .map(|seat| players[seat].could_hold)
-                .map(|hand| hand.at_least(1) ^ hand.at_least(2) << 26);
-            xxh3_128(bytemuck::bytes_of(&[first, second, rest as u64, (rest >> 64) as u64, 2 * turn + winner as u64]))
-        };
-        Keys { by_winner: [key(Side::Alice), key(Side::Bob)], drawn: drawn as u8, nodes_before: effort.nodes }
+        let could_hold =
+            players.0.each_ref().map(|player| player.could_hold.at_least(1) ^ player.could_hold.at_least(2) << 24);
+        let group = xxh3_64(bytemuck::bytes_of(&could_hold));
+        let shared = self.rests[drawn] ^ u128::from(group) << 64 ^ u128::from(turn) << 8;
+        Keys { shared, drawn: drawn as u8, nodes_before: effort.nodes }
     }
 
     /// The winner, if a stored proof settles the question and covers these hands.
@@ -116,30 +107,24 @@ impl<'a> Memo<'a> {
     ) -> Option<Side> {
         effort.probes += 1;
         let lease = self.lease.as_mut()?;
-        keys.by_winner.into_iter().for_each(|key| lease.prepare(key));
         let left = question.horizon - keys.drawn;
         for winner in [question.attacker.other(), question.attacker] {
-            let (ours, theirs) = (winner.seats().map(|seat| players[seat].hand), winner.other().seats());
+            let (ours, theirs) = (winner.seats().map(|seat| &players[seat].hand), winner.other().seats());
             let applies = |payload: &Payload| {
                 let ([.., lemma], hand) =
                     (*payload, |place: usize| Hand::unpack([payload[2 * place], payload[2 * place + 1]]));
                 let (further, is_win, defends) = ((lemma >> 32) as u8, lemma >> 40 == 1, winner != question.attacker);
                 let settles = if is_win { defends || further <= left } else { defends && further >= left };
+                let (tiles, ranges) =
+                    ([hand(0), hand(1)], [Range::new(hand(2), hand(4)), Range::new(hand(3), hand(5))]);
                 let covers = |place: usize| {
-                    let (loser, holds) = (&players[theirs[place]], hand(4 + place));
-                    hand(place).beyond(&ours[place]) | loser.hand.beyond(&hand(2 + place)) | holds.beyond(&loser.hand)
-                        == 0
-                        && (holds == Hand::EMPTY || loser.surplus() == 0)
+                    tiles[place].beyond(ours[place]) == 0 && ranges[place].covers(&players[theirs[place]])
                 };
-                (settles && covers(0) && covers(1)).then(|| Proof {
-                    tiles: [hand(0), hand(1)],
-                    ranges: [Range::new(hand(2), hand(4)), Range::new(hand(3), hand(5))],
-                    draws: if is_win { keys.drawn + further } else { PAST_HORIZON },
-                    hints: lemma as u32,
-                })
+                let draws = if is_win { keys.drawn + further } else { PAST_HORIZON };
+                (settles && covers(0) && covers(1)).then_some(Proof { tiles, ranges, draws, hints: lemma as u32 })
             };
-            let present = marks(players, winner, ours, theirs.map(|seat| players[seat].hand));
-            if let Some(found) = lease.find(keys.by_winner[winner as usize], present, applies) {
+            let present = || marks(players, winner, ours, theirs.map(|seat| &players[seat].hand));
+            if let Some(found) = lease.find(keys.of(winner, question), present, applies) {
                 (*proof, effort.hits) = (found, effort.hits + 1);
                 return Some(winner);
             }
@@ -167,7 +152,11 @@ impl<'a> Memo<'a> {
             [proof.tiles, within, holds].map(|hands| hands.map(Hand::pack)).as_flattened().as_flattened(),
         );
         payload[12] = u64::from(proof.hints) | u64::from(further) << 32 | u64::from(is_win) << 40;
-        lease.put(keys.by_winner[winner as usize], marks(players, winner, proof.tiles, within), payload);
+        lease.put(
+            keys.of(winner, question),
+            marks(players, winner, proof.tiles.each_ref(), within.each_ref()),
+            payload,
+        );
         effort.stores += 1;
     }
 }

@@ -4,6 +4,7 @@ mod alone;
 mod bound;
 mod discard;
 mod lemmas;
+mod marks;
 mod memo;
 mod order;
 mod player;

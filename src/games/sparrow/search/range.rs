@@ -30,6 +30,13 @@ impl Range {
         Self { within, holds, waits: !0 }
     }
 
+    /// Whether it has each legal hand within the `present` one.
+    #[inline(always)]
+    pub fn covers(&self, present: &Player) -> bool {
+        present.hand.beyond(&self.within) | self.holds.beyond(&present.hand) == 0
+            && (self.holds.at_least(1) == 0 || present.surplus() == 0)
+    }
+
     /// The hands that are in both.
     #[inline]
     pub fn meet(&self, other: &Self) -> Self {

@@ -1,0 +1,78 @@
+//! Where one key's rows are.
+
+use std::ops::Range;
+
+/// A list has room for this many rows at first, and moves to four times as many when it is full.
+const FIRST_ROWS: usize = 4;
+/// A list with this many rows replaces its oldest.
+pub const MAX_ROWS: usize = 256;
+
+const COUNT_BITS: u32 = (2 * MAX_ROWS).ilog2();
+
+/// A run of rows, in the order that they were written.
+#[derive(Clone, Copy)]
+pub struct List {
+    /// Some bits of the key, so that another key's rows are seldom read.
+    tag: u32,
+    start: usize,
+    /// How many rows have been written. Past [`MAX_ROWS`] it goes round, so it stays under twice that.
+    count: usize,
+}
+
+impl List {
+    /// The list in a word of the directory, or an empty one if that is for a key with another hash.
+    #[inline]
+    pub fn of(hash: u32, word: u64) -> Self {
+        let tag = hash << COUNT_BITS;
+        let count = (word as u32 ^ tag) as usize;
+        Self { tag, start: (word >> 32) as usize, count: if count < 2 * MAX_ROWS { count } else { 0 } }
+    }
+
+    /// The word that [`List::of`] reads.
+    #[inline]
+    pub fn word(self) -> u64 {
+        (self.start as u64) << 32 | u64::from(self.tag) | self.count as u64
+    }
+
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.count == 0
+    }
+
+    /// The later rows, and then the earlier ones.
+    #[inline]
+    pub fn rows(self) -> [Range<usize>; 2] {
+        let (end, next) =
+            (self.count.min(MAX_ROWS), if self.count > MAX_ROWS { self.count - MAX_ROWS } else { self.count });
+        [self.start..self.start + next, self.start + next..self.start + end]
+    }
+
+    /// How many rows were written after this one.
+    #[inline]
+    pub fn age(self, row: usize) -> usize {
+        (self.count - 1 - (row - self.start)) % MAX_ROWS
+    }
+
+    /// The room that it has to move to before it takes another row, if it has to.
+    #[inline]
+    pub fn room_wanted(self) -> Option<usize> {
+        let is_full = (FIRST_ROWS..MAX_ROWS).contains(&self.count)
+            && self.count.is_power_of_two()
+            && self.count.ilog2().is_multiple_of(2);
+        (self.is_empty() || is_full).then_some(FIRST_ROWS.max(4 * self.count).min(MAX_ROWS))
+    }
+
+    /// Its rows have been copied to `start`.
+    #[inline]
+    pub fn move_to(&mut self, start: usize) {
+        self.start = start;
+    }
+
+    /// The row to write next.
+    #[inline]
+    pub fn push(&mut self) -> usize {
+        let row = self.start + self.count % MAX_ROWS;
+        self.count = if self.count + 1 < 2 * MAX_ROWS { self.count + 1 } else { MAX_ROWS };
+        row
+    }
+}
