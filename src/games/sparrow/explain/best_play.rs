@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use crate::game::{Context, Stopped, Verdict};
-use crate::games::sparrow::rules::{BySeat, Phase, Seat, Side, Step, Table, Tile};
+use crate::games::sparrow::rules::{BySeat, Hand, Phase, Side, Step, Table, Tile};
 use crate::games::sparrow::search::solve::{self, verdict_of};
 use crate::games::sparrow::search::{Position, Question, Reply, Search};
 
@@ -21,8 +21,8 @@ pub struct Value {
     pub by_draw: Option<usize>,
 }
 
-fn position(table: &Table<'_>, seat: Seat) -> Position {
-    Position { hands: BySeat(table.hands.0.map(|counts| counts.tiles().collect())), seat, is_deal: false }
+fn hands(table: &Table<'_>) -> BySeat<Hand> {
+    BySeat(table.hands.0.map(|counts| counts.tiles().collect()))
 }
 
 fn successors<'a>(table: &Table<'a>) -> impl Iterator<Item = Table<'a>> {
@@ -37,8 +37,8 @@ fn can_force(table: &Table<'_>, side: Side, draws: usize, context: &mut Context<
     };
     if table.phase == Phase::Draw(mover) {
         let question = Question { attacker: side, horizon: draws as u8 };
-        return Ok(Search::new(position(table, mover), table.wall, false, context).ask(question, u64::MAX)?
-            == Some(Reply::Wins(side)));
+        let start = Position { hands: &hands(table), seat: mover, is_deal: false };
+        return Ok(Search::new(start, table.wall, false, context).ask(question, u64::MAX)? == Some(Reply::Wins(side)));
     }
     let chooses = mover.side() == side;
     for next in successors(table) {
@@ -53,7 +53,8 @@ fn can_force(table: &Table<'_>, side: Side, draws: usize, context: &mut Context<
 fn verdict(table: &Table<'_>, context: &mut Context<'_>) -> Result<Verdict, Stopped> {
     let side = match table.mover() {
         Ok(seat) if table.phase == Phase::Draw(seat) => {
-            return solve::winner(&position(table, seat), table.wall, context).map(verdict_of);
+            return solve::winner(&Position { hands: &hands(table), seat, is_deal: false }, table.wall, context)
+                .map(verdict_of);
         }
         Ok(seat) => seat.side(),
         Err(verdict) => return Ok(verdict),

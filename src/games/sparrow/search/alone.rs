@@ -4,87 +4,161 @@
 //! which tiles the two partners pass to each other, since keeping every other tile is at least as good as any discard. If no such
 //! line wins, and the opponents have a safe tile at each of their turns, then that is their defence.
 
-use super::waits::waits;
-use crate::games::sparrow::rules::{BySeat, Hand, Seat, Side, Tile, bits};
+use super::planes::Planes;
+use super::waits::{waits, waits_of_planes};
+use crate::games::sparrow::rules::{BySeat, Hand, Side, Tile, bits};
 
-/// It gives up after this many nodes.
-const BUDGET: u32 = 200;
+/// It gives up after this many draws.
+const BUDGET: u32 = 100;
 
-#[derive(Clone, Copy)]
-struct Partner {
-    hand: Hand,
-    waits: u64,
-    sets: u8,
-    seat: Seat,
-}
-
-impl Partner {
-    #[inline]
-    fn new(hand: Hand, sets: u8, seat: Seat) -> Self {
-        Self { hand, waits: waits(&hand, sets), sets, seat }
-    }
-
-    #[inline]
-    fn claims(&self) -> u64 {
-        if self.sets > 0 { self.hand.at_least(2) } else { 0 }
-    }
-}
-
+/// The two partners are 0 and 1. Neither is ever complete, since the search ends at the first win. So one that has a pair has a set
+/// to make, and may claim.
 struct Alone<'a> {
-    dealt: &'a BySeat<Hand>,
+    /// The tiles that have not been drawn.
     wall: &'a [Tile],
-    nodes: u32,
+    /// The sets that each partner still has to make.
+    sets: [u8; 2],
+    /// The kinds that were dealt to the opponent after each.
+    dealt_next: [u64; 2],
+    /// How many of the tiles dealt to them the opponents have discarded.
+    spent: u32,
+    /// The kinds of which a partner has had all four, in any line. Three of these count as four, which can only add waits. No tile
+    /// leaves a real four, since a claim needs the kind in both hands.
+    fours: u64,
+    draws: u32,
 }
+
+/// A partner's tiles and its waits.
+type Waiting = (Planes, u64);
 
 /// False only if `side` cannot force a win of a deal with this wall.
-#[inline]
+#[inline(always)]
 pub fn can_win(dealt: &BySeat<Hand>, waits: &BySeat<u64>, wall: &[Tile], side: Side) -> bool {
-    let mut alone = Alone { dealt, wall, nodes: 0 };
-    let [first, second] = side.seats().map(|seat| Partner { hand: dealt[seat], waits: waits[seat], sets: 3, seat });
-    if side == Side::Alice { alone.draw(&first, &second, 0, 0) } else { alone.pass(&second, &first, 0, 0) }
+    let seats = side.seats();
+    let dealt_next = seats.map(|seat| dealt[seat.next()].at_least(1));
+    let fours = dealt[seats[0]].at_least(4) | dealt[seats[1]].at_least(4);
+    let mut alone = Alone { wall, sets: [3; 2], dealt_next, spent: 0, fours, draws: 0 };
+    let [first, second] = seats.map(|seat| (Planes::of(&dealt[seat]), waits[seat]));
+    if side == Side::Alice { alone.draw::<0, 1>(first, second, 0) } else { alone.pass::<1, 0>(second, first) }
 }
 
-/// In each method `drawn` tiles have left the wall, and the opponents have discarded `spent` of the tiles dealt to them.
+/// Each method is for partner `ME`, and says whether some line wins. `YOU` is the other partner. These are constants for speed.
 impl Alone<'_> {
     #[inline(always)]
-    fn draw(&mut self, mover: &Partner, other: &Partner, drawn: usize, spent: u32) -> bool {
-        self.wall.get(drawn).is_some_and(|tile| {
-            mover.waits & tile.bit() != 0
-                || self.discard(mover.hand.plus(tile.bit()), mover.sets, other, drawn + 1, spent)
-        })
+    fn waiting<const ME: usize>(&self, tiles: Planes) -> Waiting {
+        let sets = self.sets[ME];
+        (
+            tiles,
+            if tiles.triples() & self.fours == 0 {
+                waits_of_planes(tiles, sets)
+            } else {
+                with_fours(tiles, self.fours, sets)
+            },
+        )
     }
 
-    fn discard(&mut self, hand: Hand, sets: u8, other: &Partner, drawn: usize, spent: u32) -> bool {
-        self.nodes += 1;
-        let (held, seat) = (hand.at_least(1), other.seat.partner());
-        if held & other.waits != 0 || self.nodes > BUDGET {
+    /// It draws the tile at this place.
+    #[inline(always)]
+    fn draw<const ME: usize, const YOU: usize>(
+        &mut self,
+        (mine, waits): Waiting,
+        yours: Waiting,
+        place: usize,
+    ) -> bool {
+        let wall = self.wall;
+        let Some([tile, rest @ ..]) = wall.get(place..) else { return false };
+        self.draws += 1;
+        if waits & tile.bit() != 0 || self.draws > BUDGET {
             return true;
         }
-        let claimed = held & other.claims();
-        if claimed == 0 && drawn == self.wall.len() {
-            return false;
-        }
-        let mover = Partner::new(hand, sets, seat);
-        self.pass(&mover, other, drawn, spent)
-            || bits(claimed).any(|kind| {
-                // Fewer tiles cannot have more waits.
-                let hand = hand.minus(kind);
-                let giver = if mover.waits == 0 { Partner { hand, ..mover } } else { Partner::new(hand, sets, seat) };
-                let kong = || Partner::new(other.hand.minus_three(kind), other.sets - 1, other.seat);
-                self.discard(other.hand.minus_two(kind), other.sets - 1, &giver, drawn, spent)
-                    || other.hand.at_least(3) & kind != 0 && self.draw(&kong(), &giver, drawn, spent)
-            })
+        self.fours |= mine.triples() & tile.bit();
+        self.wall = rest;
+        let mine = mine.plus(tile.bit());
+        let wins = match rest.len() {
+            0 => self.discard::<ME, YOU, 0>(mine, yours),
+            1 => self.discard::<ME, YOU, 1>(mine, yours),
+            _ => self.discard::<ME, YOU, 2>(mine, yours),
+        };
+        self.wall = wall;
+        wins
     }
 
-    /// The opponent after `last` draws. It discards that tile if it is safe, and else one of a safe kind that it still has.
+    /// It has to discard. `LEFT` is the length of the wall, or 2 for any longer one.
     #[inline(always)]
-    fn pass(&mut self, last: &Partner, next: &Partner, drawn: usize, spent: u32) -> bool {
-        let Some(tile) = self.wall.get(drawn) else { return false };
-        let wanted = last.waits | last.claims() | next.waits | next.claims();
-        let safe = self.dealt[last.seat.next()].at_least(1) & !wanted;
-        let spends = wanted & tile.bit() != 0;
-        let has_plenty = (spent < 2) & (safe & safe.wrapping_sub(1) != 0);
-        !has_plenty && spends && safe.count_ones() <= spent
-            || self.draw(next, last, drawn + 1, spent + u32::from(spends))
+    fn discard<const ME: usize, const YOU: usize, const LEFT: usize>(
+        &mut self,
+        mine: Planes,
+        (yours, wanted): Waiting,
+    ) -> bool {
+        mine.held() & wanted != 0
+            || (LEFT > 0 || mine.held() & yours.pairs() != 0) && self.play_on::<ME, YOU, LEFT>(mine, yours, wanted)
     }
+
+    /// The same, when the other wins on none of its tiles.
+    fn play_on<const ME: usize, const YOU: usize, const LEFT: usize>(
+        &mut self,
+        mine: Planes,
+        yours: Planes,
+        wanted: u64,
+    ) -> bool {
+        let kept = self.waiting::<ME>(mine);
+        if LEFT == 1 && self.lacks_a_safe_tile::<ME>(kept, (yours, wanted))
+            || LEFT == 2 && self.pass::<ME, YOU>(kept, (yours, wanted))
+        {
+            return true;
+        }
+        self.sets[YOU] = self.sets[YOU].wrapping_sub(1);
+        let wins = bits(mine.held() & yours.pairs()).any(|kind| {
+            // Fewer tiles cannot have more waits.
+            let (rest, pong) = (mine.minus(kind), yours.minus_two(kind));
+            let rest = if kept.1 == 0 { (rest, 0) } else { self.waiting::<ME>(rest) };
+            self.discard::<YOU, ME, LEFT>(pong, rest)
+                || LEFT > 0 && pong.held() & kind != 0 && self.kong::<YOU, ME>(pong.minus(kind), rest.0, rest.1)
+        });
+        self.sets[YOU] = self.sets[YOU].wrapping_add(1);
+        wins
+    }
+
+    #[inline(never)]
+    fn kong<const ME: usize, const YOU: usize>(&mut self, mine: Planes, yours: Planes, wanted: u64) -> bool {
+        self.draw::<ME, YOU>(self.waiting::<ME>(mine), (yours, wanted), 0)
+    }
+
+    /// The opponent after it draws. That one discards the same tile if it is safe, and else one of a safe kind that it still has.
+    #[inline(always)]
+    fn pass<const ME: usize, const YOU: usize>(&mut self, mine: Waiting, yours: Waiting) -> bool {
+        if self.lacks_a_safe_tile::<ME>(mine, yours) {
+            return true;
+        }
+        let spends = u32::from(self.would_spend(useful(mine, yours)));
+        self.spent += spends;
+        let wins = self.draw::<YOU, ME>(yours, mine, 1);
+        self.spent -= spends;
+        wins
+    }
+
+    #[inline(always)]
+    fn would_spend(&self, useful: u64) -> bool {
+        self.wall.first().is_some_and(|tile| useful & tile.bit() != 0)
+    }
+
+    #[inline(always)]
+    fn lacks_a_safe_tile<const ME: usize>(&self, mine: Waiting, yours: Waiting) -> bool {
+        let safe = self.dealt_next[ME] & !useful(mine, yours);
+        (safe & safe.wrapping_sub(1) == 0 || self.spent > 1)
+            && self.would_spend(useful(mine, yours))
+            && safe.count_ones() <= self.spent
+    }
+}
+
+/// The kinds that either partner can win on or claim.
+#[inline(always)]
+fn useful((mine, waits): Waiting, (yours, wanted): Waiting) -> u64 {
+    mine.pairs() | waits | yours.pairs() | wanted
+}
+
+#[cold]
+#[inline(never)]
+fn with_fours(tiles: Planes, fours: u64, sets: u8) -> u64 {
+    waits(&tiles.with_fourth(fours), sets)
 }

@@ -7,6 +7,7 @@ mod lemmas;
 mod marks;
 mod memo;
 mod order;
+mod planes;
 mod player;
 mod proof;
 mod quick;

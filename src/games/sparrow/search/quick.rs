@@ -5,7 +5,7 @@
 
 use super::order::latest;
 use super::waits::waits;
-use super::{Position, Question, Reply, alone};
+use super::{Position, Question, Reply};
 use crate::game::{Context, NODES_PER_CHECK};
 use crate::games::sparrow::rules::{BySeat, Hand, Seat, Side, Tile};
 
@@ -47,7 +47,7 @@ impl Outcome {
     }
 }
 
-/// Easy questions about one position.
+/// One easy question.
 pub struct Quick<'a, 'c> {
     hands: BySeat<Hand>,
     sets: BySeat<u8>,
@@ -61,59 +61,71 @@ pub struct Quick<'a, 'c> {
     /// The discard that last won for each seat, after each draw. Draws that are far apart share a place.
     killers: [BySeat<Tile>; 8],
     context: &'a mut Context<'c>,
-    /// The node count at which it gives up. After that, every result is thrown away.
+    /// The nodes until it next looks at its limits, which the context has counted in advance. At 0 it has given up, and every
+    /// result is thrown away.
+    until_check: u64,
+    /// The context's count of nodes at which it gives up.
     last_node: u64,
 }
 
 impl<'a, 'c> Quick<'a, 'c> {
-    #[inline]
-    pub fn new(start: &Position, context: &'a mut Context<'c>) -> Self {
-        let sets = BySeat(if start.is_deal { [3; 4] } else { start.hands.0.map(|hand| hand.size() as u8 / 3) });
-        let waits = BySeat(std::array::from_fn(|seat| waits(&start.hands.0[seat], sets.0[seat])));
-        Self {
-            hands: start.hands,
-            sets,
+    /// The answer, or `None` if that takes more than `budget` nodes or the context ends the search.
+    #[inline(never)]
+    pub fn answer(
+        start: &Position,
+        waits: &BySeat<u64>,
+        wall: &'a [Tile],
+        question: Question,
+        budget: u64,
+        context: &'a mut Context<'c>,
+    ) -> Option<Reply> {
+        let mut quick = Self {
+            hands: *start.hands,
+            sets: start.sets(),
             extra: BySeat([0; 4]),
-            waits,
-            wall: &[],
-            at_horizon: Outcome(0),
+            waits: *waits,
+            wall: &wall[..usize::from(question.horizon)],
+            at_horizon: Outcome(Outcome::of(question.attacker.other()).0 & !Outcome::REAL),
             killers: [BySeat([Tile::BLANK; 4]); 8],
+            until_check: NODES_PER_CHECK - context.effort.nodes % NODES_PER_CHECK,
+            last_node: context.effort.nodes.saturating_add(budget),
             context,
-            last_node: 0,
-        }
-    }
-
-    /// False only if `side` cannot force a win of a deal with this wall.
-    #[inline]
-    pub fn may_win_alone(&self, side: Side, wall: &[Tile]) -> bool {
-        alone::can_win(&self.hands, &self.waits, wall, side)
-    }
-
-    /// The answer when `seat` draws first, or `None` if that takes more than `budget` nodes or the context ends the search.
-    #[inline]
-    pub fn ask(&mut self, seat: Seat, wall: &'a [Tile], question: Question, budget: u64) -> Option<Reply> {
-        self.wall = &wall[..usize::from(question.horizon)];
-        self.at_horizon = Outcome(Outcome::of(question.attacker.other()).0 & !Outcome::REAL);
-        self.last_node = self.context.effort.nodes.saturating_add(budget);
-        let outcome = self.draw(seat, 0);
+        };
+        quick.context.effort.nodes += quick.until_check;
+        let outcome = quick.draw(start.seat, 0);
         let winner = if outcome.is_for(Seat::FIRST) { Side::Alice } else { Side::Bob };
-        let reply = if outcome.0 & Outcome::REAL == 0 { Reply::Holds } else { Reply::Wins(winner) };
-        (self.context.effort.nodes <= self.last_node).then_some(reply)
+        quick.context.effort.nodes -= quick.until_check;
+        (quick.until_check > 0).then_some(if outcome.0 & Outcome::REAL == 0 {
+            Reply::Holds
+        } else {
+            Reply::Wins(winner)
+        })
     }
 
     /// Counts a node, and says whether to give up.
     #[inline]
     fn is_spent(&mut self) -> bool {
-        self.context.effort.nodes += 1;
-        if self.context.effort.nodes.is_multiple_of(NODES_PER_CHECK) && self.context.is_over() {
-            self.last_node = 0;
+        if self.until_check > 1 {
+            self.until_check -= 1;
+            return false;
         }
-        self.context.effort.nodes > self.last_node
+        self.reaches_a_limit()
     }
 
+    #[cold]
+    fn reaches_a_limit(&mut self) -> bool {
+        if self.until_check > 0 {
+            let is_over = self.context.effort.nodes > self.last_node || self.context.is_over();
+            self.until_check = if is_over { 0 } else { NODES_PER_CHECK };
+            self.context.effort.nodes += self.until_check;
+        }
+        self.until_check == 0
+    }
+
+    /// A hand is never complete, so if it has a pair it has a set to make.
     #[inline]
     fn claims(&self, seat: Seat) -> u64 {
-        if self.sets[seat] > 0 { self.hands[seat].at_least(2) } else { 0 }
+        self.hands[seat].at_least(2)
     }
 
     /// `seat` wins on `tile`. A hand of legal size has nothing to spare.

@@ -1,12 +1,13 @@
 //! From yes-or-no questions to a verdict, and to its certificate.
 
-use super::bound;
 use super::proof::{Question, Reply};
 use super::quick::Quick;
 use super::tree::{Position, Search};
+use super::waits::waits;
+use super::{alone, bound};
 use crate::game::{Context, Method, Stopped, Verdict};
 use crate::games::sparrow::certificate::Certificate;
-use crate::games::sparrow::rules::{Deal, Side, Table, Tile};
+use crate::games::sparrow::rules::{BySeat, Deal, Side, Table, Tile};
 
 /// A wall up to this long is searched in one go.
 const FIRST_HORIZON: usize = 4;
@@ -29,7 +30,7 @@ const SIDES: [Side; 2] = [Side::Alice, Side::Bob];
 #[inline]
 pub fn verdict(deal: &Deal, context: &mut Context<'_>) -> Verdict {
     match context.method {
-        Method::Fast => winner(&Position::of(deal), deal.wall(), context).map(verdict_of),
+        Method::Fast => winner_of_deal(deal, context).map(verdict_of),
         Method::Reference => Table::new(deal).solve(context),
     }
     .unwrap_or(Verdict::Unknown)
@@ -40,12 +41,26 @@ pub fn verdict_of(winner: Option<Side>) -> Verdict {
     winner.map_or(Verdict::Tie, Side::verdict)
 }
 
+/// The side that can force a win of a deal. The bound alone settles most shuffled ones.
+#[inline(always)]
+fn winner_of_deal(deal: &Deal, context: &mut Context<'_>) -> Result<Option<Side>, Stopped> {
+    let (start, wall) = (&Position::of(deal), deal.wall());
+    if wall.len() > FIRST_HORIZON {
+        return winner(start, wall, context);
+    }
+    match bound::can_win(deal.masks(), wall) {
+        [false, false] => Ok(None),
+        attackers => ask_quickly(start, wall, wall.len(), attackers, context)
+            .map_or_else(|| search_fully(start, wall, context), Ok),
+    }
+}
+
 /// The side that can force a win. The quick search goes first, over ever longer horizons as in [`deepen`].
-#[inline]
+#[inline(never)]
 pub fn winner(start: &Position, wall: &[Tile], context: &mut Context<'_>) -> Result<Option<Side>, Stopped> {
     let mut horizon = wall.len().min(FIRST_HORIZON);
     loop {
-        match ask_quickly(start, wall, horizon, context) {
+        match ask_quickly(start, wall, horizon, attackers(start, &wall[..horizon]), context) {
             Some(None) if horizon < wall.len() => horizon = wall.len().min(horizon + STRIDE.1),
             Some(winner) => return Ok(winner),
             None => return search_fully(start, wall, context),
@@ -56,23 +71,29 @@ pub fn winner(start: &Position, wall: &[Tile], context: &mut Context<'_>) -> Res
 /// For each side, whether it may be able to force a win with this wall.
 #[inline(always)]
 fn attackers(start: &Position, wall: &[Tile]) -> [bool; 2] {
-    if start.is_deal { bound::can_win(&start.hands, wall) } else { [true; 2] }
+    if start.is_deal { bound::can_win(start.hands, wall) } else { [true; 2] }
 }
 
 /// The side that can force a win within the horizon, if any, unless that is hard to say.
-#[inline]
-fn ask_quickly(start: &Position, wall: &[Tile], horizon: usize, context: &mut Context<'_>) -> Option<Option<Side>> {
-    let attackers = attackers(start, &wall[..horizon]);
+#[inline(never)]
+fn ask_quickly(
+    start: &Position,
+    wall: &[Tile],
+    horizon: usize,
+    attackers: [bool; 2],
+    context: &mut Context<'_>,
+) -> Option<Option<Side>> {
+    let budget = if wall.len() <= SHORT_WALL { QUICK_BUDGET.0 } else { QUICK_BUDGET.1 };
     if attackers == [false; 2] {
         return Some(None);
     }
-    let budget = if wall.len() <= SHORT_WALL { QUICK_BUDGET.0 } else { QUICK_BUDGET.1 };
-    let mut quick = Quick::new(start, context);
+    let sets = start.sets();
+    let waits = &BySeat(std::array::from_fn(|seat| waits(&start.hands.0[seat], sets.0[seat])));
     for attacker in SIDES {
         if attackers[attacker as usize]
-            && (!start.is_deal || quick.may_win_alone(attacker, &wall[..horizon]))
+            && (!start.is_deal || alone::can_win(start.hands, waits, &wall[..horizon], attacker))
             && let Reply::Wins(side) =
-                quick.ask(start.seat, wall, Question { attacker, horizon: horizon as u8 }, budget)?
+                Quick::answer(start, waits, wall, Question { attacker, horizon: horizon as u8 }, budget, context)?
         {
             return Some(Some(side));
         }

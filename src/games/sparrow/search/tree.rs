@@ -25,27 +25,33 @@ use crate::games::sparrow::rules::{BySeat, Deal, Hand, Seat, Side, Tile};
 
 /// Legal hands, and the seat that is about to draw.
 #[derive(Clone, Copy)]
-pub struct Position {
-    pub hands: BySeat<Hand>,
+pub struct Position<'a> {
+    pub hands: &'a BySeat<Hand>,
     pub seat: Seat,
     /// Whether it is known to be the start of a deal, which the bound is for.
     pub is_deal: bool,
 }
 
-impl Position {
+impl<'a> Position<'a> {
     #[inline]
-    pub fn of(deal: &Deal) -> Self {
-        Self { hands: *deal.masks(), seat: Seat::FIRST, is_deal: true }
+    pub fn of(deal: &'a Deal) -> Self {
+        Self { hands: deal.masks(), seat: Seat::FIRST, is_deal: true }
+    }
+
+    /// The sets that each seat still has to make.
+    #[inline]
+    pub(super) fn sets(&self) -> BySeat<u8> {
+        BySeat(if self.is_deal { [3; 4] } else { self.hands.0.map(|hand| hand.size() as u8 / 3) })
     }
 
     fn players(&self) -> BySeat<Player> {
-        BySeat(self.hands.0.map(|hand| Player::new(hand, hand.size() as u8 / 3)))
+        BySeat(Seat::ALL.map(|seat| Player::new(self.hands[seat], self.sets()[seat])))
     }
 }
 
 /// Questions about one position. Later ones profit from the earlier.
 pub struct Search<'a, 'c> {
-    start: Position,
+    start: Position<'a>,
     whole_wall: &'a [Tile],
     memo: Memo<'a>,
     /// The lemmas, if a certificate is being made.
@@ -64,7 +70,7 @@ pub struct Search<'a, 'c> {
 
 impl<'a, 'c> Search<'a, 'c> {
     /// A search that can give [claims](Search::claim) if it is `proving`.
-    pub fn new(start: Position, wall: &'a [Tile], proving: bool, context: &'a mut Context<'c>) -> Self {
+    pub fn new(start: Position<'a>, wall: &'a [Tile], proving: bool, context: &'a mut Context<'c>) -> Self {
         Self {
             start,
             whole_wall: wall,

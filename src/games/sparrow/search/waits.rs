@@ -13,6 +13,7 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::planes::Planes;
 use crate::games::sparrow::rules::{Hand, bits};
 
 /// The kinds in a group, and their mask.
@@ -78,31 +79,33 @@ fn entry(index: usize) -> u64 {
 
 /// The index of each group. It takes four of a kind for three.
 #[inline(always)]
-fn indices(hand: &Hand) -> [usize; 4] {
-    let (odd, two) = (hand.at_least(1) ^ hand.at_least(2) ^ hand.at_least(3), hand.at_least(2));
+fn indices(Planes { odd, two }: Planes) -> [usize; 4] {
     // Every second group has room for both of its planes.
-    let planes = |first: usize| {
-        let groups = GROUP << STARTS[first] | GROUP << STARTS[first + 2];
-        odd & groups | (two & groups) << RANKS
+    let both = |first: usize, last: u64| {
+        let plane = |plane: u64| plane >> STARTS[first] & (GROUP | last << (STARTS[2] - STARTS[0]));
+        let word = (plane(odd) | plane(two) << RANKS) as usize;
+        (word % HONORS, word >> (STARTS[2] - STARTS[0]))
     };
-    let index = |group: usize| (planes(group % 2) >> STARTS[group]) as usize % HONORS;
-    [index(0), index(1), index(2), HONORS + index(3) % (HONORS / 4)]
+    let ((first, third), (second, honors)) = (both(0, GROUP), both(1, GROUP / 4));
+    [first, second, third, HONORS + honors]
 }
 
 /// The waits that need at most three of a kind, unless an entry is not filled or the hand is complete already.
 #[inline(always)]
-fn look_up(hand: &Hand, sets: u8) -> Option<u64> {
-    let entries = indices(hand).map(|index| TABLE[index].load(Relaxed));
+fn look_up(tiles: Planes, sets: u8) -> Option<u64> {
+    let entries = indices(tiles).map(|index| TABLE[index].load(Relaxed));
     let sum = entries.into_iter().fold(SHORT * u64::from(sets), u64::wrapping_add);
-    let shift = SHIFTS[sum as usize % SHIFTS.len()];
-    let waits = (0..4).fold(0, |all, group| all | (entries[group] >> (shift % 64) & GROUP) << STARTS[group]);
-    (shift != 0).then_some(waits)
+    let shift = u32::from(SHIFTS[sum as usize % SHIFTS.len()]);
+    // The groups are joined before they are moved into place, which takes one shift by a variable and not four.
+    let mask = GROUP.wrapping_shl(shift);
+    let joined = (0..4).fold(0, |all, group| all | (entries[group] & mask).rotate_left(STARTS[group]));
+    (shift != 0).then_some(joined.rotate_right(shift))
 }
 
 /// The same as [`Hand::waits`].
 #[inline(always)]
 pub fn waits(hand: &Hand, sets: u8) -> u64 {
-    match look_up(hand, sets) {
+    match look_up(Planes::of(hand), sets) {
         Some(waits) if hand.at_least(4) == 0 => waits,
         Some(waits) => waits | with_fourth_copies(*hand, sets),
         None => after_filling(*hand, sets),
@@ -117,13 +120,25 @@ fn with_fourth_copies(hand: Hand, sets: u8) -> u64 {
     runs.chain(bits(fours).map(|kind| hand.minus_three(kind))).fold(0, |all, rest| all | waits(&rest, left))
 }
 
+/// The waits of a hand with no four of a kind. One that is complete already waits for any tile.
+#[inline(always)]
+pub fn waits_of_planes(tiles: Planes, sets: u8) -> u64 {
+    look_up(tiles, sets).unwrap_or_else(|| fill_and_look_up(tiles, sets).unwrap_or(!0))
+}
+
 #[cold]
 #[inline(never)]
 fn after_filling(hand: Hand, sets: u8) -> u64 {
-    for index in indices(&hand).into_iter().filter(|&index| TABLE[index].load(Relaxed) == 0) {
+    fill_and_look_up(Planes::of(&hand), sets).filter(|_| hand.at_least(4) == 0).unwrap_or_else(|| hand.waits(sets))
+}
+
+#[cold]
+#[inline(never)]
+fn fill_and_look_up(tiles: Planes, sets: u8) -> Option<u64> {
+    for index in indices(tiles).into_iter().filter(|&index| TABLE[index].load(Relaxed) == 0) {
         TABLE[index].store(entry(index), Relaxed);
     }
-    look_up(&hand, sets).filter(|_| hand.at_least(4) == 0).unwrap_or_else(|| hand.waits(sets))
+    look_up(tiles, sets)
 }
 
 #[cfg(test)]
@@ -149,7 +164,7 @@ mod tests {
             for other in 1..=4 {
                 for sets in 0..=3 {
                     assert_eq!(waits(&hand, sets), hand.waits(sets), "{hand:?} {sets}");
-                    answered += usize::from(look_up(&hand, sets).is_some_and(|waits| waits != 0));
+                    answered += usize::from(look_up(Planes::of(&hand), sets).is_some_and(|waits| waits != 0));
                 }
                 let few = dice.below(HONORS) & dice.below(HONORS) & (dice.below(HONORS) | GROUP as usize);
                 hand = hand.union(group(few, (place + other) % 4));
@@ -167,7 +182,8 @@ mod tests {
                 for hand in [0, 1 << RANKS, 1 << RANKS | 1].map(|honors| hand.union(group(honors, 3))) {
                     for sets in 0..=3 {
                         assert_eq!(waits(&hand, sets), hand.waits(sets), "{hand:?} {sets}");
-                        needed += usize::from(look_up(&hand, sets).is_some_and(|few| few != hand.waits(sets)));
+                        needed +=
+                            usize::from(look_up(Planes::of(&hand), sets).is_some_and(|few| few != hand.waits(sets)));
                     }
                 }
             }
