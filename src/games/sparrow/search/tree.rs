@@ -181,6 +181,9 @@ impl<'a, 'c> Search<'a, 'c> {
         let winner = self.discard(seat, drawn + 1, proof)?;
         self.players[seat] = before;
         if winner == seat.side() {
+            if proof.draws != PAST_HORIZON {
+                self.order.count_uses(seat, proof.of(seat).at_least(1));
+            }
             // The wall supplies one such tile.
             *proof.of(seat) = proof.of(seat).minus(tile.bit());
         } else {
