@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-/// A list has room for this many rows at first, and moves to four times as many when it is full.
-const FIRST_ROWS: usize = 4;
 /// A list with this many rows replaces its oldest.
 pub const MAX_ROWS: usize = 256;
+/// How many rows a list has room for. When it is full it moves to the next size.
+const SIZES: [usize; 5] = [0, 4, 16, 64, MAX_ROWS];
 
 const COUNT_BITS: u32 = (2 * MAX_ROWS).ilog2();
 
@@ -56,10 +56,7 @@ impl List {
     /// The room that it has to move to before it takes another row, if it has to.
     #[inline]
     pub fn room_wanted(self) -> Option<usize> {
-        let is_full = (FIRST_ROWS..MAX_ROWS).contains(&self.count)
-            && self.count.is_power_of_two()
-            && self.count.ilog2().is_multiple_of(2);
-        (self.is_empty() || is_full).then_some(FIRST_ROWS.max(4 * self.count).min(MAX_ROWS))
+        SIZES.windows(2).find(|sizes| sizes[0] == self.count).map(|sizes| sizes[1])
     }
 
     /// Its rows have been copied to `start`.

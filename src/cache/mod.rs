@@ -116,11 +116,11 @@ impl Lease<'_> {
         None
     }
 
-    /// Whether an entry is among the quarter that is next to be replaced, as far as this search has seen.
+    /// Whether an entry is among the quarter that is next to be replaced, as far as this search has seen. It sees that by storing.
     #[inline]
     fn is_old(&self, number: usize) -> bool {
         let (next, len) = (self.own_entries.end, self.entries.len());
-        (if number < next { number + len } else { number }) - next < len / 4
+        next > 0 && (if number < next { number + len } else { number }) - next < len / 4
     }
 
     /// Stores a payload. If another thread is writing the same entry or list, it may be dropped.
@@ -219,6 +219,14 @@ mod tests {
             assert!(found(lease, 7, 0, 0), "{number}");
         }
         assert!(!found(lease, 7, 0, 1));
+    }
+
+    #[test]
+    fn a_new_lease_stores_no_recent_payload_again() {
+        let cache = Cache::new(1 << 20).unwrap();
+        cache.lease().unwrap().put(7, 0, [5; 13]);
+        assert!(found(&mut cache.lease().unwrap(), 7, 0, 5));
+        assert_eq!(cache.next_entry.0.load(Relaxed), BATCH as u64);
     }
 
     #[test]
