@@ -233,7 +233,7 @@ impl Search<'_, '_> {
         if winner != seat.side() {
             return Ok(if by_claim { Tried::Taken } else { Tried::Loses });
         }
-        self.order.reward(seat, drawn, tile);
+        self.order.note_killer(seat, drawn, tile);
         self.discard_as_winner(seat, tile, proof);
         Ok(Tried::Wins)
     }

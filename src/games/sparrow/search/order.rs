@@ -47,7 +47,7 @@ impl Order {
 
     /// A discard has won.
     #[inline]
-    pub fn reward(&mut self, seat: Seat, drawn: usize, tile: Tile) {
+    pub fn note_killer(&mut self, seat: Seat, drawn: usize, tile: Tile) {
         self.killers[drawn][seat] = tile;
     }
 

@@ -41,7 +41,8 @@ pub fn verdict_of(winner: Option<Side>) -> Verdict {
     winner.map_or(Verdict::Tie, Side::verdict)
 }
 
-/// The side that can force a win of a deal. The bound alone settles most shuffled ones.
+/// [`winner`] of a deal, with its first round written out for a short wall. The bound alone settles most shuffled deals, and
+/// this keeps all other work, even the set-up of the quick search, behind it.
 #[inline(always)]
 fn winner_of_deal(deal: &Deal, context: &mut Context<'_>) -> Result<Option<Side>, Stopped> {
     let (start, wall) = (&Position::of(deal), deal.wall());

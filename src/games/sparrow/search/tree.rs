@@ -45,7 +45,8 @@ impl<'a> Position<'a> {
     }
 
     fn players(&self) -> BySeat<Player> {
-        BySeat(Seat::ALL.map(|seat| Player::new(self.hands[seat], self.sets()[seat])))
+        let sets = self.sets();
+        BySeat(Seat::ALL.map(|seat| Player::new(self.hands[seat], sets[seat])))
     }
 }
 
