@@ -56,7 +56,7 @@ impl Search<'_, '_> {
             return Ok(us);
         }
         let mut refutation = Refutation { proof: Proof::NOTHING, covered: 0, taken: held & fatal };
-        let (mut unrefuted_claims, mut unneeded) = (partner_claims, 0);
+        let mut unrefuted_claims = partner_claims;
 
         // The discard that last won here goes first. If the partner can claim it, only that claim is tried and refuted. Its
         // pass is covered later, by keeping every tile or by trying it again.
@@ -78,7 +78,7 @@ impl Search<'_, '_> {
                 refutation.covered = !0;
             } else {
                 // A tile that the win does not use, and that no opponent can take, can go without changing anything.
-                unneeded = hand.beyond(proof.of(seat));
+                let unneeded = hand.beyond(proof.of(seat));
                 let spare = us
                     .other()
                     .seats()
@@ -92,7 +92,7 @@ impl Search<'_, '_> {
             }
         }
 
-        if self.try_the_rest(discards, unrefuted_claims, unneeded, &mut refutation, proof)? {
+        if self.try_the_rest(discards, unrefuted_claims, &mut refutation, proof)? {
             return Ok(us);
         }
         *proof = self.complete(discards, refutation);
@@ -123,11 +123,10 @@ impl Search<'_, '_> {
         &mut self,
         discards: &Discards,
         claims: u64,
-        unneeded: u64,
         refutation: &mut Refutation,
         proof: &mut Proof,
     ) -> Result<bool, Stopped> {
-        let Discards { seat, drawn, held, fatal, .. } = *discards;
+        let Discards { seat, drawn, hand, held, fatal, .. } = *discards;
         let (mut left, mut put_off, mut budget) = (held & !fatal, 0, FIRST_TURN);
         loop {
             let open = !refutation.covered | claims;
@@ -137,7 +136,7 @@ impl Search<'_, '_> {
             } else if left == 0 {
                 (left, put_off, budget) = (put_off, 0, budget.saturating_mul(TURN_GROWTH));
             }
-            let tile = self.order.best(seat, if left & unneeded != 0 { left & unneeded } else { left });
+            let tile = self.order.best(seat, &hand, left);
             let may_pass = refutation.covered & tile.bit() == 0;
             left ^= tile.bit();
 

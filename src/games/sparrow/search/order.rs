@@ -1,18 +1,27 @@
 //! Which discard to try first. No verdict depends on it.
 
-use crate::games::sparrow::rules::{BySeat, MAX_WALL, Seat, Tile};
+use crate::games::sparrow::rules::{BySeat, Hand, MAX_WALL, Seat, Tile};
+
+/// A count for each kind, by its position.
+type Counts = [u64; 40];
 
 /// What the search has learnt about the tiles.
 pub struct Order {
-    /// For each seat, how often a win has needed each kind, or a range has had to leave it out.
-    uses: BySeat<[u32; 40]>,
+    /// How often a win has needed a seat's first, second, third or fourth copy of a kind.
+    needs: BySeat<[Counts; 4]>,
+    /// How often a seat's range has had to leave a kind out.
+    blames: BySeat<Counts>,
     /// The discard that last won, for each seat after each draw.
     killers: [BySeat<Tile>; MAX_WALL + 1],
 }
 
 impl Default for Order {
     fn default() -> Self {
-        Self { uses: BySeat([[0; 40]; 4]), killers: [BySeat([Tile::BLANK; 4]); MAX_WALL + 1] }
+        Self {
+            needs: BySeat([[[0; 40]; 4]; 4]),
+            blames: BySeat([[0; 40]; 4]),
+            killers: [BySeat([Tile::BLANK; 4]); MAX_WALL + 1],
+        }
     }
 }
 
@@ -23,25 +32,30 @@ impl Order {
         Some(self.killers[drawn][seat]).filter(|tile| tiles & tile.bit() != 0)
     }
 
-    /// The most promising of `tiles`: the one that its seat has least often had a use for.
+    /// The most promising of `tiles` to discard from `hand`: the one that its seat has least often had a use for.
     #[inline]
-    pub fn best(&self, seat: Seat, tiles: u64) -> Tile {
-        Tile::each(tiles).min_by_key(|tile| self.uses[seat][tile.position()]).unwrap_or(Tile::BLANK)
+    pub fn best(&self, seat: Seat, hand: &Hand, tiles: u64) -> Tile {
+        let uses = |tile: &Tile| {
+            let other_copies = (2..=4).filter(|&count| hand.at_least(count) & tile.bit() != 0).count();
+            self.blames[seat][tile.position()] + self.needs[seat][other_copies][tile.position()]
+        };
+        Tile::each(tiles).min_by_key(uses).unwrap_or(Tile::BLANK)
     }
 
-    /// `seat` has had a use for these kinds.
+    /// `seat` has needed these tiles for a win.
     #[inline]
-    pub fn count_uses(&mut self, seat: Seat, tiles: u64) {
-        for tile in Tile::each(tiles) {
-            self.uses[seat][tile.position()] = self.uses[seat][tile.position()].saturating_add(1);
+    pub fn count_needs(&mut self, seat: Seat, tiles: &Hand) {
+        for (counts, copy) in self.needs[seat].iter_mut().zip(1..) {
+            Tile::each(tiles.at_least(copy)).for_each(|tile| counts[tile.position()] += 1);
         }
     }
 
     /// The one of `tiles` that a range should leave out. Taking the same one each time keeps the ranges alike, and so wide.
     #[inline]
     pub fn blame(&mut self, seat: Seat, tiles: u64) -> Tile {
-        let tile = Tile::each(tiles).max_by_key(|tile| self.uses[seat][tile.position()]).unwrap_or(Tile::BLANK);
-        self.count_uses(seat, tile.bit());
+        let blames = &mut self.blames[seat];
+        let tile = Tile::each(tiles).max_by_key(|tile| blames[tile.position()]).unwrap_or(Tile::BLANK);
+        blames[tile.position()] += 1;
         tile
     }
 

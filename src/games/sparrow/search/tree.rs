@@ -183,7 +183,7 @@ impl<'a, 'c> Search<'a, 'c> {
         self.players[seat] = before;
         if winner == seat.side() {
             if proof.draws != PAST_HORIZON {
-                self.order.count_uses(seat, proof.of(seat).at_least(1));
+                self.order.count_needs(seat, proof.of(seat));
             }
             // The wall supplies one such tile.
             *proof.of(seat) = proof.of(seat).minus(tile.bit());
