@@ -1,5 +1,6 @@
 //! Choosing a discard. Most of a seat's discards are alike, and these rules treat them as one.
 
+use super::killers::Point;
 use super::order::latest;
 use super::proof::Proof;
 use super::tree::Search;
@@ -14,6 +15,7 @@ const TURN_GROWTH: u64 = 4;
 struct Discards {
     seat: Seat,
     drawn: usize,
+    point: Point,
     hand: Hand,
     held: u64,
     /// An opponent wins on these.
@@ -51,7 +53,8 @@ impl Search<'_, '_> {
         let fatal = us.other().seats().into_iter().fold(0, |fatal, opponent| fatal | self.players[opponent].waits());
         let (partner_waits, partner_claims) =
             (held & self.players[partner].waits(), held & self.players[partner].claims());
-        let discards = &Discards { seat, drawn, hand, held, fatal, partner_waits, partner_claims };
+        let point = Point::of_discard(&self.players, seat, drawn);
+        let discards = &Discards { seat, drawn, point, hand, held, fatal, partner_waits, partner_claims };
         if self.feed_partner(discards, proof) {
             return Ok(us);
         }
@@ -60,18 +63,21 @@ impl Search<'_, '_> {
 
         // The discard that last won here goes first. If the partner can claim it, only that claim is tried and refuted. Its
         // pass is covered later, by keeping every tile or by trying it again.
-        if let Some(tile) = self.order.killer(seat, drawn, held & !fatal) {
+        if let Some(tile) = self.killers.get(point, held & !fatal) {
             let is_claimed = partner_claims & tile.bit() != 0;
-            if self.try_discard(seat, tile, drawn, !is_claimed, proof)? == Tried::Wins {
+            let tried = self.try_discard(discards, tile, !is_claimed, proof)?;
+            if tried == Tried::Wins {
                 return Ok(us);
-            } else if is_claimed {
-                proof.range(seat).before_giving_up(tile, 1);
-                (refutation.proof, unrefuted_claims) = (*proof, partner_claims ^ tile.bit());
+            }
+            Self::widen(discards, tile, !is_claimed && tried == Tried::Loses, &mut refutation, proof);
+            // A line that refutes no other discard would only narrow the ranges, if keeping every tile loses too.
+            if is_claimed || refutation.covered != 0 {
+                (refutation.proof, unrefuted_claims) = (*proof, partner_claims & !tile.bit());
             }
         }
 
-        // Try keeping every tile.
-        if held & !fatal != 0 {
+        // Try keeping every tile, unless the killer has shown which discards are worth a try.
+        if held & !fatal != 0 && refutation.covered == 0 {
             if self.draw(seat.next(), drawn, proof)? != us {
                 // The opponents can let any discard pass. The hand that is left lies within the one that they have just beaten.
                 self.include(&mut refutation.proof, proof);
@@ -85,7 +91,7 @@ impl Search<'_, '_> {
                     .into_iter()
                     .fold(unneeded & !fatal, |spare, opponent| spare & !self.players[opponent].claims());
                 if spare != 0 {
-                    self.order.forget_killer(seat, drawn);
+                    self.killers.set(point, Tile::BLANK);
                     self.discard_as_winner(seat, latest(&self.wall[..drawn], spare), proof);
                     return Ok(us);
                 }
@@ -136,7 +142,7 @@ impl Search<'_, '_> {
             } else if left == 0 {
                 (left, put_off, budget) = (put_off, 0, budget.saturating_mul(TURN_GROWTH));
             }
-            let tile = self.order.best(seat, &hand, left);
+            let tile = self.order.best(seat, drawn, &hand, left);
             let may_pass = refutation.covered & tile.bit() == 0;
             left ^= tile.bit();
 
@@ -144,7 +150,7 @@ impl Search<'_, '_> {
             if left | put_off != 0 {
                 self.last_node = last_node.min(self.nodes().saturating_add(budget));
             }
-            let tried = self.try_discard(seat, tile, drawn, may_pass, proof);
+            let tried = self.try_discard(discards, tile, may_pass, proof);
             self.last_node = last_node;
             match tried {
                 Ok(Tried::Wins) => return Ok(true),
@@ -174,7 +180,7 @@ impl Search<'_, '_> {
 
     /// The opponents' proof, once every discard that is not fatal has lost.
     fn complete(&mut self, discards: &Discards, Refutation { mut proof, covered, taken }: Refutation) -> Proof {
-        let Discards { seat, drawn, hand, held, fatal, partner_waits, partner_claims } = *discards;
+        let Discards { seat, drawn, hand, held, fatal, partner_waits, partner_claims, .. } = *discards;
         let (partner, [low, high]) = (seat.partner(), seat.side().other().seats());
 
         // The opponents win on a fatal tile, but their proof covers real hands that may not wait for it. If it is covered they
@@ -210,16 +216,16 @@ impl Search<'_, '_> {
         proof
     }
 
-    /// `seat` discards `tile`, on which nobody wins. Unless it `may_pass`, only a claim counts.
+    /// The seat discards `tile`, on which nobody wins. Unless it `may_pass`, only a claim counts.
     #[inline]
     fn try_discard(
         &mut self,
-        seat: Seat,
+        discards: &Discards,
         tile: Tile,
-        drawn: usize,
         may_pass: bool,
         proof: &mut Proof,
     ) -> Result<Tried, Stopped> {
+        let Discards { seat, drawn, point, .. } = *discards;
         let before = self.players[seat];
         self.players[seat] = before.without(tile);
         // The present hands are different tiles of one deck, so at most one has two more copies. A real hand of the winner's that
@@ -232,7 +238,8 @@ impl Search<'_, '_> {
         if winner != seat.side() {
             return Ok(if by_claim { Tried::Taken } else { Tried::Loses });
         }
-        self.order.note_killer(seat, drawn, tile);
+        self.killers.set(point, tile);
+        self.order.count_win(seat, drawn, tile);
         self.discard_as_winner(seat, tile, proof);
         Ok(Tried::Wins)
     }

@@ -3,6 +3,7 @@
 mod alone;
 mod bound;
 mod discard;
+mod killers;
 mod lemmas;
 mod marks;
 mod memo;

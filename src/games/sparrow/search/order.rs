@@ -1,9 +1,9 @@
-//! Which discard to try first. No verdict depends on it.
+//! The order of the discards that follow the [killer](super::killers). No verdict depends on it.
 
-use crate::games::sparrow::rules::{BySeat, Hand, MAX_WALL, Seat, Tile};
+use crate::games::sparrow::rules::{BySeat, Hand, Seat, Tile};
 
 /// A count for each kind, by its position.
-type Counts = [u64; 40];
+type Counts = [u32; 40];
 
 /// What the search has learnt about the tiles.
 pub struct Order {
@@ -11,42 +11,40 @@ pub struct Order {
     needs: BySeat<[Counts; 4]>,
     /// How often a seat's range has had to leave a kind out.
     blames: BySeat<Counts>,
-    /// The discard that last won, for each seat after each draw.
-    killers: [BySeat<Tile>; MAX_WALL + 1],
-}
-
-impl Default for Order {
-    fn default() -> Self {
-        Self {
-            needs: BySeat([[[0; 40]; 4]; 4]),
-            blames: BySeat([[0; 40]; 4]),
-            killers: [BySeat([Tile::BLANK; 4]); MAX_WALL + 1],
-        }
-    }
+    /// How often a seat has won by discarding a kind, after each number of draws.
+    wins: Vec<BySeat<Counts>>,
 }
 
 impl Order {
-    /// The one of `tiles` that last won at this point of the game.
-    #[inline]
-    pub fn killer(&self, seat: Seat, drawn: usize, tiles: u64) -> Option<Tile> {
-        Some(self.killers[drawn][seat]).filter(|tile| tiles & tile.bit() != 0)
+    pub fn new(wall_len: usize) -> Self {
+        let none = BySeat([[0; 40]; 4]);
+        Self { needs: BySeat([none.0; 4]), blames: none, wins: vec![none; wall_len + 1] }
     }
 
-    /// The most promising of `tiles` to discard from `hand`: the one that its seat has least often had a use for.
+    /// The most promising of `tiles` to discard from `hand`: its seat has seldom had a use for it, and it has often won here.
     #[inline]
-    pub fn best(&self, seat: Seat, hand: &Hand, tiles: u64) -> Tile {
-        let uses = |tile: &Tile| {
+    pub fn best(&self, seat: Seat, drawn: usize, hand: &Hand, tiles: u64) -> Tile {
+        let cost = |tile: &Tile| {
             let other_copies = (2..=4).filter(|&count| hand.at_least(count) & tile.bit() != 0).count();
-            self.blames[seat][tile.position()] + self.needs[seat][other_copies][tile.position()]
+            let [blames, needs, wins] = [&self.blames[seat], &self.needs[seat][other_copies], &self.wins[drawn][seat]]
+                .map(|counts| counts[tile.position()] as f32);
+            // Positive floats are in the order of their bits.
+            ((1.0 + blames + needs).powi(2) / (1.0 + wins)).to_bits()
         };
-        Tile::each(tiles).min_by_key(uses).unwrap_or(Tile::BLANK)
+        Tile::each(tiles).min_by_key(cost).unwrap_or(Tile::BLANK)
+    }
+
+    /// Discarding `tile` has won.
+    #[inline]
+    pub fn count_win(&mut self, seat: Seat, drawn: usize, tile: Tile) {
+        count(&mut self.wins[drawn][seat], tile);
     }
 
     /// `seat` has needed these tiles for a win.
     #[inline]
     pub fn count_needs(&mut self, seat: Seat, tiles: &Hand) {
         for (counts, copy) in self.needs[seat].iter_mut().zip(1..) {
-            Tile::each(tiles.at_least(copy)).for_each(|tile| counts[tile.position()] += 1);
+            Tile::each(tiles.at_least(copy)).for_each(|tile| count(counts, tile));
         }
     }
 
@@ -55,21 +53,14 @@ impl Order {
     pub fn blame(&mut self, seat: Seat, tiles: u64) -> Tile {
         let blames = &mut self.blames[seat];
         let tile = Tile::each(tiles).max_by_key(|tile| blames[tile.position()]).unwrap_or(Tile::BLANK);
-        blames[tile.position()] += 1;
+        count(blames, tile);
         tile
     }
+}
 
-    /// A discard has won.
-    #[inline]
-    pub fn note_killer(&mut self, seat: Seat, drawn: usize, tile: Tile) {
-        self.killers[drawn][seat] = tile;
-    }
-
-    /// Any spare tile has won.
-    #[inline]
-    pub fn forget_killer(&mut self, seat: Seat, drawn: usize) {
-        self.killers[drawn][seat] = Tile::BLANK;
-    }
+#[inline]
+fn count(counts: &mut Counts, tile: Tile) {
+    counts[tile.position()] = counts[tile.position()].saturating_add(1);
 }
 
 /// The one of `tiles` that left the wall last. As a spare tile it has to be held for the shortest time, so a proof needs

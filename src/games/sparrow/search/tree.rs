@@ -13,6 +13,7 @@
 //! tiles too. Those add only discards and claims that it need not make, and wins for its own side. Every rule keeps the statement
 //! true, and it is what a certificate's lemma says.
 
+use super::killers::{Killers, Point};
 use super::lemmas::Book;
 use super::memo::Memo;
 use super::order::Order;
@@ -60,6 +61,7 @@ pub struct Search<'a, 'c> {
     /// The proof behind the last reply.
     root: Proof,
     question: Question,
+    pub(super) killers: Killers,
     pub(super) order: Order,
     pub(super) context: &'a mut Context<'c>,
     /// The node count at which the work in hand is given up.
@@ -79,7 +81,8 @@ impl<'a, 'c> Search<'a, 'c> {
             book: proving.then(Book::default),
             root: Proof::NOTHING,
             question: Question { attacker: Side::Alice, horizon: 0 },
-            order: Order::default(),
+            killers: Killers::new(wall.len()),
+            order: Order::new(wall.len()),
             context,
             last_node: 0,
             wall,
@@ -209,20 +212,25 @@ impl<'a, 'c> Search<'a, 'c> {
     ) -> Result<(Side, bool), Stopped> {
         self.visit()?;
         let (before, mut losses) = (self.players[seat], Proof::NOTHING);
-        // A win without the claim needs fewer tiles, and says something about the other discards too.
-        if let Some(next) = next {
-            if self.draw(next, drawn, proof)? == seat.side() {
-                return Ok((seat.side(), false));
-            }
-            self.include(&mut losses, proof);
-        }
-        for copies in [2, 3].into_iter().filter(|&copies| before.hand.at_least(copies) & tile.bit() != 0) {
-            self.players[seat] = before.laying_out(tile, copies);
-            let winner = if copies == 2 { self.discard(seat, drawn, proof) } else { self.draw(seat, drawn, proof) }?;
+        let point = Point::of_offer(&self.players, seat, drawn, tile);
+        // Each choice is the number of copies to lay out. A win with none needs fewer tiles, and says something about the other
+        // discards too, so that goes first unless a claim last won here.
+        for copies in if self.killers.get(point, tile.bit()).is_some() { [2, 3, 0] } else { [0, 2, 3] } {
+            let winner = match (copies, next) {
+                (0, Some(next)) => self.draw(next, drawn, proof)?,
+                (2 | 3, _) if before.hand.at_least(copies) & tile.bit() != 0 => {
+                    self.players[seat] = before.laying_out(tile, copies);
+                    if copies == 2 { self.discard(seat, drawn, proof)? } else { self.draw(seat, drawn, proof)? }
+                }
+                _ => continue,
+            };
             self.players[seat] = before;
             if winner == seat.side() {
+                if next.is_some() {
+                    self.killers.set(point, if copies == 0 { Tile::BLANK } else { tile });
+                }
                 (0..copies).for_each(|_| proof.add(seat, tile));
-                return Ok((winner, true));
+                return Ok((winner, copies > 0));
             }
             proof.range(seat).before_giving_up(tile, copies);
             self.include(&mut losses, proof);
