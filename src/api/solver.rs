@@ -54,7 +54,7 @@ impl Solver {
         solve::verdict(deal, &mut self.context(Some(limit)))
     }
 
-    /// A proof of a deal's verdict, unless the time runs out.
+    /// A proof of a deal's verdict, unless the time runs out, or the room for lemmas. That grows with [`Options::cache_mib`].
     ///
     /// ```
     /// use umpire::{Deal, DealFamily, Options, Solver};

@@ -169,6 +169,11 @@ impl Cache {
         Ok(Self { memory: memory.into(), entries, next_entry: Turns::default(), next_row: Turns::default() })
     }
 
+    /// The size that it was given.
+    pub fn bytes(&self) -> usize {
+        self.memory.len()
+    }
+
     /// A lease for one search, unless the cache is off.
     #[inline]
     pub fn lease(&self) -> Option<Lease<'_>> {

@@ -20,24 +20,33 @@ pub struct Prove;
 #[derive(Default)]
 pub struct Proved {
     pub text: Vec<u8>,
-    /// The cases that have none, because the search was cut short or a claim is too long for the format.
-    pub unproved: Vec<u64>,
+    /// The cases that have none.
+    pub unproved: Vec<(u64, Shortage)>,
+}
+
+/// Why a case has no certificate.
+#[derive(Clone, Copy)]
+pub enum Shortage {
+    Time,
+    /// The search noted as many lemmas as it may.
+    Room,
+    /// A claim is too long for the format.
+    Line,
 }
 
 impl Job for Prove {
-    type Item = Result<Vec<u8>, u64>;
+    type Item = Result<Vec<u8>, (u64, Shortage)>;
     type Output = Proved;
 
     fn case(&self, case: &Case<'_>, context: &mut Context<'_>) -> Option<Self::Item> {
+        let Ok(certificate) = solve::prove(&Deal::from_record(case.record)?, context) else {
+            return Some(Err((case.number, if context.is_over() { Shortage::Time } else { Shortage::Room })));
+        };
         let mut text = Vec::new();
-        let certificate = solve::prove(&Deal::from_record(case.record)?, context);
-        certificate
-            .iter()
-            .flat_map(|certificate| &certificate.0)
-            .for_each(|claim| write_claim(case.number, claim, &mut text));
+        certificate.0.iter().for_each(|claim| write_claim(case.number, claim, &mut text));
         let fits =
             text.len() <= MAX_LINE_BYTES || text.split(|&byte| byte == b'\n').all(|line| line.len() < MAX_LINE_BYTES);
-        Some(if certificate.is_ok() && fits { Ok(text) } else { Err(case.number) })
+        Some(if fits { Ok(text) } else { Err((case.number, Shortage::Line)) })
     }
 
     fn finish(&self, _: &Opened, worked: Worked<Self::Item>) -> (Proved, usize) {

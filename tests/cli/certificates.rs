@@ -101,6 +101,15 @@ fn a_case_that_runs_out_of_time_has_no_certificate() {
     desk.run("umpire solve a.in --verify --solve-timeout 0.000000001").exits(3).prints("unknown\n");
 }
 
+/// Without the cache a hard deal soon fills the room, and more time would not help.
+#[test]
+fn a_case_that_runs_out_of_room_is_not_blamed_on_time() {
+    let desk = Desk::new();
+    desk.run("umpire gen sparrow --family uniform --wall 96 --count 823 -o a.in").exits(0);
+    let proved = desk.run("umpire prove a.in --case 823 --cache-mb 0 --solve-timeout 0");
+    proved.exits(3).prints("").says("case 823 ran out of room for its proof").says("--cache-mb");
+}
+
 #[test]
 fn a_cube_game_is_replayed_and_has_no_certificate() {
     let desk = Desk::with("a.in", CUBE);

@@ -11,7 +11,7 @@ use crate::cli::session::Session;
 use crate::cli::terminal::console::say;
 use crate::cli::{Exit, Failure};
 use crate::pipeline::{Event, Plan};
-use crate::testsets::proofs::Prove;
+use crate::testsets::proofs::{Prove, Shortage};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -27,6 +27,14 @@ pub struct Args {
     solving: Solving,
 }
 
+fn worded(shortage: Shortage) -> &'static str {
+    match shortage {
+        Shortage::Time => "was not proved in time, and has no certificate; --solve-timeout allows more",
+        Shortage::Room => "ran out of room for its proof, and has no certificate; a larger --cache-mb allows more",
+        Shortage::Line => "has no certificate, since its proof is longer than the format allows",
+    }
+}
+
 pub fn run(args: &Args) -> Result<Exit, Failure> {
     let test = Test::single(&args.file)?;
     let plan = Plan { selection: args.cases.selection(), timeout: args.solving.timeout(), ..args.reading.plan() };
@@ -40,8 +48,8 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
                 Event::Begin(file) => cases::demand_sparrow(&file, &test)?,
                 Event::Cases(proved) => {
                     session.count_unknown(proved.unproved.len() as u64);
-                    for case in proved.unproved {
-                        say(format!("{}: case {case} was not proved in time, and has no certificate; --solve-timeout allows more", test.name));
+                    for (case, shortage) in proved.unproved {
+                        say(format!("{}: case {case} {}", test.name, worded(shortage)));
                         exit = Exit::UNKNOWN;
                     }
                     match output.write(proved.text) {

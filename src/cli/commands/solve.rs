@@ -146,7 +146,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
             session.count_unknown(report.totals.unknown() - before);
         }
         drop(session);
-        report.totals.sum_up(&args.solving, args.stats, start);
+        report.totals.sum_up(&args.solving, args.verify, args.stats, start);
         if report.totals.is_incomplete { Err(Failure::Shown) } else { Ok(()) }
     };
     let result = match journal {

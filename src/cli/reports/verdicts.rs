@@ -113,11 +113,18 @@ impl Totals {
     }
 
     /// Says what is undecided and, where it is wanted, what was done.
-    pub fn sum_up(&self, solving: &Solving, with_stats: bool, start: Instant) {
+    pub fn sum_up(&self, solving: &Solving, is_verified: bool, with_stats: bool, start: Instant) {
         let (unknown, time) = (self.unknown(), start.elapsed());
         if unknown > 0 {
             let limit = solving.solve_timeout.as_secs_f64();
-            say(format!("{} not decided within {limit} s; --solve-timeout allows more", count_of(unknown, "case")));
+            let cases = count_of(unknown, "case");
+            say(if is_verified {
+                format!(
+                    "{cases} not proved within {limit} s and the room for a proof; --solve-timeout and --cache-mb allow more"
+                )
+            } else {
+                format!("{cases} not decided within {limit} s; --solve-timeout allows more")
+            });
         }
         let mut summary =
             format!("{} in {:.3} s, {}", self.tally, time.as_secs_f64(), rate(self.tally.total(), "case", time));

@@ -4,11 +4,15 @@ use std::collections::HashMap;
 
 use super::player::Player;
 use super::proof::{Link, Proof};
+use crate::cache::Cache;
 use crate::games::sparrow::certificate::{Claim, Lemma, Positions};
 use crate::games::sparrow::rules::{BySeat, Hand, Seat, Side};
 
-/// The most lemmas that one deal's search may note, at about a hundred bytes each.
-const MAX_LEMMAS: usize = 4 << 20;
+/// One deal's search may note a lemma for each so many bytes of the cache, which is how a user grants it memory. A lemma takes
+/// about eight times as many.
+const CACHE_BYTES_PER_LEMMA: usize = 16;
+/// The least and the most lemmas that it may note, whatever the cache's size.
+const ROOM: (usize, usize) = (4 << 20, 1 << 28);
 /// Marks a link to a union of two others. Any other link is a lemma's number, from 1.
 const UNION: Link = 1 << 31;
 
@@ -24,15 +28,20 @@ struct Note {
 }
 
 /// Every proof that the search of one deal has returned from a draw.
-#[derive(Default)]
 pub struct Book {
+    room: usize,
     notes: Vec<Note>,
     unions: Vec<[Link; 2]>,
 }
 
 impl Book {
+    pub fn new(cache: Option<&Cache>) -> Self {
+        let room = (cache.map_or(0, Cache::bytes) / CACHE_BYTES_PER_LEMMA).clamp(ROOM.0, ROOM.1);
+        Self { room, notes: Vec::new(), unions: Vec::new() }
+    }
+
     pub fn is_full(&self) -> bool {
-        self.notes.len() >= MAX_LEMMAS
+        self.notes.len() >= self.room
     }
 
     /// The lemmas of both links.
@@ -97,5 +106,16 @@ impl Note {
         };
         let (hands, holds) = (by_seat(self.tiles, self.within), by_seat([[0; 2]; 2], self.holds));
         Positions { seat: self.seat, drawn: self.drawn.into(), sets: BySeat(self.sets), hands, holds }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_larger_cache_gives_room_for_more_lemmas() {
+        let rooms = [0, 64, 256].map(|mib| Book::new(Some(&Cache::new(mib << 20).unwrap())).room);
+        assert_eq!(rooms, [4 << 20, 4 << 20, 16 << 20]);
     }
 }

@@ -78,7 +78,7 @@ impl<'a, 'c> Search<'a, 'c> {
             start,
             whole_wall: wall,
             memo: Memo::new(wall, proving, context),
-            book: proving.then(Book::default),
+            book: proving.then(|| Book::new(context.cache)),
             root: Proof::NOTHING,
             question: Question { attacker: Side::Alice, horizon: 0 },
             killers: Killers::new(wall.len()),
