@@ -12,13 +12,13 @@ use bench::{Bench, median, ratio};
 
 /// The name, the arguments of `gen`, and the number of cases for umpire and for the slower baseline.
 const WORKLOADS: [(&str, &str, u32, u32); 7] = [
-    ("uniform", "sparrow --family uniform --wall 4", 6_000_000, 30_000),
-    ("ready", "sparrow --family ready --wall 4", 3_000_000, 30_000),
-    ("dense", "sparrow --family dense --wall 4", 1_500_000, 10_000),
-    ("dense-8", "sparrow --family dense --wall 8", 80_000, 40),
-    ("uniform-12", "sparrow --family uniform --wall 12", 1_500_000, 10),
-    ("cube-4", "tictactoe --family uniform --size 4", 6_000_000, 300_000),
-    ("cube-30", "tictactoe --family uniform --size 30", 20_000, 600),
+    ("uniform", "sparrow --family uniform --wall 4", 12_000_000, 30_000),
+    ("ready", "sparrow --family ready --wall 4", 5_000_000, 30_000),
+    ("dense", "sparrow --family dense --wall 4", 2_500_000, 10_000),
+    ("dense-8", "sparrow --family dense --wall 8", 140_000, 40),
+    ("uniform-12", "sparrow --family uniform --wall 12", 2_000_000, 10),
+    ("cube-4", "tictactoe --family uniform --size 4", 12_000_000, 300_000),
+    ("cube-30", "tictactoe --family uniform --size 30", 28_000, 600),
 ];
 const ROUNDS: usize = 3;
 
