@@ -47,6 +47,18 @@ impl Bench {
         self.run(Command::new(env!("CARGO_BIN_EXE_umpire")).args(arguments.split_whitespace()).stderr(Stdio::null()))
     }
 
+    /// The median time and the highest peak of at least three runs, which take at least half a second together.
+    pub fn typical(&self, arguments: &str) -> Usage {
+        let mut runs: Vec<Usage> = Vec::new();
+        while runs.len() < 3 || runs.iter().map(|run| run.seconds).sum::<f64>() < 0.5 {
+            runs.push(self.umpire(arguments));
+        }
+        Usage {
+            seconds: median(runs.iter().map(|run| run.seconds)),
+            peak_mib: runs.iter().map(|run| run.peak_mib).fold(0.0, f64::max),
+        }
+    }
+
     fn run(&self, command: &mut Command) -> Usage {
         // Truncating the old file would have the system write the new one to disk as it is closed.
         fs::remove_file(self.path("output")).ok();

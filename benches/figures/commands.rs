@@ -1,6 +1,6 @@
 //! Time and memory of each command, at two sizes ten times apart.
 
-use super::bench::{Bench, median};
+use super::bench::Bench;
 
 /// A family of Sparrow deals, the smaller number of them, and the commands. Each may use the files of those before it.
 const SETS: [(&str, u32, &[&str]); 2] = [
@@ -42,10 +42,8 @@ pub fn at_two_sizes(_: &Bench) {
             let bench = Bench::new();
             bench.baseline("sparrow");
             let measure = |command: &&str| {
-                let runs =
-                    [(); 3].map(|()| bench.umpire(&format!("{} -j 2", command.replace("{cases}", &cases.to_string()))));
-                let peak = runs.iter().map(|run| run.peak_mib).fold(0.0, f64::max);
-                format!("{:.2} | {peak:.0}", median(runs.iter().map(|run| run.seconds)))
+                let usage = bench.typical(&format!("{} -j 2", command.replace("{cases}", &cases.to_string())));
+                format!("{:.2} | {:.0}", usage.seconds, usage.peak_mib)
             };
             commands.iter().map(measure).collect::<Vec<_>>()
         });

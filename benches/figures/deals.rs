@@ -26,7 +26,7 @@ pub fn walls(bench: &Bench) {
 
 /// What the cache gains on single deals that take from 0.3 to 2 seconds on one thread.
 pub fn hard(bench: &Bench) {
-    bench.umpire("gen sparrow --family uniform --wall 96 --count 6000 -o deals.in");
+    bench.umpire("gen sparrow --family uniform --wall 96 --count 20000 -o deals.in");
     bench.umpire("solve deals.in --solve-timeout 0.3");
     let mut rounds = Vec::new();
     for (case, _) in (1..).zip(bench.output().lines()).filter(|&(_, verdict)| verdict == "unknown") {
@@ -43,4 +43,12 @@ pub fn hard(bench: &Bench) {
     println!("{} deals take {:.1} s on one thread.\n", rounds.len(), total(0));
     let (in_total, typical) = (total(1) / total(0), ratio(&rounds, 1, 0));
     println!("The cache makes them at least {in_total:.1}x as fast in total, and the median deal {typical:.1}x.");
+}
+
+/// The share of whole deals that are proved and checked within the default limits.
+pub fn certified(bench: &Bench) {
+    bench.umpire(&format!("gen sparrow --family uniform --wall 96 --count {DEALS} -o deals.in"));
+    let usage = bench.umpire("solve deals.in --verify -j 2");
+    let certified = bench.output().lines().filter(|&verdict| verdict != "unknown").count();
+    println!("{certified} of {DEALS} get a certificate, in {:.0} s and {:.0} MiB.", usage.seconds, usage.peak_mib);
 }

@@ -55,9 +55,8 @@ fn memory(bench: &Bench) {
         bench.umpire(&format!("gen {recipe} --count {cases} -o cases.in"));
         print!("| `{recipe}`, {cases} cases, {:.0} MB |", bench.megabytes("cases.in"));
         for flags in ["", "--no-mmap"] {
-            let runs: Vec<_> = (0..5).map(|_| bench.umpire(&format!("solve cases.in -j 2 {flags}"))).collect();
-            let peak = runs.iter().map(|run| run.peak_mib).fold(0.0, f64::max);
-            print!(" {:.3} | {peak:.0} |", median(runs.iter().map(|run| run.seconds)));
+            let usage = bench.typical(&format!("solve cases.in -j 2 {flags}"));
+            print!(" {:.3} | {:.0} |", usage.seconds, usage.peak_mib);
         }
         println!();
         fs::remove_file(bench.path("cases.in")).unwrap();
@@ -72,12 +71,12 @@ fn test_sets(bench: &Bench) {
         "package sparrow sparrow --force",
         "package tictactoe tictactoe --force",
     ] {
-        println!("| `{command}` | {:.2} |", median((0..3).map(|_| bench.umpire(&format!("{command} -j 2")).seconds)));
+        println!("| `{command}` | {:.2} |", bench.typical(&format!("{command} -j 2")).seconds);
     }
 }
 
 fn plot(bench: &Bench) {
-    bench.umpire("profile --repeat 15 --cache-mb 64 --svg profile.svg");
+    bench.umpire("profile --repeat 200 --seconds 0 --cache-mb 64 --svg profile.svg");
     fs::copy(bench.path("profile.svg"), concat!(env!("CARGO_MANIFEST_DIR"), "/docs/profile.svg")).unwrap();
     println!("Redrew docs/profile.svg.");
 }
@@ -91,6 +90,7 @@ fn main() {
         ("test-sets", test_sets),
         ("walls", deals::walls),
         ("hard-deals", deals::hard),
+        ("certificates", deals::certified),
         ("plot", plot),
     ];
     let chosen: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
