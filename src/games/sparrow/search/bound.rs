@@ -13,21 +13,24 @@
 use super::waits::waits;
 use crate::games::sparrow::rules::{BySeat, Hand, Seat, Side, Tile};
 
-/// Sets of seats, as a bit for each.
+/// What a first look at all four seats shows. A set of seats has a bit for each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Sieved {
-    /// Its reach may have two sets.
+    /// The seats whose reach may have two sets.
     hopeful: u8,
-    /// It may make a Kong, or the next seat may have to offer its side a Pong.
+    /// Those that may make a Kong, or whose side the next seat may have to offer a Pong.
     shifted: u8,
+    /// Each of a hand's four masks, for each seat's reach.
+    reaches: [[u64; 4]; 4],
 }
 
 /// For Alice and for Bob: false only if that side cannot force a win with this wall.
 #[inline(always)]
 pub fn can_win(hands: &BySeat<Hand>, wall: &[Tile]) -> [bool; 2] {
-    let Sieved { mut hopeful, shifted } = sieve(hands, wall);
+    let Sieved { mut hopeful, shifted, ref reaches } = sieve(hands, wall);
+    let reach = |seat: u32| Hand::from_masks(std::array::from_fn(|level| reaches[level][seat as usize % 4]));
     // Where several seats are hopeful, a closer look seldom pays.
-    if hopeful.is_power_of_two() && waits(&reach(hands, Seat::ALL[hopeful.ilog2() as usize % 4], wall), 3) == 0 {
+    if hopeful.is_power_of_two() && waits(&reach(hopeful.trailing_zeros()), 3) == 0 {
         hopeful = 0;
     }
     [(hopeful | shifted) & 0b101 != 0, (hopeful | shifted) & 0b1010 != 0]
@@ -65,7 +68,11 @@ fn scalar_sieve(hands: &BySeat<Hand>, wall: &[Tile]) -> Sieved {
             || pairs & theirs.at_least(1) != 0 && safe_kinds < wall.len().div_ceil(2)
     };
     let seats = |holds: &dyn Fn(Seat) -> bool| Seat::ALL.map(|seat| u8::from(holds(seat)) << seat.index()).iter().sum();
-    Sieved { hopeful: seats(&|seat| reach(hands, seat, wall).may_have_two_sets()), shifted: seats(&shifts) }
+    Sieved {
+        hopeful: seats(&|seat| reach(hands, seat, wall).may_have_two_sets()),
+        shifted: seats(&shifts),
+        reaches: [1, 2, 3, 4].map(|count| Seat::ALL.map(|seat| reach(hands, seat, wall).at_least(count))),
+    }
 }
 
 /// [`scalar_sieve`], with a lane for each seat.
@@ -88,17 +95,13 @@ mod avx2 {
         };
         let (dealt, mut theirs) = (level(1), zero);
         let (mut one, mut two, mut three, mut four) = (dealt, level(2), level(3), level(4));
-        let mut draw = |alices, bobs| {
-            let ours = lanes(alices, bobs, alices, bobs);
+        // Tile by tile, since a read of two at once would have to wait for the writes that have just filled the wall.
+        let mut drawing = lanes(!0, 0, !0, 0);
+        for tile in wall {
+            let ours = and(_mm256_set1_epi64x(tile.bit() as i64), drawing);
             (four, three, two) = (or(four, and(three, ours)), or(three, and(two, ours)), or(two, and(one, ours)));
             (one, theirs) = (or(one, ours), or(theirs, _mm256_shuffle_epi32::<0x4e>(ours)));
-        };
-        let (rounds, last) = wall.as_chunks::<2>();
-        for [alices, bobs] in rounds {
-            draw(alices.bit(), bobs.bit());
-        }
-        if let [alices] = last {
-            draw(alices.bit(), 0);
+            drawing = _mm256_shuffle_epi32::<0x4e>(drawing);
         }
         let (partner, pairs) = (partners(dealt), or(two, partners(two)));
         let mut safe = _mm256_andnot_si256(pairs, _mm256_permute4x64_epi64::<0x39>(dealt));
@@ -106,7 +109,7 @@ mod avx2 {
             safe = but_lowest(safe);
         }
         let forced = and(and(pairs, theirs), _mm256_cmpeq_epi64(safe, zero));
-        let shifts = or(or(and(three, partner), four), forced);
+        let fours = or(and(three, partner), four);
 
         // `Hand::may_have_two_sets`
         let (suited, triples) = (and(one, _mm256_set1_epi64x(SUITED as i64)), or(three, and(two, partner)));
@@ -116,7 +119,11 @@ mod avx2 {
         let gone = _mm256_andnot_si256(two, _mm256_sub_epi64(_mm256_slli_epi64::<3>(low), low));
         let second = or(runs_of(_mm256_andnot_si256(gone, suited)), but_lowest(triples));
         let any = |lanes| !_mm256_movemask_pd(_mm256_castsi256_pd(_mm256_cmpeq_epi64(lanes, zero))) as u8 & 15;
-        Sieved { hopeful: any(second) | any(runs) & any(triples), shifted: any(shifts) }
+        Sieved {
+            hopeful: any(second) | any(runs) & any(triples),
+            shifted: any(or(fours, forced)),
+            reaches: bytemuck::must_cast([one, two, triples, fours]),
+        }
     }
 }
 
