@@ -96,6 +96,14 @@ pub trait Game: Tools + Sync {
     /// The judge's text for a case, with `phrase` as its verdict.
     fn write_answer(&self, case: u64, phrase: &str, out: &mut Vec<u8>);
 
+    /// The judge's text for consecutive cases, which are numbered from `first`.
+    fn write_verdicts(&self, first: u64, verdicts: &[Verdict], out: &mut Vec<u8>) {
+        out.reserve(32 * verdicts.len());
+        for (case, verdict) in (first..).zip(verdicts) {
+            self.write_answer(case, verdict.phrase(), out);
+        }
+    }
+
     /// What comes before the records in an input of `cases`.
     fn write_header(&self, cases: u64, out: &mut Vec<u8>);
 
@@ -119,9 +127,7 @@ pub trait Game: Tools + Sync {
     /// A whole answer file of these verdicts.
     fn write_answers(&self, verdicts: &[Verdict]) -> Vec<u8> {
         let mut out = Vec::new();
-        for (case, verdict) in (1..).zip(verdicts) {
-            self.write_answer(case, verdict.phrase(), &mut out);
-        }
+        self.write_verdicts(1, verdicts, &mut out);
         out
     }
 }

@@ -115,7 +115,8 @@ impl Batch {
             offset += record.len();
         }
         let done = items.len() as u64;
-        let (output, bytes) = job.finish(&self.file, Worked { items, effort: context.effort, time: start.elapsed() });
+        let worked = Worked { first: self.first, items, effort: context.effort, time: start.elapsed() };
+        let (output, bytes) = job.finish(&self.file, worked);
         shared.progress.cases.fetch_add(done, Relaxed);
         shared.progress.bytes.fetch_add(self.span.part(0..offset).input_bytes(), Relaxed);
         shared.gate.add_waiting(bytes + EVENT_BYTES);

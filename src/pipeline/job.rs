@@ -46,6 +46,8 @@ impl Case<'_> {
 
 /// What came of some consecutive cases.
 pub struct Worked<T> {
+    /// The [number](Case::number) of the first.
+    pub first: u64,
     /// One for each case.
     pub items: Vec<T>,
     /// The work of their searches.

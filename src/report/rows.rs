@@ -18,17 +18,28 @@ pub enum Format {
     JsonLines,
 }
 
-/// A solved case.
-#[derive(Clone, Copy, Debug)]
+/// A solved case. It is small, because a batch's many rows compete with the search's tables for the processor's cache.
+#[derive(Debug)]
 pub struct Row {
-    /// Its number, from 1.
-    pub case: u64,
     /// Its verdict.
     pub answer: Answer,
+    /// What it took, if the report has statistics.
+    pub cost: Option<Box<Cost>>,
+}
+
+/// What solving a case took.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Cost {
     /// Positions searched.
     pub nodes: u64,
-    /// The time it took, if the report has statistics.
+    /// The time.
     pub time: Duration,
+}
+
+impl Row {
+    fn cost(&self) -> Cost {
+        self.cost.as_deref().copied().unwrap_or_default()
+    }
 }
 
 /// The format and the columns.
@@ -64,11 +75,12 @@ impl Layout {
         if self.format == Format::Csv { csv_rows(rows, out) } else { json_rows(&COLUMNS[self.shown()], rows, out) }
     }
 
-    /// Appends solved cases.
-    pub fn write(self, file: &Opened, rows: &[Row], out: &mut Vec<u8>) {
+    /// Appends solved cases, which are numbered from `first`.
+    pub fn write(self, file: &Opened, first: u64, rows: &[Row], out: &mut Vec<u8>) {
         if self.format != Format::Judge {
             let extents = [COLUMNS[4], COLUMNS[5]].map(|column| column == file.game.extent_name());
-            let cells = |&Row { case, answer, nodes, time }: &Row| {
+            let cells = |(case, row): (u64, &Row)| {
+                let (answer, Cost { nodes, time }) = (row.answer, row.cost());
                 [
                     file.name.as_deref().into(),
                     case.into(),
@@ -81,16 +93,16 @@ impl Layout {
                     Cell::Real(time.as_secs_f64(), 9),
                 ]
             };
-            return self.write_cells(rows.iter().map(cells), out);
+            return self.write_cells((first..).zip(rows).map(cells), out);
         }
-        out.reserve(32 * rows.len());
-        for row in rows {
-            if self.with_stats {
-                let phrase = format!("{}\t{} nodes\t{:.6} s", row.answer.verdict, row.nodes, row.time.as_secs_f64());
-                file.game.write_answer(row.case, &phrase, out);
-            } else {
-                file.game.write_answer(row.case, row.answer.verdict.phrase(), out);
-            }
+        if !self.with_stats {
+            let verdicts: Vec<_> = rows.iter().map(|row| row.answer.verdict).collect();
+            return file.game.write_verdicts(first, &verdicts, out);
+        }
+        for (case, row) in (first..).zip(rows) {
+            let Cost { nodes, time } = row.cost();
+            let phrase = format!("{}\t{nodes} nodes\t{:.6} s", row.answer.verdict, time.as_secs_f64());
+            file.game.write_answer(case, &phrase, out);
         }
     }
 

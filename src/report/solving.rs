@@ -1,10 +1,10 @@
 //! The job that solves cases and words their rows, on the workers.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use super::kept::Kept;
-use super::rows::{Format, Layout, Row};
+use super::rows::{Cost, Format, Layout, Row};
 use super::summary::Summary;
 use super::tally::Tally;
 use crate::game::{Answer, Context, Effort, Method, Misreadings, Verdict};
@@ -49,7 +49,7 @@ impl Job for Solve {
     #[inline(always)]
     fn case(&self, case: &Case<'_>, context: &mut Context<'_>) -> Option<Row> {
         context.details = self.layout.format != Format::Judge;
-        let (start, nodes_before) = (self.layout.with_stats.then(Instant::now), context.effort.nodes);
+        let before = self.layout.with_stats.then(|| (context.effort.nodes, Instant::now()));
         let game = case.file.game;
         let answer = match (self.kept.get(case.row), self.misread) {
             (Some(kept), _) => recall(case, kept)?,
@@ -59,20 +59,21 @@ impl Job for Solve {
                 Answer { verdict, extent: game.extent(case.record), winning_move: None }
             }
         };
-        let time = start.map_or(Duration::ZERO, |start| start.elapsed());
-        Some(Row { case: case.number, answer, nodes: context.effort.nodes - nodes_before, time })
+        let cost =
+            before.map(|(nodes, start)| Box::new(Cost { nodes: context.effort.nodes - nodes, time: start.elapsed() }));
+        Some(Row { answer, cost })
     }
 
-    fn finish(&self, file: &Opened, Worked { items: rows, effort, .. }: Worked<Row>) -> (Solved, usize) {
+    fn finish(&self, file: &Opened, Worked { first, items: rows, effort, .. }: Worked<Row>) -> (Solved, usize) {
         let mut solved = Solved { effort, ..Solved::default() };
         rows.iter().for_each(|row| solved.tally.add(row.answer.verdict));
         if self.with_summary {
             solved.summary = Summary::of(file.game, &rows);
         }
         if self.with_answers {
-            Layout::default().write(file, &rows, &mut solved.answers);
+            Layout::default().write(file, first, &rows, &mut solved.answers);
         }
-        self.layout.write(file, &rows, &mut solved.text);
+        self.layout.write(file, first, &rows, &mut solved.text);
         let bytes = solved.text.capacity() + solved.answers.capacity();
         (solved, bytes)
     }
@@ -114,10 +115,11 @@ impl Job for Verified {
         })
     }
 
-    fn finish(&self, file: &Opened, Worked { items, effort, time }: Worked<Self::Item>) -> (Solved, usize) {
+    fn finish(&self, file: &Opened, Worked { first, items, effort, time }: Worked<Self::Item>) -> (Solved, usize) {
         let bug = items.iter().find_map(|item| item.as_ref().err().cloned());
-        let (solved, bytes) =
-            self.0.finish(file, Worked { items: items.into_iter().map_while(Result::ok).collect(), effort, time });
+        let (solved, bytes) = self
+            .0
+            .finish(file, Worked { first, items: items.into_iter().map_while(Result::ok).collect(), effort, time });
         (Solved { bug, ..solved }, bytes)
     }
 }

@@ -12,6 +12,7 @@ pub mod rules;
 pub mod search;
 
 use rules::{DEALT, Deal, Tile};
+use strum::{EnumCount, VariantArray};
 
 use crate::game::{Answer, Context, Framer, Game, Strict, Verdict};
 use crate::input::title::Title;
@@ -86,6 +87,23 @@ impl Game for Sparrow {
         out.push(b'\n');
     }
 
+    /// A line depends only on its verdict, and a copy of fixed size is quicker than one of the line's own length.
+    fn write_verdicts(&self, _first: u64, verdicts: &[Verdict], out: &mut Vec<u8>) {
+        const WIDTH: usize = 16;
+        let lines: [([u8; WIDTH], usize); Verdict::COUNT] = std::array::from_fn(|index| {
+            let (mut line, phrase) = ([b'\n'; WIDTH], Verdict::VARIANTS[index].phrase());
+            line[..phrase.len()].copy_from_slice(phrase.as_bytes());
+            (line, phrase.len() + 1)
+        });
+        out.reserve(WIDTH * verdicts.len());
+        for &verdict in verdicts {
+            let (line, len) = &lines[verdict as usize];
+            let end = out.len() + len;
+            out.extend_from_slice(line);
+            out.truncate(end);
+        }
+    }
+
     fn write_header(&self, cases: u64, out: &mut Vec<u8>) {
         out.extend_from_slice(format!("{cases}\n").as_bytes());
     }
@@ -95,4 +113,20 @@ impl Game for Sparrow {
     }
 
     fn write_footer(&self, _out: &mut Vec<u8>) {}
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn verdicts_are_written_together_as_they_are_one_by_one() {
+        let verdicts = Verdict::VARIANTS.repeat(2);
+        let (mut together, mut one_by_one) = (b"before\n".to_vec(), b"before\n".to_vec());
+        Sparrow.write_verdicts(5, &verdicts, &mut together);
+        for (case, verdict) in (5..).zip(verdicts) {
+            Sparrow.write_answer(case, verdict.phrase(), &mut one_by_one);
+        }
+        assert_eq!(together, one_by_one);
+    }
 }
