@@ -28,9 +28,9 @@ struct Sieved {
 #[inline(always)]
 pub fn can_win(hands: &BySeat<Hand>, wall: &[Tile]) -> [bool; 2] {
     let Sieved { mut hopeful, shifted, ref reaches } = sieve(hands, wall);
-    let reach = |seat: u32| Hand::from_masks(std::array::from_fn(|level| reaches[level][seat as usize % 4]));
+    let reach_of = |seat: u32| Hand::from_masks(std::array::from_fn(|level| reaches[level][seat as usize % 4]));
     // Where several seats are hopeful, a closer look seldom pays.
-    if hopeful.is_power_of_two() && waits(&reach(hopeful.trailing_zeros()), 3) == 0 {
+    if hopeful.is_power_of_two() && waits(&reach_of(hopeful.trailing_zeros()), 3) == 0 {
         hopeful = 0;
     }
     [(hopeful | shifted) & 0b101 != 0, (hopeful | shifted) & 0b1010 != 0]
@@ -68,10 +68,11 @@ fn scalar_sieve(hands: &BySeat<Hand>, wall: &[Tile]) -> Sieved {
             || pairs & theirs.at_least(1) != 0 && safe_kinds < wall.len().div_ceil(2)
     };
     let seats = |holds: &dyn Fn(Seat) -> bool| Seat::ALL.map(|seat| u8::from(holds(seat)) << seat.index()).iter().sum();
+    let reaches = Seat::ALL.map(|seat| reach(hands, seat, wall));
     Sieved {
-        hopeful: seats(&|seat| reach(hands, seat, wall).may_have_two_sets()),
+        hopeful: seats(&|seat| reaches[seat.index()].may_have_two_sets()),
         shifted: seats(&shifts),
-        reaches: [1, 2, 3, 4].map(|count| Seat::ALL.map(|seat| reach(hands, seat, wall).at_least(count))),
+        reaches: [1, 2, 3, 4].map(|count| reaches.map(|reach| reach.at_least(count))),
     }
 }
 
