@@ -45,6 +45,8 @@ mod api;
 mod cache;
 #[cfg(feature = "cli")]
 mod cli;
+#[cfg(feature = "cli")]
+mod files;
 mod game;
 mod games;
 #[cfg(feature = "cli")]

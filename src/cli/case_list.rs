@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader};
 use std::ops::RangeInclusive;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::files::inputs::Test;
 use super::{Failure, flags};
@@ -15,14 +15,20 @@ use crate::report::count_of;
 pub struct CaseList {
     /// Only these cases: numbers, ranges and files of them, such as 3,17,40..42,900..,@more.txt
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = item)]
-    case: Vec<Ranges>,
+    case: Vec<Item>,
 }
 
-/// An open range ends at `u64::MAX`.
-type Ranges = Vec<RangeInclusive<u64>>;
+/// What stands between two commas of the list.
+#[derive(Clone)]
+struct Item {
+    /// An open range ends at `u64::MAX`.
+    ranges: Vec<RangeInclusive<u64>>,
+    /// The file that the ranges were read from, if any.
+    file: Option<PathBuf>,
+}
 
-fn item(text: &str) -> Result<Ranges, String> {
-    let Some(path) = text.strip_prefix('@') else { return range(text).map(|range| vec![range]) };
+fn item(text: &str) -> Result<Item, String> {
+    let Some(path) = text.strip_prefix('@') else { return Ok(Item { ranges: vec![range(text)?], file: None }) };
     let file = Test::at(Path::new(path));
     let mut ranges = Vec::new();
     for (number, line) in (1..).zip(BufReader::new(decoded(file.open().map_err(Failure::into_message)?)).split(b'\n')) {
@@ -37,7 +43,7 @@ fn item(text: &str) -> Result<Ranges, String> {
                 .push(range(word).map_err(|cause| format!("{}:{number}: `{}`: {cause}", file.name, printable(word)))?);
         }
     }
-    Ok(ranges)
+    Ok(Item { ranges, file: Some(path.into()) })
 }
 
 fn range(text: &str) -> Result<RangeInclusive<u64>, String> {
@@ -60,7 +66,12 @@ impl CaseList {
 
     /// The ranges, in the order given.
     pub fn ranges(&self) -> impl Iterator<Item = RangeInclusive<u64>> + Clone {
-        self.case.iter().flatten().cloned()
+        self.case.iter().flat_map(|item| item.ranges.iter().cloned())
+    }
+
+    /// The files that the list names with `@`.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.case.iter().filter_map(|item| item.file.as_deref())
     }
 
     pub fn selection(&self) -> Selection {

@@ -116,7 +116,7 @@ impl<'a> Class<'a> {
                 *grade = Grade::all(Status::CompileError, sheets, &reason.unwrap_or_default())?;
                 grade.evidence = Some(Evidence { input: None, execution: execution.clone() });
             }
-            (Kind::Unfit(reason), _) => {
+            (Kind::Unfit { reason, .. }, _) => {
                 *grade = Grade::all(Status::CompileError, sheets, reason)?;
                 let execution = Execution { errors: format!("{reason}\n").into(), ..Execution::default() };
                 grade.evidence = Some(Evidence { input: None, execution });

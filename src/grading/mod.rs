@@ -30,7 +30,7 @@ pub use stress::example::Example;
 pub use stress::{Failed, Stress};
 pub use submissions::build::Builder;
 pub use submissions::languages::Languages;
-pub use submissions::program::{Program, confinement_of};
+pub use submissions::program::{Program, confinement_of, files_named_in};
 pub use submissions::saved::Saved;
 pub use submissions::source::Source;
 pub use submissions::{Kind, Submission};

@@ -108,12 +108,12 @@ impl std::error::Error for Error {}
 
 /// Words an I/O error as `cannot {doing} {path}: {cause}`.
 pub fn failed_to<'a>(doing: &'a str, path: &'a Path) -> impl Fn(io::Error) -> io::Error + 'a {
-    move |error| {
-        io::Error::new(
-            error.kind(),
-            format!("cannot {doing} {}: {error}", printable(path.as_os_str().as_encoded_bytes())),
-        )
-    }
+    move |error| io::Error::new(error.kind(), format!("cannot {doing} {}: {error}", show(path)))
+}
+
+/// A path as text that is safe to show.
+pub fn show(path: &Path) -> String {
+    printable(path.as_os_str().as_encoded_bytes())
 }
 
 /// Text that is safe to show: control characters, invisible ones and bytes that are not UTF-8 become escapes.

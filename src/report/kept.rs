@@ -1,139 +1,97 @@
-//! Reading the verdicts back from a report of `solve`.
+//! Verdicts that one run of `solve` keeps for the next, each under its input and its case.
 
-use std::io::{self, BufRead, Read};
+use std::collections::BTreeMap;
 
-use bstr::ByteSlice;
-use serde::Deserialize;
-use strum::VariantArray;
+use serde::{Deserialize, Serialize};
+use strum::{EnumCount, VariantArray};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::rows::{Format, Layout};
 use crate::game::Verdict;
 
-/// Whole lines are parsed in blocks of about this size.
-const BLOCK_BYTES: u64 = 1 << 20;
+/// The letter that is stored for each verdict, in the order of [`Verdict`]. A capital says that the row names a winning move.
+const LETTERS: [u8; Verdict::COUNT] = *b"abtwld?";
+const UNKNOWN: u8 = LETTERS[Verdict::Unknown as usize];
+/// Verdicts are held in pages of this many consecutive cases.
+const PAGE_CASES: u64 = 256;
 
-/// What earlier runs found for each row of a report, in a byte each.
-#[derive(Debug, Default)]
-pub struct Kept(Vec<Option<Found>>);
-
-/// A verdict's place among all of them, twice, and 1 more if its row names a winning move. Counted from 2.
-#[derive(Clone, Copy, Debug)]
-struct Found(std::num::NonZeroU8);
-
-#[derive(Deserialize)]
-struct JsonRow<'a> {
-    #[serde(borrow)]
-    file: Option<std::borrow::Cow<'a, str>>,
-    case: u64,
-    verdict: &'a str,
-    winning_move: Option<u32>,
+/// The verdicts of some consecutive cases, as a line of the state file has them.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Found {
+    /// The input's index. `None` means that `first` is a row of the whole report, which is all that a version 1 state knows.
+    pub input: Option<usize>,
+    /// The number of the first case.
+    first: u64,
+    /// A letter for each case.
+    verdicts: String,
+    /// A hash of the other fields, by which a damaged line is known.
+    check: String,
 }
 
-/// The rows of one report so far.
-struct Reader {
-    rows: Vec<Option<Found>>,
-    /// Whether cases may be left out between rows.
-    has_gaps: bool,
-    /// The file and the case of the last row.
-    last: Option<(Vec<u8>, u64)>,
-}
-
-impl Kept {
-    /// The rows of a report in this layout. A last line that was cut short is left out. `None` if it is not as `solve`
-    /// wrote it, so that a row's place says nothing of its case. `stop` is asked after each block.
-    pub fn read(
-        mut report: impl BufRead,
-        layout: Layout,
-        has_gaps: bool,
-        stop: impl Fn() -> bool,
-    ) -> io::Result<Option<Self>> {
-        let mut reader = Reader { rows: Vec::new(), has_gaps, last: None };
-        let mut block = Vec::new();
-        while report.by_ref().take(BLOCK_BYTES).read_to_end(&mut block)? > 0 && !stop() {
-            let whole = block.rfind_byte(b'\n').map_or(0, |end| end + 1);
-            if reader.parse(&block[..whole], layout).is_none() {
-                return Ok(None);
-            }
-            block.drain(..whole);
-        }
-        Ok(Some(Self(reader.rows)))
+impl Found {
+    /// Each verdict comes with whether its row names a winning move.
+    pub fn new(input: Option<usize>, first: u64, verdicts: impl Iterator<Item = (Verdict, bool)>) -> Self {
+        let letter = |(verdict, has_move): (Verdict, bool)| match LETTERS[verdict as usize] {
+            letter if has_move => letter.to_ascii_uppercase(),
+            letter => letter,
+        };
+        Self::from_letters(input, first, &Vec::from_iter(verdicts.map(letter)))
     }
 
-    /// The number of rows, with a verdict or without.
-    pub fn rows(&self) -> u64 {
-        self.0.len() as u64
+    fn from_letters(input: Option<usize>, first: u64, letters: &[u8]) -> Self {
+        Self { input, first, verdicts: String::from_utf8_lossy(letters).into(), check: check(input, first, letters) }
+    }
+}
+
+fn check(input: Option<usize>, first: u64, letters: &[u8]) -> String {
+    let place = xxh3_64_with_seed(&first.to_le_bytes(), input.map_or(u64::MAX, |input| input as u64));
+    format!("{:016x}", xxh3_64_with_seed(letters, place))
+}
+
+/// All the verdicts of earlier runs, in about a byte each.
+#[derive(Debug, Default)]
+pub struct Kept(BTreeMap<(Option<usize>, u64), Box<[u8]>>);
+
+impl Kept {
+    /// Takes in the verdicts, unless their line is damaged.
+    pub fn add(&mut self, found: &Found) {
+        let (mut case, mut letters) = (found.first, found.verdicts.as_bytes());
+        if found.check != check(found.input, case, letters) {
+            return;
+        }
+        while !letters.is_empty() {
+            let blank = || [UNKNOWN; PAGE_CASES as usize].into();
+            let page = self.0.entry((found.input, case / PAGE_CASES)).or_insert_with(blank);
+            let slots = &mut page[(case % PAGE_CASES) as usize..];
+            let count = slots.len().min(letters.len());
+            slots.iter_mut().zip(letters).filter(|(_, new)| **new != UNKNOWN).for_each(|(slot, new)| *slot = *new);
+            (case, letters) = (case.wrapping_add(count as u64), &letters[count..]);
+        }
+    }
+
+    /// All the verdicts, to be stored again.
+    pub fn lines(&self) -> impl Iterator<Item = Found> {
+        self.0.iter().map(|(&(input, page), letters)| Found::from_letters(input, page * PAGE_CASES, letters))
     }
 
     /// The number of verdicts.
-    pub fn verdicts(&self) -> u64 {
-        self.0.iter().flatten().count() as u64
+    pub fn count(&self) -> u64 {
+        let count = |in_rows: bool| {
+            let pages = self.0.iter().filter(|((input, _), _)| input.is_none() == in_rows);
+            pages.flat_map(|(_, letters)| letters).filter(|&&letter| letter != UNKNOWN).count() as u64
+        };
+        // A run that goes on from a version 1 state stores its verdicts again under their cases.
+        count(true).max(count(false))
     }
 
-    /// Adds the verdicts of another run of the same report.
-    pub fn merge(&mut self, mut other: Self) {
-        if other.rows() > self.rows() {
-            std::mem::swap(self, &mut other);
-        }
-        self.0.iter_mut().zip(other.0).for_each(|(own, other)| *own = own.or(other));
-    }
-
-    /// A row's verdict, and whether the row names a winning move.
+    /// The verdict of a case, and whether its row names a winning move. `row` is its place in the whole report, from 0.
     #[inline]
-    pub fn get(&self, row: u64) -> Option<(Verdict, bool)> {
-        let code = usize::from((*self.0.get(row as usize)?)?.0.get());
-        Some((Verdict::VARIANTS[code / 2 - 1], code % 2 == 1))
-    }
-}
-
-impl Reader {
-    fn parse(&mut self, lines: &[u8], layout: Layout) -> Option<()> {
-        match layout.format {
-            Format::Judge => {
-                // The cube's answers have a line with their number before them.
-                let is_verdict = |line: &&[u8]| line.last().is_some_and(|last| !last.is_ascii_digit());
-                ByteSlice::lines(lines).filter(is_verdict).try_for_each(|line| self.add(line, Verdict::phrase, false))
-            }
-            Format::Csv => {
-                let mut rows = csv::ReaderBuilder::new().has_headers(false).from_reader(lines);
-                let (mut row, first) = (csv::ByteRecord::new(), usize::from(layout.with_file));
-                while rows.read_byte_record(&mut row).ok()? {
-                    if row.get(first)? != b"case" {
-                        self.follow(
-                            if layout.with_file { &row[0] } else { &[] },
-                            row[first].to_str().ok()?.parse().ok()?,
-                        )?;
-                        self.add(row.get(first + 1)?, Verdict::name, !row.get(first + 5)?.is_empty())?;
-                    }
-                }
-                Some(())
-            }
-            Format::JsonLines => ByteSlice::lines(lines).try_for_each(|line| {
-                let row: JsonRow<'_> = serde_json::from_slice(line).ok()?;
-                self.follow(row.file.unwrap_or_default().as_bytes(), row.case)?;
-                self.add(row.verdict.as_bytes(), Verdict::name, row.winning_move.is_some())
-            }),
-        }
+    pub fn get(&self, input: usize, case: u64, row: u64) -> Option<(Verdict, bool)> {
+        if self.0.is_empty() { None } else { self.find(Some(input), case).or_else(|| self.find(None, row)) }
     }
 
-    /// `None` if this row cannot be the next. A file may be named twice, and then starts again.
-    fn follow(&mut self, file: &[u8], case: u64) -> Option<()> {
-        match &mut self.last {
-            Some((last_file, last)) if last_file == file && (case > 1 || file.is_empty()) => {
-                let last = std::mem::replace(last, case);
-                (case > last && (self.has_gaps || case - last == 1)).then_some(())
-            }
-            last => {
-                *last = Some((file.to_vec(), case));
-                Some(())
-            }
-        }
-    }
-
-    fn add(&mut self, word: &[u8], wording: fn(Verdict) -> &'static str, has_move: bool) -> Option<()> {
-        let word = if word == b"invalid" { wording(Verdict::Unknown).as_bytes() } else { word };
-        let place = Verdict::VARIANTS.iter().position(|&verdict| wording(verdict).as_bytes() == word)?;
-        let code = std::num::NonZeroU8::new(2 * (place as u8 + 1) + u8::from(has_move));
-        self.rows.push(code.filter(|_| Verdict::VARIANTS[place] != Verdict::Unknown).map(Found));
-        Some(())
+    fn find(&self, input: Option<usize>, case: u64) -> Option<(Verdict, bool)> {
+        let letter = self.0.get(&(input, case / PAGE_CASES))?[(case % PAGE_CASES) as usize];
+        let index = LETTERS.iter().position(|&known| known == letter.to_ascii_lowercase() && known != UNKNOWN)?;
+        Some((Verdict::VARIANTS[index], letter.is_ascii_uppercase()))
     }
 }

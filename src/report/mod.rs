@@ -8,7 +8,7 @@ mod summary;
 mod table;
 mod tally;
 
-pub use kept::Kept;
+pub use kept::{Found, Kept};
 pub use rows::{Format, Layout};
 pub use screen::Screen;
 pub use solving::{Solve, Solved, Verified};

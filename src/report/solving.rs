@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::kept::Kept;
+use super::kept::{Found, Kept};
 use super::rows::{Cost, Format, Layout, Row};
 use super::summary::Summary;
 use super::tally::Tally;
@@ -23,6 +23,10 @@ pub struct Solve {
     pub with_summary: bool,
     /// Verdicts that need not be found again.
     pub kept: Arc<Kept>,
+    /// Whether to list the verdicts in the form that a later run can keep.
+    pub with_found: bool,
+    /// How many of the command's inputs come before the first that this run reads. A shard may leave some out.
+    pub skipped_inputs: usize,
 }
 
 /// Some consecutive solved cases.
@@ -32,7 +36,9 @@ pub struct Solved {
     pub text: Vec<u8>,
     /// Their part of the answer file.
     pub answers: Vec<u8>,
-    /// Their verdicts.
+    /// Their verdicts, for a later run to keep.
+    pub found: Option<Found>,
+    /// The counts of their verdicts.
     pub tally: Tally,
     /// The same by extent, if that was asked for.
     pub summary: Summary,
@@ -40,6 +46,16 @@ pub struct Solved {
     pub effort: Effort,
     /// What went wrong with the verdict of the case after these, if it failed its check.
     pub bug: Option<String>,
+}
+
+impl Solve {
+    /// The verdict that an earlier run found for this case, and whether that run named a winning move.
+    #[inline]
+    fn kept_for(&self, case: &Case<'_>) -> Option<(Verdict, bool)> {
+        let kept = self.kept.get(self.skipped_inputs + case.file.index, case.number, case.row)?;
+        // `--game` may have had the same file read as another game.
+        case.file.game.verdicts().contains(&kept.0).then_some(kept)
+    }
 }
 
 impl Job for Solve {
@@ -51,7 +67,7 @@ impl Job for Solve {
         context.details = self.layout.format != Format::Judge;
         let before = self.layout.with_stats.then(|| (context.effort.nodes, Instant::now()));
         let game = case.file.game;
-        let answer = match (self.kept.get(case.row), self.misread) {
+        let answer = match (self.kept_for(case), self.misread) {
             (Some(kept), _) => recall(case, kept)?,
             (None, None) => game.solve(case.record, context)?,
             (None, Some(which)) => {
@@ -70,11 +86,15 @@ impl Job for Solve {
         if self.with_summary {
             solved.summary = Summary::of(file.game, &rows);
         }
+        if self.with_found {
+            let verdicts = rows.iter().map(|row| (row.answer.verdict, row.answer.winning_move.is_some()));
+            solved.found = Some(Found::new(Some(self.skipped_inputs + file.index), first, verdicts));
+        }
         if self.with_answers {
             Layout::default().write(file, first, &rows, &mut solved.answers);
         }
         self.layout.write(file, first, &rows, &mut solved.text);
-        let bytes = solved.text.capacity() + solved.answers.capacity();
+        let bytes = solved.text.capacity() + solved.answers.capacity() + usize::from(self.with_found) * rows.len();
         (solved, bytes)
     }
 }
@@ -101,7 +121,7 @@ impl Job for Verified {
     fn case(&self, case: &Case<'_>, context: &mut Context<'_>) -> Option<Self::Item> {
         let mut row = self.0.case(case, context)?;
         let found = row.answer.verdict;
-        let needs_none = found == Verdict::Unknown || self.0.kept.get(case.row).is_some();
+        let needs_none = found == Verdict::Unknown || self.0.kept_for(case).is_some();
         let confirmed = if needs_none { Ok(found) } else { case.file.game.confirm(case.record, context) };
         Some(match confirmed {
             Ok(verdict) if verdict == found || verdict == Verdict::Unknown => {

@@ -28,4 +28,5 @@ mod signals;
 mod solve;
 mod stress;
 mod support;
+mod users_files;
 mod validate;

@@ -7,6 +7,7 @@ use crate::cli::files::inputs::Test;
 use crate::cli::flags::{Protocol, Reading, Solving};
 use crate::cli::terminal::console::{say, show};
 use crate::cli::{Exit, Failure, judging};
+use crate::files::Footprint;
 use crate::grading::{Got, Marks, Reread, Spacing};
 use crate::report::count_of;
 
@@ -51,6 +52,8 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
         (Protocol::Testlib, _) => return Err("testlib's checker takes INPUT OUTPUT ANSWER [REPORT [-appes]]".into()),
         (Protocol::Kattis, _) => return Err("Kattis's output validator takes INPUT ANSWER FEEDBACK_DIR [ARGS]".into()),
     };
+    let mut footprint = Footprint::reading([input.as_path(), answer, output.map_or(Path::new("-"), PathBuf::as_path)]);
+    let report = report.map(|path| footprint.target(&path, "the report")).transpose()?;
     let (ruling, message) = match judge(args, input, output.map(PathBuf::as_path), answer) {
         Err(Failure::Message(message)) => (Ruling::JudgeFault, message),
         Err(Failure::Input(error)) => (Ruling::JudgeFault, error.to_string()),
@@ -63,9 +66,10 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
         Ruling::JudgeFault => ("FAIL", "fail", Exit::JUDGE_FAULT, Exit::JUDGE_FAULT),
     };
     say(format!("{label} {message}"));
-    if let Some(path) = report {
+    if let Some(report) = report {
         let text = if args.appes.is_some() { xml(outcome, &message) } else { format!("{message}\n") };
-        std::fs::write(&path, text).map_err(Failure::io("write", &path))?;
+        // The judge may have made the file in a folder that the checker cannot write in, so it is not replaced.
+        std::fs::write(report.path(), text).map_err(Failure::io("write", report.path()))?;
     }
     Ok(if args.protocol == Protocol::Testlib { testlib } else { kattis })
 }

@@ -31,7 +31,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Exit, Failure> {
     let test = Test::single(&args.file)?;
-    Output::open(args.destination.output.as_deref(), std::slice::from_ref(&test))?.fill_at_once(|| {
+    Output::open(args.destination.output.as_deref(), [&test])?.fill_at_once(|| {
         let engine = args.solving.engine()?;
         let (list, mut picked) = (CaseList::only(args.case)?, None);
         let game =

@@ -33,7 +33,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Exit, Failure> {
     let (test, ranges) = (Test::single(&args.file)?, args.list.ranges());
     let is_ascending = ranges.clone().zip(ranges.clone().skip(1)).all(|(first, second)| first.end() < second.start());
-    Output::open(args.destination.output.as_deref(), std::slice::from_ref(&test))?.fill(|output| {
+    Output::open(args.destination.output.as_deref(), args.list.files().chain([test.as_ref()]))?.fill(|output| {
         let (engine, mut text, mut spool) = (args.workers.engine()?, Vec::new(), Spool::default());
         let mut release =
             |text: &mut Vec<u8>| if text.len() < HELD_BYTES { Ok(()) } else { output.write(text.drain(..)) };

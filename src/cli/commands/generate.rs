@@ -7,10 +7,10 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use crate::cli::files::inputs::files_under;
 use crate::cli::files::output::Output;
-use crate::cli::files::targets::write_file;
 use crate::cli::flags::{Destination, Solving};
 use crate::cli::terminal::console::{Meter, say, show};
 use crate::cli::{Exit, Failure, flags, system};
+use crate::files::Footprint;
 use crate::game::{Family, Game, Verdict};
 use crate::pipeline::{Engine, Progress};
 use crate::report::count_of;
@@ -69,7 +69,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     if let Some(folder) = &args.out_dir {
         return write_pairs(args, folder, recipe, &engine);
     }
-    let output = Output::open(args.destination.output.as_deref(), &[])?;
+    let output = Output::open(args.destination.output.as_deref(), Footprint::NOTHING)?;
     let generator = Arc::new(generator(args, recipe, &engine)?);
     let largest = args.game.tokens_at(*generator.extents().end()) as u64;
     let batch = if matches!(args.family, Family::Hard) { 1 } else { (BATCH_TOKENS / largest).max(1) };
@@ -148,19 +148,22 @@ fn write_pairs(args: &Args, folder: &Path, recipe: Recipe, engine: &Arc<Engine>)
     let mut exit = Exit::DONE;
     for (number, pair) in (1..).zip(pairs) {
         system::check_signals()?;
-        let ((input, verdicts), [input_path, answer_path]) = (pair?, paths(number));
+        system::defer_signals();
+        let (input, verdicts) = pair?;
         std::fs::create_dir_all(folder).map_err(Failure::io("create", folder))?;
+        // Each pair has names of its own, so a footprint need not hold those of the earlier pairs.
+        let mut footprint = Footprint::reading(Footprint::NOTHING);
+        let [input_file, answer_file] = paths(number).map(|path| footprint.target(&path, "--out-dir"));
+        let (input_file, answer_file) = (input_file?, answer_file?);
         // An old answer file must never stand beside a new input.
-        if answer_path.symlink_metadata().is_ok() {
-            std::fs::remove_file(&answer_path).map_err(Failure::io("replace", &answer_path))?;
-        }
-        write_file(&input_path, &input[..])?;
+        answer_file.remove()?;
+        input_file.write(&input[..])?;
         match verdicts.iter().position(|&verdict| verdict == Verdict::Unknown) {
-            None => write_file(&answer_path, &game.write_answers(&verdicts)[..])?,
+            None => _ = answer_file.write(&game.write_answers(&verdicts)[..])?,
             Some(index) => {
                 say(format!(
                     "{}: case {} was not decided in time, so no answer file is written",
-                    show(&input_path),
+                    show(input_file.path()),
                     index + 1
                 ));
                 exit = Exit::UNKNOWN;

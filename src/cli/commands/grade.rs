@@ -4,17 +4,20 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::cli::files::grading::failures::{FailuresFolder, FeedbackFolder};
 use crate::cli::files::grading::problem::Problem;
-use crate::cli::files::grading::{failures, submissions};
+use crate::cli::files::grading::submissions;
 use crate::cli::files::inputs::{Test, Tests};
-use crate::cli::files::output::Output;
+use crate::cli::files::output::{Output, Reserved};
 use crate::cli::flags::{Destination, Reading, Solving};
 use crate::cli::judging::{Terms, run_failure};
 use crate::cli::reports::grades::{self, By, Format, Gradebook, Graded, expected};
 use crate::cli::terminal::console::{Meter, say, show};
 use crate::cli::{Exit, Failure, judging, system};
+use crate::files::{Footprint, real_path};
 use crate::grading::{
     Budget, Class, Expectation, Grader, Kind, Languages, Rules, Runner, Sheets, Status, Submission, Timed, blame,
+    files_named_in,
 };
 use crate::input::printable;
 use crate::pipeline::Engine;
@@ -104,18 +107,29 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     let problem = args.expect.then(|| Problem::beside(&args.submissions[0])).transpose()?;
     let others = submissions.iter().chain(&sources).flat_map(Submission::files);
     let others = others.chain(tests.files.iter().filter_map(Test::answer_path)).chain(args.terms.languages.clone());
-    let read: Vec<_> = tests.files.iter().cloned().chain(others.map(|path| Test::at(&path))).collect();
+    let read: Vec<_> = tests.files.iter().map(|test| test.as_ref().to_owned()).chain(others).collect();
     let named = [&args.paths, &args.answers, &args.submissions, &args.class].into_iter().flatten();
     let named = named.chain(args.folders()).chain(&args.destination.output);
-    let secrets = named.cloned().chain(read.iter().filter_map(|file| file.path.clone())).chain(["/dev/stdin".into()]);
+    let secrets = named.cloned().chain(read.iter().cloned()).chain(["/dev/stdin".into()]);
     let policy = args.terms.policy(!sources.is_empty(), &workshop, secrets)?;
     for line in &args.run {
         let program = args.terms.command(line, &languages, policy.as_ref())?;
         submissions.push(Submission { name: printable(line), kind: Kind::Command(program) });
     }
     submissions.extend(sources);
-    args.folders().try_for_each(|folder| failures::prepare(folder, &args.class))?;
-    Output::open(args.destination.output.as_deref(), &read)?.outlasting(true).fill(|output| {
+    let package_files =
+        args.submissions.iter().filter(|_| args.expect).flat_map(|folder| Problem::files_beside(folder));
+    let command_files = args.run.iter().flat_map(|line| files_named_in(line));
+    let mut footprint = Footprint::reading(read.into_iter().chain(package_files).chain(command_files));
+    let output = Reserved::new(args.destination.output.as_deref(), "-o", &mut footprint)?;
+    args.folders().try_for_each(|folder| check_outside_class(folder, &args.class))?;
+    let force = args.destination.force;
+    let failures =
+        args.save_failures.as_ref().map(|path| FailuresFolder::open(path, &submissions, &mut footprint, force));
+    let failures = failures.transpose()?;
+    let feedback = args.feedback.as_ref().map(|path| FeedbackFolder::open(path, &submissions, &mut footprint, force));
+    let feedback = feedback.transpose()?;
+    output.open()?.outlasting(true).fill(|output| {
         let engine = args.solving.engine()?;
         let sheets = load(args, &tests.files, &submissions, &engine)?;
         let grader = Grader { workshop: &workshop, jobs: args.solving.workers.count() };
@@ -144,7 +158,8 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
         let review = review.filter(|_| system::check_signals().is_ok()).transpose().map_err(run_failure)?;
         let (closing, exit) = review.unwrap_or((String::new(), book.exit()));
         report(args, &book, &closing, output)?;
-        keep_failures(args, &book, &class, &engine, &read)?;
+        failures.map(|folder| folder.write(&book)).transpose()?;
+        feedback.map(|folder| write_feedback(args, folder, &book, &class, &engine)).transpose()?;
         Ok(if tell_toolchain_faults(&book) { Exit::ERROR } else { exit })
     })
 }
@@ -174,23 +189,29 @@ fn report(args: &Args, book: &Gradebook<'_>, closing: &str, output: &mut Output)
     Ok(())
 }
 
-fn keep_failures(
+/// Refuses a folder to write in if a later grading would take it for a submission of one of the `classes`.
+fn check_outside_class(folder: &Path, classes: &[PathBuf]) -> Result<(), Failure> {
+    match classes.iter().find(|class| real_path(folder).starts_with(real_path(class))) {
+        Some(class) => {
+            Err(format!("{} is within --class {}, which is for submissions alone", show(folder), show(class)).into())
+        }
+        None => Ok(()),
+    }
+}
+
+fn write_feedback(
     args: &Args,
+    folder: FeedbackFolder,
     book: &Gradebook<'_>,
     class: &Class<'_>,
     engine: &Engine,
-    inputs: &[Test],
 ) -> Result<(), Failure> {
-    if let Some(folder) = &args.save_failures {
-        failures::save_failures(folder, book, inputs)?;
-    }
-    let Some(folder) = &args.feedback else { return Ok(()) };
     let (grades, timeout): (Vec<_>, _) =
         (book.graded.iter().map(|graded| &graded.grade).collect(), args.solving.timeout());
     let examples = Meter::during(args.solving.workers.progress, "note", |progress| {
         class.examples(&grades, book.sheets, book.rules, (engine, timeout), progress)
     });
-    failures::write_feedback(folder, book, &examples.map_err(run_failure)?, inputs, || engine.context(timeout))
+    folder.write(book, &examples.map_err(run_failure)?, || engine.context(timeout))
 }
 
 /// Whether there are any.

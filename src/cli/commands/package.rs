@@ -4,10 +4,10 @@ use std::fs;
 use std::path::PathBuf;
 
 use crate::cli::files::inputs::{files_under, is_hidden, listing};
-use crate::cli::files::targets::{folder_of, write_file};
 use crate::cli::flags::{self, Solving};
 use crate::cli::terminal::console::{Meter, say, show};
 use crate::cli::{Exit, Failure, system};
+use crate::files::{Footprint, folder_of};
 use crate::game::Game;
 use crate::report::{Listed, count_of};
 use crate::testsets::{Edition, package};
@@ -43,10 +43,16 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     let files = Meter::during(mode, "case", |progress| package(args.game, args.seed, args.format, &engine, progress));
     system::check_signals()?;
     let files: Vec<_> = files?.into_iter().map(|(name, text)| (folder.join(name), text)).collect();
+    // The folder may have had hidden files, and a package has hidden files too.
+    if let Some((path, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok() && !args.force) {
+        return Err(format!("{} exists, so nothing was written; --force replaces it", show(path)).into());
+    }
+    let mut footprint = Footprint::reading(Footprint::NOTHING);
+    system::defer_signals();
     // A signal does not stop this, since an old answer must never stand beside a new input.
     for (path, text) in &files {
         fs::create_dir_all(folder_of(path)).map_err(Failure::io("create", folder_of(path)))?;
-        write_file(path, &text[..])?;
+        footprint.target(path, "the package")?.write(&text[..])?;
     }
     let mut others = Listed::default();
     files_under(folder, |path| files.iter().all(|(own, _)| own != path))?

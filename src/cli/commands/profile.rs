@@ -7,13 +7,13 @@ use std::time::Duration;
 use clap::builder::RangedU64ValueParser;
 
 use crate::cli::files::inputs::{Test, Tests};
-use crate::cli::files::output::Output;
-use crate::cli::files::targets::is_same_target;
+use crate::cli::files::output::Reserved;
 use crate::cli::flags::{Destination, Reading};
 use crate::cli::reports::timings;
 use crate::cli::terminal::console;
 use crate::cli::terminal::console::{Mode, say};
 use crate::cli::{Exit, Failure, flags, system};
+use crate::files::Footprint;
 use crate::game::{Game, Workload};
 use crate::games::GAMES;
 use crate::input::{decoded, printable};
@@ -88,13 +88,11 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     args.destination.expect(args.format);
     let earlier = args.baseline.as_deref().map(Test::at);
     let baseline = earlier.as_ref().map(read_baseline).transpose()?;
-    if args.svg.as_ref().zip(args.destination.output.as_ref()).is_some_and(|(plot, table)| is_same_target(plot, table))
-    {
-        return Err("--svg and -o name the same file; give each its own".into());
-    }
-    let inputs = &tests.files.iter().cloned().chain(earlier).collect::<Vec<_>>();
-    let plot = args.svg.as_deref().map(|path| Output::open(Some(path), inputs)).transpose()?;
-    let output = Output::open(args.destination.output.as_deref(), inputs)?;
+    let mut footprint = Footprint::reading(tests.files.iter().chain(&earlier));
+    let output = Reserved::new(args.destination.output.as_deref(), "-o", &mut footprint)?;
+    let plot = args.svg.as_deref().map(|path| Reserved::new(Some(path), "--svg", &mut footprint)).transpose()?;
+    let plot = plot.map(Reserved::open).transpose()?;
+    let output = output.open()?;
     let screen = output.screen();
     output.fill_at_once(|| {
         let budget = args.seconds.div_f64(tests.files.len().max(1) as f64);

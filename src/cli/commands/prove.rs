@@ -39,7 +39,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     let test = Test::single(&args.file)?;
     let plan = Plan { selection: args.cases.selection(), timeout: args.solving.timeout(), ..args.reading.plan() };
     let tests = std::slice::from_ref(&test);
-    Output::open(args.destination.output.as_deref(), tests)?.fill(|output| {
+    Output::open(args.destination.output.as_deref(), args.cases.files().chain([test.as_ref()]))?.fill(|output| {
         let mut session = Session::start(&args.solving.engine()?, tests, plan, Prove, args.solving.workers.progress)?;
         let mut exit = Exit::DONE;
         while let Some(event) = session.next_sound()? {

@@ -9,18 +9,18 @@ use clap::ValueEnum;
 
 use crate::cli::case_list::CaseList;
 use crate::cli::files::inputs::Tests;
-use crate::cli::files::output::{Output, is_replaced};
-use crate::cli::files::resume::{Journal, Reached, state};
-use crate::cli::files::targets::is_same_target;
+use crate::cli::files::output::{Output, Reserved};
+use crate::cli::files::resume::{Journal, state};
 use crate::cli::files::{answers, cases};
 use crate::cli::flags::{Destination, Reading, Solving};
 use crate::cli::reports::verdicts::Report;
 use crate::cli::session::Session;
 use crate::cli::terminal::console::{say, show};
 use crate::cli::{Exit, Failure, flags, system};
+use crate::files::Footprint;
 use crate::game::{Method, Misreadings};
 use crate::games::GAMES;
-use crate::pipeline::{Engine, Plan, Selection};
+use crate::pipeline::{Engine, Event, Plan, Selection};
 use crate::report::{self, Layout, Solve, Verified, count_of};
 
 #[derive(clap::Args)]
@@ -97,7 +97,18 @@ fn shard(text: &str) -> Result<(u64, u64), &'static str> {
 pub fn run(args: &Args) -> Result<Exit, Failure> {
     let start = Instant::now();
     let mut tests = Tests::find(&args.paths)?;
-    check_files(args, &tests)?;
+    if !args.keep_going || args.shard.is_some() || args.resume {
+        tests.check_exist()?;
+    }
+    let mut footprint = Footprint::reading(tests.files.iter().map(AsRef::as_ref).chain(args.list.files()));
+    let output = Reserved::new(args.destination.output.as_deref(), "-o", &mut footprint)?;
+    let summary =
+        args.summary.as_deref().map(|path| Reserved::new(Some(path), "--summary", &mut footprint)).transpose()?;
+    let mut answer_files = Vec::new();
+    if args.write_answers {
+        answer_files = answers::reserve(&tests.files, &mut footprint)?;
+    }
+    args.destination.expect(args.format);
     let format = match args.format {
         Format::Judge => report::Format::Judge,
         Format::Csv => report::Format::Csv,
@@ -105,39 +116,46 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     };
     let layout = Layout { format, with_file: tests.are_several, with_stats: args.stats };
     let (mut plan, misread) = plan(args)?;
-    let mut journal = journal(args, &tests, layout)?;
-    let summary = args.summary.as_deref().map(|path| Output::open(Some(path), &tests.files)).transpose()?;
-    let output = Output::open(args.destination.output.as_deref(), &tests.files)?;
-    let output = output.outlasting(args.write_answers || summary.is_some());
+    if let Some(obstacle) = obstacle_to_resuming(&tests, &output).filter(|_| args.resume) {
+        return Err(format!("cannot resume: {obstacle}").into());
+    }
+    let can_resume = obstacle_to_resuming(&tests, &output).is_none();
+    let output = output.open()?.outlasting(args.write_answers || summary.is_some());
+    let names_matter = layout.with_file && layout.format != report::Format::Judge;
+    let open_journal =
+        |files| Journal::open(files, &tests.files, shaping_flags(args, names_matter), names_matter, args.resume);
+    let journal = output.resumable().filter(|_| can_resume).map(open_journal).transpose()?;
+    let summary = summary.map(Reserved::open).transpose()?;
     let engine = args.solving.engine()?;
-    let expected = args.shard.map(|shard| slice(shard, &mut tests, &mut plan, &engine)).transpose()?;
-    let mut job = Solve {
+    let slice = args.shard.map(|shard| slice(shard, &mut tests, &mut plan, &engine)).transpose()?;
+    let job = Solve {
         layout,
         with_answers: args.write_answers,
         misread,
         with_summary: summary.is_some(),
-        ..Solve::default()
+        kept: journal.as_ref().map(Journal::kept).unwrap_or_default(),
+        with_found: journal.is_some(),
+        skipped_inputs: slice.as_ref().map_or(0, |slice| slice.skipped_inputs),
     };
-    if let Some(journal) = journal.as_mut().filter(|_| args.resume) {
-        job.kept = Arc::new(journal.read_kept(layout, args.list.is_given())?);
-        if job.kept.rows() > 0 {
-            say(format!("resuming with {} kept", count_of(job.kept.verdicts(), "verdict")));
-        }
+    if let kept @ 1.. = job.kept.count() {
+        say(format!("resuming with {} kept", count_of(kept, "verdict")));
     }
 
-    let answers = args.write_answers.then_some(args.destination.force);
-    let mut report = Report::new(&tests, layout, args.keep_going, answers);
-    let work = |output: &mut Output, report: &mut Report<'_>| {
+    let mut report = Report::new(&tests, layout, args.keep_going, &answer_files, args.destination.force);
+    let work = |output: &mut Output, report: &mut Report<'_>, journal: Option<&Journal>| {
         let (files, mode) = (&tests.files, args.solving.workers.progress);
         let mut session = if args.verify {
             Session::start(&engine, files, plan, Verified(job), mode)
         } else {
             Session::start(&engine, files, plan, job, mode)
         }?;
-        expected.into_iter().for_each(|cases| session.expect(cases));
+        slice.iter().for_each(|slice| session.expect(slice.cases));
         let has_header = args.header || args.shard.is_none_or(|(index, _)| index == 1);
         output.write(if has_header { layout.header() } else { Vec::new() })?;
-        while let Some(event) = session.next()? {
+        while let Some(mut event) = session.next()? {
+            if let (Event::Cases(solved), Some(journal)) = (&mut event, journal) {
+                solved.found.take().into_iter().for_each(|found| journal.record(found));
+            }
             if !report.totals.is_incomplete {
                 args.list.check_reached(&event, files)?;
             }
@@ -150,11 +168,9 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
         if report.totals.is_incomplete { Err(Failure::Shown) } else { Ok(()) }
     };
     let result = match journal {
-        Some(journal) => journal.fill(output, |output| {
-            let result = work(output, &mut report);
-            (result, Reached { rows: report.totals.tally.total(), has_unknown: report.totals.unknown() > 0 })
-        }),
-        None => output.fill(|output| work(output, &mut report)),
+        Some(journal) => journal
+            .fill(output, |output, journal| (work(output, &mut report, Some(journal)), report.totals.unknown() > 0)),
+        None => output.fill(|output| work(output, &mut report, None)),
     };
     match (result, summary) {
         (Ok(()), Some(summary)) => {
@@ -164,24 +180,6 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
         (result, _) => result?,
     }
     Ok(report.totals.exit())
-}
-
-/// Refuses files that are missing, or that would be written twice.
-fn check_files(args: &Args, tests: &Tests) -> Result<(), Failure> {
-    if !args.keep_going || args.shard.is_some() || args.resume {
-        tests.check_exist()?;
-    }
-    let outputs = [args.destination.output.as_deref(), args.summary.as_deref()];
-    if args.write_answers {
-        outputs.into_iter().try_for_each(|output| answers::check(&tests.files, output))?;
-    }
-    if let [Some(output), Some(summary)] = outputs
-        && is_same_target(output, summary)
-    {
-        return Err("--summary and -o name the same file; give each its own".into());
-    }
-    args.destination.expect(args.format);
-    Ok(())
 }
 
 /// How to read and solve, and the wrong readings to play by.
@@ -201,23 +199,21 @@ fn plan(args: &Args) -> Result<(Plan, Option<Misreadings>), Failure> {
     ))
 }
 
-/// The journal of a run from regular files to a regular file. No other run can be resumed.
-fn journal(args: &Args, tests: &Tests, layout: Layout) -> Result<Option<Journal>, Failure> {
-    let Some(target) = &args.destination.output else { return Ok(None) };
-    let obstacle = match tests.files.iter().find(|test| test.bytes.is_none()) {
-        Some(test) if test.path.is_none() => "standard input cannot be read again".to_owned(),
-        Some(test) => format!("{} is not a regular file", test.name),
-        None if !is_replaced(target) => format!("{} is not a regular file", show(target)),
-        None if state::is_foreign(target) => {
-            format!("{} is not a state file of umpire's", show(&state::path_for(target)))
+/// Why this run cannot be resumed, if it cannot. Only a run from regular files to a regular file can.
+fn obstacle_to_resuming(tests: &Tests, output: &Reserved) -> Option<String> {
+    match (tests.files.iter().find(|test| test.bytes.is_none()), output) {
+        (Some(test), _) if test.path.is_none() => Some("standard input cannot be read again".to_owned()),
+        (Some(test), _) => Some(format!("{} is not a regular file", test.name)),
+        (None, Reserved::Stdout) => Some("standard output is not a regular file".to_owned()),
+        (None, Reserved::Direct(target)) => Some(format!("{} is not a regular file", show(target.path()))),
+        (None, Reserved::Replaced { state, .. }) => {
+            state::is_foreign(state.path()).then(|| format!("{} is not a state file of umpire's", show(state.path())))
         }
-        None => return Journal::open(target, &tests.files, shaping_flags(args, layout), layout, args.resume).map(Some),
-    };
-    if args.resume { Err(format!("cannot resume: {obstacle}").into()) } else { Ok(None) }
+    }
 }
 
 /// The flags that decide which rows the output has, and what they say.
-fn shaping_flags(args: &Args, layout: Layout) -> BTreeMap<String, String> {
+fn shaping_flags(args: &Args, has_file_column: bool) -> BTreeMap<String, String> {
     let switch = |is_on: bool| if is_on { "on" } else { "off" }.to_owned();
     let ranges: String =
         args.list.selection().ranges().iter().map(|range| format!("{}..{},", range.start(), range.end())).collect();
@@ -231,22 +227,38 @@ fn shaping_flags(args: &Args, layout: Layout) -> BTreeMap<String, String> {
         ("--keep-going", Some(switch(args.keep_going))),
         ("--stats", Some(switch(args.stats))),
         ("--verify", Some(switch(args.verify))),
-        ("the file column", Some(switch(layout.with_file && layout.format != report::Format::Judge))),
+        ("the file column", Some(switch(has_file_column))),
     ];
     flags.into_iter().map(|(flag, value)| (flag.to_owned(), value.unwrap_or_else(|| switch(false)))).collect()
 }
 
-/// Narrows the tests and the plan to one shard. Returns about how many cases that has.
-fn slice((index, count): (u64, u64), tests: &mut Tests, plan: &mut Plan, engine: &Arc<Engine>) -> Result<u64, Failure> {
+/// One shard's share of the tests.
+struct Slice {
+    /// The number of tests before its first.
+    skipped_inputs: usize,
+    /// About how many cases it has.
+    cases: u64,
+}
+
+/// Narrows the tests and the plan to one shard.
+fn slice(
+    (index, count): (u64, u64),
+    tests: &mut Tests,
+    plan: &mut Plan,
+    engine: &Arc<Engine>,
+) -> Result<Slice, Failure> {
     if tests.files.iter().any(|test| test.bytes.is_none()) {
         return Err("a pipe cannot be sharded, because its cases have to be counted first; name a file".into());
     }
     let cases =
         tests.files.iter().map(|test| system::check_signals().and_then(|()| cases::count(engine, test, plan.clone())));
     let cases = cases.collect::<Result<Vec<_>, _>>()?;
-    let parts = tests.files.drain(..).zip(Selection::shard(index, count, &cases));
+    let selections = Selection::shard(index, count, &cases);
+    let skipped_inputs = selections.iter().take_while(|selection| selection.is_none()).count();
+    let parts = tests.files.drain(..).zip(selections);
     let slices: Vec<_>;
     (tests.files, slices) = parts.filter_map(|(test, slice)| Some((test, slice?))).unzip();
     plan.slices = slices.into();
-    Ok(cases.iter().fold(0, |all: u64, &cases| all.saturating_add(cases)).div_ceil(count))
+    let all = cases.iter().fold(0, |all: u64, &cases| all.saturating_add(cases));
+    Ok(Slice { skipped_inputs, cases: all.div_ceil(count) })
 }

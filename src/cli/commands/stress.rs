@@ -7,15 +7,17 @@ use std::time::Duration;
 
 use bstr::ByteSlice;
 
-use crate::cli::files::inputs::Test;
-use crate::cli::files::output::Output;
+use crate::cli::files::output::{Output, Reserved};
 use crate::cli::flags::{self, Solving};
 use crate::cli::judging::{self, Terms, run_failure};
 use crate::cli::reports::failure;
 use crate::cli::terminal::console::{Meter, show};
 use crate::cli::{Exit, Failure};
+use crate::files::Footprint;
 use crate::game::{Family, Game};
-use crate::grading::{Budget, Builder, Failed, Program, Runner, Source, Status, Stress, Suspects, blame};
+use crate::grading::{
+    Budget, Builder, Failed, Program, Runner, Source, Status, Stress, Suspects, blame, files_named_in,
+};
 use crate::input::printable;
 use crate::pipeline::{Engine, Progress};
 use crate::report::count_of;
@@ -65,8 +67,12 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
         Source::find(path, &languages).map_err(|reason| Failure::from(format!("{}: {reason}", show(path))))
     };
     let source = args.source.as_ref().map(find).transpose()?;
-    let read = source.iter().flat_map(Source::files).chain(args.terms.languages.clone());
-    let output = Output::open(Some(&args.output), &Vec::from_iter(read.map(|path| Test::at(&path))))?;
+    let read = source.iter().flat_map(Source::files);
+    let read = read.chain(args.run.iter().flat_map(|line| files_named_in(line))).chain(args.terms.languages.clone());
+    let mut footprint = Footprint::reading(read);
+    let output = Reserved::new(Some(&args.output), "-o", &mut footprint)?;
+    footprint.reserve_stdout()?;
+    let output = output.open()?;
     let policy = args.terms.policy(source.is_some(), &workshop, [args.output.clone()])?;
     let (builder, mut runner) =
         (args.terms.builder(&workshop, policy.as_ref()), Runner::start(&workshop).map_err(run_failure)?);

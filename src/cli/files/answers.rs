@@ -1,63 +1,64 @@
 //! `--write-answers`: an `.ans` beside each input.
 
+use std::collections::HashMap;
 use std::fs::File;
-use std::io::{
-    BufReader, Read, Write, {self},
-};
-use std::path::{Path, PathBuf};
+use std::io::{self, BufReader, Read, Write};
+use std::path::Path;
 
 use tempfile::NamedTempFile;
 
 use super::inputs::Test;
-use super::targets::{check_not_input, is_same_target, temporary_for};
-use crate::cli::Failure;
 use crate::cli::terminal::console::show;
+use crate::cli::{Failure, system};
+use crate::files::{FileId, Footprint, Target, real_path};
 
 /// One answer file that is being written. If it is dropped, nothing changes.
 pub struct AnswerFile {
-    path: PathBuf,
+    target: Target,
     draft: NamedTempFile,
 }
 
-/// Refuses inputs that have no place for an answer file, or whose place the report's `output` would take.
-pub fn check(tests: &[Test], output: Option<&Path>) -> Result<(), Failure> {
-    for test in tests {
+/// The answer file of each test. It is an error if a test has no place for one, or two tests have the same place.
+pub fn reserve(tests: &[Test], footprint: &mut Footprint) -> Result<Vec<Target>, Failure> {
+    // A file that is named twice is one input, whichever way its names are written.
+    let mut names = HashMap::new();
+    let target = |test: &Test| {
         let is_stream = test.bytes.is_none() && test.path.as_ref().is_none_or(|path| path.exists());
-        match test.answer_path().filter(|_| !is_stream) {
-            Some(path) if output.is_some_and(|output| is_same_target(output, &path)) => {
-                return Err(format!("--write-answers writes {}; write the output elsewhere", show(&path)).into());
-            }
-            Some(path) => check_not_input(&path, std::slice::from_ref(test))?,
-            None => return Err(format!("--write-answers needs files, and {} is not one", test.name).into()),
-        }
-    }
-    Ok(())
+        let path = test.answer_path().filter(|_| !is_stream);
+        let path = path.ok_or_else(|| format!("--write-answers needs files, and {} is not one", test.name))?;
+        let writer = format!("--write-answers for {}", test.name);
+        let writer =
+            FileId::at(test.as_ref()).map_or(writer.clone(), |file| names.entry(file).or_insert(writer).clone());
+        // Replacing a link would leave the file behind it out of date.
+        Ok(footprint.target(&if path.is_symlink() { real_path(&path) } else { path }, &writer)?)
+    };
+    tests.iter().map(target).collect()
 }
 
 impl AnswerFile {
-    pub fn create(path: PathBuf) -> Result<Self, Failure> {
-        // Replacing a link would leave its target out of date.
-        let path = if path.is_symlink() { path.canonicalize().unwrap_or(path) } else { path };
-        Ok(Self { draft: temporary_for(&path)?, path })
+    pub fn create(target: &Target) -> Result<Self, Failure> {
+        system::defer_signals();
+        Ok(Self { draft: target.temporary()?, target: target.clone() })
     }
 
     pub fn write(&mut self, answers: &[u8]) -> Result<(), Failure> {
-        self.draft.as_file_mut().write_all(answers).map_err(Failure::io("write", &self.path))
+        self.draft.as_file_mut().write_all(answers).map_err(Failure::io("write", self.target.path()))
     }
 
     /// Puts the file in place. Without `force`, one that differs is kept, and the result is what to tell the user.
     pub fn finish(self, force: bool) -> Result<Option<String>, Failure> {
-        if self.path.exists() {
-            if is_same(&self.path, self.draft.path()).map_err(Failure::io("read", &self.path))? {
+        let path = self.target.path();
+        if path.exists() {
+            if is_same(path, self.draft.path()).map_err(Failure::io("read", path))? {
                 return Ok(None);
             } else if !force {
                 return Ok(Some(format!(
                     "{} differs from umpire's answers, and is kept; --force replaces it",
-                    show(&self.path)
+                    show(path)
                 )));
             }
         }
-        self.draft.persist(&self.path).map(|_| None).map_err(|error| Failure::io("write", &self.path)(error.error))
+        Ok(self.target.replace_with(self.draft).map(|_| None)?)
     }
 }
 

@@ -1,23 +1,18 @@
 //! The file that results are written to until they are complete. It is `FILE.partial` from the start, so that even a kill
 //! leaves it for the user to find.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::targets::{succeed, with_suffix};
 use crate::cli::terminal::console::{say, show};
+use crate::files::{copy_permissions, with_suffix};
 
 pub fn partial_path(target: &Path) -> PathBuf {
     with_suffix(target, ".partial")
 }
 
-/// Whether another run is still writing this draft.
-pub fn is_in_use(path: &Path) -> bool {
-    File::open(path).is_ok_and(|file| matches!(file.try_lock(), Err(TryLockError::WouldBlock)))
-}
-
-/// A new draft of `target`, which is locked while it is open. If earlier runs have left theirs, it is `FILE.partial.2` or
+/// A new draft of `target`. If earlier runs have left theirs, it is `FILE.partial.2` or
 /// the next that is free.
 pub fn create(target: &Path) -> io::Result<(File, PathBuf)> {
     let mut path = partial_path(target);
@@ -28,8 +23,7 @@ pub fn create(target: &Path) -> io::Result<(File, PathBuf)> {
             }
             created => {
                 let file = created?;
-                file.try_lock().ok();
-                return succeed(&file, target).map(|()| (file, path));
+                return copy_permissions(target, &file).map(|()| (file, path));
             }
         }
     }
@@ -42,7 +36,7 @@ pub fn abandon(draft: PathBuf, target: &Path, may_replace: bool) -> Option<PathB
     let first = partial_path(target);
     let len = |path: &Path| fs::metadata(path).ok().map(|metadata| metadata.len());
     let earlier = len(&first).filter(|_| draft != first);
-    let fits = earlier.is_none() || may_replace && len(&draft) >= earlier && !is_in_use(&first);
+    let fits = earlier.is_none() || may_replace && len(&draft) >= earlier;
     let place = if fits && fs::rename(&draft, &first).is_ok() { first.clone() } else { draft };
     let (target, shown) = (show(target), show(&place));
     if place != first && len(&place) == Some(0) && fs::remove_file(&place).is_ok() {

@@ -30,6 +30,13 @@ pub struct Test {
     pub bytes: Option<u64>,
 }
 
+/// The path, in which `-` stands for standard input.
+impl AsRef<Path> for Test {
+    fn as_ref(&self) -> &Path {
+        self.path.as_deref().unwrap_or(Path::new("-"))
+    }
+}
+
 impl Test {
     pub fn at(path: &Path) -> Self {
         if path == Path::new("-") {

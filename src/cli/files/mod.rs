@@ -8,4 +8,3 @@ pub mod inputs;
 pub mod output;
 mod patient;
 pub mod resume;
-pub mod targets;

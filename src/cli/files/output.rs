@@ -5,24 +5,45 @@ use std::io::{self, IsTerminal, Read, Write};
 use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 
-use same_file::Handle;
+use tempfile::NamedTempFile;
 
 use super::draft;
-use super::inputs::Test;
 use super::patient::Patient;
 use super::resume::state;
-use super::targets::{check_distinct, check_not_input, temporary_for};
 use crate::cli::terminal::console::above_bar;
 use crate::cli::{Failure, system};
+use crate::files::{Footprint, Target};
 use crate::input::archive::Codec;
 use crate::report::Screen;
 
 /// Compressed output is a series of frames of about this much text, each of whole lines.
 const FRAME_BYTES: usize = 1 << 20;
 
+/// An output that a [`Footprint`] has cleared, and that is not open yet. A command reserves all its outputs before it opens
+/// any, because opening a symbolic link empties the file behind it.
+pub enum Reserved {
+    Stdout,
+    /// A device, a pipe or a symbolic link, which is opened as a shell would open it.
+    Direct(Target),
+    /// A regular file, which is written as a draft and then replaced, and the file of its state for resuming.
+    Replaced {
+        report: Target,
+        state: Target,
+    },
+}
+
+/// What the output to a regular file holds on to.
+struct Replacing {
+    report: Target,
+    state: Target,
+    /// The report's temporary file. Its lock keeps other runs from writing the same report.
+    lock: NamedTempFile,
+}
+
 /// Standard output, or the file of `-o`.
 pub struct Output {
     name: PathBuf,
+    replacing: Option<Replacing>,
     /// What is being written. A regular file has none until its draft is made.
     file: Option<File>,
     draft: Option<PathBuf>,
@@ -34,6 +55,38 @@ pub struct Output {
     /// Whether the work goes on when nobody reads the output any more.
     outlasts_reader: bool,
     is_read: bool,
+}
+
+impl Reserved {
+    /// Reserves the file that `flag` names, or standard output if it names none.
+    pub fn new(path: Option<&Path>, flag: &str, footprint: &mut Footprint) -> Result<Self, Failure> {
+        let Some(path) = path.filter(|&path| path != Path::new("-")) else {
+            return Ok(footprint.reserve_stdout().map(|()| Self::Stdout)?);
+        };
+        let report = footprint.target(path, flag)?;
+        let names_folder = path.as_os_str().as_encoded_bytes().ends_with(b"/");
+        if names_folder || fs::symlink_metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
+            return Ok(Self::Direct(report));
+        }
+        footprint.target(&draft::partial_path(path), flag)?;
+        Ok(Self::Replaced { report, state: footprint.target(&state::path_for(path), flag)? })
+    }
+
+    /// Checks that the output can be written, and that no other run is writing it. A regular file is not changed yet.
+    pub fn open(self) -> Result<Output, Failure> {
+        match self {
+            Self::Stdout => Output::stdout(),
+            Self::Direct(target) => {
+                let path = target.path();
+                Ok(Output::new(Some(File::create(path).map_err(Failure::io("write", path))?), path))
+            }
+            Self::Replaced { report, state } => {
+                system::defer_signals();
+                let output = Output::new(None, report.path());
+                Ok(Output { replacing: Some(Replacing { lock: report.temporary()?, report, state }), ..output })
+            }
+        }
+    }
 }
 
 impl Output {
@@ -48,6 +101,7 @@ impl Output {
             (file.as_ref().is_some_and(File::is_terminal), Codec::of(name).zip(Some(Vec::new())));
         Self {
             name: name.to_owned(),
+            replacing: None,
             file,
             draft: None,
             is_terminal,
@@ -58,20 +112,14 @@ impl Output {
         }
     }
 
-    /// Checks that `path` can be written and is none of the `inputs`. No file that exists is changed yet, unless it is
-    /// a device, a pipe or behind a symbolic link: those are opened as a shell would.
-    pub fn open(path: Option<&Path>, inputs: &[Test]) -> Result<Self, Failure> {
-        let Some(path) = path.filter(|&path| path != Path::new("-")) else {
-            let output = Self::stdout()?;
-            Handle::stdout().map_or(Ok(()), |handle| check_distinct(handle, &output.name, inputs))?;
-            return Ok(output);
-        };
-        check_not_input(path, inputs)?;
-        if !is_replaced(path) {
-            return Ok(Self::new(Some(File::create(path).map_err(Failure::io("write", path))?), path));
-        }
-        check_not_input(&draft::partial_path(path), inputs)?;
-        temporary_for(path).map(|_| Self::new(None, path))
+    /// Opens the `-o` of a command that writes nothing else, and that reads these paths.
+    pub fn open(path: Option<&Path>, read: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self, Failure> {
+        Reserved::new(path, "-o", &mut Footprint::reading(read))?.open()
+    }
+
+    /// The path of a regular file, and its state for resuming. `None` for any other output.
+    pub fn resumable(&self) -> Option<(&Path, &Target)> {
+        self.replacing.as_ref().map(|replacing| (self.name.as_path(), &replacing.state))
     }
 
     /// Makes a closed pipe no failure, for work whose exit code or other files matter too.
@@ -115,7 +163,7 @@ impl Output {
             return Ok(());
         }
         if self.file.is_none() {
-            state::discard(&self.name);
+            self.replacing.iter().for_each(|replacing| state::discard(&replacing.state));
             self.start_draft()?;
         }
         let write = || self.file.iter().try_for_each(|file| Patient(file).write_all(bytes));
@@ -170,8 +218,8 @@ impl Output {
         let value = system::check_signals().and(result)?;
         flushed.and_then(|()| self.put(&[]))?;
         let Some((file, draft)) = self.file.as_ref().zip(self.draft.as_deref()) else { return Ok(value) };
-        if Codec::of(&self.name).is_some() && !is_packed {
-            pack(draft, &self.name)?;
+        if let Some(replacing) = self.replacing.take_if(|_| Codec::of(&self.name).is_some() && !is_packed) {
+            pack(draft, replacing)?;
             fs::remove_file(draft).ok();
         } else {
             file.sync_data().map_err(Failure::io("write", &self.name))?;
@@ -187,22 +235,16 @@ impl Output {
     }
 }
 
-/// Whether output to `path` goes to a draft, which then replaces it.
-pub fn is_replaced(path: &Path) -> bool {
-    let names_folder = path.as_os_str().as_encoded_bytes().ends_with(b"/");
-    path != Path::new("-") && !names_folder && fs::symlink_metadata(path).ok().is_none_or(|metadata| metadata.is_file())
-}
-
-/// Replaces `target` with the compressed text of `plain`.
-fn pack(plain: &Path, target: &Path) -> Result<(), Failure> {
-    let (file, hidden) = temporary_for(target)?.into_parts();
-    let (mut output, mut text) =
-        (Output::new(Some(file), target), File::open(plain).map_err(Failure::io("read", plain))?);
+/// Replaces a report with the compressed text of `plain`.
+fn pack(plain: &Path, Replacing { report, lock, .. }: Replacing) -> Result<(), Failure> {
+    let target = report.path();
+    let mut output = Output::new(Some(lock.as_file().try_clone().map_err(Failure::io("write", target))?), target);
+    let mut text = File::open(plain).map_err(Failure::io("read", plain))?;
     let mut buffer = vec![0; FRAME_BYTES];
     while let count @ 1.. = text.read(&mut buffer).map_err(Failure::io("read", plain))? {
         system::check_signals().and_then(|()| output.write(&buffer[..count]))?;
     }
     output.complete(Ok(()))?;
     output.file.iter().try_for_each(File::sync_data).map_err(Failure::io("write", target))?;
-    hidden.persist(target).map_err(|refusal| Failure::io("replace", target)(refusal.error))
+    Ok(report.replace_with(lock).map(drop)?)
 }

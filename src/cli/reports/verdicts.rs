@@ -10,6 +10,7 @@ use crate::cli::files::output::Output;
 use crate::cli::flags::Solving;
 use crate::cli::terminal::console::{rate, say, with_excerpt};
 use crate::cli::{Exit, Failure};
+use crate::files::Target;
 use crate::game::Effort;
 use crate::pipeline::{Event, Opened, Rejection};
 use crate::report::{Layout, Solved, Summary, Tally, count_of, grouped};
@@ -18,23 +19,24 @@ pub struct Report<'a> {
     tests: &'a Tests,
     layout: Layout,
     keep_going: bool,
-    /// If answer files are written, whether they replace ones that differ.
-    writes_answers: Option<bool>,
+    /// The answer file of each test, or none if those are not written.
+    answer_files: &'a [Target],
+    /// Whether an answer file that differs is replaced.
+    force: bool,
     file: Option<Arc<Opened>>,
     answers: Option<AnswerFile>,
     pub totals: Totals,
 }
 
 impl<'a> Report<'a> {
-    pub fn new(tests: &'a Tests, layout: Layout, keep_going: bool, writes_answers: Option<bool>) -> Self {
-        Self { tests, layout, keep_going, writes_answers, file: None, answers: None, totals: Totals::default() }
+    pub fn new(tests: &'a Tests, layout: Layout, keep_going: bool, answer_files: &'a [Target], force: bool) -> Self {
+        Self { tests, layout, keep_going, answer_files, force, file: None, answers: None, totals: Totals::default() }
     }
 
     pub fn take(&mut self, event: Event<Solved>, output: &mut Output) -> Result<(), Failure> {
         match event {
             Event::Begin(file) => {
-                let path = self.tests.files[file.index].answer_path().filter(|_| self.writes_answers.is_some());
-                self.answers = path.map(AnswerFile::create).transpose()?;
+                self.answers = self.answer_files.get(file.index).map(AnswerFile::create).transpose()?;
                 self.file = Some(file);
             }
             Event::Cases(solved) => {
@@ -58,7 +60,7 @@ impl<'a> Report<'a> {
             Event::End { .. } => {
                 self.file = None;
                 if let Some(answers) = self.answers.take()
-                    && let Some(conflict) = answers.finish(self.writes_answers == Some(true))?
+                    && let Some(conflict) = answers.finish(self.force)?
                 {
                     say(format!("error: {conflict}"));
                     self.totals.has_errors = true;

@@ -3,7 +3,6 @@
 use std::io::{
     IsTerminal, Write, {self},
 };
-use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{
     RecvTimeoutError, {self},
@@ -17,7 +16,7 @@ use std::time::{Duration, Instant};
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
 use crate::Error;
-use crate::input::printable;
+pub use crate::input::show;
 use crate::pipeline::Progress;
 use crate::report::{count_of, grouped};
 
@@ -50,11 +49,6 @@ pub fn say(line: impl AsRef<str>) {
 /// Reports something that was tolerated.
 pub fn warn(warning: &Error) {
     say(format!("warning: {warning}"));
-}
-
-/// A path that is safe to show.
-pub fn show(path: &Path) -> String {
-    printable(path.as_os_str().as_encoded_bytes())
 }
 
 /// An error, and under it its line and a caret.

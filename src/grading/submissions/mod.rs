@@ -31,25 +31,30 @@ pub enum Kind {
     Saved(Vec<Option<Saved>>),
     Command(Program),
     Source(Source),
-    /// A file or folder that is no program, and the reason.
-    Unfit(String),
+    /// A file or folder that is no program.
+    Unfit {
+        path: PathBuf,
+        reason: String,
+    },
 }
 
 impl Submission {
     /// The program in a file or a folder.
     pub fn at(path: &Path, name: String, languages: &Languages) -> Self {
-        Self { name, kind: Source::find(path, languages).map_or_else(Kind::Unfit, Kind::Source) }
+        let unfit = |reason| Kind::Unfit { path: path.to_owned(), reason };
+        Self { name, kind: Source::find(path, languages).map_or_else(unfit, Kind::Source) }
     }
 
     pub fn source(&self) -> Option<&Source> {
         if let Kind::Source(source) = &self.kind { Some(source) } else { None }
     }
 
-    /// The files that it consists of.
+    /// The files and folders that the submission consists of.
     pub fn files(&self) -> Vec<PathBuf> {
         match &self.kind {
             Kind::Saved(outputs) => outputs.iter().flatten().map(|output| output.path.clone()).collect(),
-            Kind::Command(_) | Kind::Unfit(_) => Vec::new(),
+            Kind::Command(_) => Vec::new(),
+            Kind::Unfit { path, .. } => vec![path.clone()],
             Kind::Source(source) => source.files(),
         }
     }

@@ -84,6 +84,22 @@ pub fn confinement_of(line: &str, languages: &Languages, policy: &Policy) -> Con
     policy.confinement(paths, &search_path)
 }
 
+/// The files that a command line names, as far as that can be told without running it. A name is looked for on `PATH`, in
+/// the current folder, and in each folder that the line names, since the line may change to that.
+pub fn files_named_in(line: &str) -> Vec<PathBuf> {
+    let home = || std::env::var("HOME").ok();
+    let expand = |word: &String| {
+        shellexpand::full_with_context_no_errors(word, home, |name| std::env::var(name).ok()).into_owned()
+    };
+    let mut words: Vec<_> = shlex::split(line).unwrap_or_default().iter().map(expand).collect();
+    // A word may hold more names, as `--input=data.txt` and the argument of `sh -c` do.
+    let pieces = words.iter().flat_map(|word| word.split(|character| !is_plain(&String::from(character))));
+    words.extend(pieces.map(str::to_owned).collect::<Vec<_>>());
+    let folders: Vec<_> = words.iter().map(Path::new).filter(|path| path.is_dir()).chain([Path::new("")]).collect();
+    let in_folders = words.iter().flat_map(|word| folders.iter().map(move |folder| folder.join(word)));
+    in_folders.chain(words.iter().filter_map(|word| which::which(word).ok())).filter(|path| path.is_file()).collect()
+}
+
 fn is_plain(word: &str) -> bool {
     word.chars().all(|character| character.is_alphanumeric() || "/._-+,:@".contains(character))
 }

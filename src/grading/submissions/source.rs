@@ -117,12 +117,9 @@ impl Source {
         Ok(Self { path: folder.to_owned(), language: main.language.clone(), parts: parts.collect() })
     }
 
-    /// The files that it consists of.
+    /// The file, or the folder and the files in it that are used.
     pub fn files(&self) -> Vec<PathBuf> {
-        match &self.parts[..] {
-            [] => vec![self.path.clone()],
-            parts => parts.iter().map(|(part, _)| self.path.join(part)).collect(),
-        }
+        self.parts.iter().map(|(part, _)| self.path.join(part)).chain([self.path.clone()]).collect()
     }
 }
 

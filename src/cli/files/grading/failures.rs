@@ -1,153 +1,137 @@
 //! The folders of `--save-failures` and `--feedback`.
 
-use std::collections::HashSet;
-use std::fs;
-use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeSet, HashSet};
+use std::fs::{self, File};
+use std::io;
+use std::path::Path;
 
-use crate::cli::files::inputs::{Test, listing};
-use crate::cli::files::targets::{check_not_input, with_suffix, write_file};
 use crate::cli::reports::grades::note::note;
 use crate::cli::reports::grades::{Gradebook, Graded};
 use crate::cli::terminal::console::{say, show};
 use crate::cli::{Failure, system};
+use crate::files::{Footprint, OwnedFolder};
 use crate::game::Context;
 use crate::grading::{Evidence, Example, Kind, Submission};
 use crate::report::Listed;
 
-/// The input, the right output, the output and the standard error.
+/// The files of one failure: the input, the right output, the program's output and its standard error.
 const EXTENSIONS: [&str; 4] = ["in", "ans", "out", "err"];
 const NOTE: &str = "note.txt";
 /// A folder's name leaves room for a number within what file systems allow.
 const NAME_BYTES: usize = 240;
 
-/// The files of one failure.
-struct Files<'a> {
-    /// Their path, without an extension.
-    stem: PathBuf,
-    inputs: &'a [Test],
+fn failure_files(stem: &str) -> [String; 4] {
+    EXTENSIONS.map(|extension| format!("{stem}.{extension}"))
 }
 
-impl Files<'_> {
-    fn path(&self, extension: &str) -> Result<PathBuf, Failure> {
-        let path = with_suffix(&self.stem, &format!(".{extension}"));
-        check_not_input(&path, self.inputs).map(|()| path)
+/// Writes the first run that a submission failed, as it was.
+fn write_run(folder: &mut OwnedFolder, stem: &str, book: &Gradebook<'_>, graded: &Graded<'_>) -> io::Result<()> {
+    let Some(evidence @ Evidence { input, execution }) = &graded.grade.evidence else { return Ok(()) };
+    let [input_file, answer_file, output_file, error_file] = failure_files(stem);
+    folder.write(&error_file, &execution.errors[..])?;
+    let Some((sheet, cases)) = input else { return Ok(()) };
+    folder.write(&output_file, graded.submission.output(evidence).open()?)?;
+    folder.write(&input_file, book.sheets.get(*sheet).input(cases.clone())?.whole())?;
+    folder.write(&answer_file, book.sheets.get(*sheet).answers(cases.clone())?.whole())
+}
+
+/// The folder of `--save-failures`. Files are named after a submission's row and its name, so that no two share any.
+pub struct FailuresFolder {
+    folder: OwnedFolder,
+    /// Each submission's file name, without an extension.
+    stems: Vec<String>,
+}
+
+impl FailuresFolder {
+    /// Reserves the files of these submissions, and those of earlier gradings in which they had other rows.
+    pub fn open(path: &Path, submissions: &[Submission], footprint: &mut Footprint, force: bool) -> io::Result<Self> {
+        let mut folder = OwnedFolder::open(path, "--save-failures", footprint, || unrecorded_failures(path))?;
+        let stems: Vec<_> = (1..).zip(submissions).map(|(row, one)| format!("{row:02}-{}", plain_name(one))).collect();
+        let names: HashSet<_> = submissions.iter().map(plain_name).collect();
+        let is_regraded = |file: &&str| stem_of(file).split_once('-').is_some_and(|(_, name)| names.contains(name));
+        let earlier: Vec<_> = folder.own_files().filter(is_regraded).map(str::to_owned).collect();
+        let mut files = stems.iter().flat_map(|stem| failure_files(stem)).chain(earlier);
+        files.try_for_each(|file| folder.reserve(file, footprint, force))?;
+        Ok(Self { folder, stems })
     }
 
-    fn write(&self, extension: &str, content: impl Read) -> Result<(), Failure> {
-        write_file(&self.path(extension)?, content)
-    }
-
-    fn remove(&self) -> Result<(), Failure> {
-        for path in EXTENSIONS.map(|extension| self.path(extension)).into_iter().collect::<Result<Vec<_>, _>>()? {
-            let removed = fs::remove_file(&path);
-            removed
-                .err()
-                .filter(|error| error.kind() != io::ErrorKind::NotFound)
-                .map_or(Ok(()), Err)
-                .map_err(Failure::io("replace", &path))?;
+    pub fn write(mut self, book: &Gradebook<'_>) -> Result<(), Failure> {
+        self.folder.clear_reserved()?;
+        let others = self.folder.own_files().map(|file| format!("{}.*", stem_of(file))).collect();
+        for (stem, graded) in self.stems.iter().zip(&book.graded) {
+            system::check_signals()?;
+            write_run(&mut self.folder, stem, book, graded)?;
+            if graded.grade.evidence.as_ref().is_some_and(|evidence| evidence.input.is_none()) {
+                self.folder.write(&format!("{stem}.out"), io::empty())?;
+            }
         }
-        Ok(())
-    }
-
-    /// The first run that failed, as it was.
-    fn write_run(&self, book: &Gradebook<'_>, Graded { submission, grade, .. }: &Graded<'_>) -> Result<(), Failure> {
-        let Some(evidence @ Evidence { input, execution }) = &grade.evidence else { return Ok(()) };
-        self.write("err", &execution.errors[..])?;
-        let Some((sheet, cases)) = input else { return Ok(()) };
-        self.write("out", submission.output(evidence).open()?)?;
-        self.write("in", book.sheets.get(*sheet).input(cases.clone())?.whole())?;
-        self.write("ans", book.sheets.get(*sheet).answers(cases.clone())?.whole())
+        warn_of(self.folder.path(), others);
+        Ok(self.folder.close()?)
     }
 }
 
-/// Makes a folder to write in. It is an error if a later grading would take it for a submission of one of the `classes`.
-pub fn prepare(folder: &Path, classes: &[PathBuf]) -> Result<(), Failure> {
-    let absolute = std::path::absolute(folder).map_err(Failure::io("create", folder))?;
-    let real =
-        absolute.ancestors().find_map(|part| Some(part.canonicalize().ok()?.join(absolute.strip_prefix(part).ok()?)));
-    let holds_it = |class: &&PathBuf| {
-        class.canonicalize().ok().zip(real.as_ref()).is_some_and(|(class, real)| real.starts_with(class))
-    };
-    if let Some(class) = classes.iter().find(holds_it) {
-        return Err(
-            format!("{} is within --class {}, which is for submissions alone", show(folder), show(class)).into()
-        );
+/// The folder of `--feedback`, which has a folder for each submission.
+pub struct FeedbackFolder {
+    folder: OwnedFolder,
+    names: Vec<String>,
+}
+
+impl FeedbackFolder {
+    pub fn open(path: &Path, submissions: &[Submission], footprint: &mut Footprint, force: bool) -> io::Result<Self> {
+        let mut folder = OwnedFolder::open(path, "--feedback", footprint, || unrecorded_feedback(path))?;
+        let mut taken = HashSet::new();
+        let names: Vec<_> = submissions.iter().map(|submission| folder_name(submission, &mut taken)).collect();
+        for name in &names {
+            let mut files = failure_files(&format!("{name}/failure")).into_iter().chain([format!("{name}/{NOTE}")]);
+            files.try_for_each(|file| folder.reserve(file, footprint, force))?;
+        }
+        Ok(Self { folder, names })
     }
-    fs::create_dir_all(folder).map_err(Failure::io("create", folder))
+
+    /// Writes each submission's note, and its example of a failure.
+    pub fn write<'a>(
+        self,
+        book: &Gradebook<'_>,
+        examples: &[Option<Example>],
+        context: impl Fn() -> Context<'a>,
+    ) -> Result<(), Failure> {
+        let Self { mut folder, names } = self;
+        folder.clear_reserved()?;
+        let others = folder.own_files().filter_map(|file| Some(file.split_once('/')?.0.to_owned())).collect();
+        for ((name, graded), example) in names.iter().zip(&book.graded).zip(examples) {
+            system::check_signals()?;
+            let stem = format!("{name}/failure");
+            let [input_file, answer_file, output_file, error_file] = failure_files(&stem);
+            match (example, graded.grade.first_failure()) {
+                (Some(Example::Shrunk(failed)), _) => {
+                    let (sheet, cases) = (failed.sheets.get(0), 0..failed.records.len());
+                    folder.write(&input_file, sheet.input(cases.clone())?.whole())?;
+                    folder.write(&answer_file, sheet.answers(cases)?.whole())?;
+                    folder.write(&output_file, &failed.execution.output[..])?;
+                    folder.write(&error_file, &failed.execution.errors[..])?;
+                }
+                (Some(Example::Case(record)), Some((sheet, case, _))) => {
+                    let sheet = book.sheets.get(sheet);
+                    folder.write(&input_file, &sheet.game().write_input(std::slice::from_ref(record))[..])?;
+                    folder.write(&answer_file, sheet.answers(case..case + 1)?.whole())?;
+                }
+                _ => write_run(&mut folder, &stem, book, graded)?,
+            }
+            folder
+                .write(&format!("{name}/{NOTE}"), note(book, graded, example.as_ref(), &mut context())?.as_bytes())?;
+        }
+        warn_of(folder.path(), others);
+        Ok(folder.close()?)
+    }
+}
+
+fn stem_of(file: &str) -> &str {
+    file.rsplit_once('.').map_or(file, |(stem, _)| stem)
 }
 
 fn plain_name(submission: &Submission) -> String {
     let plain = |character: char| if character.is_alphanumeric() || ".-".contains(character) { character } else { '_' };
     submission.name.chars().take(48).map(plain).collect()
-}
-
-/// Files are named after the submission's row and its name, so that no two share any. Its files of an earlier grading go,
-/// whatever its row was then.
-pub fn save_failures(folder: &Path, book: &Gradebook<'_>, inputs: &[Test]) -> Result<(), Failure> {
-    let names: HashSet<_> = book.graded.iter().map(|graded| plain_name(graded.submission)).collect();
-    let mut others = Listed::default();
-    for path in listing(folder)?.iter().filter(|path| path.extension().is_some_and(|extension| extension == "err")) {
-        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        match stem.split_once('-').filter(|(row, _)| row.parse::<u64>().is_ok()) {
-            Some((_, name)) if names.contains(name) => Files { stem: path.with_extension(""), inputs }.remove()?,
-            Some(_) => others.push(path.with_extension("*")),
-            None => {}
-        }
-    }
-    for (row, graded) in (1..).zip(&book.graded) {
-        system::check_signals()?;
-        let files = Files { stem: folder.join(format!("{row:02}-{}", plain_name(graded.submission))), inputs };
-        files.write_run(book, graded)?;
-        if graded.grade.evidence.as_ref().is_some_and(|evidence| evidence.input.is_none()) {
-            files.write("out", io::empty())?;
-        }
-    }
-    warn_of(&others);
-    Ok(())
-}
-
-/// A folder for each submission, with a note and the `examples`.
-pub fn write_feedback<'a>(
-    folder: &Path,
-    book: &Gradebook<'_>,
-    examples: &[Option<Example>],
-    inputs: &[Test],
-    context: impl Fn() -> Context<'a>,
-) -> Result<(), Failure> {
-    let mut taken = HashSet::new();
-    for (graded, example) in book.graded.iter().zip(examples) {
-        system::check_signals()?;
-        let own = folder.join(folder_name(graded.submission, &mut taken));
-        fs::create_dir_all(&own).map_err(Failure::io("create", &own))?;
-        let files = Files { stem: own.join("failure"), inputs };
-        files.remove()?;
-        match (example, graded.grade.first_failure()) {
-            (Some(Example::Shrunk(failed)), _) => {
-                let (sheet, cases) = (failed.sheets.get(0), 0..failed.records.len());
-                files.write("in", sheet.input(cases.clone())?.whole())?;
-                files.write("ans", sheet.answers(cases)?.whole())?;
-                files.write("out", &failed.execution.output[..])?;
-                files.write("err", &failed.execution.errors[..])?;
-            }
-            (Some(Example::Case(record)), Some((sheet, case, _))) => {
-                let sheet = book.sheets.get(sheet);
-                files.write("in", &sheet.game().write_input(std::slice::from_ref(record))[..])?;
-                files.write("ans", sheet.answers(case..case + 1)?.whole())?;
-            }
-            _ => files.write_run(book, graded)?,
-        }
-        let (path, text) = (own.join(NOTE), note(book, graded, example.as_ref(), &mut context())?);
-        check_not_input(&path, inputs).and_then(|()| write_file(&path, text.as_bytes()))?;
-    }
-    let mut others = Listed::default();
-    let is_other = |path: &PathBuf| {
-        path.join(NOTE).exists()
-            && !taken.contains(&path.file_name().unwrap_or_default().to_string_lossy().to_lowercase())
-    };
-    listing(folder)?.into_iter().filter(is_other).for_each(|path| others.push(path));
-    warn_of(&others);
-    Ok(())
 }
 
 /// The submission's own name as far as a folder can have it, and a number if that is `taken` in any letter case.
@@ -163,8 +147,50 @@ fn folder_name(submission: &Submission, taken: &mut HashSet<String>) -> String {
     names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default()
 }
 
-fn warn_of(others: &Listed<PathBuf>) {
+fn warn_of(folder: &Path, names: BTreeSet<String>) {
+    let mut others = Listed::default();
+    names.into_iter().for_each(|name| others.push(folder.join(name)));
     if others.count > 0 {
         say(format!("warning: not of this grading, and left in place: {}", others.worded(|path| show(path))));
     }
+}
+
+/// The files of `--save-failures` in a folder that has no record. They come as a valid test with its three companions, or
+/// as a compiler's messages beside an empty output.
+fn unrecorded_failures(folder: &Path) -> Vec<String> {
+    let of_one = |file: String| {
+        let stem = file.strip_suffix(".err")?;
+        stem.split_once('-')?.0.parse::<u64>().ok()?;
+        let files = failure_files(stem);
+        match files.each_ref().map(|file| fs::metadata(folder.join(file)).ok().map(|file| file.len())) {
+            [Some(_), Some(_), Some(_), _] if is_valid_test(&folder.join(&files[0])) => Some(files.to_vec()),
+            [None, None, Some(0), _] => Some(files[2..].to_vec()),
+            _ => None,
+        }
+    };
+    names_in(folder).filter_map(of_one).flatten().collect()
+}
+
+/// The files of `--feedback` in a folder that has no record: each note that opens as ours do, and the files that it mentions.
+fn unrecorded_feedback(folder: &Path) -> Vec<String> {
+    let of_one = |name: String| {
+        let note = format!("{name}/{NOTE}");
+        let text = fs::read_to_string(folder.join(&note)).ok().filter(|text| text.starts_with("Feedback for "))?;
+        text.lines().nth(2).filter(|line| line.contains(". It passed "))?;
+        let files = failure_files(&format!("{name}/failure"));
+        let has_test = is_valid_test(&folder.join(&files[0]));
+        let is_mentioned =
+            |file: &String| text.contains(&file[name.len() + 1..]) && (has_test || file.ends_with(".err"));
+        Some(files.into_iter().filter(is_mentioned).chain([note]).collect::<Vec<_>>())
+    };
+    names_in(folder).filter_map(of_one).flatten().collect()
+}
+
+fn names_in(folder: &Path) -> impl Iterator<Item = String> {
+    fs::read_dir(folder).into_iter().flatten().filter_map(|entry| entry.ok()?.file_name().into_string().ok())
+}
+
+fn is_valid_test(path: &Path) -> bool {
+    let is_valid = |file: File| crate::cases(file, &crate::Options::default()).all(|case| case.is_ok());
+    path.is_file() && File::open(path).is_ok_and(is_valid)
 }

@@ -1,7 +1,7 @@
 //! What a problem package's `problem.yaml` says about judging.
 
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use yaml_rust2::{Yaml, YamlLoader};
@@ -18,9 +18,14 @@ pub struct Problem {
 }
 
 impl Problem {
+    /// The files that [`Problem::beside`] reads.
+    pub fn files_beside(submissions: &Path) -> [PathBuf; 2] {
+        ["../problem.yaml", "../.timelimit"].map(|name| submissions.join(name))
+    }
+
     /// Of the package that a folder of submissions is in. Without a `problem.yaml`, it has the newer format's defaults.
     pub fn beside(submissions: &Path) -> Result<Self, Failure> {
-        let path = submissions.join("../problem.yaml");
+        let [path, older] = Self::files_beside(submissions);
         let Some(settings) = yaml(&path)? else {
             return Ok(Self { is_legacy: false, time_limit: None, margins: Margins::usual(false) });
         };
@@ -40,7 +45,6 @@ impl Problem {
             over_accepted: number(&path, lower, &factors[lower])?.unwrap_or(usual.over_accepted),
             under_too_slow: number(&path, upper, &factors[upper])?.unwrap_or(usual.under_too_slow),
         };
-        let older = path.with_file_name(".timelimit");
         let seconds = match number(&path, "time_limit", &limits["time_limit"])? {
             None => yaml(&older)?.map_or(Ok(None), |value| number(&older, "the time limit", &value))?,
             seconds => seconds,

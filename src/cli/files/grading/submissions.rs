@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use strum::VariantNames;
 
 use crate::cli::files::inputs::{Test, files_under, is_hidden, listing};
-use crate::cli::files::targets::{is_same_target, with_suffix};
 use crate::cli::terminal::console::{say, show};
 use crate::cli::{Failure, judging};
+use crate::files::{FileId, real_path, with_suffix};
 use crate::grading::{Expectation, Kind, Languages, Submission};
 use crate::input::archive::{Codec, plain_path};
 use crate::input::printable;
@@ -120,7 +120,11 @@ fn entries(folder: &Path) -> Result<Vec<PathBuf>, Failure> {
 fn output_for(test: &Test, folder: &Path, takes_own: bool) -> Option<PathBuf> {
     let (own, test) = (test.answer_path().filter(|_| !takes_own), test.path.as_deref()?);
     let is_judges = |path: &Path| {
-        is_same_target(path, test) || own.as_deref().is_some_and(|own| is_same_target(&plain_path(path), own))
+        let is_own = |own: &Path| match FileId::at(own) {
+            Some(own) => FileId::at(&plain_path(path)) == Some(own),
+            None => real_path(&plain_path(path)) == real_path(own),
+        };
+        FileId::at(path) == FileId::at(test) || own.as_deref().is_some_and(is_own)
     };
     let plain = plain_path(test);
     let names: Vec<_> =

@@ -1,185 +1,205 @@
 //! Letting a later `solve --resume` go on where this run stops.
+//!
+//! The verdicts are stored in the state file, each under its input and its case, beside stamps that show whether the inputs
+//! have changed. They are never read back from the report, so nothing that happens to the report can make one wrong.
 
 pub mod state;
+mod version_one;
 
-use std::collections::BTreeMap;
-use std::fs;
-use std::io::BufReader;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, mpsc};
+use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::time::Duration;
 
-use state::{Stamp, State};
+use state::{Files, Flags, Line, Stamp, State};
 
-use super::draft::is_in_use;
 use super::inputs::Test;
 use super::output::Output;
-use super::targets::with_suffix;
 use crate::cli::terminal::console::{say, show};
 use crate::cli::{Failure, system};
-use crate::input::archive;
-use crate::report::{Format, Kept, Layout, count_of};
+use crate::files::{Target, with_suffix};
+use crate::report::{Found, Kept, count_of};
 
-/// The inputs are hashed once the run has lasted a second for each so many bytes, so that it costs a few percent.
+/// The inputs are hashed once the run has lasted a second for each so many bytes, so that hashing costs a few percent.
 const BYTES_PER_SECOND_OF_DELAY: f64 = 200e6;
 /// After a signal, there is time to hash this much.
 const HURRIED_BYTES: u64 = 256 << 20;
 
-/// The state of one `solve -o FILE`.
+/// Keeps the state of one `solve -o FILE` up to date.
 pub struct Journal {
-    target: PathBuf,
+    report: PathBuf,
+    state: Target,
     inputs: Vec<PathBuf>,
-    state: State,
-    /// Whether this run has taken over the verdicts of the files in the state, and how many rows the longest has.
-    kept_rows: Option<u64>,
+    flags: Flags,
+    files: Files,
+    /// The verdicts of earlier runs of this job.
+    kept: Arc<Kept>,
+    /// Whether `--resume` was given. Without it, earlier verdicts are not used, but stay until the job is finished.
+    resumes: bool,
+    /// The open state file, once the run has started.
+    log: Log,
 }
 
-/// How far a run got.
-#[derive(Clone, Copy)]
-pub struct Reached {
-    pub rows: u64,
-    pub has_unknown: bool,
+#[derive(Clone, Default)]
+struct Log(Arc<Mutex<Option<File>>>);
+
+impl Log {
+    /// A line that cannot be written only means that its cases are solved again, so errors are ignored.
+    fn append(&self, line: &Line) {
+        if let Some(file) = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner) {
+            state::append(file, line).ok();
+        }
+    }
 }
 
 impl Journal {
-    /// The journal of a job on regular files. If it `resumes`, the state of another job is an error. Otherwise that is replaced.
+    /// The journal of a job on regular files. If the run `resumes`, the state of another job is an error. Otherwise such a
+    /// state is replaced. `names_matter` says whether the report's rows name their files.
     pub fn open(
-        target: &Path,
+        (report, state): (&Path, &Target),
         tests: &[Test],
-        flags: BTreeMap<String, String>,
-        layout: Layout,
+        flags: Flags,
+        names_matter: bool,
         resumes: bool,
     ) -> Result<Self, Failure> {
         let inputs: Vec<_> = tests.iter().filter_map(|test| test.path.clone()).collect();
         let stamp = |(test, path): (&Test, &PathBuf)| Stamp::of(&test.name, path).map_err(Failure::io("read", path));
-        let state = State::new(flags, tests.iter().zip(&inputs).map(stamp).collect::<Result<_, _>>()?);
-        let mut journal = Self { target: target.to_owned(), inputs, state, kept_rows: None };
-        let names_count = layout.with_file && layout.format != Format::Judge;
-        let inherited = State::load(target).and_then(|old| old.map_or(Ok(()), |old| journal.inherit(old, names_count)));
+        let stamps = tests.iter().zip(&inputs).map(stamp).collect::<Result<_, _>>()?;
+        let mut journal = Self {
+            report: report.to_owned(),
+            state: state.clone(),
+            inputs,
+            flags,
+            files: Files { inputs: stamps, ..Files::default() },
+            kept: Arc::default(),
+            resumes,
+            log: Log::default(),
+        };
+        let inherited =
+            State::load(report).and_then(|old| old.map_or(Ok(()), |old| journal.inherit(old, names_matter)));
         system::check_signals()?;
         match inherited {
             Err(reason) if resumes => {
-                Err(format!("cannot resume {}: {reason}; without --resume it starts afresh", show(target)).into())
+                Err(format!("cannot resume {}: {reason}; without --resume it starts afresh", show(report)).into())
             }
             _ => Ok(journal),
         }
     }
 
-    /// Takes over the files of an earlier run. An error says how its job differs.
-    fn inherit(&mut self, old: State, names_count: bool) -> Result<(), String> {
-        let new = &mut self.state;
-        if let Some((flag, value)) = new.flags.iter().find(|&(flag, value)| old.flags.get(flag) != Some(value)) {
-            return Err(format!(
-                "{flag} was {}, and is now {value}",
-                old.flags.get(flag).map_or("not known", String::as_str)
-            ));
+    /// Takes over the verdicts and the drafts of an earlier run. An error says how its job differs.
+    fn inherit(&mut self, old: State, names_matter: bool) -> Result<(), String> {
+        if let Some((flag, value)) = self.flags.iter().find(|&(flag, value)| old.flags.get(flag) != Some(value)) {
+            let before = old.flags.get(flag).map_or("not known", String::as_str);
+            return Err(format!("{flag} was {before}, and is now {value}"));
         }
-        if old.inputs.len() != new.inputs.len() {
+        let Files { inputs, mut drafts, report } = old.files;
+        if inputs.len() != self.inputs.len() {
             return Err(format!(
                 "the input was {}, and is now {}",
-                count_of(old.inputs.len() as u64, "file"),
-                new.inputs.len()
+                count_of(inputs.len() as u64, "file"),
+                self.inputs.len()
             ));
         }
-        for ((old, new), path) in old.inputs.iter().zip(&mut new.inputs).zip(&self.inputs) {
-            if names_count && old.name != new.name {
+        let stop = |_| system::check_signals().is_err();
+        for ((old, new), path) in inputs.iter().zip(&mut self.files.inputs).zip(&self.inputs) {
+            if names_matter && old.name != new.name {
                 return Err(format!("the input {} is now {}, and rows name their file", old.name, new.name));
-            } else if (old.bytes, old.changed) == (new.bytes, new.changed) {
-                new.hash.clone_from(&old.hash);
-                continue;
-            } else if old.bytes == new.bytes && old.hash.is_some() {
-                new.add_hash(path, |_| system::check_signals().is_err());
             }
-            if new.hash.is_none() || new.hash != old.hash {
-                return Err(format!("the input {} has changed", new.name));
-            }
+            let mut confirmed = old.confirm(path, stop).ok_or_else(|| format!("the input {} has changed", new.name))?;
+            confirmed.name.clone_from(&new.name);
+            *new = confirmed;
         }
-        let is_draft = |suffix: &String| suffix.starts_with(".partial") && !suffix.contains('/');
-        new.drafts = old
-            .drafts
-            .into_iter()
-            .filter(|suffix| is_draft(suffix) && with_suffix(&self.target, suffix).is_file())
-            .collect();
-        new.rows = old.rows.filter(|_| self.target.is_file());
+        drafts.retain(|suffix| {
+            suffix.starts_with(".partial") && !suffix.contains('/') && with_suffix(&self.report, suffix).is_file()
+        });
+        self.files.drafts = drafts;
+        self.files.report = report.as_ref().and_then(|stamp| stamp.confirm(&self.report, stop));
+        // Whoever removes or replaces all of a job's results means to start afresh.
+        if self.files.report.is_some() || !self.files.drafts.is_empty() {
+            self.kept = Arc::new(old.kept);
+        } else if report.is_some() && self.report.exists() && self.resumes {
+            warn_of_change(&self.report);
+        }
         Ok(())
     }
 
-    /// The verdicts of earlier runs of this job.
-    pub fn read_kept(&mut self, layout: Layout, has_gaps: bool) -> Result<Kept, Failure> {
-        let drafts = self.state.drafts.clone().into_iter().map(|suffix| (with_suffix(&self.target, &suffix), None));
-        let mut kept = Kept::default();
-        for (path, rows) in self.state.rows.map(|rows| (self.target.clone(), Some(rows))).into_iter().chain(drafts) {
-            let stop = || system::check_signals().is_err();
-            let found = archive::open(&path).and_then(|text| Kept::read(BufReader::new(text), layout, has_gaps, stop));
-            system::check_signals()?;
-            match found
-                .map_err(Failure::io("read", &path))?
-                .filter(|found| rows.is_none_or(|rows| rows == found.rows()))
-            {
-                Some(found) => kept.merge(found),
-                None => {
-                    say(format!("warning: {} is not as umpire left it, so nothing is kept from it", show(&path)));
-                    self.state.drafts.retain(|suffix| with_suffix(&self.target, suffix) != path);
-                }
-            }
-        }
-        self.kept_rows = Some(kept.rows());
-        Ok(kept)
+    /// The verdicts that this run need not find again.
+    pub fn kept(&self) -> Arc<Kept> {
+        if self.resumes { self.kept.clone() } else { Arc::default() }
     }
 
-    /// Like [`Output::fill`], with the state kept up to date until no case is missing or unknown.
-    pub fn fill<T>(
+    /// Stores some verdicts, unless their input has changed since the run started.
+    pub fn record(&self, found: Found) {
+        if found.input.is_some_and(|input| self.files.inputs[input].is_current(&self.inputs[input])) {
+            self.log.append(&Line::Found(found));
+        }
+    }
+
+    /// Like [`Output::fill`], but leaves the state behind unless every case is decided. `work` returns its result, and
+    /// whether any case is unknown.
+    pub fn fill(
         mut self,
         mut output: Output,
-        work: impl FnOnce(&mut Output) -> (Result<T, Failure>, Reached),
-    ) -> Result<T, Failure> {
-        let earlier = self.state.drafts.clone();
-        let draft = self.suffix_of(output.start_plain_draft()?);
-        self.state.drafts.push(draft);
-        let saved = self.state.save(&self.target);
-        let hashing = self.start_hashing();
-        let (result, reached) = saved
-            .map_or_else(|failure| (Err(failure), Reached { rows: 0, has_unknown: false }), |()| work(&mut output));
+        work: impl FnOnce(&mut Output, &Self) -> (Result<(), Failure>, bool),
+    ) -> Result<(), Failure> {
+        let earlier_drafts = self.files.drafts.clone();
+        let draft = output.start_plain_draft()?.to_owned();
+        self.files.drafts.push(self.suffix_of(&draft));
+        match state::save(&self.state, &self.flags, &self.files, &self.kept) {
+            Ok(file) => self.log = Log(Arc::new(Mutex::new(Some(file)))),
+            Err(error) => return output.fill(|_| Err(error.into())),
+        }
+        let finish_hashing = self.start_hashing();
+        let (result, has_unknown) = work(&mut output, &self);
         let result = output.complete(result);
-        let is_done = result.is_ok() && !reached.has_unknown;
-        self.state.inputs = hashing(!is_done);
+        let is_done = result.is_ok() && !has_unknown;
+        self.files.inputs = finish_hashing(!is_done);
 
-        let has_all_earlier = self.kept_rows.is_some_and(|rows| rows <= reached.rows);
-        self.state.drafts = earlier;
-        if has_all_earlier {
-            let is_gone = |path: PathBuf| !is_in_use(&path) && fs::remove_file(path).is_ok();
-            self.state.drafts.retain(|suffix| !is_gone(with_suffix(&self.target, suffix)));
-        }
-        if result.is_ok() {
-            self.state.rows = Some(reached.rows);
-        } else if let Some(draft) = output.abandon(self.kept_rows.is_none()).map(|path| self.suffix_of(&path)) {
-            self.state.drafts.retain(|other| *other != draft);
-            self.state.drafts.push(draft);
-        }
+        let bytes = |path: &Path| fs::metadata(path).map_or(0, |file| file.len());
+        let remove_if_overtaken = |path: PathBuf| {
+            self.resumes && (result.is_ok() || bytes(&path) <= bytes(&draft)) && fs::remove_file(path).is_ok()
+        };
+        let remaining =
+            earlier_drafts.into_iter().filter(|suffix| !remove_if_overtaken(with_suffix(&self.report, suffix)));
+        self.files.drafts = remaining.collect();
         if is_done {
-            state::discard(&self.target);
-        } else if let Err(failure) = self.state.save(&self.target) {
-            say(format!("warning: {}", failure.into_message()));
+            state::discard(&self.state);
+            return result;
+        } else if result.is_ok() {
+            self.files.report = Stamp::of("", &self.report).ok();
+            self.files
+                .report
+                .iter_mut()
+                .for_each(|stamp| stamp.add_hash(&self.report, |_| system::check_signals().is_err()));
+        } else if let Some(draft) = output.abandon(!self.resumes).map(|path| self.suffix_of(&path)) {
+            self.files.drafts.retain(|other| *other != draft);
+            self.files.drafts.push(draft);
         }
+        self.log.append(&Line::Files(self.files));
         result
     }
 
     fn suffix_of(&self, draft: &Path) -> String {
-        String::from_utf8_lossy(&draft.as_os_str().as_encoded_bytes()[self.target.as_os_str().len()..]).into_owned()
+        String::from_utf8_lossy(&draft.as_os_str().as_encoded_bytes()[self.report.as_os_str().len()..]).into_owned()
     }
 
-    /// Adds the inputs' hashes to the state file in the background, so that an input that is only copied or touched can
-    /// still be resumed. The result ends that, with the hashes if they are wanted and there is time.
+    /// Adds the inputs' hashes to the state in the background, so that an input that is only copied or touched can still be
+    /// resumed. Returns a function that stops the hashing and gives the stamps. Called with true, it first waits for the
+    /// hashes, unless a signal has come and much is left to hash.
     fn start_hashing(&self) -> impl FnOnce(bool) -> Vec<Stamp> + use<> {
-        let (mut state, target, inputs) = (self.state.clone(), self.target.clone(), self.inputs.clone());
-        let (unhashed, is_unwanted) = (state.inputs.clone(), Arc::new(AtomicBool::new(false)));
-        let ((hurry, hurried), stop) = (mpsc::channel::<()>(), is_unwanted.clone());
+        let mut files = self.files.clone();
+        let inputs = self.inputs.clone();
+        let log = self.log.clone();
+        let unhashed = files.inputs.clone();
+        let is_unwanted = Arc::new(AtomicBool::new(false));
+        let stop = is_unwanted.clone();
+        let (hurry, hurried) = mpsc::channel::<()>();
         let thread = std::thread::Builder::new().spawn(move || {
-            let mut later: u64 = state.inputs.iter().map(|stamp| stamp.bytes).sum();
+            let mut later: u64 = files.inputs.iter().map(|stamp| stamp.bytes).sum();
             hurried.recv_timeout(Duration::from_secs_f64(later as f64 / BYTES_PER_SECOND_OF_DELAY)).ok();
-            for (stamp, path) in state.inputs.iter_mut().zip(&inputs) {
+            for (stamp, path) in files.inputs.iter_mut().zip(&inputs) {
                 later -= stamp.bytes;
                 let is_late =
                     |left: u64| stop.load(Relaxed) || system::check_signals().is_err() && left + later > HURRIED_BYTES;
@@ -188,9 +208,9 @@ impl Journal {
                 }
             }
             if !stop.load(Relaxed) {
-                state.save(&target).ok();
+                log.append(&Line::Files(files.clone()));
             }
-            state.inputs
+            files.inputs
         });
         move |is_wanted| {
             is_unwanted.store(!is_wanted, Relaxed);
@@ -198,4 +218,8 @@ impl Journal {
             thread.ok().and_then(|thread| thread.join().ok()).unwrap_or(unhashed)
         }
     }
+}
+
+fn warn_of_change(report: &Path) {
+    say(format!("warning: {} is not as umpire left it, so nothing is kept from it", show(report)));
 }

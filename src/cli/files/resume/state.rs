@@ -1,90 +1,143 @@
-//! `FILE.resume`: which job the rows in `FILE` and its drafts belong to.
+//! `FILE.resume`: a job's flags, its files and the verdicts found so far. `docs/resuming.md` describes the format.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::Xxh3;
 
-use crate::cli::Failure;
-use crate::cli::files::targets::{with_suffix, write_file};
-use crate::cli::terminal::console::show;
+use super::version_one::OldState;
+use crate::files::{Target, hash_of, with_suffix};
+use crate::input::{failed_to, show};
+use crate::report::{Found, Kept};
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
+/// How every state starts, whatever its version.
+const OPENING: &[u8] = b"{\"umpire_resume\":";
 
-#[derive(Clone, Serialize, Deserialize)]
+/// The flags that shape the output, by name.
+pub type Flags = BTreeMap<String, String>;
+
 pub struct State {
-    #[serde(rename = "umpire_resume")]
-    version: u32,
-    /// The flags that shape the output, by name.
-    pub flags: BTreeMap<String, String>,
-    pub inputs: Vec<Stamp>,
-    /// The drafts of this job, each by what its name adds to `FILE`.
-    pub drafts: Vec<String>,
-    /// The number of rows in `FILE`, if that is this job's.
-    pub rows: Option<u64>,
+    pub flags: Flags,
+    pub files: Files,
+    pub kept: Kept,
 }
 
-/// What tells whether an input has changed.
+/// The first line.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Header {
+    umpire_resume: u32,
+    flags: Flags,
+}
+
+#[derive(Deserialize)]
+struct Version {
+    umpire_resume: u32,
+}
+
+/// Any later line.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Line {
+    /// Of several such lines, the last counts.
+    Files(Files),
+    Found(Found),
+}
+
+/// The files of a job.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Files {
+    pub inputs: Vec<Stamp>,
+    /// The unfinished reports, each by what its name adds to `FILE`.
+    pub drafts: Vec<String>,
+    /// `FILE` itself, if this job wrote it.
+    pub report: Option<Stamp>,
+}
+
+/// What tells whether a file has changed.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Stamp {
     pub name: String,
     pub bytes: u64,
-    /// Its inode, and the seconds and nanoseconds of its last change. No program can set those back.
-    pub changed: (u64, i64, i64),
-    /// The XXH3 hash of its bytes, once there has been time for that.
+    /// The file's inode, and the seconds and nanoseconds of its last change. No program can set those back.
+    changed: (u64, i64, i64),
+    /// The XXH3 hash of the file's bytes, once there has been time to compute it.
     pub hash: Option<String>,
-}
-
-#[derive(Deserialize)]
-struct Versioned {
-    umpire_resume: u32,
 }
 
 pub fn path_for(target: &Path) -> PathBuf {
     with_suffix(target, ".resume")
 }
 
-/// Removes the state of `target`, which is about to get other content. A file of the user's by that name stays.
-pub fn discard(target: &Path) {
-    if !is_foreign(target) {
-        fs::remove_file(path_for(target)).ok();
+/// Removes a state, because its report is finished or is about to get other content. A file of the user's by that name stays.
+pub fn discard(state: &Target) {
+    if !is_foreign(state.path()) {
+        state.remove().ok();
     }
 }
 
-/// Whether something that umpire did not write has the name of `target`'s state.
-pub fn is_foreign(target: &Path) -> bool {
-    let path = path_for(target);
-    let is_ours = |text: Vec<u8>| text.is_empty() || text.starts_with(b"{\"umpire_resume\":");
-    path.symlink_metadata().is_ok() && !(path.is_file() && fs::read(path).is_ok_and(is_ours))
+/// Whether something that umpire did not write is at the path of a state.
+pub fn is_foreign(path: &Path) -> bool {
+    let mut start = Vec::new();
+    let is_read = path.is_file()
+        && File::open(path).and_then(|file| file.take(OPENING.len() as u64).read_to_end(&mut start)).is_ok();
+    path.symlink_metadata().is_ok() && !(is_read && (start.is_empty() || start == OPENING))
 }
 
 impl State {
-    pub fn new(flags: BTreeMap<String, String>, inputs: Vec<Stamp>) -> Self {
-        Self { version: VERSION, flags, inputs, drafts: Vec::new(), rows: None }
-    }
-
-    /// The state of `target`, if it has one. An error says why that cannot be read.
+    /// The state of the report `target`, if it has one. An error says why the state cannot be read.
     pub fn load(target: &Path) -> Result<Option<Self>, String> {
         let path = path_for(target);
-        let text = match fs::read(&path) {
+        let unreadable = |error| failed_to("read", &path)(error).to_string();
+        let mut lines = match File::open(&path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-            text => text.map_err(|error| format!("cannot read {}: {error}", show(&path)))?,
+            file => BufReader::new(file.map_err(unreadable)?).split(b'\n'),
         };
-        let damaged = |error: serde_json::Error| format!("{} is damaged: {error}", show(&path));
-        match serde_json::from_slice::<Versioned>(&text).map_err(damaged)?.umpire_resume {
-            VERSION => serde_json::from_slice(&text).map(Some).map_err(damaged),
-            other => Err(format!("{} has version {other}, and this umpire reads version {VERSION}", show(&path))),
+        let first = lines.next().transpose().map_err(unreadable)?.unwrap_or_default();
+        let version = serde_json::from_slice::<Version>(&first);
+        let version = version.map_err(|error| format!("{} is damaged: {error}", show(&path)))?.umpire_resume;
+        let damaged = |error| format!("{} has version {version}, but is damaged: {error}", show(&path));
+        let flags = match version {
+            1 => return Ok(Some(serde_json::from_slice::<OldState>(&first).map_err(damaged)?.upgrade(target))),
+            VERSION => serde_json::from_slice::<Header>(&first).map_err(damaged)?.flags,
+            _ => return Err(format!("{} has version {version}, and this umpire reads up to {VERSION}", show(&path))),
+        };
+        let mut state = Self { flags, files: Files::default(), kept: Kept::default() };
+        for line in lines {
+            match serde_json::from_slice(&line.map_err(unreadable)?) {
+                Ok(Line::Files(files)) => state.files = files,
+                Ok(Line::Found(found)) => state.kept.add(&found),
+                // A kill or a full disk can cut a line short. Its cases are solved again.
+                Err(_) => {}
+            }
         }
+        Ok(Some(state))
     }
+}
 
-    pub fn save(&self, target: &Path) -> Result<(), Failure> {
-        let text = serde_json::to_string(self).map_err(io::Error::from)?;
-        write_file(&path_for(target), (text + "\n").as_bytes())
-    }
+/// Replaces the state file. More lines can be appended to the file that is returned.
+pub fn save(state: &Target, flags: &Flags, files: &Files, kept: &Kept) -> io::Result<File> {
+    let hidden = state.temporary()?;
+    let write = || {
+        let mut out = BufWriter::new(hidden.as_file());
+        append(&mut out, &Header { umpire_resume: VERSION, flags: flags.clone() })?;
+        append(&mut out, &Line::Files(files.clone()))?;
+        kept.lines().try_for_each(|found| append(&mut out, &Line::Found(found)))?;
+        out.flush()
+    };
+    write().map_err(failed_to("write", state.path()))?;
+    state.replace_with(hidden)
+}
+
+/// Writes one line.
+pub fn append(out: &mut impl Write, line: &impl Serialize) -> io::Result<()> {
+    let mut text = serde_json::to_vec(line)?;
+    text.push(b'\n');
+    out.write_all(&text)
 }
 
 impl Stamp {
@@ -94,15 +147,33 @@ impl Stamp {
         Ok(Self { name: name.to_owned(), bytes: file.len(), changed, hash: None })
     }
 
-    /// Fills in the hash, unless the file changes or `stop`, which is given the bytes that are left, says so first.
-    pub fn add_hash(&mut self, path: &Path, stop: impl Fn(u64) -> bool) -> Option<()> {
-        let (mut file, mut hasher, mut left) = (File::open(path).ok()?, Xxh3::new(), self.bytes);
-        let mut buffer = vec![0; self.bytes.clamp(1, 256 << 10) as usize];
-        while let count @ 1.. = file.read(&mut buffer).ok().filter(|_| !stop(left))? {
-            hasher.update(&buffer[..count]);
-            left = left.saturating_sub(count as u64);
+    /// Whether nothing at all has been done to the file since this stamp was taken.
+    pub fn is_current(&self, path: &Path) -> bool {
+        Self::of("", path).is_ok_and(|now| (now.bytes, now.changed) == (self.bytes, self.changed))
+    }
+
+    /// A new stamp of the file, if it has the same bytes as when this one was taken. It may be a copy.
+    pub fn confirm(&self, path: &Path, stop: impl Fn(u64) -> bool) -> Option<Self> {
+        if self.is_current(path) {
+            return Some(self.clone());
         }
-        let is_steady = Self::of("", path).ok()?.changed == self.changed;
-        is_steady.then(|| self.hash = Some(format!("{:032x}", hasher.digest128())))
+        let mut now = Self::of(&self.name, path).ok().filter(|now| now.bytes == self.bytes && self.hash.is_some())?;
+        now.add_hash(path, stop);
+        (now.hash == self.hash).then_some(now)
+    }
+
+    /// Fills in the hash, unless the file changes meanwhile or `stop` returns true. `stop` is given the bytes that are left.
+    pub fn add_hash(&mut self, path: &Path, stop: impl Fn(u64) -> bool) {
+        let hash = File::open(path).and_then(|file| hash_of(Stoppable(file.take(self.bytes), stop)));
+        self.hash = hash.ok().filter(|_| self.is_current(path));
+    }
+}
+
+/// A reader that fails once its function, which is given the bytes that are left, returns true.
+struct Stoppable<F>(io::Take<File>, F);
+
+impl<F: Fn(u64) -> bool> Read for Stoppable<F> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if (self.1)(self.0.limit()) { Err(io::Error::other("stopped")) } else { self.0.read(buffer) }
     }
 }
