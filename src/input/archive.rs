@@ -1,13 +1,19 @@
 //! Compressed files, which are known by their extension.
 
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
+
+use flate2::bufread::GzDecoder;
 
 use super::source::Source;
 
 /// Past this level gzip takes far longer on our text, and saves little more.
 const GZIP_LEVEL: u32 = 3;
+/// How much of a gzip file is read at once.
+const GZIP_BUFFER_BYTES: usize = 32 << 10;
+/// The largest window that `zstd --long` can write, as a power of two. By default the decoder stops at 27.
+const ZSTD_WINDOW_LOG: u32 = if usize::BITS < 64 { 30 } else { 31 };
 
 /// A kind of compression.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -50,8 +56,12 @@ pub fn plain_path(path: &Path) -> PathBuf {
 pub fn unpacked(path: &Path, bytes: impl Read + Send + 'static) -> io::Result<Box<dyn Read + Send>> {
     Ok(match Codec::of(path) {
         None => Box::new(bytes),
-        Some(Codec::Gzip) => Box::new(Unpacking(flate2::read::MultiGzDecoder::new(bytes))),
-        Some(Codec::Zstd) => Box::new(Unpacking(zstd::Decoder::new(bytes)?)),
+        Some(Codec::Gzip) => Box::new(Unpacking::new(GzipMembers::new(bytes))),
+        Some(Codec::Zstd) => {
+            let mut decoder = zstd::Decoder::new(bytes)?;
+            decoder.window_log_max(ZSTD_WINDOW_LOG)?;
+            Box::new(Unpacking::new(decoder))
+        }
     })
 }
 
@@ -66,20 +76,81 @@ pub fn source(path: &Path) -> Source {
     if Codec::of(&path).is_some() { Source::Archive(Box::new(move || open(&path))) } else { Source::Path(path) }
 }
 
+/// The text of all the members of a gzip file. As in `gzip -d`, the file may end with zeros, which tapes and `dd` add to
+/// fill a block. flate2's own decoder of several members refuses those.
+struct GzipMembers(GzDecoder<Box<dyn BufRead + Send>>);
+
+impl GzipMembers {
+    fn new(bytes: impl Read + Send + 'static) -> Self {
+        Self(GzDecoder::new(Box::new(BufReader::with_capacity(GZIP_BUFFER_BYTES, bytes))))
+    }
+
+    /// Moves on from a member that has ended. Returns false if nothing but zeros follows it.
+    fn start_next_member(&mut self) -> io::Result<bool> {
+        let rest = self.0.get_mut();
+        if rest.fill_buf()?.first().is_some_and(|&byte| byte != 0) {
+            let rest = std::mem::replace(rest, Box::new(io::empty()));
+            self.0.reset(rest);
+            return Ok(true);
+        }
+        match rest.bytes().find(|byte| !matches!(byte, Ok(0))).transpose()? {
+            Some(_) => Err(io::Error::other("other data follows the zeros at its end")),
+            None => Ok(false),
+        }
+    }
+}
+
+impl Read for GzipMembers {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        loop {
+            let count = self.0.read(buffer)?;
+            if count > 0 || buffer.is_empty() || !self.start_next_member()? {
+                return Ok(count);
+            }
+        }
+    }
+}
+
 /// A decoder that fills the caller's buffer, since each read becomes a task, and that says what its errors mean.
-struct Unpacking<R>(R);
+///
+/// The text before a cut is sound, so all of it is returned before the error. The text before other damage may be wrong,
+/// so the read that finds such damage returns only the error.
+struct Unpacking<R> {
+    decoder: R,
+    /// The error for a cut that has been reached, which the next read returns.
+    cut: Option<io::Error>,
+}
+
+impl<R> Unpacking<R> {
+    fn new(decoder: R) -> Self {
+        Self { decoder, cut: None }
+    }
+}
 
 impl<R: Read> Read for Unpacking<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let mut filled = 0;
-        while filled < buffer.len() {
-            match self.0.read(&mut buffer[filled..]) {
+        while filled < buffer.len() && self.cut.is_none() {
+            match self.decoder.read(&mut buffer[filled..]) {
                 Ok(0) => break,
                 Ok(count) => filled += count,
-                Err(error) if error.raw_os_error().is_some() => return Err(error),
-                Err(error) => return Err(io::Error::other(format!("the archive is cut short or damaged: {error}"))),
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => self.cut = Some(explained(error)),
+                Err(error) => return Err(explained(error)),
             }
         }
-        Ok(filled)
+        self.cut.take_if(|_| filled == 0).map_or(Ok(filled), Err)
     }
+}
+
+/// A decoder's error, in words that say whether the archive is at fault.
+fn explained(error: io::Error) -> io::Error {
+    if error.raw_os_error().is_some() {
+        return error;
+    }
+    io::Error::other(if error.kind() == io::ErrorKind::OutOfMemory {
+        "there is not enough memory for the archive's window, which takes up to 2 GiB after `zstd --long`".to_owned()
+    } else {
+        format!("the archive is cut short or damaged: {error}")
+    })
 }

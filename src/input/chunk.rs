@@ -45,8 +45,12 @@ pub(super) fn cut(text: &[u8]) -> Option<usize> {
         return Some(from + line_end + 1);
     }
     let last = text.len().checked_sub(CONTEXT_BYTES)?;
-    let separator = text[from..last].char_indices().rev().find(|&(_, _, character)| is_separator(character));
-    separator.map(|(_, end, _)| from + end).or((from > 0).then_some(last))
+    after_last_separator(&text[from..last]).map(|end| from + end).or((from > 0).then_some(last))
+}
+
+/// The offset just after the last separator of `text`. Every token before it is whole, whatever follows the text.
+pub(super) fn after_last_separator(text: &[u8]) -> Option<usize> {
+    text.char_indices().rev().find(|&(_, _, character)| is_separator(character)).map(|(_, end, _)| end)
 }
 
 /// Lines and characters before some point of a text.

@@ -7,7 +7,7 @@ use std::io::{
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::chunk::{CONTEXT_BYTES, CUT_REACH, Text, cut};
+use super::chunk::{CONTEXT_BYTES, CUT_REACH, Text, after_last_separator, cut};
 use super::encoding::{decoded, has_mark};
 use super::error::Error;
 use super::mapping::Window;
@@ -142,17 +142,25 @@ fn map(file: File, length: u64, chunk_bytes: usize) -> Texts<'static> {
     })
 }
 
-/// The texts of a stream, each of about `chunk_bytes` or of what one read gave.
+/// The texts of a stream, each of about `chunk_bytes` or of what one read gave. If a read fails, the whole tokens before
+/// the failure come first, and then the error.
 pub fn stream<'a>(reader: impl Read + Send + 'a, decode: bool, chunk_bytes: usize) -> Texts<'a> {
     let mut reader: Box<dyn Read + Send> = if decode { Box::new(decoded(reader)) } else { Box::new(reader) };
     let mut buffer = vec![0; CONTEXT_BYTES + CUT_REACH + chunk_bytes];
     // The buffer holds context up to `start`, and text that has not been given out from there to `filled`.
     let (mut start, mut filled) = (0, 0);
+    let mut failure = None;
     until_last(move || {
+        failure.take().map_or(Ok(()), Err)?;
         loop {
             let count = match reader.read(&mut buffer[filled..]) {
+                Ok(count) => count,
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-                result => result?,
+                Err(error) => {
+                    failure = Some(error);
+                    let end = start + after_last_separator(&buffer[start..filled]).unwrap_or(0);
+                    return Ok((Text { bytes: Arc::new(buffer[..filled].to_vec()), body: start..end }, false));
+                }
             };
             filled += count;
             let Some(taken) = (if count == 0 { Some(filled - start) } else { cut(&buffer[start..filled]) }) else {

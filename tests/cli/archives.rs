@@ -1,3 +1,5 @@
+use std::io::Write;
+
 use crate::support::*;
 
 #[test]
@@ -59,6 +61,60 @@ fn a_cut_or_damaged_archive_is_an_error_even_after_the_cases_that_are_wanted() {
             for command in ["solve", "extract --case 1", "audit"] {
                 desk.run(&format!("umpire {command} {name}")).exits(2).says(name).says("cut short or damaged");
             }
+        }
+    }
+}
+
+#[test]
+fn a_zstd_stream_with_a_long_window_is_read() {
+    for window_log in [28, 31] {
+        // As in `zstd --long` on a pipe, the length is not known, so the header asks for the whole window.
+        let mut encoder = zstd::Encoder::new(Vec::new(), 1).unwrap();
+        encoder.window_log(window_log).unwrap();
+        encoder.write_all(SPARROW.as_bytes()).unwrap();
+        let desk = Desk::with("a.in.zst", encoder.finish().unwrap());
+        desk.run("umpire solve a.in.zst").exits(0).prints(SPARROW_ANSWERS);
+        if window_log == 31 {
+            desk.run("ulimit -v 1000000; umpire solve a.in.zst -j 1")
+                .exits(2)
+                .says("not enough memory for the archive");
+        }
+    }
+}
+
+#[test]
+fn a_gzip_file_may_end_with_zeros_and_with_nothing_else() {
+    let desk = Desk::with("a.in", SPARROW);
+    for zeros in [1, 512, 100_000] {
+        desk.run(&format!("{{ gzip < a.in; head -c {zeros} /dev/zero; }} > b.in.gz")).exits(0);
+        desk.run("umpire solve b.in.gz").exits(0).prints(SPARROW_ANSWERS);
+        desk.run("gzip < a.in >> b.in.gz; umpire solve b.in.gz").exits(2).says("other data follows the zeros");
+    }
+    desk.run("{ gzip < a.in; echo more text; } > b.in.gz; umpire solve b.in.gz").exits(2).says("cut short or damaged");
+}
+
+#[test]
+fn a_cut_archive_gives_the_verdict_of_every_case_before_the_cut() {
+    for (game, name) in [("sparrow", "b.in.gz"), ("tictactoe", "b.in.gz"), ("sparrow", "b.in.zst")] {
+        let desk = Desk::new();
+        let make = format!("umpire gen {game} --family uniform --count 3000");
+        let rows = desk.run(&format!("{make} -o {name} && umpire solve {name} --format csv")).exits(0).out;
+        let whole = std::fs::read(desk.path(name)).unwrap();
+        for length in [whole.len() / 2, whole.len() - 100, whole.len() - 1] {
+            desk.put(name, &whole[..length]);
+            if name.ends_with(".gz") {
+                desk.run("gzip -dc b.in.gz > recovered.in");
+            } else {
+                let mut text = Vec::new();
+                zstd::stream::copy_decode(&whole[..length], &mut text).unwrap_err();
+                desk.put("recovered.in", text);
+            }
+            // A line that the cut goes through is left out, because its last token may not be whole.
+            let recovered = desk.read("recovered.in");
+            desk.put("recovered.in", &recovered[..recovered.rfind('\n').unwrap() + 1]);
+            let expected = desk.run("umpire solve recovered.in --format csv").out;
+            assert!(expected.lines().count() > 500 && rows.starts_with(&expected));
+            desk.run(&format!("umpire solve {name} --format csv")).exits(2).says("cut short").prints(&expected);
         }
     }
 }
