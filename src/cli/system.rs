@@ -23,10 +23,15 @@ pub fn prepare() {
     flag::register(libc::SIGXFSZ, Arc::default()).ok();
     // By default glibc returns each chunk's buffer to the system, and the next one faults its pages in again.
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    // SAFETY: these calls only set thresholds of the allocator.
+    // SAFETY: these calls only set parameters of the allocator.
     unsafe {
         libc::mallopt(libc::M_MMAP_THRESHOLD, 4 << 20);
         libc::mallopt(libc::M_TRIM_THRESHOLD, 16 << 20);
+        // glibc gives threads heaps of their own, and each reserves 64 MiB of address space. Under `ulimit -v` they would
+        // leave none for the data, so they get an eighth of the limit at most.
+        if let Some(limit) = rustix::process::getrlimit(rustix::process::Resource::As).current {
+            libc::mallopt(libc::M_ARENA_MAX, (limit / (8 * (64 << 20))).clamp(1, 1024) as libc::c_int);
+        }
     }
 }
 

@@ -60,19 +60,38 @@ impl Engine {
     /// `work` on each item, on the workers. Results come in order, and only a few are held at a time.
     pub fn ordered_map<I: Send + 'static, T: Send + 'static>(
         &self,
-        mut items: impl Iterator<Item = I>,
+        items: impl Iterator<Item = I>,
+        work: impl Fn(I) -> T + Send + Sync + 'static,
+    ) -> impl Iterator<Item = T> {
+        self.ordered_map_within(usize::MAX, items.map(|item| (item, 0)), work)
+    }
+
+    /// Like [`Engine::ordered_map`], for items that each come with the most bytes that their work and result can take.
+    ///
+    /// The next item is taken only while those in flight come to less than `budget`. So they never take more than the
+    /// budget and one item, however many workers there are.
+    pub fn ordered_map_within<I: Send + 'static, T: Send + 'static>(
+        &self,
+        budget: usize,
+        mut items: impl Iterator<Item = (I, usize)>,
         work: impl Fn(I) -> T + Send + Sync + 'static,
     ) -> impl Iterator<Item = T> {
         let work = Arc::new(work);
         let mut promises = VecDeque::new();
+        let mut in_flight = 0;
         std::iter::from_fn(move || {
-            for item in items.by_ref().take(AHEAD_PER_THREAD * self.threads() - promises.len()) {
+            while promises.len() < AHEAD_PER_THREAD * self.threads()
+                && in_flight < budget
+                && let Some((item, bytes)) = items.next()
+            {
                 let (promise, result) = sync_channel(1);
                 let work = work.clone();
                 self.pool.spawn_fifo(move || _ = promise.send(work(item)));
-                promises.push_back(result);
+                promises.push_back((result, bytes));
+                in_flight += bytes;
             }
-            let promise = promises.pop_front()?;
+            let (promise, bytes) = promises.pop_front()?;
+            in_flight -= bytes;
             while !self.context(None).is_over() {
                 match promise.recv_timeout(PATIENCE) {
                     Err(RecvTimeoutError::Timeout) => {}
@@ -81,5 +100,23 @@ impl Engine {
             }
             None
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+
+    use super::*;
+
+    #[test]
+    fn the_items_in_flight_stop_at_the_budget_however_many_workers_there_are() {
+        let engine = Engine::new(16, 0).unwrap();
+        for (bytes, in_flight) in [(30, 4), (100, 1), (5000, 1), (0, 16 * AHEAD_PER_THREAD)] {
+            let taken = Cell::new(0);
+            let items = (0..200).map(|item| (item, bytes)).inspect(|_| taken.set(taken.get() + 1));
+            let results = engine.ordered_map_within(100, items, |item| item).map(|item| (item, taken.get()));
+            assert!(results.eq((0..200).map(|item| (item, (item + in_flight).min(200)))), "{bytes}");
+        }
     }
 }

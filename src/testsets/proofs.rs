@@ -5,13 +5,19 @@ use std::sync::Arc;
 
 use super::spool::Spool;
 use crate::game::{Context, Verdict};
-use crate::games::sparrow::certificate::{Established, MAX_LINE_BYTES, check, read_claim, write_claim};
+use crate::games::sparrow::certificate::{
+    Established, MAX_LINE_BYTES, MEMORY_PER_BYTE, check, read_claim, write_claim,
+};
 use crate::games::sparrow::rules::Deal;
 use crate::games::sparrow::search::solve;
 use crate::pipeline::{Case, Engine, Job, Opened, Worked};
 
-/// A worker takes about this many bytes of claims at once.
-const BATCH_BYTES: usize = 256 << 10;
+/// A worker takes lines that need about this much memory at once.
+const BATCH_BYTES: usize = 4 << 20;
+/// No more lines are read while those that are being checked may need this much memory.
+const IN_FLIGHT_BYTES: usize = 192 << 20;
+/// The memory that a line needs however short it is, most of it for the message about a false claim.
+const BYTES_PER_LINE: usize = 1 << 10;
 
 /// The job that writes each deal's claims.
 pub struct Prove;
@@ -84,17 +90,22 @@ pub fn check_all(engine: &Engine, mut claims: impl BufRead, deals: Arc<Spool>) -
         while bytes < BATCH_BYTES && !is_over {
             let mut line = Vec::new();
             let read = claims.by_ref().take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut line);
-            (number, bytes, is_over) = (number + 1, bytes + line.len(), !line.ends_with(b"\n"));
+            line.shrink_to_fit();
+            number += 1;
+            bytes += BYTES_PER_LINE + MEMORY_PER_BYTE * line.len();
+            is_over = !line.ends_with(b"\n");
             if read.is_err() || !line.trim_ascii().is_empty() || line.len() > MAX_LINE_BYTES {
                 lines.push((number, read.map(|_| line)));
             }
         }
-        (bytes > 0 || !lines.is_empty()).then_some(lines)
+        (bytes > 0).then_some((lines, bytes))
     });
     let rule = move |(number, line): (u64, io::Result<Vec<u8>>)| {
         (number, line.map_err(|error| format!("cannot read: {error}")).and_then(|line| check_line(&line, &deals)))
     };
-    engine.ordered_map(batches, move |lines| lines.into_iter().map(&rule).collect::<Vec<_>>()).flatten()
+    engine
+        .ordered_map_within(IN_FLIGHT_BYTES, batches, move |lines| lines.into_iter().map(&rule).collect::<Vec<_>>())
+        .flatten()
 }
 
 /// What the claims say of one case.

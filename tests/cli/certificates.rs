@@ -78,6 +78,7 @@ fn a_malformed_line_is_an_error_that_names_it() {
         (changed(r#""case":2"#, r#""case":5"#), "a.jsonl:2: there is no case 5"),
         (changed(r#""hints":[0]"#, r#""hints":[1]"#), "lemma 1: a hint is the place of an earlier lemma"),
         (changed(r#""seat":2"#, r#""seat":0"#), "`seat` is from 1 to 4"),
+        (changed(r#""holds":["Z","""#, r#""holds":["Z","Z""#), "`holds` is empty for the side's own seats"),
         (changed("A8", "D8"), "D8"),
         (changed("A8", &"A8 ".repeat(300)), "limit of 136 tiles"),
         (VERSION_1[..100].to_owned(), "a.jsonl:1: not a claim"),
@@ -91,6 +92,17 @@ fn a_malformed_line_is_an_error_that_names_it() {
 fn a_lemma_that_takes_too_long_is_an_error() {
     let hints = format!(r#""hints":[{}0,1,"#, "5,".repeat(1 << 20));
     verify(changed(r#""hints":[0,1,"#, &hints)).exits(2).says("case 4: lemma 11: checking takes over");
+}
+
+#[test]
+fn the_longest_lines_are_checked_in_bounded_memory_with_many_threads() {
+    let lemma = r#"{"seat":1,"drawn":0,"sets":[3,3,3,3],"hands":["","","",""],"hints":[]}"#;
+    let lemmas = vec![lemma; ((64 << 20) - 100) / (lemma.len() + 1)].join(",");
+    let line = format!(r#"{{"version":1,"case":1,"side":"bob","claim":"wins","draws":2,"lemmas":[{lemmas}]}}"#) + "\n";
+    let desk = Desk::with("a.in", DEALS);
+    desk.put("a.jsonl.zst", zstd::encode_all(line.as_bytes(), 1).unwrap().repeat(7));
+    let verified = desk.run("ulimit -v 1000000; umpire verify a.in a.jsonl.zst -j 16");
+    verified.exits(1).says("a.jsonl.zst:7: case 1: the claim does not hold");
 }
 
 #[test]

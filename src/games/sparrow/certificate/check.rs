@@ -50,19 +50,23 @@ pub fn check(claim: &Claim, deal: &Deal) -> Result<(), Refutation> {
     let Some(wall) = deal.wall().get(..claim.draws) else {
         return refuse(format!("the claim is for {} draws, but the wall has {}", claim.draws, deal.wall_len()));
     };
-    let (mut results, mut steps) = (Vec::new(), 0);
-    for (place, lemma) in claim.lemmas.iter().enumerate() {
-        let checker = Checker { claim, wall, hints: &lemma.hints, results: &results, steps: Cell::new(0) };
-        let result = checker.draw(lemma.positions);
-        steps += checker.steps.get();
-        if checker.steps.get() > MAX_STEPS.0 || steps > MAX_STEPS.1 {
+    let check_lemma = |place: usize, is_true: &[bool]| {
+        let lemma = &claim.lemmas[place];
+        let checker = Checker { claim, wall, hints: &lemma.hints, is_true, steps: Cell::new(0) };
+        (checker.draw(lemma.positions), checker.steps.get())
+    };
+    let (mut is_true, mut steps) = (Vec::new(), 0);
+    for place in 0..claim.lemmas.len() {
+        let (result, lemma_steps) = check_lemma(place, &is_true);
+        steps += lemma_steps;
+        if lemma_steps > MAX_STEPS.0 || steps > MAX_STEPS.1 {
             let cause = format!(
                 "lemma {place}: checking takes over {} steps for a lemma, or {} for a claim",
                 MAX_STEPS.0, MAX_STEPS.1
             );
             return Err(Refutation { cause, is_limit: true });
         }
-        results.push(result);
+        is_true.push(result.is_ok());
     }
     let hands = BySeat(deal.hands().map(Counts::from_iter));
     let start = Positions { seat: Seat::FIRST, drawn: 0, sets: BySeat([3; 4]), hands, holds: hands };
@@ -72,8 +76,12 @@ pub fn check(claim: &Claim, deal: &Deal) -> Result<(), Refutation> {
     if excess(claim, &claim.lemmas[place].positions, &start) != Some(None) {
         return refuse(format!("lemma {place}, the last, does not cover the deal"));
     }
-    while let Err(Failure { moves, end }) = &results[place] {
-        match *end {
+    if is_true[place] {
+        return Ok(());
+    }
+    // Keeping the moves of every false lemma would take much memory, so those that are to blame are played again.
+    while let (Err(Failure { moves, end }), _) = check_lemma(place, &is_true) {
+        match end {
             End::BadHint(hint) => place = hint,
             End::Because(cause) => {
                 let moves: String =
@@ -82,7 +90,7 @@ pub fn check(claim: &Claim, deal: &Deal) -> Result<(), Refutation> {
             }
         }
     }
-    Ok(())
+    refuse(format!("lemma {place} does not check"))
 }
 
 /// `Some(None)` if the lemma covers the positions. If it would but for one kind in one of the other side's hands, it is a near
@@ -107,8 +115,8 @@ struct Checker<'a> {
     /// The tiles that the claim may use.
     wall: &'a [Tile],
     hints: &'a [usize],
-    /// What came of the earlier lemmas.
-    results: &'a [Checked],
+    /// Whether each of the earlier lemmas checks.
+    is_true: &'a [bool],
     steps: Cell<u64>,
 }
 
@@ -204,7 +212,7 @@ impl Checker<'_> {
         let (mut escapes, mut end) = (positions.holds, End::Because("no hint covers the position"));
         for &hint in self.hints {
             let lemma = &self.claim.lemmas[hint].positions;
-            match (excess(self.claim, lemma, positions), self.results[hint].is_ok()) {
+            match (excess(self.claim, lemma, positions), self.is_true[hint]) {
                 (Some(None), true) => return Ok(()),
                 (Some(Some((seat, kind))), true) => {
                     escapes[seat].0[kind] = escapes[seat].0[kind].max(lemma.hands[seat].0[kind] + 1)

@@ -2,9 +2,11 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::io::Write;
 use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
+use serde::de::{SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{Certificate, Claim, Lemma, Positions};
 use crate::games::sparrow::rules::{BySeat, Counts, MAX_WALL, Seat, Side, Tile};
@@ -13,6 +15,11 @@ use crate::input::{Error, printable};
 const VERSION: u64 = 1;
 /// The longest line. It bounds the lemmas of a claim, and the memory that they take.
 pub const MAX_LINE_BYTES: usize = 64 << 20;
+/// The most memory that reading and checking a line takes for each of its bytes, the line itself included. The worst case
+/// is a line of the shortest lemmas: each takes about 50 bytes as text, and about 350 as a [`Lemma`] with its hints.
+pub const MEMORY_PER_BYTE: usize = 10;
+/// How much of the JSON parser's message is shown. The message may quote a string of any length.
+const MESSAGE_BYTES: usize = 200;
 /// The most tiles in one list: the whole deck.
 const MAX_TILES: usize = 136;
 
@@ -31,14 +38,13 @@ enum Kind {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Line<'a> {
+struct Line<Lemmas> {
     version: u64,
     case: u64,
     side: SideName,
     claim: Kind,
     draws: usize,
-    #[serde(borrow)]
-    lemmas: Vec<WrittenLemma<'a>>,
+    lemmas: Lemmas,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -55,6 +61,46 @@ struct WrittenLemma<'a> {
 
 fn are_empty(lists: &[Cow<'_, str>; 4]) -> bool {
     lists.iter().all(|list| list.is_empty())
+}
+
+/// The lemmas of a line. Each is converted as soon as it is parsed, so that the line is not held in a third form.
+#[derive(Default)]
+struct ReadLemmas {
+    lemmas: Vec<Lemma>,
+    /// What is wrong with the lemma after those, if one is malformed.
+    fault: Option<String>,
+}
+
+impl<'de> Deserialize<'de> for ReadLemmas {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_seq(Self::default())
+    }
+}
+
+impl<'de> Visitor<'de> for ReadLemmas {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a sequence")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Self, A::Error> {
+        while let Some(written) = list.next_element()? {
+            if self.fault.is_some() {
+                continue;
+            }
+            let place = self.lemmas.len();
+            // The list grows by an eighth, because doubling it could reserve hundreds of megabytes that are never used.
+            if place == self.lemmas.capacity() {
+                self.lemmas.reserve_exact(place / 8 + 8);
+            }
+            match read_lemma(place, written) {
+                Ok(lemma) => self.lemmas.push(lemma),
+                Err(cause) => self.fault = Some(cause),
+            }
+        }
+        Ok(self)
+    }
 }
 
 /// Appends a claim about a case, as one line.
@@ -80,7 +126,7 @@ pub fn write_claim(case: u64, claim: &Claim, out: &mut Vec<u8>) {
         side,
         claim: kind,
         draws: claim.draws,
-        lemmas: claim.lemmas.iter().map(written).collect(),
+        lemmas: claim.lemmas.iter().map(written).collect::<Vec<_>>(),
     };
     serde_json::to_writer(&mut *out, &line).expect("writing to memory cannot fail");
     out.push(b'\n');
@@ -95,7 +141,7 @@ pub fn read_claim(text: &[u8]) -> Result<(u64, Claim), String> {
     if text.len() > MAX_LINE_BYTES {
         return Err(format!("the line is over the limit of {} MiB", MAX_LINE_BYTES >> 20));
     }
-    let parsed = serde_json::from_slice::<Line<'_>>(text);
+    let parsed = serde_json::from_slice::<Line<ReadLemmas>>(text).map_err(|error| not_a_claim(&error));
     // Another version may have other fields, and is the cause to name.
     let version = parsed.as_ref().map_or_else(
         |_| serde_json::from_slice(text).map_or(VERSION, |line: Versioned| line.version),
@@ -104,21 +150,30 @@ pub fn read_claim(text: &[u8]) -> Result<(u64, Claim), String> {
     if version != VERSION {
         return Err(format!("this is version {version} of the format, and umpire reads version {VERSION}"));
     }
-    let line = parsed.map_err(|error| {
-        format!(
-            "not a claim: {}",
-            printable(error.to_string().replace(" line 1 column", " column").chars().take(200).collect::<String>())
-        )
-    })?;
+    let line = parsed?;
     let side = if matches!(line.side, SideName::Alice) { Side::Alice } else { Side::Bob };
-    let read = |(place, lemma)| {
-        read_lemma(place, lemma, side).map_err(|cause| format!("case {}: lemma {place}: {cause}", line.case))
+    let ReadLemmas { lemmas, fault } = line.lemmas;
+    // `side` may come after the lemmas in the line, so this rule is checked last.
+    let holds_own = |lemma: &Lemma| side.seats().iter().any(|&seat| lemma.positions.holds[seat].size() > 0);
+    let (place, cause) = match (lemmas.iter().position(holds_own), &fault) {
+        (Some(place), _) => (place, "`holds` is empty for the side's own seats"),
+        (None, Some(cause)) => (lemmas.len(), cause.as_str()),
+        (None, None) => {
+            return Ok((line.case, Claim { side, wins: matches!(line.claim, Kind::Wins), draws: line.draws, lemmas }));
+        }
     };
-    let lemmas = line.lemmas.into_iter().enumerate().map(read).collect::<Result<_, _>>()?;
-    Ok((line.case, Claim { side, wins: matches!(line.claim, Kind::Wins), draws: line.draws, lemmas }))
+    Err(format!("case {}: lemma {place}: {cause}", line.case))
 }
 
-fn read_lemma(place: usize, lemma: WrittenLemma<'_>, side: Side) -> Result<Lemma, String> {
+fn not_a_claim(error: &serde_json::Error) -> String {
+    let mut start = std::io::Cursor::new([0; MESSAGE_BYTES]);
+    // The write fails once the buffer is full, which cuts the message short without copying all of it.
+    write!(start, "{error}").ok();
+    let message = String::from_utf8_lossy(&start.get_ref()[..start.position() as usize]);
+    format!("not a claim: {}", printable(message.replace(" line 1 column", " column")))
+}
+
+fn read_lemma(place: usize, lemma: WrittenLemma<'_>) -> Result<Lemma, String> {
     let counts = |lists: &[Cow<'_, str>; 4]| {
         let mut all = [Counts::from_iter([]); 4];
         for (counts, list) in all.iter_mut().zip(lists) {
@@ -143,10 +198,6 @@ fn read_lemma(place: usize, lemma: WrittenLemma<'_>, side: Side) -> Result<Lemma
         (lemma.drawn > MAX_WALL, "`drawn` is at most 96"),
         (lemma.sets.iter().any(|&sets| sets > 3), "`sets` are at most 3"),
         (lemma.hints.iter().any(|&hint| hint >= place), "a hint is the place of an earlier lemma"),
-        (
-            side.seats().iter().any(|&seat| positions.holds[seat].size() > 0),
-            "`holds` is empty for the side's own seats",
-        ),
     ];
     faults
         .into_iter()

@@ -6,7 +6,7 @@ mod json;
 
 pub use check::check;
 #[cfg(feature = "json")]
-pub use json::{MAX_LINE_BYTES, read_claim, write_claim};
+pub use json::{MAX_LINE_BYTES, MEMORY_PER_BYTE, read_claim, write_claim};
 
 use super::rules::{BySeat, Counts, Deal, Seat, Side};
 use crate::game::Verdict;
