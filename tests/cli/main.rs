@@ -25,6 +25,7 @@ mod resume;
 mod saved_files;
 mod scale;
 mod signals;
+mod slurm;
 mod solve;
 mod stress;
 mod support;
