@@ -5,8 +5,8 @@ use std::io::Cursor;
 
 use criterion::{Criterion, Throughput};
 use umpire::internals::{
-    Audit, Context, Dice, Engine, Event, Family, Format, GAMES, Game, Generator, Input, Layout, Misreadings, Plan,
-    Preceding, Recipe, Run, Solve, Source, Tape, Title, Tokens,
+    Audit, Context, Dice, Engine, Event, Family, Format, GAMES, Game, Generator, Input, Misreadings, Plan, Preceding,
+    Recipe, RowLayout, Run, Solve, Source, Tape, Title, Tokens,
 };
 
 struct Workload {
@@ -73,7 +73,7 @@ fn stages(criterion: &mut Criterion) {
 
         for (label, format) in [("pipeline", Format::Judge), ("pipeline-csv", Format::Csv)] {
             let whole = || -> u64 {
-                let job = Solve { layout: Layout { format, ..Layout::default() }, ..Solve::default() };
+                let job = Solve { layout: RowLayout { format, ..RowLayout::default() }, ..Solve::default() };
                 let run = Run::start(&engine, input(&text), Plan { games: GAMES, ..Plan::default() }, job).unwrap();
                 run.map(|event| if let Event::Cases(solved) = event { solved.tally.total() } else { 0 }).sum()
             };

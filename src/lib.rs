@@ -45,11 +45,11 @@ mod api;
 mod cache;
 #[cfg(feature = "cli")]
 mod cli;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 mod files;
-mod game;
+mod game_core;
 mod games;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 mod grading;
 mod input;
 mod pipeline;
@@ -57,18 +57,20 @@ mod pipeline;
 mod profiling;
 #[cfg(all(test, feature = "cli"))]
 mod properties;
-#[cfg(feature = "cli")]
-mod report;
+#[cfg(feature = "tools")]
+mod results;
+#[cfg(feature = "tools")]
+mod storage;
 #[cfg(test)]
 mod testing;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 mod testsets;
 
 pub use api::{Cases, DealFamily, Evaluation, Options, Outcome, Solver, cases, evaluate};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as run_command;
-pub use game::Verdict;
+pub use game_core::{Cancel, Verdict};
 pub use games::sparrow::certificate::Certificate;
 pub use games::sparrow::explain::best_play::Value;
 pub use games::sparrow::explain::position::{Move, Position};
@@ -81,11 +83,11 @@ pub use input::{Error, ErrorKind};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod internals {
-    pub use crate::game::{Context, Dice, Family, Game, Misreadings, Preceding, Strict};
+    pub use crate::game_core::{Context, Dice, Family, Game, Misreadings, Preceding, Strict};
     pub use crate::games::GAMES;
     pub use crate::input::title::Title;
     pub use crate::input::{Access, Source, Tape, Tokens};
-    pub use crate::pipeline::{Case, Engine, Event, Input, Job, Opened, Plan, Run, Worked};
-    pub use crate::report::{Format, Layout, Solve};
+    pub use crate::pipeline::{Engine, Event, FramedCase, Input, Job, Opened, Plan, Run, Worked};
+    pub use crate::results::{Format, RowLayout, Solve};
     pub use crate::testsets::{Audit, Generator, Recipe};
 }

@@ -19,7 +19,7 @@ impl Job for Parse {
     type Item = String;
     type Output = Vec<String>;
 
-    fn case(&self, case: &Case<'_>, _: &mut Context<'_>) -> Option<String> {
+    fn case(&self, case: &FramedCase<'_>, _: &mut Context<'_>) -> Option<String> {
         case.file.game.is_sound(case.record).then(|| format!("{} {:?}", case.number, case.record))
     }
 

@@ -4,9 +4,9 @@ use std::fmt;
 use std::io::Read;
 
 use super::options::Options;
-use crate::game::{Context, Verdict};
+use crate::game_core::{Context, Verdict};
 use crate::input::{Error, Source};
-use crate::pipeline::{Case, Engine, Event, Input, Job, Opened, Run, Worked};
+use crate::pipeline::{Event, FramedCase, Input, Job, Opened, Run, Worked};
 
 /// The result of one case of an input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,7 +26,7 @@ impl Job for Evaluate {
     type Item = Outcome;
     type Output = Vec<Outcome>;
 
-    fn case(&self, case: &Case<'_>, context: &mut Context<'_>) -> Option<Outcome> {
+    fn case(&self, case: &FramedCase<'_>, context: &mut Context<'_>) -> Option<Outcome> {
         context.details = true;
         let answer = case.file.game.solve(case.record, context)?;
         Some(Outcome { case: case.number, verdict: answer.verdict, winning_move: answer.winning_move.map(u32::from) })
@@ -42,7 +42,7 @@ impl Job for Evaluate {
 /// # Errors
 /// If the threads or the cache cannot be set up. Faults of the input come from the iterator.
 pub fn evaluate(reader: impl Read + Send + 'static, options: &Options) -> Result<Evaluation, Error> {
-    let engine = Engine::new(options.threads, options.cache_bytes())?;
+    let engine = options.engine()?;
     let input = Input { name: None, source: Source::Reader(Box::new(reader)) };
     let run = Run::start(&engine, vec![input], options.plan(), Evaluate)?;
     Ok(Evaluation { run, outcomes: Vec::new().into_iter(), warnings: Vec::new() })

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::game::{Dice, purpose};
+use crate::game_core::{Dice, purpose};
 use crate::games::sparrow::generate::stable as deals;
 use crate::games::sparrow::rules::{Deal, MAX_WALL};
 use crate::games::tictactoe::generate::stable as cubes;

@@ -1,9 +1,12 @@
 //! The settings that the library's calls share.
 
+use std::sync::Arc;
 use std::time::Duration;
 
+use crate::game_core::Cancel;
 use crate::games::{GAMES, Problem};
-use crate::pipeline::Plan;
+use crate::input::Error;
+use crate::pipeline::{Engine, Plan};
 
 /// Settings for a [`Solver`](crate::Solver), for [`evaluate`](crate::evaluate) or for [`cases`](crate::cases).
 /// Start from the default and change what you need.
@@ -20,11 +23,20 @@ pub struct Options {
     pub problem: Option<Problem>,
     /// Whether reading goes on after a bad case, where the next can be found for certain.
     pub keep_going: bool,
+    /// A flag with which another thread can stop the call. By default there is none.
+    pub cancel: Option<Cancel>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { threads: 0, cache_mib: 64, timeout: Some(Duration::from_secs(10)), problem: None, keep_going: false }
+        Self {
+            threads: 0,
+            cache_mib: 64,
+            timeout: Some(Duration::from_secs(10)),
+            problem: None,
+            keep_going: false,
+            cancel: None,
+        }
     }
 }
 
@@ -37,6 +49,10 @@ impl Options {
             timeout: self.timeout,
             ..Plan::default()
         }
+    }
+
+    pub(super) fn engine(&self) -> Result<Arc<Engine>, Error> {
+        Engine::until(self.cancel.clone().unwrap_or_default(), self.threads, self.cache_bytes())
     }
 
     pub(super) fn cache_bytes(&self) -> usize {

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::options::Options;
 use crate::cache::Cache;
-use crate::game::{Context, Verdict};
+use crate::game_core::{Context, Verdict};
 use crate::games::sparrow::certificate::Certificate;
 use crate::games::sparrow::explain::best_play::{Valuation, Value, best_play, values};
 use crate::games::sparrow::explain::position::{Move, Position};

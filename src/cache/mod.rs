@@ -248,7 +248,7 @@ mod tests {
     #[test]
     fn room_that_is_given_out_again_never_answers_for_its_old_key() {
         let cache = Cache::new(MAX_ROWS / ROWS_PER_ENTRY * BYTES_PER_ENTRY).unwrap();
-        let (lease, dice) = (&mut cache.lease().unwrap(), &mut crate::game::Dice::new(1, 0, 0));
+        let (lease, dice) = (&mut cache.lease().unwrap(), &mut crate::game_core::Dice::new(1, 0, 0));
         let mut hits = 0;
         for _ in 0..50_000 {
             let [stored, asked] = [(); 2].map(|()| dice.below(300) as u64 >> dice.below(8));

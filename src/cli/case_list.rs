@@ -8,7 +8,7 @@ use super::files::inputs::Test;
 use super::{Failure, flags};
 use crate::input::{decoded, printable};
 use crate::pipeline::{Event, Selection};
-use crate::report::count_of;
+use crate::results::count_of;
 
 /// Some of a file's cases.
 #[derive(clap::Args)]

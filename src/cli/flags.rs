@@ -11,7 +11,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use super::terminal::console::{Mode, say, show};
 use super::{Failure, system};
 use crate::Options;
-use crate::game::{Game, Misreadings};
+use crate::game_core::{Game, Misreadings};
 use crate::games::GAMES;
 use crate::input::Access;
 use crate::input::archive::plain_path;
@@ -27,7 +27,7 @@ pub fn cores() -> usize {
 
 /// How inputs are read.
 #[derive(clap::Args)]
-pub struct Reading {
+pub struct ReadingFlags {
     /// The game of the input [default: detected]
     #[arg(long, value_parser = game())]
     pub game: Option<&'static dyn Game>,
@@ -36,7 +36,7 @@ pub struct Reading {
     pub no_mmap: bool,
 }
 
-impl Reading {
+impl ReadingFlags {
     pub fn plan(&self) -> Plan {
         Plan {
             games: GAMES,
@@ -49,7 +49,7 @@ impl Reading {
 
 /// The workers.
 #[derive(clap::Args)]
-pub struct Workers {
+pub struct WorkerFlags {
     /// Worker threads [default: all cores]
     #[arg(short = 'j', long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
     pub jobs: Option<u16>,
@@ -58,14 +58,14 @@ pub struct Workers {
     pub progress: Mode,
 }
 
-impl Workers {
+impl WorkerFlags {
     /// How many things to do at once.
     pub fn count(&self) -> usize {
         self.jobs.map_or_else(cores, usize::from)
     }
 
     fn with_cache(&self, bytes: usize) -> Result<Arc<Engine>, Failure> {
-        Ok(Engine::until(Some(system::cancel_flag()), self.count().min(THREADS_PER_CORE * cores()), bytes)?)
+        Ok(Engine::until(system::cancel_flag(), self.count().min(THREADS_PER_CORE * cores()), bytes)?)
     }
 
     /// Workers without a cache.
@@ -76,9 +76,9 @@ impl Workers {
 
 /// The workers, and the limits of the search.
 #[derive(clap::Args)]
-pub struct Solving {
+pub struct SolvingFlags {
     #[command(flatten)]
-    pub workers: Workers,
+    pub workers: WorkerFlags,
     /// Size of the transposition cache in MiB; 0 turns it off
     #[arg(long, value_name = "N", default_value_t = Options::default().cache_mib)]
     pub cache_mb: usize,
@@ -87,7 +87,7 @@ pub struct Solving {
     pub solve_timeout: Duration,
 }
 
-impl Solving {
+impl SolvingFlags {
     pub fn engine(&self) -> Result<Arc<Engine>, Failure> {
         self.workers.with_cache(self.cache_mb.saturating_mul(1 << 20))
     }
@@ -99,7 +99,7 @@ impl Solving {
 
 /// Where results go.
 #[derive(clap::Args)]
-pub struct Destination {
+pub struct OutputFlags {
     /// Write the results to FILE, which is replaced only once they are complete
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
@@ -108,9 +108,9 @@ pub struct Destination {
     pub force: bool,
 }
 
-impl Destination {
+impl OutputFlags {
     /// Warns if the extension of `-o` promises another format than this one.
-    pub fn expect(&self, format: impl clap::ValueEnum) {
+    pub fn warn_if_extension_differs(&self, format: impl clap::ValueEnum) {
         let Some((path, format)) = self.output.as_deref().zip(format.to_possible_value()) else { return };
         let extension = plain_path(path).extension().unwrap_or_default().to_ascii_lowercase();
         if ["csv", "jsonl", "html"].iter().any(|&known| extension == known) && extension != format.get_name() {

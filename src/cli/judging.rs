@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::files::inputs::Test;
-use super::flags::{Reading, Solving};
+use super::flags::{ReadingFlags, SolvingFlags};
 use super::session::Session;
 use super::terminal::console::say;
 use super::{Exit, Failure, flags, system};
@@ -18,8 +18,8 @@ use crate::grading::{
 };
 use crate::input::{decoded, printable};
 use crate::pipeline::{Engine, Event, Plan};
-use crate::report::count_of;
-use crate::testsets::Spill;
+use crate::results::count_of;
+use crate::storage::Spill;
 
 /// The first argument that makes umpire a launcher of graded programs.
 const LAUNCH: &str = "--launch-in";
@@ -152,8 +152,8 @@ pub fn load(
     tests: &[Test],
     room: u64,
     engine: &std::sync::Arc<Engine>,
-    reading: &Reading,
-    solving: &Solving,
+    reading: &ReadingFlags,
+    solving: &SolvingFlags,
 ) -> Result<Sheets, Failure> {
     let (plan, mut sheets) = (Plan { timeout: solving.timeout(), ..reading.plan() }, Sheets::with_room(room));
     let mut session = Session::start(engine, tests, plan, sheets.job(), solving.workers.progress)?;

@@ -11,7 +11,7 @@ use super::{Failure, system};
 use crate::pipeline::{Engine, Event, Job, Plan, Rejection, Run, Selection};
 
 /// How long a signal may wait to be noticed.
-const PATIENCE: Duration = Duration::from_millis(20);
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
 pub struct Session<T> {
     run: Run<T>,
@@ -61,7 +61,7 @@ impl<T: Send + 'static> Session<T> {
             if system::check_signals().is_err() {
                 self.run.stop();
             }
-            match self.run.poll(PATIENCE) {
+            match self.run.poll(POLL_INTERVAL) {
                 Poll::Ready(Some(event)) => {
                     match &event {
                         Event::Begin(file) if self.trusts_header => {

@@ -8,6 +8,7 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::flag;
 
 use super::Failure;
+use crate::game_core::Cancel;
 use crate::input::is_mapped_input;
 
 const SAME_REQUEST_MILLIS: u64 = 1000;
@@ -46,7 +47,7 @@ fn catch_bus_errors() {
     }
 }
 
-/// Reading a mapped page that truncation has removed raises a bus error. A page of zeros takes its place. Zeros are no
+/// ReadingFlags a mapped page that truncation has removed raises a bus error. A page of zeros takes its place. Zeros are no
 /// token, so the run stops at a fault, and the file's length then shows the real cause.
 extern "C" fn on_bus_error(signal: libc::c_int, info: *mut libc::siginfo_t, _: *mut libc::c_void) {
     let size = PAGE_BYTES.load(Ordering::Relaxed);
@@ -99,8 +100,8 @@ pub fn expect_children() {
 }
 
 /// Is set once a deferred signal has come, after [`check_signals`] has begun to say so.
-pub fn cancel_flag() -> &'static AtomicBool {
-    &CANCEL
+pub fn cancel_flag() -> Cancel {
+    Cancel(CANCEL.clone())
 }
 
 /// An error once a deferred signal has come.
@@ -124,7 +125,7 @@ mod tests {
         file.set_len(0).unwrap();
         let fault = move || {
             super::catch_bus_errors();
-            // SAFETY: the address is mapped. Reading it raises the bus error that is being tested.
+            // SAFETY: the address is mapped. ReadingFlags it raises the bus error that is being tested.
             unsafe { other.as_ptr().read_volatile() };
             Ok(())
         };

@@ -7,7 +7,7 @@ use std::os::fd::AsFd;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use super::{Target, real_path};
+use super::{WriteTarget, real_path};
 use crate::input::show;
 
 /// The identity of a regular file or a folder, which is the same under every name that leads to it.
@@ -59,7 +59,7 @@ impl Footprint {
     }
 
     /// Reserves `path` for `writer`, which is how messages name the flag or the input that the file is written for.
-    pub fn target(&mut self, path: &Path, writer: &str) -> io::Result<Target> {
+    pub fn target(&mut self, path: &Path, writer: &str) -> io::Result<WriteTarget> {
         let real = real_path(path);
         if path.is_file() {
             let file = FileId::at(path);
@@ -75,7 +75,7 @@ impl Footprint {
         {
             return Err(clash(writer, &other, path));
         }
-        Ok(Target::new(path))
+        Ok(WriteTarget::new(path))
     }
 
     /// Reserves standard output, which the shell may have pointed at a file.

@@ -1,6 +1,6 @@
 //! Writing files without harming the user's own.
 //!
-//! A command lists what it reads in a [`Footprint`]. It then asks the footprint for a [`Target`] for each file that it
+//! A command lists what it reads in a [`Footprint`]. It then asks the footprint for a [`WriteTarget`] for each file that it
 //! writes, and only a target can be written. An [`OwnedFolder`] also remembers which files in a folder umpire wrote.
 
 mod footprint;
@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 pub use footprint::{FileId, Footprint};
 pub use owned_folder::OwnedFolder;
-pub use target::{Target, copy_permissions};
+pub use target::{WriteTarget, copy_permissions};
 
 /// The folder that holds `path`.
 pub fn folder_of(path: &Path) -> &Path {

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
-use super::{Footprint, Target, folder_of, hash_of};
+use super::{Footprint, WriteTarget, folder_of, hash_of};
 use crate::input::{failed_to, show};
 
 const RECORD_NAME: &str = ".umpire-written";
@@ -31,10 +31,10 @@ pub struct OwnedFolder {
     flag: &'static str,
     /// It lists only the files that are still as umpire wrote them.
     record: Record,
-    record_target: Target,
+    record_target: WriteTarget,
     /// The next record's temporary file. Its lock keeps other runs out of the folder.
     lock: Option<NamedTempFile>,
-    reserved: BTreeMap<String, Target>,
+    reserved: BTreeMap<String, WriteTarget>,
 }
 
 impl OwnedFolder {

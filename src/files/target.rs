@@ -13,9 +13,9 @@ use crate::input::failed_to;
 
 /// A path that a [`Footprint`](super::Footprint) has cleared for writing.
 #[derive(Clone)]
-pub struct Target(PathBuf);
+pub struct WriteTarget(PathBuf);
 
-impl Target {
+impl WriteTarget {
     pub(super) fn new(path: &Path) -> Self {
         Self(path.to_owned())
     }

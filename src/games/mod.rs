@@ -6,7 +6,7 @@ pub mod tictactoe;
 use sparrow::rules::Deal;
 use tictactoe::rules::CubeGame;
 
-use crate::game::Game;
+use crate::game_core::Game;
 
 /// Every game. An input that looks like none is read as the first.
 pub static GAMES: &[&dyn Game] = &[&sparrow::Sparrow, &tictactoe::TicTacToe];

@@ -8,7 +8,7 @@ use super::marking::marks::{Marks, Score};
 use super::marking::status::{Mark, Status};
 use super::process::execution::Execution;
 use super::sheets::Sheets;
-use crate::game::Verdict;
+use crate::game_core::Verdict;
 
 /// The first run that a submission failed.
 pub struct Evidence {

@@ -11,7 +11,7 @@ use super::process::limits::Limits;
 use super::process::runner::Runner;
 use super::sheets::Sheet;
 use super::submissions::program::Program;
-use crate::game::Game;
+use crate::game_core::Game;
 
 /// Without a stated limit, a run may write this much, and this many bytes for each case.
 const OUTPUT_ALLOWANCE: (u64, u64) = (8 << 20, 64);

@@ -9,12 +9,12 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use strum::VariantArray;
 
-use crate::game::{Context, Game, Verdict};
+use crate::game_core::{Context, Game, Verdict};
 use crate::games::GAMES;
 use crate::input::{Access, Chunk, Tape, archive, failed_to, stream};
-use crate::pipeline::{Case, Event, Job, Opened, Plan, Records, Worked};
-use crate::report::Listed;
-use crate::testsets::{Spill, Spool};
+use crate::pipeline::{Event, FramedCase, Job, Opened, Plan, Records, Worked};
+use crate::results::Listed;
+use crate::storage::{Spill, Spool};
 
 /// The job that solves each case, and keeps its record for as long as those are wanted.
 pub struct SolveAndKeep(Arc<AtomicBool>);
@@ -24,7 +24,7 @@ impl Job for SolveAndKeep {
     type Output = Solved;
 
     #[inline]
-    fn case(&self, case: &Case<'_>, context: &mut Context<'_>) -> Option<Self::Item> {
+    fn case(&self, case: &FramedCase<'_>, context: &mut Context<'_>) -> Option<Self::Item> {
         Some((case.file.game.solve(case.record, context)?.verdict, self.0.load(Relaxed).then(|| case.record.into())))
     }
 

@@ -11,6 +11,8 @@ pub enum ErrorKind {
     Invalid,
     /// The input could not be read, or the system refused a resource.
     Io,
+    /// The call was stopped through its [`Cancel`](crate::Cancel).
+    Cancelled,
 }
 
 /// A position in a text, with the part of its line that surrounds it.
@@ -75,6 +77,12 @@ impl Error {
     pub(crate) fn io(doing: &str, error: &io::Error) -> Self {
         let mut this = Self::invalid(None, format!("{doing}: {error}"));
         this.0.kind = ErrorKind::Io;
+        this
+    }
+
+    pub(crate) fn cancelled() -> Self {
+        let mut this = Self::invalid(None, "it was cancelled");
+        this.0.kind = ErrorKind::Cancelled;
         this
     }
 

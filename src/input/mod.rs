@@ -3,7 +3,7 @@
 //! Nothing here knows a game. Input is cut into chunks, each chunk is scanned once into one-byte [`code`]s, and a
 //! [`Tape`] lets a game's framer look at those as one sequence.
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub mod archive;
 mod chunk;
 pub mod code;

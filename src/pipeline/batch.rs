@@ -10,9 +10,9 @@ use std::time::{Duration, Instant};
 use super::engine::Engine;
 use super::event::{Event, Opened, Progress, Rejection};
 use super::gate::{EVENT_BYTES, Gate};
-use super::job::{Case, Job, Worked};
+use super::job::{FramedCase, Job, Worked};
 use super::plan::Plan;
-use crate::game::Context;
+use crate::game_core::Context;
 use crate::input::Span;
 
 /// The time that the cases of a batch share. A case that is still open after it gets a batch of its own, and the rest
@@ -48,7 +48,7 @@ pub(super) struct Batch {
     pub(super) span: Span,
     /// The number of the first case.
     pub(super) first: u64,
-    /// Its [row](Case::row).
+    /// Its [row](FramedCase::row).
     pub(super) row: u64,
     pub(super) cases: u64,
 }
@@ -100,7 +100,8 @@ impl Batch {
             }
             let record = self.record(offset, run);
             let row = self.row + (number - self.first);
-            let case = Case { file: &self.file, number, row, record: &record, shares_time, batch: &self.span, offset };
+            let case =
+                FramedCase { file: &self.file, number, row, record: &record, shares_time, batch: &self.span, offset };
             let Some(item) = job.case(&case, &mut context) else {
                 rest.push(self.reject(shared, number, offset, record.len()));
                 break;

@@ -3,18 +3,17 @@
 use std::collections::VecDeque;
 use std::num::NonZeroUsize;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use std::sync::mpsc::{RecvTimeoutError, sync_channel};
 use std::time::Duration;
 
 use crate::cache::Cache;
-use crate::game::Context;
+use crate::game_core::{Cancel, Context};
 use crate::input::Error;
 
 /// Results that [`Engine::ordered_map`] makes ahead of the caller, for each worker.
 const AHEAD_PER_THREAD: usize = 3;
 /// How long a wait for one of them may miss that the engine is cancelled.
-const PATIENCE: Duration = Duration::from_millis(20);
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
 /// More threads than this are a slip of the finger.
 const MAX_THREADS: usize = 4096;
 
@@ -22,23 +21,28 @@ const MAX_THREADS: usize = 4096;
 pub struct Engine {
     pub(super) pool: rayon::ThreadPool,
     cache: Cache,
-    cancel: Option<&'static AtomicBool>,
+    cancel: Cancel,
 }
 
 impl Engine {
     /// Starts `threads` workers, or one for each core if that is 0.
     pub fn new(threads: usize, cache_bytes: usize) -> Result<Arc<Self>, Error> {
-        Self::until(None, threads, cache_bytes)
+        Self::until(Cancel::new(), threads, cache_bytes)
     }
 
     /// The same, with a flag that ends every search and every [`Engine::ordered_map`] early.
-    pub fn until(cancel: Option<&'static AtomicBool>, threads: usize, cache_bytes: usize) -> Result<Arc<Self>, Error> {
+    pub fn until(cancel: Cancel, threads: usize, cache_bytes: usize) -> Result<Arc<Self>, Error> {
         let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
         let threads = if threads == 0 { cores() } else { threads.min(MAX_THREADS) };
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
         let pool =
             pool.map_err(|error| Error::io(&format!("cannot start {threads} threads"), &std::io::Error::other(error)))?;
         Ok(Arc::new(Self { pool, cache: Cache::new(cache_bytes)?, cancel }))
+    }
+
+    /// The flag that stops this engine's work.
+    pub fn cancel(&self) -> &Cancel {
+        &self.cancel
     }
 
     /// The number of workers.
@@ -54,7 +58,7 @@ impl Engine {
     /// A context with the shared cache, for a search that starts now.
     pub fn context(&self, timeout: Option<Duration>) -> Context<'_> {
         let deadline = timeout.and_then(|timeout| std::time::Instant::now().checked_add(timeout));
-        Context { cache: Some(&self.cache), deadline, cancel: self.cancel, ..Context::default() }
+        Context { cache: Some(&self.cache), deadline, cancel: Some(&self.cancel.0), ..Context::default() }
     }
 
     /// `work` on each item, on the workers. Results come in order, and only a few are held at a time.
@@ -93,7 +97,7 @@ impl Engine {
             let (promise, bytes) = promises.pop_front()?;
             in_flight -= bytes;
             while !self.context(None).is_over() {
-                match promise.recv_timeout(PATIENCE) {
+                match promise.recv_timeout(POLL_INTERVAL) {
                     Err(RecvTimeoutError::Timeout) => {}
                     result => return result.ok(),
                 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
-use crate::game::Game;
+use crate::game_core::Game;
 use crate::input::{Error, Span, TruncationCheck};
 
 /// An input whose game is known.

@@ -3,13 +3,13 @@
 use std::time::{Duration, Instant};
 
 use super::event::Opened;
-#[cfg(feature = "cli")]
-use crate::game::Preceding;
-use crate::game::{Context, Effort};
+#[cfg(feature = "tools")]
+use crate::game_core::Preceding;
+use crate::game_core::{Context, Effort};
 use crate::input::{Place, Span};
 
 /// One framed case.
-pub struct Case<'a> {
+pub struct FramedCase<'a> {
     /// Its input.
     pub file: &'a Opened,
     /// Its number in that input, from 1.
@@ -24,14 +24,14 @@ pub struct Case<'a> {
     pub(super) offset: usize,
 }
 
-impl Case<'_> {
+impl FramedCase<'_> {
     /// Where the case starts.
     pub fn place(&self) -> Option<Place> {
         self.batch.place(self.offset)
     }
 
     /// What comes before the case in its input.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "tools")]
     pub fn preceding(&self) -> Preceding {
         Preceding { cases: self.number - 1, tokens: self.batch.start() + self.offset as u64 - self.file.first_token }
     }
@@ -46,7 +46,7 @@ impl Case<'_> {
 
 /// What came of some consecutive cases.
 pub struct Worked<T> {
-    /// The [number](Case::number) of the first.
+    /// The [number](FramedCase::number) of the first.
     pub first: u64,
     /// One for each case.
     pub items: Vec<T>,
@@ -75,7 +75,7 @@ pub trait Job: Send + Sync + 'static {
     type Output: Send + 'static;
 
     /// Works on one case. `None` if its record breaks the rules.
-    fn case(&self, case: &Case<'_>, context: &mut Context<'_>) -> Option<Self::Item>;
+    fn case(&self, case: &FramedCase<'_>, context: &mut Context<'_>) -> Option<Self::Item>;
 
     /// A batch's output, and about how many bytes it holds.
     fn finish(&self, file: &Opened, worked: Worked<Self::Item>) -> (Self::Output, usize);
@@ -88,7 +88,7 @@ impl Job for Nothing {
     type Item = ();
     type Output = ();
 
-    fn case(&self, _: &Case<'_>, _: &mut Context<'_>) -> Option<()> {
+    fn case(&self, _: &FramedCase<'_>, _: &mut Context<'_>) -> Option<()> {
         Some(())
     }
 

@@ -24,7 +24,7 @@ mod selection;
 
 pub use engine::Engine;
 pub use event::{Event, Opened, Progress, Rejection};
-pub use job::{Case, Job, Nothing, Worked};
+pub use job::{FramedCase, Job, Nothing, Worked};
 pub use plan::{Input, Plan};
 pub use records::Records;
 pub use run::Run;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::selection::Selection;
-use crate::game::{Game, Method, Strict};
+use crate::game_core::{Game, Method, Strict};
 use crate::input::{Access, Source};
 
 /// One thing to read.

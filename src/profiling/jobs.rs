@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use hdrhistogram::Histogram;
 
-use crate::game::Context;
-use crate::pipeline::{Case, Job, Opened, Worked};
+use crate::game_core::Context;
+use crate::pipeline::{FramedCase, Job, Opened, Worked};
 
 /// The slowest cases that are named.
 const SLOWEST: usize = 5;
@@ -26,7 +26,7 @@ impl<J: Job> Job for Clocked<J> {
     type Item = J::Item;
     type Output = Lap<J::Output>;
 
-    fn case(&self, case: &Case<'_>, context: &mut Context<'_>) -> Option<J::Item> {
+    fn case(&self, case: &FramedCase<'_>, context: &mut Context<'_>) -> Option<J::Item> {
         self.0.case(case, context)
     }
 
@@ -44,7 +44,7 @@ impl Job for Parse {
     type Item = ();
     type Output = Vec<()>;
 
-    fn case(&self, case: &Case<'_>, _: &mut Context<'_>) -> Option<()> {
+    fn case(&self, case: &FramedCase<'_>, _: &mut Context<'_>) -> Option<()> {
         case.file.game.is_sound(case.record).then_some(())
     }
 
@@ -60,7 +60,7 @@ impl Job for EachCase {
     type Item = (u64, Duration);
     type Output = Vec<Self::Item>;
 
-    fn case(&self, case: &Case<'_>, context: &mut Context<'_>) -> Option<Self::Item> {
+    fn case(&self, case: &FramedCase<'_>, context: &mut Context<'_>) -> Option<Self::Item> {
         let start = Instant::now();
         case.file.game.solve(case.record, context).map(|_| (case.number, start.elapsed()))
     }

@@ -6,12 +6,12 @@ use std::task::Poll;
 use std::time::{Duration, Instant};
 
 use super::jobs::{CaseTimes, Clocked, EachCase, Parse};
-use crate::game::{Effort, Verdict};
+use crate::game_core::{Effort, Verdict};
 use crate::input::{Error, archive};
 use crate::pipeline::{Engine, Event, Input, Job, Plan, Run, Selection};
-use crate::report::Solve;
+use crate::results::Solve;
 
-const PATIENCE: Duration = Duration::from_millis(5);
+const POLL_INTERVAL: Duration = Duration::from_millis(5);
 /// Runs beside the timed ones: the warm-up, the parser alone and the clock on each case.
 const OTHER_RUNS: usize = 3;
 
@@ -117,7 +117,7 @@ impl Sweep<'_> {
     pub fn profile(&self, name: &str, path: &Path) -> Result<Profile, Error> {
         let runs = self.threads.len() * self.caches.len() * self.repeat + OTHER_RUNS;
         let slice = self.budget.map(|budget| budget.div_f64(runs as f64));
-        let timeout = self.plan.timeout.into_iter().chain(slice.map(|slice| slice.max(PATIENCE))).min();
+        let timeout = self.plan.timeout.into_iter().chain(slice.map(|slice| slice.max(POLL_INTERVAL))).min();
         let mut subject = Subject { sweep: self, name, path, plan: Plan { timeout, ..self.plan.clone() } };
 
         // The warm-up has the slowest settings, so the cases that it finishes fit any run's slice of the budget.
@@ -186,7 +186,7 @@ impl Subject<'_> {
         let mut run = Run::start(&engine, vec![input], self.plan.clone(), job)?;
         let (mut reached_end, mut is_late) = (false, false);
         while !reached_end && !(self.sweep.is_cancelled)() {
-            match run.poll(PATIENCE) {
+            match run.poll(POLL_INTERVAL) {
                 Poll::Ready(Some(Event::Cases(_))) | Poll::Pending if is_late => break,
                 Poll::Ready(Some(Event::Cases(output))) => {
                     is_late = warm_up.flatten().is_some_and(|slice| start.elapsed() > slice)

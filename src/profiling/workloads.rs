@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use crate::game::{Dice, Game, Workload, purpose};
+use crate::game_core::{Dice, Game, Workload, purpose};
 
 /// The text of one of a game's workloads.
 pub fn input_of(game: &dyn Game, workload: &Workload) -> Vec<u8> {

@@ -6,8 +6,8 @@ use proptest::prelude::*;
 
 use super::support::*;
 use crate::cache::Cache;
-use crate::game::Family::{Dense, Ready, Uniform};
-use crate::game::{Context, Dice};
+use crate::game_core::Family::{Dense, Ready, Uniform};
+use crate::game_core::{Context, Dice};
 use crate::games::sparrow::certificate::Certificate;
 use crate::games::sparrow::rules::{DEALT, Seat, Tile, record_of};
 use crate::games::sparrow::search::solve::{prove, verdict};

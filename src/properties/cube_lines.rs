@@ -6,9 +6,9 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 
 use super::support::*;
-use crate::game::Family::Uniform;
+use crate::game_core::Family::Uniform;
 use crate::pipeline::{Engine, Plan};
-use crate::report::{Format, Layout};
+use crate::results::{Format, RowLayout};
 
 static ENGINE: LazyLock<Arc<Engine>> = LazyLock::new(|| Engine::new(2, 0).unwrap());
 
@@ -18,7 +18,12 @@ fn games() -> impl Strategy<Value = Vec<String>> {
 
 fn solve(text: &str, keep_going: bool) -> Report {
     let plan = Plan { game: Some(cube()), keep_going, ..Plan::default() };
-    report(&ENGINE, trickle(text.as_bytes(), usize::MAX), plan, Layout { format: Format::Csv, ..Layout::default() })
+    report(
+        &ENGINE,
+        trickle(text.as_bytes(), usize::MAX),
+        plan,
+        RowLayout { format: Format::Csv, ..RowLayout::default() },
+    )
 }
 
 /// The game with n on the line of its moves, or on a line of its own above them.

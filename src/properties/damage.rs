@@ -7,11 +7,11 @@ use proptest::sample::{Index, select};
 
 use super::plain_parser;
 use super::support::*;
-use crate::game::Family::{Dense, Ready, Uniform};
-use crate::game::Strict;
+use crate::game_core::Family::{Dense, Ready, Uniform};
+use crate::game_core::Strict;
 use crate::input::{Access, Source};
 use crate::pipeline::{Engine, Plan};
-use crate::report::{Format, Layout};
+use crate::results::{Format, RowLayout};
 use crate::{Options, Solver};
 
 static ENGINE: LazyLock<Arc<Engine>> = LazyLock::new(|| Engine::new(2, 0).unwrap());
@@ -97,7 +97,7 @@ proptest! {
         let run = |source, map, strict| {
             let access = Access { map, ..Access::default() };
             let plan = Plan { game: Some(game), keep_going, strict, access, ..Plan::default() };
-            report(&ENGINE, source, plan, Layout { format: Format::Csv, ..Layout::default() })
+            report(&ENGINE, source, plan, RowLayout { format: Format::Csv, ..RowLayout::default() })
         };
         let both_ways = |text: &str, strict| {
             let file = tempfile::NamedTempFile::new().unwrap();

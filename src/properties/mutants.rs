@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 
 use super::support::*;
-use crate::game::{Context, Dice, Game, Misreadings, Preceding, Role, Situation, Worlds};
+use crate::game_core::{Context, Dice, Game, Misreadings, Preceding, Role, Situation, Worlds};
 
 fn check(game: &dyn Game, record: &[u8], previous: &[u8], world: usize) -> Result<(), TestCaseError> {
     let situation = Situation { record, previous: Some(previous), preceding: Preceding::default().and(previous) };

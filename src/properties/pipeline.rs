@@ -1,11 +1,11 @@
 use proptest::prelude::*;
 
 use super::support::*;
-use crate::game::Family::{Dense, Ready, Uniform};
-use crate::game::{Context, Game};
+use crate::game_core::Family::{Dense, Ready, Uniform};
+use crate::game_core::{Context, Game};
 use crate::input::{Access, Source};
 use crate::pipeline::{Engine, Plan, Selection};
-use crate::report::{Format, Layout};
+use crate::results::{Format, RowLayout};
 
 fn sets() -> impl Strategy<Value = (usize, Vec<Vec<u8>>)> {
     prop_oneof![
@@ -40,7 +40,7 @@ proptest! {
         let path = || Source::Path(file.path().to_owned());
         for (source, map) in [(path(), true), (path(), false), (trickle(text.as_bytes(), step), false)] {
             let plan = Plan { access: Access { map, chunk_bytes: step * 4 }, keep_going, ..Plan::default() };
-            prop_assert_eq!(&report(&engine, source, plan, Layout::default()), &expected);
+            prop_assert_eq!(&report(&engine, source, plan, RowLayout::default()), &expected);
         }
     }
 
@@ -49,7 +49,7 @@ proptest! {
         records.truncate(most % 7 * most + 1);
         let (text, engine) = (game(index).write_input(&records), Engine::new(2, 0).unwrap());
         for format in [Format::Judge, Format::Csv, Format::JsonLines] {
-            let run = |selection| report(&engine, trickle(&text, 5000), Plan { selection, ..Plan::default() }, Layout { format, ..Layout::default() });
+            let run = |selection| report(&engine, trickle(&text, 5000), Plan { selection, ..Plan::default() }, RowLayout { format, ..RowLayout::default() });
             let joined: String = (1..=shards).filter_map(|shard| Selection::shard(shard, shards, &[records.len() as u64]).remove(0)).map(|slice| run(slice).text).collect();
             prop_assert_eq!(joined, run(Selection::default()).text);
         }

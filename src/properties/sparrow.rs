@@ -4,8 +4,8 @@ use proptest::prelude::*;
 
 use super::support::*;
 use crate::cache::Cache;
-use crate::game::Family::{Dense, Killer, Ready, Uniform};
-use crate::game::{Context, Dice, Method, Misreadings, Preceding};
+use crate::game_core::Family::{Dense, Killer, Ready, Uniform};
+use crate::game_core::{Context, Dice, Method, Misreadings, Preceding};
 use crate::games::sparrow::explain::best_play::{Valuation, best_play};
 use crate::games::sparrow::rules::{DEALT, Side, Table, Tile, record_of};
 use crate::games::sparrow::search::solve::{self, search_fully, winner};

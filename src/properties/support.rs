@@ -3,11 +3,11 @@ use std::ops::RangeInclusive;
 
 use proptest::prelude::*;
 
-use crate::game::{Dice, Family, Game};
+use crate::game_core::{Dice, Family, Game};
 use crate::games::GAMES;
 use crate::input::Source;
 use crate::pipeline::{Engine, Event, Input, Plan, Run};
-use crate::report::{Layout, Solve};
+use crate::results::{RowLayout, Solve};
 pub use crate::testing::seeded;
 
 pub fn sparrow() -> &'static dyn Game {
@@ -55,7 +55,7 @@ pub struct Report {
     pub faults: Vec<crate::Error>,
 }
 
-pub fn report(engine: &std::sync::Arc<Engine>, source: Source, plan: Plan, layout: Layout) -> Report {
+pub fn report(engine: &std::sync::Arc<Engine>, source: Source, plan: Plan, layout: RowLayout) -> Report {
     let job = Solve { layout, ..Solve::default() };
     let mut report = Report::default();
     for event in Run::start(engine, vec![Input { name: None, source }], Plan { games: GAMES, ..plan }, job).unwrap() {

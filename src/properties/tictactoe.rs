@@ -2,8 +2,8 @@ use proptest::prelude::*;
 
 use super::support::*;
 use crate::Verdict;
-use crate::game::Family::{Killer, Uniform};
-use crate::game::{Context, Method};
+use crate::game_core::Family::{Killer, Uniform};
+use crate::game_core::{Context, Method};
 
 /// After each move, counts the mover's balls through the new one in each direction.
 fn brute_force(record: &[u8]) -> (Verdict, Option<u32>) {

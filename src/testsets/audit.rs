@@ -6,9 +6,9 @@ use std::time::Duration;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::duplicates::{CaseId, Fingerprints};
-use crate::game::{Context, Game, Misreadings, Situation, Verdict, Worlds};
-use crate::pipeline::{Case, Job, Opened, Worked};
-use crate::report::{Listed, Tally};
+use crate::game_core::{Context, Game, Misreadings, Situation, Verdict, Worlds};
+use crate::pipeline::{FramedCase, Job, Opened, Worked};
+use crate::results::{Listed, Tally};
 
 /// The job that solves each case rightly, and under each misreading.
 pub struct Audit {
@@ -39,7 +39,7 @@ impl Job for Audit {
     type Item = Audited;
     type Output = Vec<Audited>;
 
-    fn case(&self, case: &Case<'_>, context: &mut Context<'_>) -> Option<Audited> {
+    fn case(&self, case: &FramedCase<'_>, context: &mut Context<'_>) -> Option<Audited> {
         let game = case.file.game;
         let verdict = game.solve(case.record, context)?.verdict;
         let named: Worlds = (0..game.misreadings().len()).collect();
@@ -121,7 +121,7 @@ impl AuditReport {
     pub fn include(&mut self, game: &dyn Game) -> usize {
         let start = self.misreadings.iter().position(|catches| game.find_misreading(catches.name).is_some());
         start.unwrap_or_else(|| {
-            let blank = |known: &crate::game::Misreading| Catches {
+            let blank = |known: &crate::game_core::Misreading| Catches {
                 name: known.name,
                 about: known.about,
                 caught_by: 0,

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::io::{self, Read};
 
-use super::spill::Spill;
-use crate::report::Listed;
+use crate::results::Listed;
+use crate::storage::Spill;
 
 /// Fingerprints are dealt into so many piles, and only one pile is in memory at a time.
 const PILES: usize = 128;

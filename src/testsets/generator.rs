@@ -4,7 +4,7 @@ use std::ops::{Range, RangeInclusive};
 
 use super::killer;
 use super::recipe::Recipe;
-use crate::game::{Dice, Family, Misreadings, Verdict, purpose};
+use crate::game_core::{Dice, Family, Misreadings, Verdict, purpose};
 use crate::pipeline::{Engine, Progress};
 
 /// A balanced set is even within each block of this many cases. One, two and three all divide it.

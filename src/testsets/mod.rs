@@ -7,8 +7,6 @@ mod killer;
 mod package;
 pub mod proofs;
 mod recipe;
-mod spill;
-mod spool;
 mod thorough;
 
 pub use audit::{Audit, AuditReport, Audited, Catches, Standing};
@@ -16,6 +14,4 @@ pub use duplicates::CaseId;
 pub use generator::Generator;
 pub use package::{Edition, package};
 pub use recipe::Recipe;
-pub use spill::Spill;
-pub use spool::Spool;
 pub use thorough::{Outcome, Thorough};

@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::xxh3_128_with_seed;
 
 use super::generator::Generator;
 use super::recipe::Recipe;
-use crate::game::{Contents, Game, Group, Slip};
+use crate::game_core::{Contents, Game, Group, Slip};
 use crate::pipeline::{Engine, Progress};
 
 /// As many as Sparrow's statement allows.
@@ -19,10 +19,11 @@ const TIDY: &str = "input_validator_args: [tidy]\n";
 const CASE_SENSITIVE: &str = "output_validator_args: [case_sensitive]\n";
 
 /// A version of the package format.
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Edition {
     /// For BAPCtools
-    #[value(name = "2025-09")]
+    #[cfg_attr(feature = "cli", value(name = "2025-09"))]
     Current,
     /// For problemtools, Kattis and DOMjudge
     Legacy,

@@ -3,14 +3,14 @@
 use std::io::{self, BufRead, Read};
 use std::sync::Arc;
 
-use super::spool::Spool;
-use crate::game::{Context, Verdict};
+use crate::game_core::{Context, Verdict};
 use crate::games::sparrow::certificate::{
     Established, MAX_LINE_BYTES, MEMORY_PER_BYTE, check, read_claim, write_claim,
 };
 use crate::games::sparrow::rules::Deal;
 use crate::games::sparrow::search::solve;
-use crate::pipeline::{Case, Engine, Job, Opened, Worked};
+use crate::pipeline::{Engine, FramedCase, Job, Opened, Worked};
+use crate::storage::Spool;
 
 /// A worker takes lines that need about this much memory at once.
 const BATCH_BYTES: usize = 4 << 20;
@@ -44,7 +44,7 @@ impl Job for Prove {
     type Item = Result<Vec<u8>, (u64, Shortage)>;
     type Output = Proved;
 
-    fn case(&self, case: &Case<'_>, context: &mut Context<'_>) -> Option<Self::Item> {
+    fn case(&self, case: &FramedCase<'_>, context: &mut Context<'_>) -> Option<Self::Item> {
         let Ok(certificate) = solve::prove(&Deal::from_record(case.record)?, context) else {
             return Some(Err((case.number, if context.is_over() { Shortage::Time } else { Shortage::Room })));
         };
@@ -110,13 +110,13 @@ pub fn check_all(engine: &Engine, mut claims: impl BufRead, deals: Arc<Spool>) -
 
 /// What the claims say of one case.
 #[derive(Clone, Copy, Default)]
-pub struct Dossier {
+pub struct CaseClaims {
     pub established: Established,
     pub has_claim: bool,
     pub has_false_claim: bool,
 }
 
-impl Dossier {
+impl CaseClaims {
     /// The verdict that is proved, if any.
     pub fn verdict(self) -> Verdict {
         self.established.verdict().unwrap_or(Verdict::Unknown)

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::game::{Context, Family, Game, Misreadings, Preceding, Verdict};
+use crate::game_core::{Context, Family, Game, Misreadings, Preceding, Verdict};
 
 /// What to make.
 #[derive(Clone)]

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::audit::Standing;
 use super::duplicates::CaseId;
-use crate::game::{Game, Preceding, Situation, Target, Verdict, Worlds};
+use crate::game_core::{Game, Preceding, Situation, Target, Verdict, Worlds};
 use crate::pipeline::{Engine, Opened};
 
 /// What a set does about one game's catalogue.

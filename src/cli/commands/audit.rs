@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::cli::files::inputs::Tests;
 use crate::cli::files::output::Output;
-use crate::cli::flags::{self, Destination, Reading, Solving, TextOrCsv};
+use crate::cli::flags::{self, OutputFlags, ReadingFlags, SolvingFlags, TextOrCsv};
 use crate::cli::reports::audit::Report;
 use crate::cli::session::Session;
 use crate::cli::terminal::console::say;
@@ -27,17 +27,17 @@ pub struct Args {
     #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = flags::misreading(), hide_possible_values = true)]
     allow: Vec<String>,
     #[command(flatten)]
-    destination: Destination,
+    destination: OutputFlags,
     #[command(flatten)]
-    reading: Reading,
+    reading: ReadingFlags,
     #[command(flatten)]
-    solving: Solving,
+    solving: SolvingFlags,
 }
 
 pub fn run(args: &Args) -> Result<Exit, Failure> {
     let tests = Tests::find(&args.paths)?;
     tests.check_exist()?;
-    args.destination.expect(args.format);
+    args.destination.warn_if_extension_differs(args.format);
     let output = Output::open(args.destination.output.as_deref(), &tests.files)?;
     let screen = output.screen();
     output.fill_at_once(|| {

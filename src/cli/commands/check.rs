@@ -4,12 +4,12 @@ use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use crate::cli::files::inputs::Test;
-use crate::cli::flags::{Protocol, Reading, Solving};
+use crate::cli::flags::{Protocol, ReadingFlags, SolvingFlags};
 use crate::cli::terminal::console::{say, show};
 use crate::cli::{Exit, Failure, judging};
 use crate::files::Footprint;
 use crate::grading::{Got, Marks, Reread, Spacing};
-use crate::report::count_of;
+use crate::results::count_of;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -30,9 +30,9 @@ pub struct Args {
     #[arg(long = "testset", alias = "group", hide = true)]
     ignored: Vec<std::ffi::OsString>,
     #[command(flatten)]
-    reading: Reading,
+    reading: ReadingFlags,
     #[command(flatten)]
-    solving: Solving,
+    solving: SolvingFlags,
 }
 
 #[derive(Clone, Copy)]

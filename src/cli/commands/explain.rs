@@ -7,9 +7,9 @@ use crate::cli::case_list::CaseList;
 use crate::cli::files::cases;
 use crate::cli::files::inputs::Test;
 use crate::cli::files::output::Output;
-use crate::cli::flags::{Destination, Reading, Solving};
+use crate::cli::flags::{OutputFlags, ReadingFlags, SolvingFlags};
 use crate::cli::{Exit, Failure, system};
-use crate::report::count_of;
+use crate::results::count_of;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -22,11 +22,11 @@ pub struct Args {
     #[arg(long, value_name = "MOVES", default_value = "", hide_default_value = true)]
     moves: String,
     #[command(flatten)]
-    destination: Destination,
+    destination: OutputFlags,
     #[command(flatten)]
-    reading: Reading,
+    reading: ReadingFlags,
     #[command(flatten)]
-    solving: Solving,
+    solving: SolvingFlags,
 }
 
 pub fn run(args: &Args) -> Result<Exit, Failure> {

@@ -6,9 +6,9 @@ use crate::cli::case_list::CaseList;
 use crate::cli::files::cases;
 use crate::cli::files::inputs::Test;
 use crate::cli::files::output::Output;
-use crate::cli::flags::{Destination, Reading, Workers};
+use crate::cli::flags::{OutputFlags, ReadingFlags, WorkerFlags};
 use crate::cli::{Exit, Failure, system};
-use crate::testsets::Spool;
+use crate::storage::Spool;
 
 /// Text is held back until there is this much, so that a small copy that fails writes nothing.
 const HELD_BYTES: usize = 1 << 20;
@@ -23,11 +23,11 @@ pub struct Args {
     #[command(flatten)]
     list: CaseList,
     #[command(flatten)]
-    destination: Destination,
+    destination: OutputFlags,
     #[command(flatten)]
-    reading: Reading,
+    reading: ReadingFlags,
     #[command(flatten)]
-    workers: Workers,
+    workers: WorkerFlags,
 }
 
 pub fn run(args: &Args) -> Result<Exit, Failure> {

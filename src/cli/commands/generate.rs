@@ -7,13 +7,13 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use crate::cli::files::inputs::files_under;
 use crate::cli::files::output::Output;
-use crate::cli::flags::{Destination, Solving};
+use crate::cli::flags::{OutputFlags, SolvingFlags};
 use crate::cli::terminal::console::{Meter, say, show};
 use crate::cli::{Exit, Failure, flags, system};
 use crate::files::Footprint;
-use crate::game::{Family, Game, Verdict};
+use crate::game_core::{Family, Game, Verdict};
 use crate::pipeline::{Engine, Progress};
-use crate::report::count_of;
+use crate::results::count_of;
 use crate::testsets::{Generator, Recipe};
 
 /// A thread makes about this much input at a time.
@@ -49,9 +49,9 @@ pub struct Args {
     #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = flags::misreading(), hide_possible_values = true)]
     allow: Vec<String>,
     #[command(flatten)]
-    destination: Destination,
+    destination: OutputFlags,
     #[command(flatten)]
-    solving: Solving,
+    solving: SolvingFlags,
 }
 
 fn recipe(args: &Args) -> Result<Recipe, Failure> {

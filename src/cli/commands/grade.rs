@@ -9,7 +9,7 @@ use crate::cli::files::grading::problem::Problem;
 use crate::cli::files::grading::submissions;
 use crate::cli::files::inputs::{Test, Tests};
 use crate::cli::files::output::{Output, Reserved};
-use crate::cli::flags::{Destination, Reading, Solving};
+use crate::cli::flags::{OutputFlags, ReadingFlags, SolvingFlags};
 use crate::cli::judging::{Terms, run_failure};
 use crate::cli::reports::grades::{self, By, Format, Gradebook, Graded, expected};
 use crate::cli::terminal::console::{Meter, say, show};
@@ -21,7 +21,7 @@ use crate::grading::{
 };
 use crate::input::printable;
 use crate::pipeline::Engine;
-use crate::report::count_of;
+use crate::results::count_of;
 
 /// The folders of a package's `data` that test its validators, and not its submissions.
 const VALIDATOR_TESTS: [&str; 4] = ["invalid_input", "invalid_answer", "invalid_output", "valid_output"];
@@ -71,11 +71,11 @@ pub struct Args {
     #[command(flatten)]
     terms: Terms,
     #[command(flatten)]
-    destination: Destination,
+    destination: OutputFlags,
     #[command(flatten)]
-    reading: Reading,
+    reading: ReadingFlags,
     #[command(flatten)]
-    solving: Solving,
+    solving: SolvingFlags,
 }
 
 impl Args {
@@ -101,7 +101,7 @@ impl Args {
 
 pub fn run(args: &Args) -> Result<Exit, Failure> {
     let tests = tests(args)?;
-    args.destination.expect(args.format);
+    args.destination.warn_if_extension_differs(args.format);
     let (workshop, languages) = (judging::workshop()?, args.terms.languages()?);
     let (mut submissions, (sources, expectations)) = (saved(args, &tests.files)?, sources(args, &languages)?);
     let problem = args.expect.then(|| Problem::beside(&args.submissions[0])).transpose()?;
@@ -129,7 +129,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     let failures = failures.transpose()?;
     let feedback = args.feedback.as_ref().map(|path| FeedbackFolder::open(path, &submissions, &mut footprint, force));
     let feedback = feedback.transpose()?;
-    output.open()?.outlasting(true).fill(|output| {
+    output.open()?.ignore_broken_pipe(true).fill(|output| {
         let engine = args.solving.engine()?;
         let sheets = load(args, &tests.files, &submissions, &engine)?;
         let grader = Grader { workshop: &workshop, jobs: args.solving.workers.count() };

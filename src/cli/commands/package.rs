@@ -4,12 +4,12 @@ use std::fs;
 use std::path::PathBuf;
 
 use crate::cli::files::inputs::{files_under, is_hidden, listing};
-use crate::cli::flags::{self, Solving};
+use crate::cli::flags::{self, SolvingFlags};
 use crate::cli::terminal::console::{Meter, say, show};
 use crate::cli::{Exit, Failure, system};
 use crate::files::{Footprint, folder_of};
-use crate::game::Game;
-use crate::report::{Listed, count_of};
+use crate::game_core::Game;
+use crate::results::{Listed, count_of};
 use crate::testsets::{Edition, package};
 
 #[derive(clap::Args)]
@@ -30,7 +30,7 @@ pub struct Args {
     #[arg(long)]
     force: bool,
     #[command(flatten)]
-    solving: Solving,
+    solving: SolvingFlags,
 }
 
 pub fn run(args: &Args) -> Result<Exit, Failure> {

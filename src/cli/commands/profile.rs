@@ -8,18 +8,18 @@ use clap::builder::RangedU64ValueParser;
 
 use crate::cli::files::inputs::{Test, Tests};
 use crate::cli::files::output::Reserved;
-use crate::cli::flags::{Destination, Reading};
+use crate::cli::flags::{OutputFlags, ReadingFlags};
 use crate::cli::reports::timings;
 use crate::cli::terminal::console;
 use crate::cli::terminal::console::{Mode, say};
 use crate::cli::{Exit, Failure, flags, system};
 use crate::files::Footprint;
-use crate::game::{Game, Workload};
+use crate::game_core::{Game, Workload};
 use crate::games::GAMES;
 use crate::input::{decoded, printable};
 use crate::pipeline::Plan;
 use crate::profiling::{Baseline, Profile, Sweep};
-use crate::report::count_of;
+use crate::results::count_of;
 use crate::{Options, profiling};
 
 #[derive(clap::Args)]
@@ -55,9 +55,9 @@ pub struct Args {
     #[arg(long, value_name = "MODE", default_value = "auto")]
     progress: Mode,
     #[command(flatten)]
-    destination: Destination,
+    destination: OutputFlags,
     #[command(flatten)]
-    reading: Reading,
+    reading: ReadingFlags,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -85,7 +85,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     } else if let Some(test) = tests.files.iter().find(|test| test.bytes.is_none()) {
         return Err(format!("{} can be read only once; save it to a file first", test.name).into());
     }
-    args.destination.expect(args.format);
+    args.destination.warn_if_extension_differs(args.format);
     let earlier = args.baseline.as_deref().map(Test::at);
     let baseline = earlier.as_ref().map(read_baseline).transpose()?;
     let mut footprint = Footprint::reading(tests.files.iter().chain(&earlier));

@@ -6,7 +6,7 @@ use crate::cli::case_list::CaseList;
 use crate::cli::files::cases;
 use crate::cli::files::inputs::Test;
 use crate::cli::files::output::Output;
-use crate::cli::flags::{Destination, Reading, Solving};
+use crate::cli::flags::{OutputFlags, ReadingFlags, SolvingFlags};
 use crate::cli::session::Session;
 use crate::cli::terminal::console::say;
 use crate::cli::{Exit, Failure};
@@ -20,11 +20,11 @@ pub struct Args {
     #[command(flatten)]
     cases: CaseList,
     #[command(flatten)]
-    destination: Destination,
+    destination: OutputFlags,
     #[command(flatten)]
-    reading: Reading,
+    reading: ReadingFlags,
     #[command(flatten)]
-    solving: Solving,
+    solving: SolvingFlags,
 }
 
 fn worded(shortage: Shortage) -> &'static str {

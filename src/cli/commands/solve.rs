@@ -12,16 +12,16 @@ use crate::cli::files::inputs::Tests;
 use crate::cli::files::output::{Output, Reserved};
 use crate::cli::files::resume::{Journal, state};
 use crate::cli::files::{answers, cases};
-use crate::cli::flags::{Destination, Reading, Solving};
+use crate::cli::flags::{OutputFlags, ReadingFlags, SolvingFlags};
 use crate::cli::reports::verdicts::Report;
 use crate::cli::session::Session;
 use crate::cli::terminal::console::{say, show};
 use crate::cli::{Exit, Failure, flags, system};
 use crate::files::Footprint;
-use crate::game::{Method, Misreadings};
+use crate::game_core::{Method, Misreadings};
 use crate::games::GAMES;
 use crate::pipeline::{Engine, Event, Plan, Selection};
-use crate::report::{self, Layout, Solve, Verified, count_of};
+use crate::results::{self, RowLayout, Solve, Verified, count_of};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -64,11 +64,11 @@ pub struct Args {
     #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = flags::misreading(), conflicts_with_all = ["write_answers", "solver"])]
     misread: Vec<String>,
     #[command(flatten)]
-    destination: Destination,
+    destination: OutputFlags,
     #[command(flatten)]
-    reading: Reading,
+    reading: ReadingFlags,
     #[command(flatten)]
-    solving: Solving,
+    solving: SolvingFlags,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -108,20 +108,20 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     if args.write_answers {
         answer_files = answers::reserve(&tests.files, &mut footprint)?;
     }
-    args.destination.expect(args.format);
+    args.destination.warn_if_extension_differs(args.format);
     let format = match args.format {
-        Format::Judge => report::Format::Judge,
-        Format::Csv => report::Format::Csv,
-        Format::Jsonl => report::Format::JsonLines,
+        Format::Judge => results::Format::Judge,
+        Format::Csv => results::Format::Csv,
+        Format::Jsonl => results::Format::JsonLines,
     };
-    let layout = Layout { format, with_file: tests.are_several, with_stats: args.stats };
+    let layout = RowLayout { format, with_file: tests.are_several, with_stats: args.stats };
     let (mut plan, misread) = plan(args)?;
     if let Some(obstacle) = obstacle_to_resuming(&tests, &output).filter(|_| args.resume) {
         return Err(format!("cannot resume: {obstacle}").into());
     }
     let can_resume = obstacle_to_resuming(&tests, &output).is_none();
-    let output = output.open()?.outlasting(args.write_answers || summary.is_some());
-    let names_matter = layout.with_file && layout.format != report::Format::Judge;
+    let output = output.open()?.ignore_broken_pipe(args.write_answers || summary.is_some());
+    let names_matter = layout.with_file && layout.format != results::Format::Judge;
     let open_journal =
         |files| Journal::open(files, &tests.files, shaping_flags(args, names_matter), names_matter, args.resume);
     let journal = output.resumable().filter(|_| can_resume).map(open_journal).transpose()?;

@@ -8,19 +8,19 @@ use std::time::Duration;
 use bstr::ByteSlice;
 
 use crate::cli::files::output::{Output, Reserved};
-use crate::cli::flags::{self, Solving};
+use crate::cli::flags::{self, SolvingFlags};
 use crate::cli::judging::{self, Terms, run_failure};
 use crate::cli::reports::failure;
 use crate::cli::terminal::console::{Meter, show};
 use crate::cli::{Exit, Failure};
 use crate::files::Footprint;
-use crate::game::{Family, Game};
+use crate::game_core::{Family, Game};
 use crate::grading::{
     Budget, Builder, Failed, Program, Runner, Source, Status, Stress, Suspects, blame, files_named_in,
 };
 use crate::input::printable;
 use crate::pipeline::{Engine, Progress};
-use crate::report::count_of;
+use crate::results::count_of;
 
 /// Shrinking settles for what it has after this long.
 const SHRINK_TIME: Duration = Duration::from_secs(30);
@@ -54,7 +54,7 @@ pub struct Args {
     #[command(flatten)]
     terms: Terms,
     #[command(flatten)]
-    solving: Solving,
+    solving: SolvingFlags,
 }
 
 pub fn run(args: &Args) -> Result<Exit, Failure> {

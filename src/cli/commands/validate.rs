@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use crate::ErrorKind;
 use crate::cli::files::inputs::Tests;
 use crate::cli::files::output::Output;
-use crate::cli::flags::{Destination, Protocol, Reading, Workers};
+use crate::cli::flags::{OutputFlags, Protocol, ReadingFlags, WorkerFlags};
 use crate::cli::session::Session;
 use crate::cli::terminal::console::{say, with_excerpt};
 use crate::cli::{Exit, Failure};
-use crate::game::Strict;
+use crate::game_core::Strict;
 use crate::pipeline::{Event, Nothing, Plan};
-use crate::report::count_of;
+use crate::results::count_of;
 
 /// testlib's code for an invalid input.
 const TESTLIB_INVALID: Exit = Exit(3);
@@ -45,11 +45,11 @@ pub struct Args {
     )]
     ignored: Vec<std::ffi::OsString>,
     #[command(flatten)]
-    destination: Destination,
+    destination: OutputFlags,
     #[command(flatten)]
-    reading: Reading,
+    reading: ReadingFlags,
     #[command(flatten)]
-    workers: Workers,
+    workers: WorkerFlags,
 }
 
 pub fn run(args: &Args) -> Result<Exit, Failure> {
@@ -64,17 +64,18 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
         path.symlink_metadata().map_err(Failure::io("read", path))?;
     }
     let plan = Plan { strict, keep_going: true, ..args.reading.plan() };
-    let is_valid = Output::open(args.destination.output.as_deref(), &tests.files)?.outlasting(true).fill(|output| {
-        let session = Session::start(&args.workers.engine()?, &tests.files, plan, Nothing, args.workers.progress)?;
-        list(session, &tests, args.max_faults, |line| {
-            // A judge system shows what a validator writes to standard error.
-            if args.protocol.is_some() {
-                say(line);
-                return Ok(());
-            }
-            output.write(line + "\n")
-        })
-    })?;
+    let is_valid =
+        Output::open(args.destination.output.as_deref(), &tests.files)?.ignore_broken_pipe(true).fill(|output| {
+            let session = Session::start(&args.workers.engine()?, &tests.files, plan, Nothing, args.workers.progress)?;
+            list(session, &tests, args.max_faults, |line| {
+                // A judge system shows what a validator writes to standard error.
+                if args.protocol.is_some() {
+                    say(line);
+                    return Ok(());
+                }
+                output.write(line + "\n")
+            })
+        })?;
     Ok(match (args.protocol, is_valid) {
         (None | Some(Protocol::Testlib), true) => Exit::DONE,
         (None, false) => Exit::FAILED,

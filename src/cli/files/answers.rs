@@ -10,16 +10,16 @@ use tempfile::NamedTempFile;
 use super::inputs::Test;
 use crate::cli::terminal::console::show;
 use crate::cli::{Failure, system};
-use crate::files::{FileId, Footprint, Target, real_path};
+use crate::files::{FileId, Footprint, WriteTarget, real_path};
 
 /// One answer file that is being written. If it is dropped, nothing changes.
 pub struct AnswerFile {
-    target: Target,
+    target: WriteTarget,
     draft: NamedTempFile,
 }
 
 /// The answer file of each test. It is an error if a test has no place for one, or two tests have the same place.
-pub fn reserve(tests: &[Test], footprint: &mut Footprint) -> Result<Vec<Target>, Failure> {
+pub fn reserve(tests: &[Test], footprint: &mut Footprint) -> Result<Vec<WriteTarget>, Failure> {
     // A file that is named twice is one input, whichever way its names are written.
     let mut names = HashMap::new();
     let target = |test: &Test| {
@@ -36,7 +36,7 @@ pub fn reserve(tests: &[Test], footprint: &mut Footprint) -> Result<Vec<Target>,
 }
 
 impl AnswerFile {
-    pub fn create(target: &Target) -> Result<Self, Failure> {
+    pub fn create(target: &WriteTarget) -> Result<Self, Failure> {
         system::defer_signals();
         Ok(Self { draft: target.temporary()?, target: target.clone() })
     }

@@ -7,10 +7,10 @@ use crate::cli::Failure;
 use crate::cli::case_list::CaseList;
 use crate::cli::session::Session;
 use crate::cli::terminal::console::Mode;
-use crate::game::{Context, Game};
+use crate::game_core::{Context, Game};
 use crate::games::sparrow::Sparrow;
-use crate::pipeline::{Case, Engine, Event, Job, Nothing, Opened, Plan, Selection, Worked};
-use crate::testsets::Spool;
+use crate::pipeline::{Engine, Event, FramedCase, Job, Nothing, Opened, Plan, Selection, Worked};
+use crate::storage::Spool;
 
 /// The number of cases that a file announces or, if it does not, holds.
 pub fn count(engine: &Arc<Engine>, test: &Test, plan: Plan) -> Result<u64, Failure> {
@@ -39,7 +39,7 @@ impl Job for Pick {
     type Item = (u64, Picked);
     type Output = Vec<Self::Item>;
 
-    fn case(&self, case: &Case<'_>, _: &mut Context<'_>) -> Option<Self::Item> {
+    fn case(&self, case: &FramedCase<'_>, _: &mut Context<'_>) -> Option<Self::Item> {
         // Finding a line means scanning its chunk again.
         let line = (case.row == 0).then(|| case.place()).flatten().map_or(0, |place| place.line);
         Some((case.number, Picked { record: case.record.to_vec(), line }))
@@ -94,7 +94,7 @@ impl Job for Keep {
     type Item = Vec<u8>;
     type Output = Vec<Vec<u8>>;
 
-    fn case(&self, case: &Case<'_>, _: &mut Context<'_>) -> Option<Vec<u8>> {
+    fn case(&self, case: &FramedCase<'_>, _: &mut Context<'_>) -> Option<Vec<u8>> {
         case.file.game.is_sound(case.record).then(|| case.record.to_vec())
     }
 

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::patient::Patient;
+use super::interruptible::Interruptible;
 use crate::cli::Failure;
 use crate::cli::terminal::console::{say, show};
 use crate::input::archive::{Codec, plain_path};
@@ -76,7 +76,7 @@ impl Test {
             None => io::stdin().as_fd().try_clone_to_owned().map(fs::File::from),
         };
         let path = self.path.as_deref().unwrap_or(Path::new("standard input"));
-        opened.and_then(|file| archive::unpacked(path, Patient(file))).map_err(Failure::io("read", path))
+        opened.and_then(|file| archive::unpacked(path, Interruptible(file))).map_err(Failure::io("read", path))
     }
 
     /// The length of its text, if that is known without reading it.

@@ -5,6 +5,6 @@ pub mod cases;
 mod draft;
 pub mod grading;
 pub mod inputs;
+mod interruptible;
 pub mod output;
-mod patient;
 pub mod resume;

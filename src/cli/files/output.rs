@@ -8,13 +8,13 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
 use super::draft;
-use super::patient::Patient;
+use super::interruptible::Interruptible;
 use super::resume::state;
 use crate::cli::terminal::console::above_bar;
 use crate::cli::{Failure, system};
-use crate::files::{Footprint, Target};
+use crate::files::{Footprint, WriteTarget};
 use crate::input::archive::Codec;
-use crate::report::Screen;
+use crate::results::Screen;
 
 /// Compressed output is a series of frames of about this much text, each of whole lines.
 const FRAME_BYTES: usize = 1 << 20;
@@ -24,18 +24,18 @@ const FRAME_BYTES: usize = 1 << 20;
 pub enum Reserved {
     Stdout,
     /// A device, a pipe or a symbolic link, which is opened as a shell would open it.
-    Direct(Target),
+    Direct(WriteTarget),
     /// A regular file, which is written as a draft and then replaced, and the file of its state for resuming.
     Replaced {
-        report: Target,
-        state: Target,
+        report: WriteTarget,
+        state: WriteTarget,
     },
 }
 
 /// What the output to a regular file holds on to.
 struct Replacing {
-    report: Target,
-    state: Target,
+    report: WriteTarget,
+    state: WriteTarget,
     /// The report's temporary file. Its lock keeps other runs from writing the same report.
     lock: NamedTempFile,
 }
@@ -53,7 +53,7 @@ pub struct Output {
     /// How to compress, and the text that is not yet a frame.
     packing: Option<(Codec, Vec<u8>)>,
     /// Whether the work goes on when nobody reads the output any more.
-    outlasts_reader: bool,
+    ignores_broken_pipe: bool,
     is_read: bool,
 }
 
@@ -107,7 +107,7 @@ impl Output {
             is_terminal,
             whole: 0,
             packing,
-            outlasts_reader: false,
+            ignores_broken_pipe: false,
             is_read: true,
         }
     }
@@ -118,14 +118,14 @@ impl Output {
     }
 
     /// The path of a regular file, and its state for resuming. `None` for any other output.
-    pub fn resumable(&self) -> Option<(&Path, &Target)> {
+    pub fn resumable(&self) -> Option<(&Path, &WriteTarget)> {
         self.replacing.as_ref().map(|replacing| (self.name.as_path(), &replacing.state))
     }
 
     /// Makes a closed pipe no failure, for work whose exit code or other files matter too.
     #[must_use]
-    pub fn outlasting(self, outlasts_reader: bool) -> Self {
-        Self { outlasts_reader, ..self }
+    pub fn ignore_broken_pipe(self, ignores_broken_pipe: bool) -> Self {
+        Self { ignores_broken_pipe, ..self }
     }
 
     /// How text for people should be laid out here.
@@ -166,13 +166,13 @@ impl Output {
             self.replacing.iter().for_each(|replacing| state::discard(&replacing.state));
             self.start_draft()?;
         }
-        let write = || self.file.iter().try_for_each(|file| Patient(file).write_all(bytes));
+        let write = || self.file.iter().try_for_each(|file| Interruptible(file).write_all(bytes));
         match if self.is_terminal { above_bar(write) } else { write() } {
             Ok(()) => self.whole += bytes.len() as u64,
             Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
                 return Err(Failure::io("write", &self.name)(error));
             }
-            Err(_) if self.outlasts_reader => self.is_read = false,
+            Err(_) if self.ignores_broken_pipe => self.is_read = false,
             Err(_) => return Err(Failure::ClosedPipe),
         }
         Ok(())
@@ -195,7 +195,7 @@ impl Output {
     pub fn fill_at_once<T>(self, work: impl FnOnce() -> Result<(Vec<u8>, T), Failure>) -> Result<T, Failure> {
         let (results, value) = work()?;
         system::check_signals()?;
-        self.outlasting(true).fill(|output| output.write(results).map(|()| value))
+        self.ignore_broken_pipe(true).fill(|output| output.write(results).map(|()| value))
     }
 
     /// Runs `work`. If it succeeds the file is replaced, and otherwise what was written, if anything, is in `FILE.partial`.

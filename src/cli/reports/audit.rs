@@ -2,8 +2,8 @@
 
 use crate::cli::Exit;
 use crate::cli::files::inputs::Tests;
-use crate::game::Role;
-use crate::report::{Cell, Listed, Screen, Tone, count_of, csv_rows};
+use crate::game_core::Role;
+use crate::results::{Cell, Listed, Screen, Tone, count_of, csv_rows};
 use crate::testsets::{AuditReport, CaseId, Catches, Outcome, Standing, Thorough};
 
 pub struct Report<'a> {

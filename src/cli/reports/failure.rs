@@ -3,9 +3,9 @@
 use std::io;
 
 use crate::cli::judging::{difference, stray_cause};
-use crate::game::{Context, Game};
+use crate::game_core::{Context, Game};
 use crate::grading::Failed;
-use crate::report::count_of;
+use crate::results::count_of;
 
 /// Such as `2 cases with wall 1, 0`.
 pub fn size(game: &dyn Game, records: &[Vec<u8>]) -> String {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::input::printable;
 use crate::profiling::{Baseline, Profile, Stages, Trial, cpu_name};
-use crate::report::{Cell, Screen, count_of, csv_rows, json_rows};
+use crate::results::{Cell, Screen, count_of, csv_rows, json_rows};
 
 const PERCENTILES: [f64; 4] = [50.0, 90.0, 99.0, 99.9];
 

@@ -7,20 +7,20 @@ use crate::Verdict;
 use crate::cli::files::answers::AnswerFile;
 use crate::cli::files::inputs::Tests;
 use crate::cli::files::output::Output;
-use crate::cli::flags::Solving;
+use crate::cli::flags::SolvingFlags;
 use crate::cli::terminal::console::{rate, say, with_excerpt};
 use crate::cli::{Exit, Failure};
-use crate::files::Target;
-use crate::game::Effort;
+use crate::files::WriteTarget;
+use crate::game_core::Effort;
 use crate::pipeline::{Event, Opened, Rejection};
-use crate::report::{Layout, Solved, Summary, Tally, count_of, grouped};
+use crate::results::{RowLayout, Solved, Summary, Tally, count_of, grouped};
 
 pub struct Report<'a> {
     tests: &'a Tests,
-    layout: Layout,
+    layout: RowLayout,
     keep_going: bool,
     /// The answer file of each test, or none if those are not written.
-    answer_files: &'a [Target],
+    answer_files: &'a [WriteTarget],
     /// Whether an answer file that differs is replaced.
     force: bool,
     file: Option<Arc<Opened>>,
@@ -29,7 +29,13 @@ pub struct Report<'a> {
 }
 
 impl<'a> Report<'a> {
-    pub fn new(tests: &'a Tests, layout: Layout, keep_going: bool, answer_files: &'a [Target], force: bool) -> Self {
+    pub fn new(
+        tests: &'a Tests,
+        layout: RowLayout,
+        keep_going: bool,
+        answer_files: &'a [WriteTarget],
+        force: bool,
+    ) -> Self {
         Self { tests, layout, keep_going, answer_files, force, file: None, answers: None, totals: Totals::default() }
     }
 
@@ -115,7 +121,7 @@ impl Totals {
     }
 
     /// Says what is undecided and, where it is wanted, what was done.
-    pub fn sum_up(&self, solving: &Solving, is_verified: bool, with_stats: bool, start: Instant) {
+    pub fn sum_up(&self, solving: &SolvingFlags, is_verified: bool, with_stats: bool, start: Instant) {
         let (unknown, time) = (self.unknown(), start.elapsed());
         if unknown > 0 {
             let limit = solving.solve_timeout.as_secs_f64();

@@ -18,7 +18,7 @@ use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 use crate::Error;
 pub use crate::input::show;
 use crate::pipeline::Progress;
-use crate::report::{count_of, grouped};
+use crate::results::{count_of, grouped};
 
 const BAR_INTERVAL: Duration = Duration::from_millis(100);
 const PLAIN_INTERVAL: Duration = Duration::from_secs(2);

@@ -3,9 +3,9 @@
 pub mod certificate;
 pub mod explain;
 pub mod generate;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 mod mutants;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 mod package;
 mod parse;
 pub mod rules;
@@ -14,7 +14,7 @@ pub mod search;
 use rules::{DEALT, Deal, Tile};
 use strum::{EnumCount, VariantArray};
 
-use crate::game::{Answer, Context, Framer, Game, Strict, Verdict};
+use crate::game_core::{Answer, Context, Framer, Game, Strict, Verdict};
 use crate::input::title::Title;
 use crate::input::{Error, Span, Tape, code};
 

@@ -2,7 +2,7 @@
 
 use super::TicTacToe;
 use super::rules::{Cell, Completed, CubeGame, Line, completed, filled_on, first_line, lines, player_of};
-use crate::game::{Context, Explain, Verdict};
+use crate::game_core::{Context, Explain, Verdict};
 
 const COLUMNS: usize = 80;
 /// The drawing of a larger cube would scroll for pages.

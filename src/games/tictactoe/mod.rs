@@ -1,11 +1,11 @@
 //! Tic-tac-toe with gravity on an n-cube. `docs/rules.md` has the rules.
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 mod explain;
 pub mod generate;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 mod mutants;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 mod package;
 mod parse;
 pub mod rules;
@@ -16,7 +16,7 @@ use std::num::NonZeroU32;
 use rules::CubeGame;
 use solve::replay;
 
-use crate::game::{Answer, Context, Framer, Game, Method, Strict, Verdict};
+use crate::game_core::{Answer, Context, Framer, Game, Method, Strict, Verdict};
 use crate::input::title::Title;
 use crate::input::{Error, Span, Tape, code};
 

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
-use crate::game::{Context, Game, Misreadings, Preceding, Role, Situation, Verdict, Worlds};
+use crate::game_core::{Context, Game, Misreadings, Preceding, Role, Situation, Verdict, Worlds};
 use crate::grading::{Got, Grade, Sheets, Status};
 use crate::pipeline::Engine;
 

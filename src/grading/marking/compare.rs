@@ -8,7 +8,7 @@ use bstr::ByteSlice;
 
 use super::grouping::{MOST_PHRASES, Vocabulary, one_per_line};
 use super::words::{SHOWN_BYTES, Snippet, Spacing, Words};
-use crate::game::{Game, Verdict};
+use crate::game_core::{Game, Verdict};
 use crate::input::printable;
 
 /// One answer of a submission.

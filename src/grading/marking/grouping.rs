@@ -6,7 +6,7 @@ use std::iter::{Peekable, from_fn};
 use bstr::ByteSlice;
 
 use super::words::{Snippet, Word};
-use crate::game::Game;
+use crate::game_core::Game;
 
 /// A line with more verdicts than this is never taken for one answer.
 pub const MOST_PHRASES: usize = 4096;

@@ -9,9 +9,9 @@ use strum::VariantArray;
 use super::compare::{Got, Listener, Reread, read_answers};
 use super::status::{Mark, Status};
 use super::words::Spacing;
-use crate::game::Verdict;
+use crate::game_core::Verdict;
 use crate::grading::Sheet;
-use crate::testsets::Spill;
+use crate::storage::Spill;
 
 /// In a stored mark, an answer that is no verdict is one of these.
 const UNREAD: u8 = u8::MAX;

@@ -1,7 +1,7 @@
 //! The status of one graded case.
 
 use super::compare::Got;
-use crate::report::Tone;
+use crate::results::Tone;
 
 /// How a submission did on a case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]

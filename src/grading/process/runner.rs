@@ -14,10 +14,10 @@ use super::limits::Limits;
 use super::protocol::{Ending, Launch, Order, Receipt, Report, receive, send};
 use super::{folder, machine};
 use crate::input::failed_to;
-use crate::testsets::Spill;
+use crate::storage::Spill;
 
 /// How often a wait for a run looks whether it should be given up.
-const PATIENCE: Timespec = Timespec { tv_sec: 0, tv_nsec: 20_000_000 };
+const POLL_INTERVAL: Timespec = Timespec { tv_sec: 0, tv_nsec: 20_000_000 };
 
 /// How to start a launcher, and where programs are built and run.
 pub struct Workshop {
@@ -125,7 +125,7 @@ impl Launcher {
                 return Err(io::ErrorKind::Interrupted.into());
             }
             let mut pipe = [PollFd::new(self.reports.get_ref(), PollFlags::IN)];
-            if self.reports.buffer().is_empty() && poll(&mut pipe, Some(&PATIENCE)) != Ok(1) {
+            if self.reports.buffer().is_empty() && poll(&mut pipe, Some(&POLL_INTERVAL)) != Ok(1) {
                 continue;
             }
             match receive(&mut self.reports)? {

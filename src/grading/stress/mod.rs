@@ -15,7 +15,7 @@ use super::process::runner::Runner;
 use super::rules::Rules;
 use super::sheets::Sheets;
 use super::submissions::program::Program;
-use crate::game::{Family, Game, Verdict};
+use crate::game_core::{Family, Game, Verdict};
 use crate::pipeline::{Engine, Progress};
 use crate::testsets::{Generator, Recipe};
 

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use crate::game::{Dice, Family, Game, purpose};
+use crate::game_core::{Dice, Family, Game, purpose};
 
 /// A lone case is replaced from this many runs of this many fresh ones, at each lower extent.
 const FRESH_RUNS: usize = 60;

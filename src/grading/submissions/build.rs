@@ -7,7 +7,7 @@ use std::time::Duration;
 use bstr::ByteSlice;
 
 use super::language::{Language, PLACEHOLDERS};
-use super::layout::{Layout, Refusal};
+use super::layout::{BuildFolder, Refusal};
 use super::program::Program;
 use super::source::Source;
 use super::toolchain::Toolchain;
@@ -16,7 +16,7 @@ use crate::grading::process::execution::Execution;
 use crate::grading::process::limits::Limits;
 use crate::grading::process::protocol::{Launch, Place};
 use crate::grading::process::runner::{Runner, Workshop};
-use crate::testsets::Spill;
+use crate::storage::Spill;
 
 const BUILD_LIMITS: Limits =
     Limits { cpu: Duration::from_secs(60), memory: 4 << 30, output: 16 << 20, files: 256 << 20 };
@@ -64,11 +64,11 @@ impl Builder<'_> {
         &self,
         language: &Language,
         runner: &mut Runner<'_>,
-        fill: impl FnOnce(&mut Layout<'_>) -> Result<(), Refusal>,
+        fill: impl FnOnce(&mut BuildFolder<'_>) -> Result<(), Refusal>,
     ) -> io::Result<Built> {
         let toolchain = language.toolchain().map_err(|tool| io::Error::other(format!("{tool} is not installed")))?;
         let folder = self.workshop.new_folder()?;
-        let mut layout = Layout::new(folder.path(), language);
+        let mut layout = BuildFolder::new(folder.path(), language);
         match fill(&mut layout) {
             Ok(()) => {}
             Err(Refusal::Ours(error)) => return Err(error),

@@ -18,7 +18,7 @@ pub(super) enum Refusal {
 }
 
 /// What has been copied, by paths in the folder.
-pub(super) struct Layout<'a> {
+pub(super) struct BuildFolder<'a> {
     folder: &'a Path,
     language: &'a Language,
     /// The program starts in the first.
@@ -28,7 +28,7 @@ pub(super) struct Layout<'a> {
     pub class: String,
 }
 
-impl<'a> Layout<'a> {
+impl<'a> BuildFolder<'a> {
     pub fn new(folder: &'a Path, language: &'a Language) -> Self {
         Self { folder, language, sources: Vec::new(), subfolders: [".".to_owned()].into(), class: String::new() }
     }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use crate::grading::Reread;
 use crate::input::{archive, failed_to};
-use crate::testsets::Spill;
+use crate::storage::Spill;
 
 pub struct Saved {
     pub path: PathBuf,

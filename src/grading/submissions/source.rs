@@ -11,7 +11,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::language::Language;
 use super::languages::Languages;
 use crate::input::{decoded, failed_to, printable};
-use crate::report::Listed;
+use crate::results::Listed;
 
 /// Folders that tools make. Their source files are not the author's.
 const TOOL_FOLDERS: [&str; 7] =

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use super::event::{Event, Opened, Rejection};
 use super::plan::Plan;
-use crate::game::{Fault, Frame, Framer};
+use crate::game_core::{Fault, Frame, Framer};
 use crate::input::{Error, Span, Tape, Tokens, TruncationCheck};
 
 /// Framing a record may look this far past it.

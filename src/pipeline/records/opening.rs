@@ -1,6 +1,6 @@
 //! The top of an input: its title, and which game it is.
 
-use crate::game::Game;
+use crate::game_core::Game;
 use crate::input::title::Title;
 use crate::input::{Blemishes, Error, Span, Tape, printable, title};
 use crate::pipeline::plan::Plan;

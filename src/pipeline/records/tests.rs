@@ -1,7 +1,7 @@
 use std::io;
 
 use super::*;
-use crate::game::Strict;
+use crate::game_core::Strict;
 use crate::games::GAMES;
 use crate::input::{Chunk, Text};
 use crate::pipeline::selection::Selection;

@@ -1,7 +1,7 @@
 //! What the cases so far have met, and so what another would add.
 
 use super::pool::{Candidate, Pool};
-use crate::game::{Game, Role, Verdict, Worlds};
+use crate::game_core::{Game, Role, Verdict, Worlds};
 
 /// How often each misreading has to be caught.
 const CATCHES: u32 = 2;

@@ -16,7 +16,7 @@ use pool::{Candidate, Pool};
 use rayon::prelude::*;
 
 use super::recipe::Recipe;
-use crate::game::{Context, Dice, Preceding, Situation, Verdict, Worlds, purpose};
+use crate::game_core::{Context, Dice, Preceding, Situation, Verdict, Worlds, purpose};
 use crate::pipeline::{Engine, Progress};
 
 /// Cases past this many are balanced ones.

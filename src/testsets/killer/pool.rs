@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::game::{Catalogue, Dice, Verdict, Worlds};
+use crate::game_core::{Catalogue, Dice, Verdict, Worlds};
 
 /// A case, and the targets that it is known to meet.
 pub struct Candidate {

@@ -10,9 +10,9 @@ use crate::cli::reports::grades::{Gradebook, Graded};
 use crate::cli::terminal::console::{say, show};
 use crate::cli::{Failure, system};
 use crate::files::{Footprint, OwnedFolder};
-use crate::game::Context;
+use crate::game_core::Context;
 use crate::grading::{Evidence, Example, Kind, Submission};
-use crate::report::Listed;
+use crate::results::Listed;
 
 /// The files of one failure: the input, the right output, the program's output and its standard error.
 const EXTENSIONS: [&str; 4] = ["in", "ans", "out", "err"];

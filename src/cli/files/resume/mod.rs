@@ -19,8 +19,8 @@ use super::inputs::Test;
 use super::output::Output;
 use crate::cli::terminal::console::{say, show};
 use crate::cli::{Failure, system};
-use crate::files::{Target, with_suffix};
-use crate::report::{Found, Kept, count_of};
+use crate::files::{WriteTarget, with_suffix};
+use crate::results::{Found, Kept, count_of};
 
 /// The inputs are hashed once the run has lasted a second for each so many bytes, so that hashing costs a few percent.
 const BYTES_PER_SECOND_OF_DELAY: f64 = 200e6;
@@ -30,7 +30,7 @@ const HURRIED_BYTES: u64 = 256 << 20;
 /// Keeps the state of one `solve -o FILE` up to date.
 pub struct Journal {
     report: PathBuf,
-    state: Target,
+    state: WriteTarget,
     inputs: Vec<PathBuf>,
     flags: Flags,
     files: Files,
@@ -58,7 +58,7 @@ impl Journal {
     /// The journal of a job on regular files. If the run `resumes`, the state of another job is an error. Otherwise such a
     /// state is replaced. `names_matter` says whether the report's rows name their files.
     pub fn open(
-        (report, state): (&Path, &Target),
+        (report, state): (&Path, &WriteTarget),
         tests: &[Test],
         flags: Flags,
         names_matter: bool,

@@ -9,9 +9,9 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::version_one::OldState;
-use crate::files::{Target, hash_of, with_suffix};
+use crate::files::{WriteTarget, hash_of, with_suffix};
 use crate::input::{failed_to, show};
-use crate::report::{Found, Kept};
+use crate::results::{Found, Kept};
 
 const VERSION: u32 = 2;
 /// How every state starts, whatever its version.
@@ -74,7 +74,7 @@ pub fn path_for(target: &Path) -> PathBuf {
 }
 
 /// Removes a state, because its report is finished or is about to get other content. A file of the user's by that name stays.
-pub fn discard(state: &Target) {
+pub fn discard(state: &WriteTarget) {
     if !is_foreign(state.path()) {
         state.remove().ok();
     }
@@ -120,7 +120,7 @@ impl State {
 }
 
 /// Replaces the state file. More lines can be appended to the file that is returned.
-pub fn save(state: &Target, flags: &Flags, files: &Files, kept: &Kept) -> io::Result<File> {
+pub fn save(state: &WriteTarget, flags: &Flags, files: &Files, kept: &Kept) -> io::Result<File> {
     let hidden = state.temporary()?;
     let write = || {
         let mut out = BufWriter::new(hidden.as_file());

@@ -14,9 +14,9 @@ use super::state::{Files, Flags, Stamp, State, path_for};
 use super::warn_of_change;
 use crate::cli::system;
 use crate::files::with_suffix;
-use crate::game::Verdict;
+use crate::game_core::Verdict;
 use crate::input::archive;
-use crate::report::{Found, Kept};
+use crate::results::{Found, Kept};
 
 /// Whole lines are parsed in blocks of about this size.
 const BLOCK_BYTES: u64 = 1 << 20;

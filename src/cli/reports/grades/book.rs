@@ -6,7 +6,7 @@ use crate::cli::Exit;
 use crate::cli::files::inputs::Tests;
 use crate::cli::judging::{difference, stray_cause};
 use crate::grading::{Grade, Rules, Sheets, Status, Submission};
-use crate::report::{count_of, grouped};
+use crate::results::{count_of, grouped};
 
 pub struct Graded<'a> {
     pub submission: &'a Submission,

@@ -5,9 +5,9 @@ use std::io;
 use super::book::{Gradebook, Graded};
 use super::rows::cells_of;
 use crate::cli::reports::failure;
-use crate::game::Context;
+use crate::game_core::Context;
 use crate::grading::{Example, Status};
-use crate::report::{Cell, Screen, count_of, grouped};
+use crate::results::{Cell, Screen, count_of, grouped};
 
 /// `example` is what the files beside the note hold.
 pub fn note(

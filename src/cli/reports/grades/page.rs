@@ -10,7 +10,7 @@ use strum::VariantArray;
 use super::book::{Gradebook, Graded};
 use crate::grading::{Evidence, Marked, Status};
 use crate::input::printable;
-use crate::report::{Listed, count_of, grouped};
+use crate::results::{Listed, count_of, grouped};
 
 /// How much of an output is shown.
 const SHOWN_BYTES: usize = 2000;

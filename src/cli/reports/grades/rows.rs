@@ -7,7 +7,7 @@ use super::page::page;
 use crate::cli::files::output::Output;
 use crate::cli::{Failure, system};
 use crate::grading::{Marked, Score, Status};
-use crate::report::{Cell, Screen, csv_rows, json_rows};
+use crate::results::{Cell, Screen, csv_rows, json_rows};
 
 /// Rows are written so many at a time. In a text report, each such block is a table of its own.
 const BLOCK_ROWS: usize = 1 << 14;

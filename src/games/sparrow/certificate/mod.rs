@@ -9,7 +9,7 @@ pub use check::check;
 pub use json::{MAX_LINE_BYTES, MEMORY_PER_BYTE, read_claim, write_claim};
 
 use super::rules::{BySeat, Counts, Deal, Seat, Side};
-use crate::game::Verdict;
+use crate::game_core::Verdict;
 use crate::input::Error;
 
 /// Many real positions in which `seat` is about to draw. As a lemma, it says that a claim holds in all of them.

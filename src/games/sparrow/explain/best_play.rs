@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use crate::game::{Context, Stopped, Verdict};
+use crate::game_core::{Context, Stopped, Verdict};
 use crate::games::sparrow::rules::{BySeat, Hand, Phase, Side, Step, Table, Tile};
 use crate::games::sparrow::search::solve::{self, verdict_of};
 use crate::games::sparrow::search::{Position, Question, Reply, Search};

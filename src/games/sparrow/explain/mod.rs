@@ -2,5 +2,5 @@
 
 pub mod best_play;
 pub mod position;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 mod story;

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::game::Verdict;
+use crate::game_core::Verdict;
 use crate::games::sparrow::rules::{BySeat, Counts, Deal, Phase, Seat, Step, Table, Tile};
 use crate::input::{Error, printable};
 

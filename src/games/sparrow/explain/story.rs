@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use super::best_play::{Valuation, Value, best_play, halved, values};
 use super::position::{Move, Position};
-use crate::game::{Context, Explain, Verdict};
+use crate::game_core::{Context, Explain, Verdict};
 use crate::games::sparrow::Sparrow;
 use crate::games::sparrow::rules::{BySeat, COPIES, Counts, Deal, Phase, Seat, Step, Table, Tile};
 use crate::games::sparrow::search::solve;

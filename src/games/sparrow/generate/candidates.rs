@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::game::{Dice, Family, Generate, Verdict};
+use crate::game_core::{Dice, Family, Generate, Verdict};
 use crate::games::sparrow::Sparrow;
 use crate::games::sparrow::rules::{Counts, DEALT, Deal, HAND_TILES, Hand, KINDS, Tile, record_of};
 

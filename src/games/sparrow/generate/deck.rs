@@ -1,6 +1,6 @@
 //! Dealing tiles without exceeding the four copies of a kind.
 
-use crate::game::Dice;
+use crate::game_core::Dice;
 use crate::games::sparrow::rules::{COPIES, DEALT, KINDS, MAX_WALL, Tile, record_of};
 
 pub const DECK: usize = DEALT + MAX_WALL;

@@ -1,8 +1,8 @@
 //! Making deals.
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub mod candidates;
 mod deck;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 mod selected;
 pub mod stable;

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::deck::{DECK, Deck};
 use super::stable::{dense, near_wins, ready, uniform};
-use crate::game::{Context, Dice, Family, Generate, Misreadings, Verdict, Workload};
+use crate::game_core::{Context, Dice, Family, Generate, Misreadings, Verdict, Workload};
 use crate::games::sparrow::rules::{DEALT, Deal, HAND_TILES, Hand, MAX_WALL, STATEMENT_WALL, Tile, record_of};
 use crate::games::sparrow::{Sparrow, mutants};
 

@@ -2,7 +2,7 @@
 //! Golden tests pin them.
 
 use super::deck::Deck;
-use crate::game::Dice;
+use crate::game_core::Dice;
 use crate::games::sparrow::rules::{COPIES, DEALT, KINDS, Tile, record_of};
 
 pub fn uniform(wall: usize, dice: &mut Dice) -> Vec<u8> {

@@ -5,7 +5,7 @@ use strum::{EnumMessage, IntoStaticStr};
 
 use super::slip::Rule::*;
 use super::slip::{Key, Origin, Output, Reading, Rule, Slip};
-use crate::game::{Listing, Misreading};
+use crate::game_core::{Listing, Misreading};
 use crate::games::sparrow::rules::{SUITED, Tile, bits};
 
 /// Masks of seats.

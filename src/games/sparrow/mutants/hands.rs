@@ -2,7 +2,7 @@
 
 use super::slip::Rule::*;
 use super::slip::{Rule, Rulebook, copies};
-use crate::game::Worlds;
+use crate::game_core::Worlds;
 use crate::games::sparrow::rules::{Hand, Seat, Tile, bits};
 
 /// The kinds of each suit, and the honors.

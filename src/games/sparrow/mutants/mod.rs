@@ -17,7 +17,7 @@ use slip::{Key, Output, Reading, Rule, Rulebook, Slip};
 use super::Sparrow;
 use super::generate::candidates;
 use super::rules::{Deal, Hand, Seat, Tile};
-use crate::game::{
+use crate::game_core::{
     Answers, Catalogue, Context, Dice, Game, Misread, Misreading, Misreadings, Mutants, Preceding, Situation, Stopped,
     Verdict, Worlds,
 };

@@ -5,7 +5,7 @@ use super::catalogue::{
 };
 use super::slip::Rule::*;
 use super::slip::{Key, Origin, Output, Reading, Slip};
-use crate::game::{Listing, Turn, Verdict};
+use crate::game_core::{Listing, Turn, Verdict};
 use crate::games::sparrow::rules::{SUITED, Seat, Side, Tile};
 
 /// Adds them all.

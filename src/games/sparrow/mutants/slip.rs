@@ -2,7 +2,7 @@
 
 use strum::EnumCount;
 
-use crate::game::Worlds;
+use crate::game_core::Worlds;
 use crate::games::sparrow::rules::{Hand, SUITED, Seat, Tile, bits};
 
 /// A departure at one point of play. The table has it for each seat and each *number*, which the comments explain. Where

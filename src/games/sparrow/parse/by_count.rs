@@ -5,7 +5,7 @@
 
 use super::faults;
 use super::faults::{is_length, tiles};
-use crate::game::Fault;
+use crate::game_core::Fault;
 use crate::games::sparrow::rules::{DEALT, Deal, MAX_WALL, Tile};
 use crate::input::{Tape, code};
 

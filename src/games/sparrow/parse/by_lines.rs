@@ -2,7 +2,7 @@
 
 use super::faults;
 use super::faults::{is_length, tiles};
-use crate::game::Fault;
+use crate::game_core::Fault;
 use crate::games::sparrow::rules::{DEALT, HAND_TILES, MAX_WALL};
 use crate::input::{Error, Tape};
 

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use super::faults::is_length;
 use super::{by_count, by_lines, faults};
-use crate::game::{Fault, Frame, Framer, Strict};
+use crate::game_core::{Fault, Frame, Framer, Strict};
 use crate::games::sparrow::rules::{DEALT, Deal, MAX_WALL, STATEMENT_WALL, Tile};
 use crate::input::title::{SHARES_LINE, Title};
 use crate::input::{Error, Tape, Tokens, code, printable};

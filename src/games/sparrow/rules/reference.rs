@@ -3,7 +3,7 @@
 use super::deal::Deal;
 use super::seat::{BySeat, Seat};
 use super::tile::{KINDS, Tile};
-use crate::game::{Context, Stopped, Verdict};
+use crate::game_core::{Context, Stopped, Verdict};
 
 /// How many of each kind a seat holds concealed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

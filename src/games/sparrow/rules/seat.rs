@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::{Index, IndexMut};
 
-use crate::game::Verdict;
+use crate::game_core::Verdict;
 
 /// One of the two teams.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,7 +4,7 @@ use super::killers::Point;
 use super::order::latest;
 use super::proof::Proof;
 use super::tree::Search;
-use crate::game::Stopped;
+use crate::game_core::Stopped;
 use crate::games::sparrow::rules::{Hand, Seat, Side, Tile};
 
 /// The nodes that each discard gets at first, and how that grows from round to round.

@@ -23,7 +23,7 @@ use super::player::Player;
 use super::proof::{PAST_HORIZON, Proof, Question};
 use super::range::Range;
 use crate::cache::{Lease, Payload};
-use crate::game::{Context, Effort};
+use crate::game_core::{Context, Effort};
 use crate::games::sparrow::rules::{BySeat, Hand, Seat, Side, Tile};
 
 /// A deal uses the cache only after this many nodes. Most need fewer, and would spend more on keys than on the search.

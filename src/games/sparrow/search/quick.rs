@@ -6,7 +6,7 @@
 use super::order::latest;
 use super::waits::waits;
 use super::{Position, Question, Reply};
-use crate::game::{Context, NODES_PER_CHECK};
+use crate::game_core::{Context, NODES_PER_CHECK};
 use crate::games::sparrow::rules::{BySeat, Hand, Seat, Side, Tile};
 
 /// Who wins, and for each of the winner's seats the kinds of which it could do without one tile, all at once.

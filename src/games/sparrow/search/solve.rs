@@ -5,7 +5,7 @@ use super::quick::Quick;
 use super::tree::{Position, Search};
 use super::waits::waits;
 use super::{alone, bound};
-use crate::game::{Context, Method, Stopped, Verdict};
+use crate::game_core::{Context, Method, Stopped, Verdict};
 use crate::games::sparrow::certificate::Certificate;
 use crate::games::sparrow::rules::{BySeat, Deal, Side, Table, Tile};
 

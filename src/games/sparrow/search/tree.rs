@@ -20,7 +20,7 @@ use super::order::Order;
 use super::player::Player;
 use super::proof::{PAST_HORIZON, Proof, Question, Reply};
 use super::range::Range;
-use crate::game::{Context, NODES_PER_CHECK, Stopped};
+use crate::game_core::{Context, NODES_PER_CHECK, Stopped};
 use crate::games::sparrow::certificate::Claim;
 use crate::games::sparrow::rules::{BySeat, Deal, Hand, Seat, Side, Tile};
 

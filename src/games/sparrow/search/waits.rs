@@ -144,7 +144,7 @@ fn fill_and_look_up(tiles: Planes, sets: u8) -> Option<u64> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::Dice;
+    use crate::game_core::Dice;
 
     /// The tiles of an index, in a group.
     fn group(index: usize, group: usize) -> Hand {

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::stable::uniform;
 use super::steering::{ORDINARY, Wishes, any_line};
-use crate::game::{Dice, Generate, Verdict};
+use crate::game_core::{Dice, Generate, Verdict};
 use crate::games::tictactoe::TicTacToe;
 use crate::games::tictactoe::mutants::finds::look_alikes;
 use crate::games::tictactoe::rules::Cell;

@@ -1,9 +1,9 @@
 //! Making games.
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub mod candidates;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 mod selected;
 pub mod stable;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 mod steering;

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::stable::uniform;
 use super::steering::{Wishes, any_line};
-use crate::game::{Dice, Family, Generate, Verdict, Workload};
+use crate::game_core::{Dice, Family, Generate, Verdict, Workload};
 use crate::games::tictactoe::TicTacToe;
 use crate::games::tictactoe::rules::{MAX_SIZE, STATEMENT_SIZE, record_len};
 use crate::games::tictactoe::solve::replay;

@@ -1,6 +1,6 @@
 //! The family that gives the same bytes in every release. Its draws must not change, and a golden test pins them.
 
-use crate::game::Dice;
+use crate::game_core::Dice;
 use crate::games::tictactoe::rules::record_len;
 
 /// Each move goes to any pin that is not full, with equal chance.

@@ -1,7 +1,7 @@
 //! Making a game in which chosen cells get chosen colours, in a chosen order.
 
 use super::stable::uniform;
-use crate::game::Dice;
+use crate::game_core::Dice;
 use crate::games::tictactoe::rules::{Cell, Line, step_of};
 
 /// A line, with each direction equally likely, so that the few diagonals are not lost among the many rows. Lines on the

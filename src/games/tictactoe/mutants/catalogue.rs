@@ -5,7 +5,7 @@ use strum::{EnumMessage, IntoStaticStr};
 
 use super::slip::Trait::{self, *};
 use super::slip::{Condition, DIRECTIONS, Filter, Placing, Ruling, Slip};
-use crate::game::{Listing, Misreading, Turn, Verdict};
+use crate::game_core::{Listing, Misreading, Turn, Verdict};
 use crate::games::tictactoe::rules::step_of;
 
 /// Each doc comment is what reports say of the misreading.

@@ -16,7 +16,7 @@ use super::TicTacToe;
 use super::generate::candidates;
 use super::rules::player_of;
 use super::solve::replay;
-use crate::game::{
+use crate::game_core::{
     Answers, Catalogue, Context, Dice, Game, Misread, Misreading, Misreadings, Mutants, Preceding, Situation, Verdict,
     Worlds,
 };

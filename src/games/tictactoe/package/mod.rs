@@ -1,7 +1,7 @@
 //! What a problem package of tic-tac-toe holds.
 
 use super::TicTacToe;
-use crate::game::{Contents, Family, Group, Packaged, Slip};
+use crate::game_core::{Contents, Family, Group, Packaged, Slip};
 
 static CONTENTS: Contents = Contents {
     title: "Tic-Tac-Toe with Gravity",

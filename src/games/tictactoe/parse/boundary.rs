@@ -4,7 +4,7 @@
 //! so an odd break is no proof either. A game is refused for an odd break only if no game starts after it.
 
 use super::faults;
-use crate::game::Fault;
+use crate::game_core::Fault;
 use crate::games::tictactoe::rules::{MAX_SIZE, record_len};
 use crate::games::tictactoe::solve::replay;
 use crate::input::Tape;

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use super::boundary::{END_TOKENS, resume, sound_game, starts_game};
 use super::{boundary, faults};
-use crate::game::{Fault, Frame, Framer, Strict};
+use crate::game_core::{Fault, Frame, Framer, Strict};
 use crate::games::tictactoe::rules::{CubeGame, MAX_SIZE, STATEMENT_SIZE, record_len};
 use crate::input::title::{SHARES_LINE, Title};
 use crate::input::{Error, Tape, Tokens};

@@ -2,7 +2,7 @@
 
 use super::cube::CubeGame;
 use super::lines::{Line, lines};
-use crate::game::Verdict;
+use crate::game_core::Verdict;
 
 /// A line that one player has filled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

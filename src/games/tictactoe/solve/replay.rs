@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use crate::game::Verdict;
+use crate::game_core::Verdict;
 use crate::games::tictactoe::rules::{MAX_SIZE, player_of, record_len};
 
 const PINS: usize = (MAX_SIZE as usize).pow(2);

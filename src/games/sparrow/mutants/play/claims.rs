@@ -1,7 +1,7 @@
 //! What the other seats do with a discard: win on it, claim it, or let it pass.
 
 use super::{Clock, Play, Player, Won, distance};
-use crate::game::Worlds;
+use crate::game_core::Worlds;
 use crate::games::sparrow::mutants::slip::Rule::*;
 use crate::games::sparrow::mutants::slip::{Origin, Rule};
 use crate::games::sparrow::rules::{BySeat, SUITED, Seat, Side, Tile};

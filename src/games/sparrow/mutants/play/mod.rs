@@ -10,7 +10,7 @@ use std::collections::HashMap;
 
 use super::slip::Rule::*;
 use super::slip::{Key, Origin, Rule, Rulebook, copies};
-use crate::game::{Context, Stopped, Worlds};
+use crate::game_core::{Context, Stopped, Worlds};
 use crate::games::sparrow::rules::{BySeat, Hand, Seat, Side, Tile, bits};
 
 /// Hands whose waits are remembered. A short deal has a few dozen.

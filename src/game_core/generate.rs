@@ -5,7 +5,8 @@ use std::ops::RangeInclusive;
 use super::{Dice, Verdict};
 
 /// A kind of test set.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Family {
     /// A shuffled deck, or uniformly random moves
     Uniform,

@@ -1,52 +1,54 @@
 //! What the rest of the program needs from a game: split, parse, solve, write.
 
-#[cfg(feature = "cli")]
+mod cancel;
+#[cfg(feature = "tools")]
 mod catalogue;
 mod context;
 mod dice;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 mod explain;
 mod framing;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 mod generate;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 mod misread;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 mod package;
 mod verdict;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 mod worlds;
 
-#[cfg(feature = "cli")]
+pub use cancel::Cancel;
+#[cfg(feature = "tools")]
 pub use catalogue::{Answers, Catalogue, Listing, Mutants, Role, Situation, Target, Turn};
 pub use context::{Context, Effort, Method, NODES_PER_CHECK, Stopped};
 pub use dice::{Dice, purpose};
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub use explain::Explain;
 pub use framing::{Fault, Frame, Framer, Strict};
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub use generate::{Family, Generate, Workload};
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub use misread::{Misread, Misreading, Misreadings, Preceding};
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub use package::{Contents, Group, Packaged, Slip};
 pub use verdict::{Answer, Verdict};
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub use worlds::Worlds;
 
 use crate::input::title::Title;
 use crate::input::{Error, Span, Tape};
 
 /// What only the command needs from a game.
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub trait Tools: Generate + Misread + Mutants + Explain + Packaged {}
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 impl<T: Generate + Misread + Mutants + Explain + Packaged> Tools for T {}
 
 /// Without the command, a game needs no tools.
-#[cfg(not(feature = "cli"))]
+#[cfg(not(feature = "tools"))]
 pub trait Tools {}
-#[cfg(not(feature = "cli"))]
+#[cfg(not(feature = "tools"))]
 impl<T> Tools for T {}
 
 /// One contest problem. A *record* is one case as its token codes.

@@ -2,6 +2,7 @@
 
 mod kept;
 mod rows;
+#[cfg(feature = "cli")]
 mod screen;
 mod solving;
 mod summary;
@@ -9,7 +10,8 @@ mod table;
 mod tally;
 
 pub use kept::{Found, Kept};
-pub use rows::{Format, Layout};
+pub use rows::{Format, RowLayout};
+#[cfg(feature = "cli")]
 pub use screen::Screen;
 pub use solving::{Solve, Solved, Verified};
 pub use summary::Summary;

@@ -4,17 +4,17 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::kept::{Found, Kept};
-use super::rows::{Cost, Format, Layout, Row};
+use super::rows::{Cost, Format, Row, RowLayout};
 use super::summary::Summary;
 use super::tally::Tally;
-use crate::game::{Answer, Context, Effort, Method, Misreadings, Verdict};
-use crate::pipeline::{Case, Job, Opened, Worked};
+use crate::game_core::{Answer, Context, Effort, Method, Misreadings, Verdict};
+use crate::pipeline::{FramedCase, Job, Opened, Worked};
 
 /// Solves each case.
 #[derive(Clone, Debug, Default)]
 pub struct Solve {
     /// The report to write.
-    pub layout: Layout,
+    pub layout: RowLayout,
     /// Whether to write the judge's answers as well.
     pub with_answers: bool,
     /// Wrong readings to play by. They are those of the game that the plan demands.
@@ -51,7 +51,7 @@ pub struct Solved {
 impl Solve {
     /// The verdict that an earlier run found for this case, and whether that run named a winning move.
     #[inline]
-    fn kept_for(&self, case: &Case<'_>) -> Option<(Verdict, bool)> {
+    fn kept_for(&self, case: &FramedCase<'_>) -> Option<(Verdict, bool)> {
         let kept = self.kept.get(self.skipped_inputs + case.file.index, case.number, case.row)?;
         // `--game` may have had the same file read as another game.
         case.file.game.verdicts().contains(&kept.0).then_some(kept)
@@ -63,7 +63,7 @@ impl Job for Solve {
     type Output = Solved;
 
     #[inline(always)]
-    fn case(&self, case: &Case<'_>, context: &mut Context<'_>) -> Option<Row> {
+    fn case(&self, case: &FramedCase<'_>, context: &mut Context<'_>) -> Option<Row> {
         context.details = self.layout.format != Format::Judge;
         let before = self.layout.with_stats.then(|| (context.effort.nodes, Instant::now()));
         let game = case.file.game;
@@ -91,7 +91,7 @@ impl Job for Solve {
             solved.found = Some(Found::new(Some(self.skipped_inputs + file.index), first, verdicts));
         }
         if self.with_answers {
-            Layout::default().write(file, first, &rows, &mut solved.answers);
+            RowLayout::default().write(file, first, &rows, &mut solved.answers);
         }
         self.layout.write(file, first, &rows, &mut solved.text);
         let bytes = solved.text.capacity() + solved.answers.capacity() + usize::from(self.with_found) * rows.len();
@@ -101,7 +101,7 @@ impl Job for Solve {
 
 /// The answer for a kept verdict. A winning move is found again, which takes no search.
 #[cold]
-fn recall(case: &Case<'_>, (verdict, has_move): (Verdict, bool)) -> Option<Answer> {
+fn recall(case: &FramedCase<'_>, (verdict, has_move): (Verdict, bool)) -> Option<Answer> {
     let game = case.file.game;
     if has_move {
         let answer =
@@ -118,7 +118,7 @@ impl Job for Verified {
     type Item = Result<Row, String>;
     type Output = Solved;
 
-    fn case(&self, case: &Case<'_>, context: &mut Context<'_>) -> Option<Self::Item> {
+    fn case(&self, case: &FramedCase<'_>, context: &mut Context<'_>) -> Option<Self::Item> {
         let mut row = self.0.case(case, context)?;
         let found = row.answer.verdict;
         let needs_none = found == Verdict::Unknown || self.0.kept_for(case).is_some();

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use strum::{EnumCount, VariantArray};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::game::Verdict;
+use crate::game_core::Verdict;
 
 /// The letter that is stored for each verdict, in the order of [`Verdict`]. A capital says that the row names a winning move.
 const LETTERS: [u8; Verdict::COUNT] = *b"abtwld?";

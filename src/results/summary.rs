@@ -8,7 +8,7 @@ use strum::VariantArray;
 use super::rows::Row;
 use super::table::{Cell, csv_rows};
 use super::tally::Tally;
-use crate::game::{Game, Verdict};
+use crate::game_core::{Game, Verdict};
 
 const HEADER: [&str; 4] = ["wall", "size", "verdict", "cases"];
 

@@ -5,7 +5,7 @@ use std::ops::AddAssign;
 
 use strum::EnumCount;
 
-use crate::game::Verdict;
+use crate::game_core::Verdict;
 use crate::games::GAMES;
 
 /// How many cases had each verdict.
@@ -58,7 +58,10 @@ impl fmt::Display for Tally {
 
 /// A number with commas between its thousands.
 pub fn grouped(count: u64) -> String {
-    indicatif::HumanCount(count).to_string()
+    match count / 1000 {
+        0 => count.to_string(),
+        thousands => format!("{},{:03}", grouped(thousands), count % 1000),
+    }
 }
 
 /// A count and a noun that takes `s` in the plural.

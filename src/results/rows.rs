@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::table::{Cell, csv_rows, json_rows};
-use crate::game::Answer;
+use crate::game_core::Answer;
 use crate::pipeline::Opened;
 
 /// The kind of report.
@@ -44,7 +44,7 @@ impl Row {
 
 /// The format and the columns.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Layout {
+pub struct RowLayout {
     /// The kind of report.
     pub format: Format,
     /// Whether rows name their file.
@@ -56,7 +56,7 @@ pub struct Layout {
 /// A game's extent goes in the column of its name.
 const COLUMNS: [&str; 9] = ["file", "case", "verdict", "error", "wall", "size", "winning_move", "nodes", "seconds"];
 
-impl Layout {
+impl RowLayout {
     fn shown(self) -> std::ops::Range<usize> {
         usize::from(!self.with_file)..if self.with_stats { COLUMNS.len() } else { COLUMNS.len() - 2 }
     }
