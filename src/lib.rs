@@ -35,8 +35,13 @@
 //!
 //! # Without the command
 //!
-//! The default feature, `cli`, is the `umpire` command. With `default-features = false` the library is the same, and needs a
-//! third of the crates. The feature `json` then adds reading and writing a [`Certificate`] as text.
+//! The default feature, `cli`, is the `umpire` command. With `default-features = false` the library still solves, reads and
+//! proves, and needs a third of the crates. These features add to that:
+//!
+//! | Feature | What it adds |
+//! |---|---|
+//! | `json` | reading and writing a [`Certificate`] as text, and serde's traits for [`Verdict`] and [`Outcome`] |
+//! | `tools` | the module `tools`, which grades programs, audits test sets and generates them; it includes `json` |
 
 // The core has a few methods and re-exports that only the command uses. The default build still reports what nothing uses.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
@@ -65,6 +70,8 @@ mod storage;
 mod testing;
 #[cfg(feature = "tools")]
 mod testsets;
+#[cfg(feature = "tools")]
+pub mod tools;
 
 pub use api::{Cases, DealFamily, Evaluation, Options, Outcome, Solver, cases, evaluate};
 #[cfg(feature = "cli")]

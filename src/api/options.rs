@@ -51,7 +51,12 @@ impl Options {
         }
     }
 
-    pub(super) fn engine(&self) -> Result<Arc<Engine>, Error> {
+    /// The plan for work that needs every case to be valid.
+    pub(crate) fn plan_without_faults(&self) -> Plan {
+        Plan { keep_going: false, ..self.plan() }
+    }
+
+    pub(crate) fn engine(&self) -> Result<Arc<Engine>, Error> {
         Engine::until(self.cancel.clone().unwrap_or_default(), self.threads, self.cache_bytes())
     }
 

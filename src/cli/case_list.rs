@@ -4,8 +4,8 @@ use std::io::{BufRead, BufReader};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use super::files::inputs::Test;
-use super::{Failure, flags};
+use super::{Failure, flags, system};
+use crate::files::TestFile;
 use crate::input::{decoded, printable};
 use crate::pipeline::{Event, Selection};
 use crate::results::count_of;
@@ -29,9 +29,11 @@ struct Item {
 
 fn item(text: &str) -> Result<Item, String> {
     let Some(path) = text.strip_prefix('@') else { return Ok(Item { ranges: vec![range(text)?], file: None }) };
-    let file = Test::at(Path::new(path));
+    let file = TestFile::at(Path::new(path));
     let mut ranges = Vec::new();
-    for (number, line) in (1..).zip(BufReader::new(decoded(file.open().map_err(Failure::into_message)?)).split(b'\n')) {
+    for (number, line) in (1..).zip(
+        BufReader::new(decoded(file.open(&system::cancel_flag()).map_err(|error| error.to_string())?)).split(b'\n'),
+    ) {
         let line = line.map_err(|error| format!("cannot read {}: {error}", file.name))?;
         let line = String::from_utf8_lossy(&line);
         let words = line.split(|character: char| character.is_whitespace() || character == ',');
@@ -79,7 +81,7 @@ impl CaseList {
     }
 
     /// An error once an event shows that its file lacks a listed case.
-    pub fn check_reached<T>(&self, event: &Event<T>, tests: &[Test]) -> Result<(), Failure> {
+    pub fn check_reached<T>(&self, event: &Event<T>, tests: &[TestFile]) -> Result<(), Failure> {
         let (index, cases) = match event {
             Event::Begin(file) => (file.index, file.declared.unwrap_or(u64::MAX)),
             Event::End { index, cases } => (*index, *cases),

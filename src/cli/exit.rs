@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 use std::process::ExitCode;
 
-use super::terminal::console::{say, with_excerpt};
+use super::console::{say, with_excerpt};
 use crate::Error;
 use crate::input::failed_to;
 
@@ -86,9 +86,9 @@ impl From<Error> for Failure {
 }
 
 impl From<io::Error> for Failure {
-    /// The error has to say what was being done, as those of [`failed_to`] do.
+    /// The error has to carry an [`Error`], or say what was being done, as those of [`failed_to`] do.
     fn from(error: io::Error) -> Self {
-        Self::Message(error.to_string())
+        error.downcast().map_or_else(|error| Self::Message(error.to_string()), Self::Input)
     }
 }
 

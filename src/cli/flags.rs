@@ -8,9 +8,10 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
-use super::terminal::console::{Mode, say, show};
+use super::console::{Mode, say, show};
 use super::{Failure, system};
 use crate::Options;
+use crate::files::Observer;
 use crate::game_core::{Game, Misreadings};
 use crate::games::GAMES;
 use crate::input::Access;
@@ -59,6 +60,11 @@ pub struct WorkerFlags {
 }
 
 impl WorkerFlags {
+    /// Prints a job's messages, and shows its progress.
+    pub fn observer(&self) -> &dyn Observer {
+        &self.progress
+    }
+
     /// How many things to do at once.
     pub fn count(&self) -> usize {
         self.jobs.map_or_else(cores, usize::from)
@@ -90,6 +96,11 @@ pub struct SolvingFlags {
 impl SolvingFlags {
     pub fn engine(&self) -> Result<Arc<Engine>, Failure> {
         self.workers.with_cache(self.cache_mb.saturating_mul(1 << 20))
+    }
+
+    /// The plan for reading tests by these flags, and solving them within the time-out.
+    pub fn plan(&self, reading: &ReadingFlags) -> Plan {
+        Plan { timeout: self.timeout(), ..reading.plan() }
     }
 
     pub fn timeout(&self) -> Option<Duration> {

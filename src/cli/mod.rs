@@ -2,14 +2,13 @@
 
 mod case_list;
 mod commands;
+mod console;
 mod exit;
 mod files;
 mod flags;
 mod judging;
 mod reports;
-mod session;
 mod system;
-mod terminal;
 
 use std::process::ExitCode;
 
@@ -96,8 +95,8 @@ impl Cli {
 
 /// Parses the arguments, runs the command, and maps its outcome to an exit code.
 pub fn main() -> ExitCode {
-    if let Some(exit) = judging::serve_if_launcher() {
-        return exit.into();
+    if let Some(code) = crate::grading::serve_if_launcher() {
+        return code.into();
     }
     // Under a judge's protocol, 2 would blame the contestant. That holds even if the arguments do not parse.
     let is_protocol =

@@ -1,17 +1,27 @@
-//! Writing files without harming the user's own.
+//! The files that the tools read and write.
+//!
+//! [`TestFiles`] finds the tests that some paths stand for, and a [`Session`] runs the pipeline over them.
 //!
 //! A command lists what it reads in a [`Footprint`]. It then asks the footprint for a [`WriteTarget`] for each file that it
 //! writes, and only a target can be written. An [`OwnedFolder`] also remembers which files in a folder umpire wrote.
 
 mod footprint;
+mod inputs;
+mod interruptible;
+mod observer;
 mod owned_folder;
+mod session;
 mod target;
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 pub use footprint::{FileId, Footprint};
+pub use inputs::{TestFile, TestFiles, files_under, visible_entries};
+pub use interruptible::Interruptible;
+pub use observer::Observer;
 pub use owned_folder::OwnedFolder;
+pub use session::Session;
 pub use target::{WriteTarget, copy_permissions};
 
 /// The folder that holds `path`.

@@ -7,6 +7,7 @@ use super::{Dice, Verdict};
 /// A kind of test set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
 pub enum Family {
     /// A shuffled deck, or uniformly random moves
     Uniform,

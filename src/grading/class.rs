@@ -3,7 +3,6 @@
 use std::io;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
 
 use super::grade::{Evidence, Grade};
 use super::grader::Grader;
@@ -14,13 +13,12 @@ use super::process::execution::Execution;
 use super::process::runner::Runner;
 use super::rules::Rules;
 use super::sheets::Sheets;
-use super::stress::example::Example;
 use super::submissions::build::{Builder, Built};
 use super::submissions::program::Program;
 use super::submissions::saved::Saved;
 use super::submissions::{Kind, Submission};
 use crate::input::printable;
-use crate::pipeline::{Engine, Progress};
+use crate::pipeline::Progress;
 
 /// Some submissions, and the means to grade them.
 pub struct Class<'a> {
@@ -56,7 +54,7 @@ impl<'a> Class<'a> {
     }
 
     /// What runs for the submission in `place`.
-    pub fn program(&self, place: usize) -> Option<&Program> {
+    fn program(&self, place: usize) -> Option<&Program> {
         match &self.submissions[place].kind {
             Kind::Command(program) => Some(program),
             _ => self.built[place].get()?.as_ref().ok(),
@@ -82,24 +80,9 @@ impl<'a> Class<'a> {
         (grades, ended)
     }
 
-    /// For each of the `grades`, a small input that shows its failure. `progress` counts them.
-    pub fn examples(
-        &self,
-        grades: &[&Grade],
-        sheets: &Sheets,
-        rules: Rules,
-        (engine, timeout): (&Engine, Option<Duration>),
-        progress: &Progress,
-    ) -> io::Result<Vec<Option<Example>>> {
-        let examples: Vec<_> = grades.iter().map(|_| OnceLock::new()).collect();
-        progress.expected.store(grades.len() as u64, Relaxed);
-        self.grader.each(grades.len(), |place, runner| {
-            let example = Example::of((grades[place], self.program(place)), sheets, rules, engine, timeout, runner)?;
-            examples[place].set(example).ok();
-            progress.cases.fetch_add(1, Relaxed);
-            Ok(())
-        })?;
-        Ok(examples.into_iter().map(|example| example.into_inner().flatten()).collect())
+    /// The program that was built for each submission, if any.
+    pub fn into_built(self) -> Vec<Option<Program>> {
+        self.built.into_iter().map(|built| built.into_inner()?.ok()).collect()
     }
 
     fn grade_without_running(

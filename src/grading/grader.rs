@@ -5,7 +5,7 @@ use std::io;
 use std::ops::Range;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Mutex, PoisonError, RwLock};
+use std::sync::{Mutex, OnceLock, PoisonError, RwLock};
 
 use super::grade::{Evidence, Grade};
 use super::marking::marks::Marks;
@@ -85,6 +85,23 @@ impl Grader<'_> {
             let mut threads = threads.collect::<io::Result<Vec<_>>>()?.into_iter();
             threads.try_for_each(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
         })
+    }
+
+    /// The result of `work` on each item, in order. `progress` counts the items.
+    pub fn map<I: Sync, T: Send + Sync>(
+        &self,
+        items: &[I],
+        progress: &Progress,
+        work: impl Fn(&I, &mut Runner<'_>) -> io::Result<T> + Sync,
+    ) -> io::Result<Vec<T>> {
+        let results: Vec<_> = items.iter().map(|_| OnceLock::new()).collect();
+        progress.expected.store(items.len() as u64, Relaxed);
+        self.each(items.len(), |index, runner| {
+            results[index].set(work(&items[index], runner)?).ok();
+            progress.cases.fetch_add(1, Relaxed);
+            Ok(())
+        })?;
+        Ok(results.into_iter().filter_map(OnceLock::into_inner).collect())
     }
 
     /// Grades each program on all sheets, the earlier programs first. After an error the grades have what was finished.

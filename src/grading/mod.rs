@@ -1,36 +1,41 @@
 //! Grading other programs: building and running them, reading their answers, and shrinking what they fail on.
+//!
+//! [`Grading`] is the whole job, and gives a [`Gradebook`]. [`Stress`] and [`Check`] use the same parts for one program or
+//! one output.
 
+mod checker;
 mod class;
-mod expectation;
+mod folders;
 mod grade;
+mod gradebook;
 mod grader;
+mod job;
 mod marking;
+mod options;
+mod package;
 mod process;
 mod rules;
 mod sheets;
 mod stress;
 mod submissions;
 
-pub use class::Class;
-pub use expectation::{Expectation, Margins, Timed};
-pub use grade::{Evidence, Grade, Marked};
-pub use grader::Grader;
+pub use checker::{Check, Ruling};
+pub use folders::{FailuresFolder, FeedbackFolder};
+pub use grade::{Evidence, Marked};
+pub use gradebook::{Gradebook, Graded};
+pub use job::{Grading, Request};
 pub use marking::blame::{Budget, Suspects, blame};
-pub use marking::compare::{Got, Reread, stray_lines};
-pub use marking::marks::{Marks, Score};
-pub use marking::status::{Mark, Status};
+pub use marking::marks::{Score, stray_cause};
+pub use marking::status::Status;
 pub use marking::words::Spacing;
-pub use process::confinement::gaps;
-pub use process::confinement::policy::Policy;
-pub use process::launcher;
-pub use process::runner::{Runner, Workshop};
-pub use rules::Rules;
-pub use sheets::{Sheet, Sheets};
+pub use options::{GradeOptions, Sandbox};
+pub use package::expectation::SlowestRun;
+pub use package::review::{Review, Suggestion};
+pub use process::launcher::serve_if_launcher;
+pub use process::runner::{Runner, Workshop, cannot_run};
 pub use stress::example::Example;
 pub use stress::{Failed, Stress};
 pub use submissions::build::Builder;
-pub use submissions::languages::Languages;
-pub use submissions::program::{Program, confinement_of, files_named_in};
-pub use submissions::saved::Saved;
-pub use submissions::source::Source;
-pub use submissions::{Kind, Submission};
+pub use submissions::find::Origin;
+pub use submissions::program::{Program, files_named_in};
+pub use submissions::source::SourceCode;

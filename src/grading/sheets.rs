@@ -9,15 +9,16 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use strum::VariantArray;
 
+use crate::files::{Observer, Session, TestFile};
 use crate::game_core::{Context, Game, Verdict};
 use crate::games::GAMES;
 use crate::input::{Access, Chunk, Tape, archive, failed_to, stream};
-use crate::pipeline::{Event, FramedCase, Job, Opened, Plan, Records, Worked};
+use crate::pipeline::{Engine, Event, FramedCase, Job, Opened, Plan, Records, Worked};
 use crate::results::Listed;
 use crate::storage::{Spill, Spool};
 
 /// The job that solves each case, and keeps its record for as long as those are wanted.
-pub struct SolveAndKeep(Arc<AtomicBool>);
+struct SolveAndKeep(Arc<AtomicBool>);
 
 impl Job for SolveAndKeep {
     type Item = (Verdict, Option<Box<[u8]>>);
@@ -41,7 +42,7 @@ impl Job for SolveAndKeep {
 }
 
 /// Some consecutive cases.
-pub struct Solved {
+struct Solved {
     verdicts: Vec<u8>,
     /// Their records, one after the other, and where each ends.
     records: Vec<u8>,
@@ -77,7 +78,7 @@ pub struct Sheet<'a> {
 
 impl Sheets {
     /// No tests yet. Their records are kept only if they fit in `room` bytes.
-    pub fn with_room(room: u64) -> Self {
+    fn with_room(room: u64) -> Self {
         let keeps_records = Arc::new((room > 0).into());
         Self {
             files: Vec::new(),
@@ -103,18 +104,34 @@ impl Sheets {
         Ok(sheets)
     }
 
-    /// The job whose outputs fill the sheets.
-    pub fn job(&self) -> SolveAndKeep {
-        SolveAndKeep(self.keeps_records.clone())
+    /// Reads and solves some test files. Their records are kept if they fit in `room` bytes of a temporary file.
+    pub fn solve(
+        tests: &[TestFile],
+        room: u64,
+        engine: &Arc<Engine>,
+        plan: Plan,
+        observer: &dyn Observer,
+    ) -> io::Result<Self> {
+        let mut sheets = Self::with_room(room);
+        let mut session =
+            Session::start(engine, tests, plan, SolveAndKeep(sheets.keeps_records.clone()), Some(observer))?;
+        while let Some(event) = session.next_valid()? {
+            match event {
+                Event::Begin(file) => sheets.begin(file.game),
+                Event::Cases(cases) => session.count_unknown(sheets.extend(cases)?),
+                _ => {}
+            }
+        }
+        Ok(sheets)
     }
 
     /// Starts the next sheet.
-    pub fn begin(&mut self, game: &'static dyn Game) {
+    fn begin(&mut self, game: &'static dyn Game) {
         self.files.push(File { game, cases: self.cases()..self.cases(), unknown: Listed::default(), text: None });
     }
 
     /// Appends cases to the last sheet. Returns how many of them are unknown.
-    pub fn extend(&mut self, Solved { verdicts, records, ends }: Solved) -> io::Result<u64> {
+    fn extend(&mut self, Solved { verdicts, records, ends }: Solved) -> io::Result<u64> {
         let Some(file) = self.files.last_mut() else { return Ok(0) };
         let before = file.unknown.count;
         memchr::memchr_iter(Verdict::Unknown as u8, &verdicts)

@@ -114,6 +114,33 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
+impl From<Error> for io::Error {
+    fn from(error: Error) -> Self {
+        Self::new(
+            if error.kind() == ErrorKind::Invalid { io::ErrorKind::InvalidData } else { io::ErrorKind::Other },
+            error,
+        )
+    }
+}
+
+impl Error {
+    /// The error that an I/O error carries, or else one with the I/O error's own words.
+    pub(crate) fn from_io(error: io::Error) -> Self {
+        error.downcast().unwrap_or_else(|error: io::Error| {
+            let mut this = Self::invalid(None, error.to_string());
+            if error.kind() != io::ErrorKind::InvalidInput {
+                this.0.kind = ErrorKind::Io;
+            }
+            this
+        })
+    }
+}
+
+/// An error for a request that cannot be met as it is.
+pub fn refusal(message: impl Into<String>) -> io::Error {
+    io::Error::new(io::ErrorKind::InvalidInput, message.into())
+}
+
 /// Words an I/O error as `cannot {doing} {path}: {cause}`.
 pub fn failed_to<'a>(doing: &'a str, path: &'a Path) -> impl Fn(io::Error) -> io::Error + 'a {
     move |error| io::Error::new(error.kind(), format!("cannot {doing} {}: {error}", show(path)))

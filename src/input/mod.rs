@@ -19,7 +19,7 @@ pub mod title;
 
 pub use chunk::{Chunk, Text};
 pub use encoding::decoded;
-pub use error::{Error, ErrorKind, Place, failed_to, printable, show};
+pub use error::{Error, ErrorKind, Place, failed_to, printable, refusal, show};
 pub use mapping::is_mapped_input;
 pub use scan::Tokens;
 pub use source::{Access, Source, TruncationCheck, stream};

@@ -1,6 +1,7 @@
 //! Making test sets, and finding out what they catch. It knows no game.
 
 mod audit;
+mod audit_files;
 mod duplicates;
 mod generator;
 mod killer;
@@ -9,7 +10,8 @@ pub mod proofs;
 mod recipe;
 mod thorough;
 
-pub use audit::{Audit, AuditReport, Audited, Catches, Standing};
+pub use audit::{Audit, AuditReport, Catches, Standing};
+pub use audit_files::audit_files;
 pub use duplicates::CaseId;
 pub use generator::Generator;
 pub use package::{Edition, package};

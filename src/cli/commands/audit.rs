@@ -2,15 +2,13 @@
 
 use std::path::PathBuf;
 
-use crate::cli::files::inputs::Tests;
+use crate::cli::console::say;
 use crate::cli::files::output::Output;
 use crate::cli::flags::{self, OutputFlags, ReadingFlags, SolvingFlags, TextOrCsv};
 use crate::cli::reports::audit::Report;
-use crate::cli::session::Session;
-use crate::cli::terminal::console::say;
 use crate::cli::{Exit, Failure};
-use crate::pipeline::{Event, Plan};
-use crate::testsets::{Audit, AuditReport, Audited, Thorough};
+use crate::files::TestFiles;
+use crate::testsets::audit_files;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -35,13 +33,15 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit, Failure> {
-    let tests = Tests::find(&args.paths)?;
+    let tests = TestFiles::find(&args.paths, args.solving.workers.observer())?;
     tests.check_exist()?;
     args.destination.warn_if_extension_differs(args.format);
     let output = Output::open(args.destination.output.as_deref(), &tests.files)?;
     let screen = output.screen();
     output.fill_at_once(|| {
-        let (audit, thorough) = gather(args, &tests)?;
+        let (engine, plan) = (args.solving.engine()?, args.solving.plan(&args.reading));
+        let (audit, thorough) =
+            audit_files(&tests.files, &engine, plan, args.thorough, args.solving.workers.observer())?;
         let report = Report { audit, thorough, tests: &tests, allowed: &args.allow };
         let text = match args.format {
             TextOrCsv::Text => report.text(screen).into_bytes(),
@@ -52,37 +52,4 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
         };
         Ok((text, report.exit()))
     })
-}
-
-fn gather(args: &Args, tests: &Tests) -> Result<(AuditReport, Option<Thorough>), Failure> {
-    let timeout = args.solving.timeout();
-    let (engine, mut thorough) = (args.solving.engine()?, args.thorough.then(Thorough::default));
-    let plan = Plan { timeout, ..args.reading.plan() };
-    let mut session = Session::start(
-        &engine,
-        &tests.files,
-        plan,
-        Audit { timeout, keeps_records: args.thorough },
-        args.solving.workers.progress,
-    )?;
-    let (mut audit, mut current) = (AuditReport::default(), None);
-    while let Some(event) = session.next_sound()? {
-        match (event, &current) {
-            (Event::Begin(file), _) => {
-                audit.include(file.game);
-                current = Some(file);
-            }
-            (Event::Cases(cases), Some(file)) => {
-                if let Some(thorough) = &mut thorough {
-                    thorough.add(file, &cases.iter().map(Audited::kept).collect::<Vec<_>>(), &engine, timeout);
-                }
-                let before = audit.unknown.count;
-                audit.add(file, cases)?;
-                session.count_unknown(audit.unknown.count - before);
-            }
-            _ => {}
-        }
-    }
-    audit.finish(|| engine.context(None).is_over())?;
-    Ok((audit, thorough))
 }

@@ -1,15 +1,12 @@
 //! `umpire check`
 
-use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use crate::cli::files::inputs::Test;
+use crate::cli::console::say;
 use crate::cli::flags::{Protocol, ReadingFlags, SolvingFlags};
-use crate::cli::terminal::console::{say, show};
-use crate::cli::{Exit, Failure, judging};
+use crate::cli::{Exit, Failure, system};
 use crate::files::Footprint;
-use crate::grading::{Got, Marks, Reread, Spacing};
-use crate::results::count_of;
+use crate::grading::{Check, Ruling, Spacing};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -35,14 +32,6 @@ pub struct Args {
     solving: SolvingFlags,
 }
 
-#[derive(Clone, Copy)]
-enum Ruling {
-    Accepted,
-    Wrong,
-    Malformed,
-    JudgeFault,
-}
-
 pub fn run(args: &Args) -> Result<Exit, Failure> {
     let (input, output, answer, report) = match (args.protocol, &args.files[..]) {
         (Protocol::Testlib, [input, output, answer, report @ ..]) if report.len() <= 1 => {
@@ -52,26 +41,38 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
         (Protocol::Testlib, _) => return Err("testlib's checker takes INPUT OUTPUT ANSWER [REPORT [-appes]]".into()),
         (Protocol::Kattis, _) => return Err("Kattis's output validator takes INPUT ANSWER FEEDBACK_DIR [ARGS]".into()),
     };
-    let mut footprint = Footprint::reading([input.as_path(), answer, output.map_or(Path::new("-"), PathBuf::as_path)]);
+    let is_kattis = args.protocol == Protocol::Kattis;
+    let check = Check {
+        input,
+        output: output.map_or(Path::new("-"), PathBuf::as_path),
+        answer,
+        spacing: match args.protocol {
+            _ if args.exact => Spacing::Exact,
+            Protocol::Kattis => Spacing::Kattis,
+            Protocol::Testlib => Spacing::Testlib,
+        },
+        is_space_sensitive: is_kattis && args.files[3..].iter().any(|word| word == "space_change_sensitive"),
+    };
+    let mut footprint = Footprint::reading([check.input, check.output, check.answer]);
     let report = report.map(|path| footprint.target(&path, "the report")).transpose()?;
-    let (ruling, message) = match judge(args, input, output.map(PathBuf::as_path), answer) {
-        Err(Failure::Message(message)) => (Ruling::JudgeFault, message),
-        Err(Failure::Input(error)) => (Ruling::JudgeFault, error.to_string()),
-        judged => judged?,
+    let ruled = args.solving.engine().and_then(|engine| {
+        Ok(check.rule(&engine, args.solving.plan(&args.reading), args.solving.workers.observer())?)
+    });
+    system::check_signals()?;
+    let (label, outcome, testlib, kattis) = match ruled {
+        Ok((Ruling::Accepted, _)) => ("ok", "accepted", Exit(0), Exit::KATTIS_YES),
+        Ok((Ruling::Wrong, _)) => ("wrong answer", "wrong-answer", Exit(1), Exit::KATTIS_NO),
+        Ok((Ruling::Malformed, _)) => ("wrong output format", "presentation-error", Exit(2), Exit::KATTIS_NO),
+        Err(_) => ("FAIL", "fail", Exit::JUDGE_FAULT, Exit::JUDGE_FAULT),
     };
-    let (label, outcome, testlib, kattis) = match ruling {
-        Ruling::Accepted => ("ok", "accepted", Exit(0), Exit::KATTIS_YES),
-        Ruling::Wrong => ("wrong answer", "wrong-answer", Exit(1), Exit::KATTIS_NO),
-        Ruling::Malformed => ("wrong output format", "presentation-error", Exit(2), Exit::KATTIS_NO),
-        Ruling::JudgeFault => ("FAIL", "fail", Exit::JUDGE_FAULT, Exit::JUDGE_FAULT),
-    };
+    let message = ruled.map_or_else(Failure::into_message, |(_, message)| message);
     say(format!("{label} {message}"));
     if let Some(report) = report {
         let text = if args.appes.is_some() { xml(outcome, &message) } else { format!("{message}\n") };
         // The judge may have made the file in a folder that the checker cannot write in, so it is not replaced.
         std::fs::write(report.path(), text).map_err(Failure::io("write", report.path()))?;
     }
-    Ok(if args.protocol == Protocol::Testlib { testlib } else { kattis })
+    Ok(if is_kattis { kattis } else { testlib })
 }
 
 /// testlib's report. It is all ASCII, so the encoding that testlib declares holds.
@@ -82,55 +83,4 @@ fn xml(outcome: &str, message: &str) -> String {
     };
     let message: String = message.chars().map(escape).collect();
     format!("<?xml version=\"1.0\" encoding=\"windows-1251\"?><result outcome = \"{outcome}\">{message}</result>\n")
-}
-
-/// The output is on standard input if it has no path.
-fn judge(args: &Args, input: &Path, output: Option<&Path>, answer: &Path) -> Result<(Ruling, String), Failure> {
-    // A judge that writes into a pipe must not be left with a broken one, so the output is read first.
-    let saved =
-        output.is_none_or(Path::exists).then(|| judging::saved(output.unwrap_or(Path::new("-")))).transpose()?;
-    let engine = args.solving.engine()?;
-    let sheets = judging::load(&[Test::single(input)?], 0, &engine, &args.reading, &args.solving)?;
-    let (sheet, answers) = (sheets.get(0), judging::saved(answer)?);
-    let spacing = match args.protocol {
-        _ if args.exact => Spacing::Exact,
-        Protocol::Kattis => Spacing::Kattis,
-        Protocol::Testlib => Spacing::Testlib,
-    };
-    let mark = || saved.as_ref().map(|output| Marks::of(output, sheet, 0..sheet.len(), spacing));
-    let (problem, marks) = engine.install(|| rayon::join(|| judging::disagreement(sheet, &answers), mark));
-    if let Some(problem) = problem? {
-        return Err(format!("the answer file {} {problem}", show(answer)).into());
-    } else if let Some(case) = sheet.unknown().first.first() {
-        return Err(format!("case {case} was not decided in time; --solve-timeout allows more").into());
-    }
-    let Some((saved, marks)) = saved.as_ref().zip(marks) else {
-        return Ok((Ruling::Malformed, format!("there is no output file {}", output.map(show).unwrap_or_default())));
-    };
-    if let Some((case, mark)) = marks?.score.first_failure {
-        let ruling = if matches!(mark.got, Some(Got::Verdict(_))) { Ruling::Wrong } else { Ruling::Malformed };
-        return Ok((
-            ruling,
-            format!("case {}: {}", case + 1, judging::difference(sheet.verdict(case as usize)?, &mark)),
-        ));
-    }
-    let minds_space =
-        args.protocol == Protocol::Kattis && args.files[3..].iter().any(|word| word == "space_change_sensitive");
-    Ok(match minds_space.then(|| first_difference(saved, &answers)).transpose()?.flatten() {
-        Some(line) => (Ruling::Malformed, format!("line {line}: the white space differs from the answer file's")),
-        None => (Ruling::Accepted, count_of(sheet.len() as u64, "case")),
-    })
-}
-
-/// The line on which the bytes of two texts first differ.
-fn first_difference(first: &dyn Reread, second: &dyn Reread) -> io::Result<Option<u64>> {
-    let (mut first, mut second, mut line) =
-        (BufReader::new(first.open()?).bytes(), BufReader::new(second.open()?).bytes(), 1);
-    loop {
-        match (first.next().transpose()?, second.next().transpose()?) {
-            (None, None) => return Ok(None),
-            (ours, theirs) if ours != theirs => return Ok(Some(line)),
-            (byte, _) => line += u64::from(byte == Some(b'\n')),
-        }
-    }
 }

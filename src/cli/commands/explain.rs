@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use crate::Verdict;
 use crate::cli::case_list::CaseList;
 use crate::cli::files::cases;
-use crate::cli::files::inputs::Test;
 use crate::cli::files::output::Output;
 use crate::cli::flags::{OutputFlags, ReadingFlags, SolvingFlags};
 use crate::cli::{Exit, Failure, system};
+use crate::files::TestFile;
 use crate::results::count_of;
 
 #[derive(clap::Args)]
@@ -30,7 +30,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit, Failure> {
-    let test = Test::single(&args.file)?;
+    let test = TestFile::single(&args.file)?;
     Output::open(args.destination.output.as_deref(), [&test])?.fill_at_once(|| {
         let engine = args.solving.engine()?;
         let (list, mut picked) = (CaseList::only(args.case)?, None);

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use crate::cli::case_list::CaseList;
 use crate::cli::files::cases;
-use crate::cli::files::inputs::Test;
 use crate::cli::files::output::Output;
 use crate::cli::flags::{OutputFlags, ReadingFlags, WorkerFlags};
 use crate::cli::{Exit, Failure, system};
+use crate::files::TestFile;
 use crate::storage::Spool;
 
 /// Text is held back until there is this much, so that a small copy that fails writes nothing.
@@ -31,7 +31,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit, Failure> {
-    let (test, ranges) = (Test::single(&args.file)?, args.list.ranges());
+    let (test, ranges) = (TestFile::single(&args.file)?, args.list.ranges());
     let is_ascending = ranges.clone().zip(ranges.clone().skip(1)).all(|(first, second)| first.end() < second.start());
     Output::open(args.destination.output.as_deref(), args.list.files().chain([test.as_ref()]))?.fill(|output| {
         let (engine, mut text, mut spool) = (args.workers.engine()?, Vec::new(), Spool::default());

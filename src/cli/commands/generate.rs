@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::cli::files::inputs::files_under;
+use crate::cli::console::{Meter, say, show};
 use crate::cli::files::output::Output;
 use crate::cli::flags::{OutputFlags, SolvingFlags};
-use crate::cli::terminal::console::{Meter, say, show};
 use crate::cli::{Exit, Failure, flags, system};
 use crate::files::Footprint;
+use crate::files::files_under;
 use crate::game_core::{Family, Game, Verdict};
 use crate::pipeline::{Engine, Progress};
 use crate::results::count_of;
@@ -75,7 +75,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     let batch = if matches!(args.family, Family::Hard) { 1 } else { (BATCH_TOKENS / largest).max(1) };
     let (game, progress) = (args.game, Arc::new(Progress::default()));
     let meter = Meter::start(args.solving.workers.progress, progress.clone(), None);
-    meter.expect(args.count);
+    meter.set_total(args.count);
     let texts = engine.ordered_map(slices(args.count, batch), move |cases| {
         let mut text = Vec::new();
         generator
@@ -144,7 +144,7 @@ fn write_pairs(args: &Args, folder: &Path, recipe: Recipe, engine: &Arc<Engine>)
     });
     let progress = Arc::new(Progress::default());
     let meter = Meter::start(args.solving.workers.progress, progress.clone(), None);
-    meter.expect(args.count);
+    meter.set_total(args.count);
     let mut exit = Exit::DONE;
     for (number, pair) in (1..).zip(pairs) {
         system::check_signals()?;

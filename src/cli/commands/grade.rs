@@ -1,38 +1,22 @@
 //! `umpire grade`
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
 
-use crate::cli::files::grading::failures::{FailuresFolder, FeedbackFolder};
-use crate::cli::files::grading::problem::Problem;
-use crate::cli::files::grading::submissions;
-use crate::cli::files::inputs::{Test, Tests};
+use crate::cli::console::say;
 use crate::cli::files::output::{Output, Reserved};
 use crate::cli::flags::{OutputFlags, ReadingFlags, SolvingFlags};
-use crate::cli::judging::{Terms, run_failure};
-use crate::cli::reports::grades::{self, By, Format, Gradebook, Graded, expected};
-use crate::cli::terminal::console::{Meter, say, show};
-use crate::cli::{Exit, Failure, judging, system};
-use crate::files::{Footprint, real_path};
-use crate::grading::{
-    Budget, Class, Expectation, Grader, Kind, Languages, Rules, Runner, Sheets, Status, Submission, Timed, blame,
-    files_named_in,
-};
-use crate::input::printable;
-use crate::pipeline::Engine;
+use crate::cli::judging::{RunFlags, prepare_to_run_programs};
+use crate::cli::reports::grades::note::note;
+use crate::cli::reports::grades::{self, By, Format, expected};
+use crate::cli::{Exit, Failure, system};
+use crate::files::Footprint;
+use crate::grading::{FailuresFolder, FeedbackFolder, Gradebook, Grading, Origin, Request, Status};
 use crate::results::count_of;
-
-/// The folders of a package's `data` that test its validators, and not its submissions.
-const VALIDATOR_TESTS: [&str; 4] = ["invalid_input", "invalid_answer", "invalid_output", "valid_output"];
-
-/// If no program is run, records serve only to name mistakes, and there would be no time for more than this.
-const ROOM_FOR_BLAME: u64 = 64 << 20;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("graded").args(["answers", "run", "submissions", "class"]).required(true).multiple(true))]
 pub struct Args {
-    /// Test files, or folders to search for .in files [default: standard input]
+    /// TestFile files, or folders to search for .in files [default: standard input]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// A saved output, or a folder of them named after the tests
@@ -69,7 +53,7 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     feedback: Option<PathBuf>,
     #[command(flatten)]
-    terms: Terms,
+    running: RunFlags,
     #[command(flatten)]
     destination: OutputFlags,
     #[command(flatten)]
@@ -88,90 +72,82 @@ impl Args {
         self.by.unwrap_or(if matches!(self.format, Format::Text | Format::Html) { By::Submission } else { By::Case })
     }
 
-    /// A package's terms are the same for every language.
-    fn rules(&self, problem: Option<&Problem>) -> Rules {
-        let rules = self.terms.rules(self.batch, self.max_failed_runs);
-        problem.map_or(rules, |problem| Rules {
-            time: rules.time.or(problem.time_limit),
-            has_time_factors: false,
-            ..rules
-        })
+    fn request(&self) -> Result<Request, Failure> {
+        let package = match &self.submissions[..] {
+            [folder] if self.expect => Some(folder.clone()),
+            _ if self.expect => return Err("--expect takes the one --submissions folder of a package".into()),
+            _ => None,
+        };
+        let mut submissions: Vec<_> = self.answers.iter().cloned().map(Origin::Answers).collect();
+        submissions.extend(self.run.iter().cloned().map(Origin::Command));
+        submissions.extend(self.class.iter().cloned().map(Origin::Class));
+        submissions.extend(self.submissions.iter().filter(|_| !self.expect).cloned().map(Origin::SourceFiles));
+        let request = Request {
+            tests: self.paths.clone(),
+            submissions,
+            package,
+            options: self.running.options(self.batch, self.max_failed_runs),
+            secrets: self.folders().chain(&self.destination.output).cloned().collect(),
+            plan: self.solving.plan(&self.reading),
+            jobs: self.solving.workers.count(),
+            keeps_cases: self.folders().next().is_some(),
+        };
+        self.folders().try_for_each(|folder| request.check_outside_classes(folder))?;
+        Ok(request)
     }
 }
 
 pub fn run(args: &Args) -> Result<Exit, Failure> {
-    let tests = tests(args)?;
     args.destination.warn_if_extension_differs(args.format);
-    let (workshop, languages) = (judging::workshop()?, args.terms.languages()?);
-    let (mut submissions, (sources, expectations)) = (saved(args, &tests.files)?, sources(args, &languages)?);
-    let problem = args.expect.then(|| Problem::beside(&args.submissions[0])).transpose()?;
-    let others = submissions.iter().chain(&sources).flat_map(Submission::files);
-    let others = others.chain(tests.files.iter().filter_map(Test::answer_path)).chain(args.terms.languages.clone());
-    let read: Vec<_> = tests.files.iter().map(|test| test.as_ref().to_owned()).chain(others).collect();
-    let named = [&args.paths, &args.answers, &args.submissions, &args.class].into_iter().flatten();
-    let named = named.chain(args.folders()).chain(&args.destination.output);
-    let secrets = named.cloned().chain(read.iter().cloned()).chain(["/dev/stdin".into()]);
-    let policy = args.terms.policy(!sources.is_empty(), &workshop, secrets)?;
-    for line in &args.run {
-        let program = args.terms.command(line, &languages, policy.as_ref())?;
-        submissions.push(Submission { name: printable(line), kind: Kind::Command(program) });
-    }
-    submissions.extend(sources);
-    let package_files =
-        args.submissions.iter().filter(|_| args.expect).flat_map(|folder| Problem::files_beside(folder));
-    let command_files = args.run.iter().flat_map(|line| files_named_in(line));
-    let mut footprint = Footprint::reading(read.into_iter().chain(package_files).chain(command_files));
+    let (cancel, observer) = (prepare_to_run_programs(), args.solving.workers.observer());
+    let grading = Grading::prepare(args.request()?, &cancel, observer)?;
+    let mut footprint = Footprint::reading(&grading.read);
     let output = Reserved::new(args.destination.output.as_deref(), "-o", &mut footprint)?;
-    args.folders().try_for_each(|folder| check_outside_class(folder, &args.class))?;
-    let force = args.destination.force;
+    let (submissions, force) = (&grading.submissions, args.destination.force);
     let failures =
-        args.save_failures.as_ref().map(|path| FailuresFolder::open(path, &submissions, &mut footprint, force));
+        args.save_failures.as_ref().map(|path| FailuresFolder::open(path, submissions, &mut footprint, force));
     let failures = failures.transpose()?;
-    let feedback = args.feedback.as_ref().map(|path| FeedbackFolder::open(path, &submissions, &mut footprint, force));
+    let feedback = args.feedback.as_ref().map(|path| FeedbackFolder::open(path, submissions, &mut footprint, force));
     let feedback = feedback.transpose()?;
     output.open()?.ignore_broken_pipe(true).fill(|output| {
         let engine = args.solving.engine()?;
-        let sheets = load(args, &tests.files, &submissions, &engine)?;
-        let grader = Grader { workshop: &workshop, jobs: args.solving.workers.count() };
-        let mut class = Class::new(&submissions, &grader, args.terms.builder(&workshop, policy.as_ref()));
-        let (rules, mode) = (args.rules(problem.as_ref()), args.solving.workers.progress);
-        Meter::during(mode, "build", |progress| class.build(progress)).map_err(run_failure)?;
-        let (grades, ended) = Meter::during(mode, "case", |progress| class.grade(&sheets, &rules, progress));
-        // After a signal, the rows that are finished are still written.
-        if system::check_signals().is_ok() {
-            ended.map_err(run_failure)?;
+        let mut book = grading.run(&engine)?;
+        if args.by() == By::Submission || feedback.is_some() {
+            grading.name_mistakes(&mut book, &engine)?;
         }
-        let graded = submissions.iter().zip(grades).map(|(submission, grade)| Graded {
-            submission,
-            grade,
-            misreadings: Vec::new(),
-        });
-        let mut book = Gradebook { tests: &tests, sheets: &sheets, rules, graded: graded.collect() };
-        if args.by() == By::Submission || args.feedback.is_some() {
-            name_mistakes(args, &mut book, &engine)?;
-        }
-        let remeasure = |place: usize, rules: &Rules| {
-            let Some(program) = class.program(place) else { return Ok(None) };
-            Timed::remeasured(&book.graded[place].grade, program, &sheets, rules, &mut Runner::start(&workshop)?)
-        };
-        let review = problem.as_ref().map(|problem| expected::review(&book, &expectations, problem, remeasure));
-        let review = review.filter(|_| system::check_signals().is_ok()).transpose().map_err(run_failure)?;
-        let (closing, exit) = review.unwrap_or((String::new(), book.exit()));
+        let review = grading.review_package(&book)?;
+        let (closing, exit) =
+            review.map_or_else(|| (String::new(), exit(&book)), |review| expected::closing(&book, &review));
         report(args, &book, &closing, output)?;
-        failures.map(|folder| folder.write(&book)).transpose()?;
-        feedback.map(|folder| write_feedback(args, folder, &book, &class, &engine)).transpose()?;
-        Ok(if tell_toolchain_faults(&book) { Exit::ERROR } else { exit })
+        failures.map(|folder| folder.write(&book, &cancel, observer)).transpose()?;
+        if let Some(folder) = feedback {
+            let examples = grading.find_examples(&book, &engine)?;
+            let context = || engine.context(args.solving.timeout());
+            folder.write(
+                &book,
+                &examples,
+                |graded, example| note(&book, graded, example, &mut context()),
+                &cancel,
+                observer,
+            )?;
+        }
+        let faults = book.toolchain_faults();
+        for (fault, &count) in &faults {
+            say(format!("error: {} not graded: {fault}", count_of(count, "submission")));
+        }
+        Ok(if faults.is_empty() { exit } else { Exit::ERROR })
     })
 }
 
-fn tests(args: &Args) -> Result<Tests, Failure> {
-    let mut tests = Tests::find(&args.paths)?;
-    let is_for_validators = |test: &Test| {
-        let folders = args.paths.iter().flat_map(|data| VALIDATOR_TESTS.map(|name| data.join(name)));
-        test.path.as_ref().is_some_and(|path| folders.into_iter().any(|folder| path.starts_with(folder)))
-    };
-    tests.files.retain(|test| !(args.expect && is_for_validators(test)));
-    tests.check_exist().map(|()| tests)
+fn exit(book: &Gradebook<'_>) -> Exit {
+    let statuses = || book.graded.iter().map(|graded| graded.grade.status());
+    if statuses().any(Status::is_failure) {
+        Exit::FAILED
+    } else if statuses().any(|status| status == Status::JudgeError) {
+        Exit::UNKNOWN
+    } else {
+        Exit::DONE
+    }
 }
 
 /// What a text report would end with goes to standard error if the report is another.
@@ -187,112 +163,4 @@ fn report(args: &Args, book: &Gradebook<'_>, closing: &str, output: &mut Output)
         say(book.tally());
     }
     Ok(())
-}
-
-/// Refuses a folder to write in if a later grading would take it for a submission of one of the `classes`.
-fn check_outside_class(folder: &Path, classes: &[PathBuf]) -> Result<(), Failure> {
-    match classes.iter().find(|class| real_path(folder).starts_with(real_path(class))) {
-        Some(class) => {
-            Err(format!("{} is within --class {}, which is for submissions alone", show(folder), show(class)).into())
-        }
-        None => Ok(()),
-    }
-}
-
-fn write_feedback(
-    args: &Args,
-    folder: FeedbackFolder,
-    book: &Gradebook<'_>,
-    class: &Class<'_>,
-    engine: &Engine,
-) -> Result<(), Failure> {
-    let (grades, timeout): (Vec<_>, _) =
-        (book.graded.iter().map(|graded| &graded.grade).collect(), args.solving.timeout());
-    let examples = Meter::during(args.solving.workers.progress, "note", |progress| {
-        class.examples(&grades, book.sheets, book.rules, (engine, timeout), progress)
-    });
-    folder.write(book, &examples.map_err(run_failure)?, || engine.context(timeout))
-}
-
-/// Whether there are any.
-fn tell_toolchain_faults(book: &Gradebook<'_>) -> bool {
-    let mut counts = BTreeMap::new();
-    for fault in book.graded.iter().filter_map(|graded| graded.grade.toolchain_fault.as_ref()) {
-        *counts.entry(fault).or_insert(0) += 1;
-    }
-    for (fault, &count) in &counts {
-        say(format!("error: {} not graded: {fault}", count_of(count, "submission")));
-    }
-    !counts.is_empty()
-}
-
-fn name_mistakes(args: &Args, book: &mut Gradebook<'_>, engine: &Engine) -> Result<(), Failure> {
-    let wrong: Vec<_> = book.graded.iter_mut().filter(|graded| graded.grade.status() == Status::WrongAnswer).collect();
-    let mut budget = Budget::new(wrong.len(), args.solving.timeout());
-    for Graded { submission, grade, misreadings } in wrong {
-        let batch = if matches!(submission.kind, Kind::Saved(_)) { 0 } else { args.batch };
-        let suspects = blame(book.sheets, grade, batch, engine, &mut budget)?;
-        if suspects.gave_up && system::check_signals().is_ok() {
-            say(format!("{}: gave up naming the mistake: it would take too long", submission.name));
-        }
-        *misreadings = suspects.names;
-    }
-    Ok(())
-}
-
-fn saved(args: &Args, tests: &[Test]) -> Result<Vec<Submission>, Failure> {
-    let stdin_users = args.answers.iter().filter(|&path| path == Path::new("-")).count()
-        + tests.iter().filter(|test| test.path.is_none()).count();
-    if stdin_users > 1 {
-        return Err("standard input can be read only once".into());
-    }
-    args.answers.iter().map(|path| submissions::saved(path, tests)).collect()
-}
-
-/// The submissions that are source and, under `--expect`, what is expected of each.
-fn sources(args: &Args, languages: &Languages) -> Result<(Vec<Submission>, Vec<Expectation>), Failure> {
-    match &args.submissions[..] {
-        [folder] if args.expect => return Ok(submissions::expected(folder, languages)?.into_iter().unzip()),
-        _ if args.expect => return Err("--expect takes the one --submissions folder of a package".into()),
-        _ => {}
-    }
-    let is_alone = args.class.len() + args.submissions.len() == 1;
-    let classes = args.class.iter().map(|folder| submissions::class(folder, args.class.len() == 1, languages));
-    let files = args.submissions.iter().map(|folder| submissions::sources(folder, is_alone, languages));
-    Ok((classes.chain(files).collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect(), Vec::new()))
-}
-
-/// Solves the tests. Reports those that programs could misread, answer files that disagree with us, and cases that we could
-/// not decide.
-fn load(args: &Args, tests: &[Test], submissions: &[Submission], engine: &Arc<Engine>) -> Result<Sheets, Failure> {
-    let runs_programs = submissions.iter().any(|submission| !matches!(submission.kind, Kind::Saved(_)));
-    let room = if runs_programs || args.folders().next().is_some() { u64::MAX } else { ROOM_FOR_BLAME };
-    let mut sheets = judging::load(tests, room, engine, &args.reading, &args.solving)?;
-    for (place, test) in tests.iter().enumerate() {
-        system::check_signals()?;
-        let cases = sheets.get(place).len();
-        let is_fed_whole = runs_programs && (1..=sheets.get(place).batch_len(args.batch)).contains(&cases);
-        if let Some(path) = test.bytes.and(test.path.as_deref()).filter(|_| is_fed_whole)
-            && !sheets.keep_text(place, path)?
-        {
-            say(format!(
-                "warning: {} is fed to programs as it is, but is not in the statement's layout, so a right program \
-                 may fail; `umpire extract --case 1..{cases}` writes a clean copy",
-                test.name
-            ));
-        }
-        let sheet = sheets.get(place);
-        if let Some(path) = test.answer_path().filter(|path| path.is_file()) {
-            let problem = judging::disagreement(sheet, &judging::saved(&path)?);
-            system::check_signals()?;
-            let problem = problem
-                .map_or_else(|error| Some(error.to_string()), |found| Some(format!("{} {}", show(&path), found?)));
-            problem.into_iter().for_each(|problem| say(format!("warning: {problem}")));
-        }
-        if sheet.unknown().count > 0 {
-            let cases = sheet.unknown().worded(u64::to_string);
-            say(format!("warning: {}: not decided within --solve-timeout, and so graded JE: case {cases}", test.name));
-        }
-    }
-    Ok(sheets)
 }

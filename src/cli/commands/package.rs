@@ -3,11 +3,11 @@
 use std::fs;
 use std::path::PathBuf;
 
-use crate::cli::files::inputs::{files_under, is_hidden, listing};
+use crate::cli::console::{say, show};
 use crate::cli::flags::{self, SolvingFlags};
-use crate::cli::terminal::console::{Meter, say, show};
 use crate::cli::{Exit, Failure, system};
 use crate::files::{Footprint, folder_of};
+use crate::files::{files_under, visible_entries};
 use crate::game_core::Game;
 use crate::results::{Listed, count_of};
 use crate::testsets::{Edition, package};
@@ -35,12 +35,16 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Exit, Failure> {
     let folder = &args.folder;
-    if folder.exists() && !listing(folder)?.iter().all(|path| is_hidden(path)) && !args.force {
+    if folder.exists() && !visible_entries(folder)?.is_empty() && !args.force {
         return Err(format!("{} is not empty, so nothing was written; --force replaces its files", show(folder)).into());
     }
     fs::create_dir_all(folder).map_err(Failure::io("create", folder))?;
     let (engine, mode) = (args.solving.engine()?, args.solving.workers.progress);
-    let files = Meter::during(mode, "case", |progress| package(args.game, args.seed, args.format, &engine, progress));
+    let files = args
+        .solving
+        .workers
+        .observer()
+        .during("case", |progress| package(args.game, args.seed, args.format, &engine, progress));
     system::check_signals()?;
     let files: Vec<_> = files?.into_iter().map(|(name, text)| (folder.join(name), text)).collect();
     // The folder may have had hidden files, and a package has hidden files too.

@@ -6,14 +6,14 @@ use std::time::Duration;
 
 use clap::builder::RangedU64ValueParser;
 
-use crate::cli::files::inputs::{Test, Tests};
+use crate::cli::console;
+use crate::cli::console::{Mode, say};
 use crate::cli::files::output::Reserved;
 use crate::cli::flags::{OutputFlags, ReadingFlags};
 use crate::cli::reports::timings;
-use crate::cli::terminal::console;
-use crate::cli::terminal::console::{Mode, say};
 use crate::cli::{Exit, Failure, flags, system};
 use crate::files::Footprint;
+use crate::files::{TestFile, TestFiles};
 use crate::game_core::{Game, Workload};
 use crate::games::GAMES;
 use crate::input::{decoded, printable};
@@ -75,7 +75,7 @@ fn between(least: u64, most: u64) -> RangedU64ValueParser<usize> {
 }
 
 pub fn run(args: &Args) -> Result<Exit, Failure> {
-    let mut tests = Tests::find(&args.paths)?;
+    let mut tests = TestFiles::find(&args.paths, &args.progress)?;
     tests.check_exist()?;
     if tests.files.iter().all(|test| test.path.is_none()) {
         tests.files.clear();
@@ -86,7 +86,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
         return Err(format!("{} can be read only once; save it to a file first", test.name).into());
     }
     args.destination.warn_if_extension_differs(args.format);
-    let earlier = args.baseline.as_deref().map(Test::at);
+    let earlier = args.baseline.as_deref().map(TestFile::at);
     let baseline = earlier.as_ref().map(read_baseline).transpose()?;
     let mut footprint = Footprint::reading(tests.files.iter().chain(&earlier));
     let output = Reserved::new(args.destination.output.as_deref(), "-o", &mut footprint)?;
@@ -117,12 +117,12 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     })
 }
 
-fn read_baseline(file: &Test) -> Result<Baseline, Failure> {
+fn read_baseline(file: &TestFile) -> Result<Baseline, Failure> {
     let refusal = |cause| format!("{} is not a report of `profile --format csv`: {}", file.name, printable(cause));
-    Ok(Baseline::read(decoded(file.open()?)).map_err(refusal)?)
+    Ok(Baseline::read(decoded(file.open(&system::cancel_flag())?)).map_err(refusal)?)
 }
 
-fn of_file(args: &Args, test: &Test, path: &Path, budget: Duration) -> Result<Profile, Failure> {
+fn of_file(args: &Args, test: &TestFile, path: &Path, budget: Duration) -> Result<Profile, Failure> {
     let profile = measure(args, &test.name, path, budget)?;
     if profile.cases == 0 { Err(format!("{} has no cases to time", test.name).into()) } else { Ok(profile) }
 }

@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use crate::cli::case_list::CaseList;
+use crate::cli::console::say;
 use crate::cli::files::cases;
-use crate::cli::files::inputs::Test;
 use crate::cli::files::output::Output;
 use crate::cli::flags::{OutputFlags, ReadingFlags, SolvingFlags};
-use crate::cli::session::Session;
-use crate::cli::terminal::console::say;
 use crate::cli::{Exit, Failure};
+use crate::files::Session;
+use crate::files::TestFile;
 use crate::pipeline::{Event, Plan};
 use crate::testsets::proofs::{Prove, Shortage};
 
@@ -36,13 +36,14 @@ fn worded(shortage: Shortage) -> &'static str {
 }
 
 pub fn run(args: &Args) -> Result<Exit, Failure> {
-    let test = Test::single(&args.file)?;
+    let test = TestFile::single(&args.file)?;
     let plan = Plan { selection: args.cases.selection(), timeout: args.solving.timeout(), ..args.reading.plan() };
     let tests = std::slice::from_ref(&test);
     Output::open(args.destination.output.as_deref(), args.cases.files().chain([test.as_ref()]))?.fill(|output| {
-        let mut session = Session::start(&args.solving.engine()?, tests, plan, Prove, args.solving.workers.progress)?;
+        let mut session =
+            Session::start(&args.solving.engine()?, tests, plan, Prove, Some(args.solving.workers.observer()))?;
         let mut exit = Exit::DONE;
-        while let Some(event) = session.next_sound()? {
+        while let Some(event) = session.next_valid()? {
             args.cases.check_reached(&event, tests)?;
             match event {
                 Event::Begin(file) => cases::demand_sparrow(&file, &test)?,

@@ -8,16 +8,16 @@ use std::time::Instant;
 use clap::ValueEnum;
 
 use crate::cli::case_list::CaseList;
-use crate::cli::files::inputs::Tests;
+use crate::cli::console::{say, show};
 use crate::cli::files::output::{Output, Reserved};
 use crate::cli::files::resume::{Journal, state};
 use crate::cli::files::{answers, cases};
 use crate::cli::flags::{OutputFlags, ReadingFlags, SolvingFlags};
 use crate::cli::reports::verdicts::Report;
-use crate::cli::session::Session;
-use crate::cli::terminal::console::{say, show};
 use crate::cli::{Exit, Failure, flags, system};
 use crate::files::Footprint;
+use crate::files::Session;
+use crate::files::TestFiles;
 use crate::game_core::{Method, Misreadings};
 use crate::games::GAMES;
 use crate::pipeline::{Engine, Event, Plan, Selection};
@@ -96,7 +96,7 @@ fn shard(text: &str) -> Result<(u64, u64), &'static str> {
 
 pub fn run(args: &Args) -> Result<Exit, Failure> {
     let start = Instant::now();
-    let mut tests = Tests::find(&args.paths)?;
+    let mut tests = TestFiles::find(&args.paths, args.solving.workers.observer())?;
     if !args.keep_going || args.shard.is_some() || args.resume {
         tests.check_exist()?;
     }
@@ -145,11 +145,11 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     let work = |output: &mut Output, report: &mut Report<'_>, journal: Option<&Journal>| {
         let (files, mode) = (&tests.files, args.solving.workers.progress);
         let mut session = if args.verify {
-            Session::start(&engine, files, plan, Verified(job), mode)
+            Session::start(&engine, files, plan, Verified(job), Some(&mode))
         } else {
-            Session::start(&engine, files, plan, job, mode)
+            Session::start(&engine, files, plan, job, Some(&mode))
         }?;
-        slice.iter().for_each(|slice| session.expect(slice.cases));
+        slice.iter().for_each(|slice| session.set_total(slice.cases));
         let has_header = args.header || args.shard.is_none_or(|(index, _)| index == 1);
         output.write(if has_header { layout.header() } else { Vec::new() })?;
         while let Some(mut event) = session.next()? {
@@ -200,7 +200,7 @@ fn plan(args: &Args) -> Result<(Plan, Option<Misreadings>), Failure> {
 }
 
 /// Why this run cannot be resumed, if it cannot. Only a run from regular files to a regular file can.
-fn obstacle_to_resuming(tests: &Tests, output: &Reserved) -> Option<String> {
+fn obstacle_to_resuming(tests: &TestFiles, output: &Reserved) -> Option<String> {
     match (tests.files.iter().find(|test| test.bytes.is_none()), output) {
         (Some(test), _) if test.path.is_none() => Some("standard input cannot be read again".to_owned()),
         (Some(test), _) => Some(format!("{} is not a regular file", test.name)),
@@ -243,7 +243,7 @@ struct Slice {
 /// Narrows the tests and the plan to one shard.
 fn slice(
     (index, count): (u64, u64),
-    tests: &mut Tests,
+    tests: &mut TestFiles,
     plan: &mut Plan,
     engine: &Arc<Engine>,
 ) -> Result<Slice, Failure> {

@@ -7,16 +7,17 @@ use std::time::Duration;
 
 use bstr::ByteSlice;
 
+use crate::cli::console::{Meter, show};
 use crate::cli::files::output::{Output, Reserved};
 use crate::cli::flags::{self, SolvingFlags};
-use crate::cli::judging::{self, Terms, run_failure};
+use crate::cli::judging::{RunFlags, prepare_to_run_programs};
 use crate::cli::reports::failure;
-use crate::cli::terminal::console::{Meter, show};
 use crate::cli::{Exit, Failure};
 use crate::files::Footprint;
 use crate::game_core::{Family, Game};
 use crate::grading::{
-    Budget, Builder, Failed, Program, Runner, Source, Status, Stress, Suspects, blame, files_named_in,
+    Budget, Builder, Failed, Program, Runner, SourceCode, Status, Stress, Suspects, Workshop, blame, cannot_run,
+    files_named_in,
 };
 use crate::input::printable;
 use crate::pipeline::{Engine, Progress};
@@ -52,7 +53,7 @@ pub struct Args {
     #[arg(long, hide = true)]
     force: bool,
     #[command(flatten)]
-    terms: Terms,
+    running: RunFlags,
     #[command(flatten)]
     solving: SolvingFlags,
 }
@@ -60,30 +61,29 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Exit, Failure> {
     let extents = args.extents.of(args.game)?;
     args.game.extents(Family::Uniform, extents.clone(), false)?;
-    let workshop = judging::workshop()?;
-    let languages = args.terms.languages()?;
+    let workshop = Workshop::new(&prepare_to_run_programs())?;
+    let (options, observer) = (args.running.options(0, 0), args.solving.workers.observer());
+    let languages = options.read_languages(&workshop.cancel)?;
     let find = |path: &PathBuf| {
         std::fs::metadata(path).map_err(Failure::io("read", path))?;
-        Source::find(path, &languages).map_err(|reason| Failure::from(format!("{}: {reason}", show(path))))
+        SourceCode::find(path, &languages).map_err(|reason| Failure::from(format!("{}: {reason}", show(path))))
     };
     let source = args.source.as_ref().map(find).transpose()?;
-    let read = source.iter().flat_map(Source::files);
-    let read = read.chain(args.run.iter().flat_map(|line| files_named_in(line))).chain(args.terms.languages.clone());
+    let read = source.iter().flat_map(SourceCode::files);
+    let read = read.chain(args.run.iter().flat_map(|line| files_named_in(line))).chain(options.languages.clone());
     let mut footprint = Footprint::reading(read);
     let output = Reserved::new(Some(&args.output), "-o", &mut footprint)?;
     footprint.reserve_stdout()?;
     let output = output.open()?;
-    let policy = args.terms.policy(source.is_some(), &workshop, [args.output.clone()])?;
-    let (builder, mut runner) =
-        (args.terms.builder(&workshop, policy.as_ref()), Runner::start(&workshop).map_err(run_failure)?);
+    let policy = options.policy(source.is_some(), &workshop, [args.output.clone()], observer)?;
+    let builder = Builder { workshop: &workshop, policy: policy.as_ref(), memory: options.rules().memory };
+    let mut runner = Runner::start(&workshop).map_err(cannot_run)?;
     let program = match &source {
-        Some(source) => {
-            match Meter::during(args.solving.workers.progress, "build", |_| build(source, &builder, &mut runner))? {
-                Ok(program) => program,
-                Err(report) => return Output::stdout()?.fill_at_once(|| Ok((report.into(), Exit::FAILED))),
-            }
-        }
-        None => args.terms.command(args.run.as_deref().unwrap_or_default(), &languages, policy.as_ref())?,
+        Some(source) => match observer.during("build", |_| build(source, &builder, &mut runner))? {
+            Ok(program) => program,
+            Err(report) => return Output::stdout()?.fill_at_once(|| Ok((report.into(), Exit::FAILED))),
+        },
+        None => options.command(args.run.as_deref().unwrap_or_default(), &languages, policy.as_ref())?,
     };
     let (engine, progress) = (args.solving.engine()?, Arc::new(Progress::default()));
     let mut stress = Stress {
@@ -92,11 +92,11 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
         engine: &engine,
         timeout: args.solving.timeout(),
         program: &program,
-        rules: args.terms.rules(0, 0),
+        rules: options.rules(),
         runner: &mut runner,
     };
     let meter = Meter::start(args.solving.workers.progress, progress.clone(), None);
-    let failed = stress.search(extents, args.seconds, &progress).map_err(run_failure)?;
+    let failed = stress.search(extents, args.seconds, &progress).map_err(cannot_run)?;
     drop(meter);
     let cases = progress.cases.load(Relaxed);
     let Some(failed) = failed else {
@@ -107,14 +107,18 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
         check_toolchain(source, &builder, stress.runner)?;
     }
     let suspects = blame(&failed.sheets, &failed.grade, 0, &engine, &mut Budget::new(1, args.solving.timeout()))?;
-    let smallest = stress.shrink(failed, SHRINK_TIME).map_err(run_failure)?;
+    let smallest = stress.shrink(failed, SHRINK_TIME).map_err(cannot_run)?;
     output.fill(|output| output.write(args.game.write_input(&smallest.records)))?;
     Output::stdout()?.fill_at_once(|| Ok((describe(args, &engine, &smallest, cases, &suspects)?.into(), Exit::FAILED)))
 }
 
 /// The program, or the report that it does not build.
-fn build(source: &Source, builder: &Builder<'_>, runner: &mut Runner<'_>) -> Result<Result<Program, String>, Failure> {
-    let execution = match builder.build(source, runner).map_err(run_failure)? {
+fn build(
+    source: &SourceCode,
+    builder: &Builder<'_>,
+    runner: &mut Runner<'_>,
+) -> Result<Result<Program, String>, Failure> {
+    let execution = match builder.build(source, runner).map_err(cannot_run)? {
         Ok(program) => return Ok(Ok(program)),
         Err(execution) => execution,
     };
@@ -123,8 +127,8 @@ fn build(source: &Source, builder: &Builder<'_>, runner: &mut Runner<'_>) -> Res
     Ok(Err(lines.fold(format!("CE: {} does not build.\n", show(&source.path)), |text, line| text + &line + "\n")))
 }
 
-fn check_toolchain(source: &Source, builder: &Builder<'_>, runner: &mut Runner<'_>) -> Result<(), Failure> {
-    builder.toolchain_fault(&source.language, runner).map_err(run_failure)?.map_or(Ok(()), |fault| Err(fault.into()))
+fn check_toolchain(source: &SourceCode, builder: &Builder<'_>, runner: &mut Runner<'_>) -> Result<(), Failure> {
+    builder.toolchain_fault(&source.language, runner).map_err(cannot_run)?.map_or(Ok(()), |fault| Err(fault.into()))
 }
 
 fn describe(args: &Args, engine: &Engine, failed: &Failed, cases: u64, suspects: &Suspects) -> Result<String, Failure> {

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use crate::ErrorKind;
-use crate::cli::files::inputs::Tests;
+use crate::cli::console::{say, with_excerpt};
 use crate::cli::files::output::Output;
 use crate::cli::flags::{OutputFlags, Protocol, ReadingFlags, WorkerFlags};
-use crate::cli::session::Session;
-use crate::cli::terminal::console::{say, with_excerpt};
 use crate::cli::{Exit, Failure};
+use crate::files::Session;
+use crate::files::TestFiles;
 use crate::game_core::Strict;
 use crate::pipeline::{Event, Nothing, Plan};
 use crate::results::count_of;
@@ -58,7 +58,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     if strict.is_none() && (args.max_cases.is_some() || args.max_wall.is_some()) {
         return Err("--max-cases and --max-wall change the limits of --strict; add it".into());
     }
-    let tests = Tests::find(&args.paths)?;
+    let tests = TestFiles::find(&args.paths, args.workers.observer())?;
     // A path that was typed wrongly is bad usage. A dangling link in a folder is that file's fault alone.
     for path in args.paths.iter().filter(|&path| path != "-") {
         path.symlink_metadata().map_err(Failure::io("read", path))?;
@@ -66,7 +66,8 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     let plan = Plan { strict, keep_going: true, ..args.reading.plan() };
     let is_valid =
         Output::open(args.destination.output.as_deref(), &tests.files)?.ignore_broken_pipe(true).fill(|output| {
-            let session = Session::start(&args.workers.engine()?, &tests.files, plan, Nothing, args.workers.progress)?;
+            let session =
+                Session::start(&args.workers.engine()?, &tests.files, plan, Nothing, Some(args.workers.observer()))?;
             list(session, &tests, args.max_faults, |line| {
                 // A judge system shows what a validator writes to standard error.
                 if args.protocol.is_some() {
@@ -87,8 +88,8 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
 
 /// Lists the faults, and a line for each file. Returns whether there are none.
 fn list(
-    mut session: Session<()>,
-    tests: &Tests,
+    mut session: Session<'_, ()>,
+    tests: &TestFiles,
     most: u64,
     mut print: impl FnMut(String) -> Result<(), Failure>,
 ) -> Result<bool, Failure> {

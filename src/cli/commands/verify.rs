@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
+use crate::cli::console::{Meter, say};
 use crate::cli::files::cases;
-use crate::cli::files::inputs::Test;
 use crate::cli::files::output::Output;
 use crate::cli::flags::{OutputFlags, ReadingFlags, WorkerFlags};
-use crate::cli::terminal::console::{Meter, say};
 use crate::cli::{Exit, Failure, system};
+use crate::files::TestFile;
 use crate::game_core::{Game, Verdict};
 use crate::games::sparrow::Sparrow;
 use crate::games::sparrow::certificate::NO_VERDICT;
@@ -34,17 +34,19 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit, Failure> {
-    let files @ [test, claims] = &[Test::single(&args.file)?, Test::single(&args.certificates)?];
+    let files @ [test, claims] = &[TestFile::single(&args.file)?, TestFile::single(&args.certificates)?];
     if files.iter().all(|file| file.path.is_none()) {
         return Err("standard input can be read only once".into());
     }
-    let (output, lines) =
-        (Output::open(args.destination.output.as_deref(), files)?, BufReader::new(decoded(claims.open()?)));
+    let (output, lines) = (
+        Output::open(args.destination.output.as_deref(), files)?,
+        BufReader::new(decoded(claims.open(&system::cancel_flag())?)),
+    );
     let engine = args.workers.engine()?;
     let deals = cases::spool_deals(&engine, test, args.reading.plan(), args.workers.progress)?;
     let (mut all_claims, progress) = (vec![CaseClaims::default(); deals.len()], Arc::new(Progress::default()));
     let meter = Meter::start(args.workers.progress, progress.clone(), None);
-    meter.expect(deals.len() as u64);
+    meter.set_total(deals.len() as u64);
     for (line, checked) in check_all(&engine, lines, Arc::new(deals)) {
         system::check_signals()?;
         let (case, found) = checked.map_err(|cause| format!("{}:{line}: {cause}", claims.name))?;
@@ -70,7 +72,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
 }
 
 /// Names the cases whose claims are true and not enough, and counts those that are proved.
-fn sum_up(all_claims: &[CaseClaims], claims: &Test) -> Exit {
+fn sum_up(all_claims: &[CaseClaims], claims: &TestFile) -> Exit {
     let (mut proved, mut has_failed) = (0, false);
     for (case, case_claims) in (1_u64..).zip(all_claims) {
         let falls_short = case_claims.has_claim && case_claims.verdict() == Verdict::Unknown;

@@ -7,9 +7,9 @@ use std::path::Path;
 
 use tempfile::NamedTempFile;
 
-use super::inputs::Test;
-use crate::cli::terminal::console::show;
+use crate::cli::console::show;
 use crate::cli::{Failure, system};
+use crate::files::TestFile;
 use crate::files::{FileId, Footprint, WriteTarget, real_path};
 
 /// One answer file that is being written. If it is dropped, nothing changes.
@@ -19,10 +19,10 @@ pub struct AnswerFile {
 }
 
 /// The answer file of each test. It is an error if a test has no place for one, or two tests have the same place.
-pub fn reserve(tests: &[Test], footprint: &mut Footprint) -> Result<Vec<WriteTarget>, Failure> {
+pub fn reserve(tests: &[TestFile], footprint: &mut Footprint) -> Result<Vec<WriteTarget>, Failure> {
     // A file that is named twice is one input, whichever way its names are written.
     let mut names = HashMap::new();
-    let target = |test: &Test| {
+    let target = |test: &TestFile| {
         let is_stream = test.bytes.is_none() && test.path.as_ref().is_none_or(|path| path.exists());
         let path = test.answer_path().filter(|_| !is_stream);
         let path = path.ok_or_else(|| format!("--write-answers needs files, and {} is not one", test.name))?;

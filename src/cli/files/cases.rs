@@ -2,21 +2,21 @@
 
 use std::sync::Arc;
 
-use super::inputs::Test;
 use crate::cli::Failure;
 use crate::cli::case_list::CaseList;
-use crate::cli::session::Session;
-use crate::cli::terminal::console::Mode;
+use crate::cli::console::Mode;
+use crate::files::Session;
+use crate::files::TestFile;
 use crate::game_core::{Context, Game};
 use crate::games::sparrow::Sparrow;
 use crate::pipeline::{Engine, Event, FramedCase, Job, Nothing, Opened, Plan, Selection, Worked};
 use crate::storage::Spool;
 
 /// The number of cases that a file announces or, if it does not, holds.
-pub fn count(engine: &Arc<Engine>, test: &Test, plan: Plan) -> Result<u64, Failure> {
+pub fn count(engine: &Arc<Engine>, test: &TestFile, plan: Plan) -> Result<u64, Failure> {
     let plan = Plan { selection: Selection::count_only(), keep_going: false, ..plan };
-    let mut session = Session::start(engine, std::slice::from_ref(test), plan, Nothing, Mode::Never)?.quiet();
-    while let Some(event) = session.next_sound()? {
+    let mut session = Session::start(engine, std::slice::from_ref(test), plan, Nothing, None)?;
+    while let Some(event) = session.next_valid()? {
         match event {
             Event::Begin(file) if file.declared.is_some() => return file.declared.ok_or(Failure::Shown),
             Event::End { cases, .. } => return Ok(cases),
@@ -55,15 +55,15 @@ impl Job for Pick {
 /// long as the numbers after it are certain.
 pub fn pick(
     engine: &Arc<Engine>,
-    test: &Test,
+    test: &TestFile,
     plan: Plan,
     list: &CaseList,
     mode: Mode,
     mut take: impl FnMut(&Opened, Vec<(u64, Picked)>) -> Result<(), Failure>,
 ) -> Result<&'static dyn Game, Failure> {
     let (plan, tests) = (Plan { selection: list.selection(), keep_going: true, ..plan }, std::slice::from_ref(test));
-    let (mut session, mut opened) = (Session::start(engine, tests, plan, Pick, mode)?, None);
-    while let Some(event) = session.next_sound()? {
+    let (mut session, mut opened) = (Session::start(engine, tests, plan, Pick, Some(&mode))?, None);
+    while let Some(event) = session.next_valid()? {
         list.check_reached(&event, tests)?;
         match (event, &opened) {
             (Event::Begin(file), _) => take(opened.insert(file), Vec::new())?,
@@ -75,7 +75,7 @@ pub fn pick(
 }
 
 /// Refuses a file of the game that has no certificates.
-pub fn demand_sparrow(file: &Opened, test: &Test) -> Result<(), Failure> {
+pub fn demand_sparrow(file: &Opened, test: &TestFile) -> Result<(), Failure> {
     if file.game.name() == Sparrow.name() {
         return Ok(());
     }
@@ -105,10 +105,10 @@ impl Job for Keep {
 }
 
 /// All the deals of a Sparrow file.
-pub fn spool_deals(engine: &Arc<Engine>, test: &Test, plan: Plan, mode: Mode) -> Result<Spool, Failure> {
+pub fn spool_deals(engine: &Arc<Engine>, test: &TestFile, plan: Plan, mode: Mode) -> Result<Spool, Failure> {
     let (mut session, mut deals) =
-        (Session::start(engine, std::slice::from_ref(test), plan, Keep, mode)?, Spool::default());
-    while let Some(event) = session.next_sound()? {
+        (Session::start(engine, std::slice::from_ref(test), plan, Keep, Some(&mode))?, Spool::default());
+    while let Some(event) = session.next_valid()? {
         match event {
             Event::Begin(file) => demand_sparrow(&file, test)?,
             Event::Cases(records) => records.iter().try_for_each(|record| deals.push(record))?,

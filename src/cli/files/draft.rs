@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::cli::terminal::console::{say, show};
+use crate::cli::console::{say, show};
 use crate::files::{copy_permissions, with_suffix};
 
 pub fn partial_path(target: &Path) -> PathBuf {

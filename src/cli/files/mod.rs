@@ -1,10 +1,7 @@
-//! The files that commands read and write.
+//! The files that only the command writes: its reports, their drafts and states, and answer files.
 
 pub mod answers;
 pub mod cases;
 mod draft;
-pub mod grading;
-pub mod inputs;
-mod interruptible;
 pub mod output;
 pub mod resume;

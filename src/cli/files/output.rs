@@ -8,11 +8,10 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
 use super::draft;
-use super::interruptible::Interruptible;
 use super::resume::state;
-use crate::cli::terminal::console::above_bar;
+use crate::cli::console::above_bar;
 use crate::cli::{Failure, system};
-use crate::files::{Footprint, WriteTarget};
+use crate::files::{Footprint, Interruptible, WriteTarget};
 use crate::input::archive::Codec;
 use crate::results::Screen;
 
@@ -166,7 +165,8 @@ impl Output {
             self.replacing.iter().for_each(|replacing| state::discard(&replacing.state));
             self.start_draft()?;
         }
-        let write = || self.file.iter().try_for_each(|file| Interruptible(file).write_all(bytes));
+        let write =
+            || self.file.iter().try_for_each(|file| Interruptible(file, system::cancel_flag()).write_all(bytes));
         match if self.is_terminal { above_bar(write) } else { write() } {
             Ok(()) => self.whole += bytes.len() as u64,
             Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {

@@ -1,7 +1,7 @@
 //! The reports of `umpire audit`.
 
 use crate::cli::Exit;
-use crate::cli::files::inputs::Tests;
+use crate::files::TestFiles;
 use crate::game_core::Role;
 use crate::results::{Cell, Listed, Screen, Tone, count_of, csv_rows};
 use crate::testsets::{AuditReport, CaseId, Catches, Outcome, Standing, Thorough};
@@ -9,7 +9,7 @@ use crate::testsets::{AuditReport, CaseId, Catches, Outcome, Standing, Thorough}
 pub struct Report<'a> {
     pub audit: AuditReport,
     pub thorough: Option<Thorough>,
-    pub tests: &'a Tests,
+    pub tests: &'a TestFiles,
     pub allowed: &'a [String],
 }
 

@@ -2,9 +2,8 @@
 
 use std::io;
 
-use crate::cli::judging::{difference, stray_cause};
 use crate::game_core::{Context, Game};
-use crate::grading::Failed;
+use crate::grading::{Failed, stray_cause};
 use crate::results::count_of;
 
 /// Such as `2 cases with wall 1, 0`.
@@ -17,7 +16,7 @@ pub fn size(game: &dyn Game, records: &[Vec<u8>]) -> String {
 pub fn cause(Failed { records, sheets, grade, first, mark, execution }: &Failed) -> io::Result<String> {
     let sheet = sheets.get(0);
     let cause = grade.score().reason.clone().or_else(|| stray_cause(sheet, 0..records.len(), &execution.output));
-    Ok(cause.unwrap_or(format!("case {}: {}", first + 1, difference(sheet.verdict(*first)?, mark))))
+    Ok(cause.unwrap_or(format!("case {}: {}", first + 1, mark.difference_from(sheet.verdict(*first)?))))
 }
 
 /// A paragraph on why the case in `place` has its verdict.

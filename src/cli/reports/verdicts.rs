@@ -4,19 +4,19 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use crate::Verdict;
+use crate::cli::console::{rate, say, with_excerpt};
 use crate::cli::files::answers::AnswerFile;
-use crate::cli::files::inputs::Tests;
 use crate::cli::files::output::Output;
 use crate::cli::flags::SolvingFlags;
-use crate::cli::terminal::console::{rate, say, with_excerpt};
 use crate::cli::{Exit, Failure};
+use crate::files::TestFiles;
 use crate::files::WriteTarget;
 use crate::game_core::Effort;
 use crate::pipeline::{Event, Opened, Rejection};
 use crate::results::{RowLayout, Solved, Summary, Tally, count_of, grouped};
 
 pub struct Report<'a> {
-    tests: &'a Tests,
+    tests: &'a TestFiles,
     layout: RowLayout,
     keep_going: bool,
     /// The answer file of each test, or none if those are not written.
@@ -30,7 +30,7 @@ pub struct Report<'a> {
 
 impl<'a> Report<'a> {
     pub fn new(
-        tests: &'a Tests,
+        tests: &'a TestFiles,
         layout: RowLayout,
         keep_going: bool,
         answer_files: &'a [WriteTarget],

@@ -5,8 +5,11 @@ use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
+use super::compare::Got;
+use super::status::Status;
 use crate::game_core::{Context, Game, Misreadings, Preceding, Role, Situation, Verdict, Worlds};
-use crate::grading::{Got, Grade, Sheets, Status};
+use crate::grading::grade::Grade;
+use crate::grading::sheets::Sheets;
 use crate::pipeline::Engine;
 
 /// More mutants than this that fit the answers are no diagnosis.

@@ -6,11 +6,12 @@ use std::time::Duration;
 
 use strum::VariantArray;
 
-use super::compare::{Got, Listener, Reread, read_answers};
+use super::compare::{Got, Listener, Reread, read_answers, stray_lines};
 use super::status::{Mark, Status};
 use super::words::Spacing;
 use crate::game_core::Verdict;
-use crate::grading::Sheet;
+use crate::grading::sheets::Sheet;
+use crate::results::count_of;
 use crate::storage::Spill;
 
 /// In a stored mark, an answer that is no verdict is one of these.
@@ -160,6 +161,31 @@ impl Marks {
             Some(Ok(current.0.clone()))
         })
     }
+}
+
+/// How an answer file disagrees with our verdicts, if it does.
+pub fn disagreement(sheet: Sheet<'_>, answers: &dyn Reread) -> io::Result<Option<String>> {
+    let score = Marks::of(answers, sheet, 0..sheet.len(), Spacing::Any)?.score;
+    let Some((case, first)) = score.first_failure else { return Ok(None) };
+    let others = match score.total - score.passed - score.unjudged - 1 {
+        0 => String::new(),
+        count => format!(" (and on {count} more)"),
+    };
+    let (theirs, ours) = (first.got.as_ref().map_or("", Got::text), sheet.verdict(case as usize)?);
+    Ok(Some(format!(
+        "disagrees with umpire on case {}{others}: it has `{theirs}`, and the verdict is `{ours}`",
+        case + 1
+    )))
+}
+
+/// The cause of a wrong answer, if the only fault is lines that do not belong in the output.
+pub fn stray_cause(sheet: Sheet<'_>, cases: Range<usize>, output: &dyn Reread) -> Option<String> {
+    let (count, first) = stray_lines(sheet.game(), sheet.verdicts(cases).map_while(Result::ok), output)?;
+    Some(format!(
+        "the answers are right, but the output has {} among them, such as `{}`; debug output belongs on standard error",
+        count_of(count, "extra line"),
+        first.text()
+    ))
 }
 
 /// Holds answers against the verdicts that `verdicts` gives.

@@ -1,10 +1,12 @@
 //! The status of one graded case.
 
 use super::compare::Got;
+use crate::game_core::Verdict;
 use crate::results::Tone;
 
-/// How a submission did on a case.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+/// How a submission did on a case. It displays as its [code](Status::code), such as `AC`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, Hash, strum::Display, strum::VariantArray)]
+#[non_exhaustive]
 pub enum Status {
     /// The right answer.
     #[strum(serialize = "AC")]
@@ -42,7 +44,7 @@ impl Status {
     }
 
     /// The colour that it is shown in.
-    pub fn tone(self) -> Tone {
+    pub(crate) fn tone(self) -> Tone {
         match self {
             Self::Accepted => Tone::Good,
             Self::WrongAnswer => Tone::Bad,
@@ -80,6 +82,13 @@ pub struct Mark {
     pub status: Status,
     /// The answer. `None` if it is the right one, or if the output was not read.
     pub got: Option<Got>,
+}
+
+impl Mark {
+    /// Such as ``expected `tie`, got `Bob win` ``.
+    pub fn difference_from(&self, expected: Verdict) -> String {
+        format!("expected `{expected}`, got `{}`", self.got.as_ref().map_or("", Got::text))
+    }
 }
 
 impl From<Status> for Mark {

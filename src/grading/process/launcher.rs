@@ -42,8 +42,25 @@ struct Launcher<'a> {
     grader: BufWriter<File>,
 }
 
+/// The first argument that makes this program a launcher. The second is the launcher's scratch folder.
+pub(super) const LAUNCHER_FLAG: &str = "--launch-in";
+
+/// Serves as a launcher, if this process was started as one, and returns the code to exit with. It has to be called before
+/// all else, so that the launcher stays small and has one thread.
+pub fn serve_if_launcher() -> Option<u8> {
+    let mut words = std::env::args_os().skip(1);
+    let scratch = words.next().filter(|word| word == LAUNCHER_FLAG).and(words.next())?;
+    match serve(scratch.as_ref()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            writeln!(io::stderr(), "error: cannot run programs: {error}").ok();
+            Some(2)
+        }
+        _ => Some(0),
+    }
+}
+
 /// The launcher's whole life. `scratch` is a folder of its own.
-pub fn serve(scratch: &Path) -> io::Result<()> {
+fn serve(scratch: &Path) -> io::Result<()> {
     forget_the_shell()?;
     let (child_ended, notice) = UnixStream::pair()?;
     child_ended.set_nonblocking(true)?;

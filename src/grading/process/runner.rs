@@ -1,35 +1,50 @@
 //! The grader's end of a [launcher](super::launcher).
 
-use std::ffi::OsString;
 use std::io::{self, BufReader, BufWriter, Read, Write};
 use std::os::unix::process::CommandExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use tempfile::TempDir;
 
 use super::execution::Execution;
+use super::launcher::LAUNCHER_FLAG;
 use super::limits::Limits;
 use super::protocol::{Ending, Launch, Order, Receipt, Report, receive, send};
 use super::{folder, machine};
+use crate::game_core::Cancel;
 use crate::input::failed_to;
 use crate::storage::Spill;
 
 /// How often a wait for a run looks whether it should be given up.
 const POLL_INTERVAL: Timespec = Timespec { tv_sec: 0, tv_nsec: 20_000_000 };
 
-/// How to start a launcher, and where programs are built and run.
+/// The temporary folder in which programs are built and run.
 pub struct Workshop {
-    /// A command that calls [`serve`](super::launcher::serve) with its last argument, which is added to these.
-    pub launcher: Vec<OsString>,
-    /// Whether to give up the run in hand, as on Ctrl-C. The run then fails with [`io::ErrorKind::Interrupted`].
-    pub is_cancelled: fn() -> bool,
+    /// Once this is set, the run in hand is given up and fails.
+    pub cancel: Cancel,
     /// Holds every other folder.
     pub folder: TempDir,
+    /// This program's own file, which is started again as each launcher.
+    executable: PathBuf,
+}
+
+/// Words an error of building or running programs.
+pub fn cannot_run(error: io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("cannot run programs: {error}"))
 }
 
 impl Workshop {
+    pub fn new(cancel: &Cancel) -> io::Result<Self> {
+        let executable = std::env::current_exe().map_err(cannot_run)?;
+        let temporary = std::env::temp_dir();
+        // Programs start in other folders, so the path must not be relative.
+        let folder =
+            temporary.canonicalize().and_then(|parent| tempfile::Builder::new().prefix("umpire-").tempdir_in(parent));
+        Ok(Self { cancel: cancel.clone(), folder: folder.map_err(failed_to("write in", &temporary))?, executable })
+    }
+
     /// An empty folder of one build's or one launcher's own.
     pub fn new_folder(&self) -> io::Result<TempDir> {
         tempfile::Builder::new()
@@ -43,7 +58,7 @@ impl Workshop {
 pub struct Runner<'a> {
     workshop: &'a Workshop,
     /// One for each kind of launch, once that is needed.
-    launchers: [Option<Launcher>; 3],
+    launchers: [Option<LauncherProcess>; 3],
     scratch: TempDir,
 }
 
@@ -57,7 +72,7 @@ impl<'a> Runner<'a> {
     pub fn run(&mut self, launch: &Launch, input: &Spill, limits: Limits) -> io::Result<Execution> {
         let launcher = match &mut self.launchers[launch.kind() as usize] {
             Some(launcher) => launcher,
-            none => none.insert(Launcher::start(self.workshop, self.scratch.path())?),
+            none => none.insert(LauncherProcess::start(self.workshop, self.scratch.path())?),
         };
         let (receipt, output, errors) = launcher.run(launch, input, limits)?;
         folder::empty(self.scratch.path()).map_err(failed_to("empty", self.scratch.path()))?;
@@ -77,22 +92,22 @@ impl<'a> Runner<'a> {
 }
 
 /// A launcher process. Dropping it ends the run in hand.
-struct Launcher {
+struct LauncherProcess {
     process: Child,
     reports: BufReader<ChildStdout>,
-    is_cancelled: fn() -> bool,
+    cancel: Cancel,
     /// What it was last told to start.
     last: Option<Launch>,
 }
 
-impl Launcher {
+impl LauncherProcess {
     /// It has a process group of its own, so that it outlives a Ctrl-C and clears up.
     fn start(workshop: &Workshop, scratch: &Path) -> io::Result<Self> {
-        let mut command = Command::new(&workshop.launcher[0]);
-        command.args(&workshop.launcher[1..]).arg(scratch).process_group(0);
+        let mut command = Command::new(&workshop.executable);
+        command.arg(LAUNCHER_FLAG).arg(scratch).process_group(0);
         let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
         let reports = BufReader::new(process.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?);
-        Ok(Self { process, reports, is_cancelled: workshop.is_cancelled, last: None })
+        Ok(Self { process, reports, cancel: workshop.cancel.clone(), last: None })
     }
 
     /// A run's receipt, its output and its errors.
@@ -121,9 +136,7 @@ impl Launcher {
 
     fn collect(&mut self, output: &mut Vec<u8>) -> io::Result<Receipt> {
         loop {
-            if (self.is_cancelled)() {
-                return Err(io::ErrorKind::Interrupted.into());
-            }
+            self.cancel.check()?;
             let mut pipe = [PollFd::new(self.reports.get_ref(), PollFlags::IN)];
             if self.reports.buffer().is_empty() && poll(&mut pipe, Some(&POLL_INTERVAL)) != Ok(1) {
                 continue;
@@ -138,7 +151,7 @@ impl Launcher {
     }
 }
 
-impl Drop for Launcher {
+impl Drop for LauncherProcess {
     fn drop(&mut self) {
         // Closing its input is the launcher's sign to clear up and end. It must not be left blocked on a full pipe.
         drop(self.process.stdin.take());

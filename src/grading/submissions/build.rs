@@ -9,7 +9,7 @@ use bstr::ByteSlice;
 use super::language::{Language, PLACEHOLDERS};
 use super::layout::{BuildFolder, Refusal};
 use super::program::Program;
-use super::source::Source;
+use super::source::SourceCode;
 use super::toolchain::Toolchain;
 use crate::grading::process::confinement::policy::Policy;
 use crate::grading::process::execution::Execution;
@@ -39,7 +39,7 @@ pub struct Builder<'a> {
 
 impl Builder<'_> {
     /// Builds a submission in a folder of its own. An error is never the submission's fault.
-    pub fn build(&self, source: &Source, runner: &mut Runner<'_>) -> io::Result<Built> {
+    pub fn build(&self, source: &SourceCode, runner: &mut Runner<'_>) -> io::Result<Built> {
         self.build_with(&source.language, runner, |layout| layout.copy(source))
     }
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::java;
 use super::language::Language;
-use super::source::{Role, Source, text_of};
+use super::source::{Role, SourceCode, text_of};
 use crate::input::failed_to;
 
 /// Why a copy failed.
@@ -33,7 +33,7 @@ impl<'a> BuildFolder<'a> {
         Self { folder, language, sources: Vec::new(), subfolders: [".".to_owned()].into(), class: String::new() }
     }
 
-    pub fn copy(&mut self, source: &Source) -> Result<(), Refusal> {
+    pub fn copy(&mut self, source: &SourceCode) -> Result<(), Refusal> {
         let read = |path: &Path, shown: &Path| {
             text_of(path).map_err(|error| {
                 let is_theirs = !path.is_file() || error.kind() == io::ErrorKind::PermissionDenied;

@@ -1,6 +1,7 @@
 //! From a command or source files to a program that can run.
 
 pub mod build;
+pub mod find;
 mod java;
 mod language;
 pub mod languages;
@@ -15,10 +16,11 @@ use std::path::{Path, PathBuf};
 use languages::Languages;
 use program::Program;
 use saved::Saved;
-use source::Source;
+use source::SourceCode;
 
 use super::grade::Evidence;
 use super::marking::compare::Reread;
+use crate::input::printable;
 
 /// Something to grade.
 pub struct Submission {
@@ -30,7 +32,7 @@ pub enum Kind {
     /// The saved output for each test, where there is one.
     Saved(Vec<Option<Saved>>),
     Command(Program),
-    Source(Source),
+    Source(SourceCode),
     /// A file or folder that is no program.
     Unfit {
         path: PathBuf,
@@ -42,10 +44,14 @@ impl Submission {
     /// The program in a file or a folder.
     pub fn at(path: &Path, name: String, languages: &Languages) -> Self {
         let unfit = |reason| Kind::Unfit { path: path.to_owned(), reason };
-        Self { name, kind: Source::find(path, languages).map_or_else(unfit, Kind::Source) }
+        Self { name, kind: SourceCode::find(path, languages).map_or_else(unfit, Kind::Source) }
     }
 
-    pub fn source(&self) -> Option<&Source> {
+    pub fn command(line: &str, program: Program) -> Self {
+        Self { name: printable(line), kind: Kind::Command(program) }
+    }
+
+    pub fn source(&self) -> Option<&SourceCode> {
         if let Kind::Source(source) = &self.kind { Some(source) } else { None }
     }
 

@@ -1,21 +1,42 @@
-//! An output that a program wrote earlier.
+//! Outputs that a program wrote earlier, and pairing them with the tests.
 
+use std::collections::HashMap;
+use std::fs;
 use std::io::{self, Read};
-use std::path::PathBuf;
+use std::path::{Component, Path, PathBuf};
 
-use crate::grading::Reread;
-use crate::input::{archive, failed_to};
+use crate::files::{FileId, Observer, TestFile, real_path, with_suffix};
+use crate::game_core::Cancel;
+use crate::grading::marking::compare::Reread;
+use crate::input::archive::{self, Codec, plain_path};
+use crate::input::{failed_to, refusal, show};
 use crate::storage::Spill;
 
+/// The extensions of saved outputs, the likeliest first.
+const OUTPUT_EXTENSIONS: [&str; 5] = ["out", "output", "txt", "", "ans"];
+
+/// A saved output.
 pub struct Saved {
     pub path: PathBuf,
     /// Its text, if the file can be read only once.
-    pub copy: Option<Spill>,
-    /// Whether to give up reading, as on Ctrl-C.
-    pub is_cancelled: fn() -> bool,
+    copy: Option<Spill>,
+    cancel: Cancel,
 }
 
-struct Reader<'a>(&'a Saved, Box<dyn Read + 'a>);
+impl Saved {
+    /// An output that is not a regular file, such as `-` for standard input, is read now.
+    pub fn at(path: &Path, cancel: &Cancel) -> io::Result<Self> {
+        let file = TestFile::at(path);
+        let mut copy = None;
+        if file.bytes.is_none() {
+            copy.insert(Spill::default()).push_all(file.open(cancel)?).map_err(failed_to("read", path))?;
+        }
+        Ok(Self { path: path.to_owned(), copy, cancel: cancel.clone() })
+    }
+}
+
+/// A reader that can be cancelled, and whose errors name the file.
+struct SavedReader<'a>(&'a Saved, Box<dyn Read + 'a>);
 
 impl Reread for Saved {
     fn open(&self) -> io::Result<Box<dyn Read + '_>> {
@@ -23,13 +44,80 @@ impl Reread for Saved {
             Some(copy) => Box::new(copy.whole()),
             None => archive::open(&self.path).map_err(failed_to("read", &self.path))?,
         };
-        Ok(Box::new(Reader(self, text)))
+        Ok(Box::new(SavedReader(self, text)))
     }
 }
 
-impl Read for Reader<'_> {
+impl Read for SavedReader<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let read = if (self.0.is_cancelled)() { Err(io::Error::other("it was stopped")) } else { self.1.read(buffer) };
-        read.map_err(failed_to("read", &self.0.path))
+        self.0.cancel.check()?;
+        self.1.read(buffer).map_err(failed_to("read", &self.0.path))
     }
+}
+
+/// The output for each test, where there is one. `path` is the output for the only test, or a folder of outputs.
+pub fn outputs_for(
+    tests: &[TestFile],
+    path: &Path,
+    cancel: &Cancel,
+    observer: &dyn Observer,
+) -> io::Result<Vec<Option<Saved>>> {
+    let name = show(path);
+    if !path.is_dir() {
+        if path != Path::new("-") {
+            fs::metadata(path).map_err(failed_to("read", path))?;
+        }
+        if let count @ 2.. = tests.len() {
+            let problem =
+                format!("--answers {name} is one output, but there are {count} tests; give a folder of outputs");
+            return Err(refusal(problem));
+        }
+        return Ok(vec![Some(Saved::at(path, cancel)?)]);
+    }
+    let paired = |takes_answer_files: bool| -> Option<Vec<_>> {
+        let outputs: Vec<_> = tests.iter().map(|test| output_for(test, path, takes_answer_files)).collect();
+        outputs.iter().any(Option::is_some).then_some(outputs)
+    };
+    let warn = |_: &Vec<_>| observer.warn(format!("{name} has no outputs, so the tests' own .ans files are graded"));
+    let outputs = paired(false).or_else(|| paired(true).inspect(warn)).ok_or_else(|| {
+        refusal(format!("--answers {name} has no output named after any test, such as 1.out for 1.in"))
+    })?;
+    let mut answered = HashMap::new();
+    for (test, output) in tests.iter().zip(&outputs) {
+        match (output, answered.insert(output, test)) {
+            (None, _) => observer.warn(format!("{name} has no output for {}", test.name)),
+            (Some(output), Some(earlier)) if earlier.path != test.path => {
+                let names = format!("{} could answer {} or {}", show(output), earlier.name, test.name);
+                return Err(refusal(format!("{names}; put the outputs in subfolders named as those of the tests")));
+            }
+            _ => {}
+        }
+    }
+    outputs.iter().map(|path| path.as_deref().map(|path| Saved::at(path, cancel)).transpose()).collect()
+}
+
+/// The file in `folder` that shares the longest end of its path with `test`, the extension aside. The answer file beside
+/// the test is the judge's, so it counts only with `takes_answer_file`.
+fn output_for(test: &TestFile, folder: &Path, takes_answer_file: bool) -> Option<PathBuf> {
+    let answer_file = test.answer_path().filter(|_| !takes_answer_file);
+    let test = test.path.as_deref()?;
+    let is_judges = |path: &Path| {
+        let is_copy_of = |answers: &Path| match FileId::at(answers) {
+            Some(answers) => FileId::at(&plain_path(path)) == Some(answers),
+            None => real_path(&plain_path(path)) == real_path(answers),
+        };
+        FileId::at(path) == FileId::at(test) || answer_file.as_deref().is_some_and(is_copy_of)
+    };
+    let plain = plain_path(test);
+    let names: Vec<_> = plain.components().rev().take_while(|part| matches!(part, Component::Normal(_))).collect();
+    let ends = (1..=names.len()).rev().map(|count| folder.join(names[..count].iter().rev().collect::<PathBuf>()));
+    let mut candidates = ends.flat_map(|end| {
+        let plain = OUTPUT_EXTENSIONS.map(|extension| end.with_extension(extension));
+        let packed = plain
+            .clone()
+            .into_iter()
+            .flat_map(|path| Codec::EXTENSIONS.map(|(extension, _)| with_suffix(&path, &format!(".{extension}"))));
+        plain.into_iter().chain(packed)
+    });
+    candidates.find(|path| path.is_file() && !is_judges(path))
 }

@@ -33,7 +33,7 @@ const MAX_FILES: usize = 1000;
 const MAX_BYTES: u64 = 64 << 20;
 
 /// The source of one program.
-pub struct Source {
+pub struct SourceCode {
     /// The file, or the folder.
     pub path: PathBuf,
     pub language: Arc<Language>,
@@ -59,7 +59,7 @@ struct Unit<'a> {
     is_test: bool,
 }
 
-impl Source {
+impl SourceCode {
     /// An error says why the file or folder is no program. That is its author's to mend.
     pub fn find(path: &Path, languages: &Languages) -> Result<Self, String> {
         if path.is_dir() {

@@ -15,10 +15,10 @@ use std::time::Duration;
 
 use state::{Files, Flags, Line, Stamp, State};
 
-use super::inputs::Test;
 use super::output::Output;
-use crate::cli::terminal::console::{say, show};
+use crate::cli::console::{say, show};
 use crate::cli::{Failure, system};
+use crate::files::TestFile;
 use crate::files::{WriteTarget, with_suffix};
 use crate::results::{Found, Kept, count_of};
 
@@ -59,13 +59,14 @@ impl Journal {
     /// state is replaced. `names_matter` says whether the report's rows name their files.
     pub fn open(
         (report, state): (&Path, &WriteTarget),
-        tests: &[Test],
+        tests: &[TestFile],
         flags: Flags,
         names_matter: bool,
         resumes: bool,
     ) -> Result<Self, Failure> {
         let inputs: Vec<_> = tests.iter().filter_map(|test| test.path.clone()).collect();
-        let stamp = |(test, path): (&Test, &PathBuf)| Stamp::of(&test.name, path).map_err(Failure::io("read", path));
+        let stamp =
+            |(test, path): (&TestFile, &PathBuf)| Stamp::of(&test.name, path).map_err(Failure::io("read", path));
         let stamps = tests.iter().zip(&inputs).map(stamp).collect::<Result<_, _>>()?;
         let mut journal = Self {
             report: report.to_owned(),

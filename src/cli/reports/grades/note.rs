@@ -2,11 +2,10 @@
 
 use std::io;
 
-use super::book::{Gradebook, Graded};
 use super::rows::cells_of;
 use crate::cli::reports::failure;
 use crate::game_core::Context;
-use crate::grading::{Example, Status};
+use crate::grading::{Example, Gradebook, Graded, Status};
 use crate::results::{Cell, Screen, count_of, grouped};
 
 /// `example` is what the files beside the note hold.

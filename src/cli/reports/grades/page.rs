@@ -7,8 +7,7 @@ use bstr::ByteSlice;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use strum::VariantArray;
 
-use super::book::{Gradebook, Graded};
-use crate::grading::{Evidence, Marked, Status};
+use crate::grading::{Evidence, Gradebook, Graded, Marked, Status};
 use crate::input::printable;
 use crate::results::{Listed, count_of, grouped};
 
@@ -130,7 +129,7 @@ fn face(book: &Gradebook<'_>, graded: &Graded<'_>, sheet: usize) -> Markup {
 /// The cases that a submission was run on and failed, by their sheet.
 fn failures(book: &Gradebook<'_>, graded: &Graded<'_>) -> io::Result<BTreeMap<usize, Listed<Marked>>> {
     let mut failures = BTreeMap::<_, Listed<_>>::new();
-    for marked in graded.grade.cases(book.sheets).take_while(|_| graded.grade.status().is_failure()) {
+    for marked in graded.grade.cases(&book.sheets).take_while(|_| graded.grade.status().is_failure()) {
         let marked = marked?;
         if marked.mark.status.is_failure() && marked.mark.status != Status::Skipped {
             failures.entry(marked.sheet).or_default().push(marked);

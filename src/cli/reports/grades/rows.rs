@@ -2,11 +2,10 @@
 
 use std::io;
 
-use super::book::{Gradebook, Graded};
 use super::page::page;
 use crate::cli::files::output::Output;
 use crate::cli::{Failure, system};
-use crate::grading::{Marked, Score, Status};
+use crate::grading::{Gradebook, Graded, Marked, Score, Status};
 use crate::results::{Cell, Screen, csv_rows, json_rows};
 
 /// Rows are written so many at a time. In a text report, each such block is a table of its own.
@@ -59,7 +58,7 @@ pub fn write(book: &Gradebook<'_>, format: Format, by: By, closing: &str, output
             let cases = book
                 .graded
                 .iter()
-                .flat_map(|graded| graded.grade.cases(book.sheets).map(move |marked| Ok((graded, marked?))));
+                .flat_map(|graded| graded.grade.cases(&book.sheets).map(move |marked| Ok((graded, marked?))));
             write_rows(BY_CASE, &[], cases, |(graded, marked)| book.case_row(graded, marked), format, output)
         }
         By::File => {
@@ -130,7 +129,7 @@ impl Gradebook<'_> {
         ]
     }
 
-    fn submission_row<'a>(&'a self, Graded { submission, grade, misreadings }: &'a Graded<'_>) -> [Cell<'a>; 10] {
+    fn submission_row<'a>(&'a self, Graded { submission, grade, misreadings, .. }: &'a Graded<'_>) -> [Cell<'a>; 10] {
         let [status, passed, total, seconds, mib, share] = cells_of(grade.score());
         let first = grade.first_failure().map(|(sheet, case, _)| match self.tests.are_several {
             true => format!("{}:{}", self.tests.files[sheet].name, case + 1),

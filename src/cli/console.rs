@@ -1,8 +1,7 @@
 //! Standard error: messages and the progress bar.
 
-use std::io::{
-    IsTerminal, Write, {self},
-};
+use std::any::Any;
+use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{
     RecvTimeoutError, {self},
@@ -16,6 +15,7 @@ use std::time::{Duration, Instant};
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
 use crate::Error;
+use crate::files::Observer;
 pub use crate::input::show;
 use crate::pipeline::Progress;
 use crate::results::{count_of, grouped};
@@ -74,6 +74,16 @@ impl Mode {
     }
 }
 
+impl Observer for Mode {
+    fn say(&self, line: String) {
+        say(line);
+    }
+
+    fn show_progress(&self, noun: &'static str, progress: Arc<Progress>, bytes: Option<u64>) -> Box<dyn Any> {
+        Box::new(Meter::counting(noun, *self, progress, bytes))
+    }
+}
+
 /// Shows a run's progress from a timer thread, until it is dropped. Workers never touch it.
 pub struct Meter {
     progress: Arc<Progress>,
@@ -84,11 +94,6 @@ impl Meter {
     /// Starts to show `progress`, of an input of `bytes` if that is known.
     pub fn start(mode: Mode, progress: Arc<Progress>, bytes: Option<u64>) -> Self {
         Self::counting("case", mode, progress, bytes)
-    }
-
-    /// Shows the progress of `work`, which counts things that `noun` names.
-    pub fn during<T>(mode: Mode, noun: &'static str, work: impl FnOnce(&Progress) -> T) -> T {
-        work(&Self::counting(noun, mode, Arc::default(), None).progress)
     }
 
     fn counting(noun: &'static str, mode: Mode, progress: Arc<Progress>, bytes: Option<u64>) -> Self {
@@ -136,7 +141,7 @@ impl Meter {
     }
 
     /// Measures progress against this many cases.
-    pub fn expect(&self, cases: u64) {
+    pub fn set_total(&self, cases: u64) {
         self.progress.expected.store(cases, Relaxed);
     }
 }

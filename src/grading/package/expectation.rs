@@ -3,12 +3,12 @@
 use std::io;
 use std::time::Duration;
 
-use super::grade::Grade;
-use super::marking::status::Status;
-use super::process::runner::Runner;
-use super::rules::Rules;
-use super::sheets::Sheets;
-use super::submissions::program::Program;
+use crate::grading::grade::Grade;
+use crate::grading::marking::status::Status;
+use crate::grading::process::runner::Runner;
+use crate::grading::rules::Rules;
+use crate::grading::sheets::Sheets;
+use crate::grading::submissions::program::Program;
 
 /// The package format knows only three ways to fail.
 const WRONG: &[Status] = &[Status::WrongAnswer, Status::OutputLimit];
@@ -70,14 +70,14 @@ impl Expectation {
 
 /// A submission's slowest run.
 #[derive(Clone, Copy)]
-pub struct Timed {
+pub struct SlowestRun {
     pub time: Duration,
     pub sheet: usize,
     /// Whether it was stopped, so that it would have taken longer.
     pub was_cut: bool,
 }
 
-impl Timed {
+impl SlowestRun {
     /// As it was graded.
     pub fn of(grade: &Grade) -> Option<Self> {
         let times = grade.scores.iter().enumerate().filter_map(|(sheet, score)| Some((score.usage?.0, sheet)));

@@ -1,36 +1,51 @@
 //! All the grades, and what the reports have in common.
 
+use std::collections::BTreeMap;
+
 use strum::VariantArray;
 
-use crate::cli::Exit;
-use crate::cli::files::inputs::Tests;
-use crate::cli::judging::{difference, stray_cause};
-use crate::grading::{Grade, Rules, Sheets, Status, Submission};
+use super::grade::Grade;
+use super::marking::marks::stray_cause;
+use super::marking::status::Status;
+use super::rules::Rules;
+use super::sheets::Sheets;
+use super::submissions::program::Program;
+use super::submissions::{Kind, Submission};
+use crate::files::TestFiles;
 use crate::results::{count_of, grouped};
 
+/// One submission, and how it did.
 pub struct Graded<'a> {
     pub submission: &'a Submission,
+    /// The program that was built from its source, if it has source that builds.
+    pub(super) built: Option<Program>,
     pub grade: Grade,
+    /// The names of the mistakes that give its wrong answers.
     pub misreadings: Vec<String>,
 }
 
+impl Graded<'_> {
+    /// The program that was run, if any.
+    pub fn program(&self) -> Option<&Program> {
+        if let Kind::Command(program) = &self.submission.kind { Some(program) } else { self.built.as_ref() }
+    }
+}
+
 pub struct Gradebook<'a> {
-    pub tests: &'a Tests,
-    pub sheets: &'a Sheets,
+    pub tests: &'a TestFiles,
+    pub sheets: Sheets,
     pub rules: Rules,
     pub graded: Vec<Graded<'a>>,
 }
 
 impl Gradebook<'_> {
-    pub fn exit(&self) -> Exit {
-        let statuses = || self.graded.iter().map(|graded| graded.grade.status());
-        if statuses().any(Status::is_failure) {
-            Exit::FAILED
-        } else if statuses().any(|status| status == Status::JudgeError) {
-            Exit::UNKNOWN
-        } else {
-            Exit::DONE
+    /// Each fault of a toolchain, and the number of submissions that it kept from being graded.
+    pub fn toolchain_faults(&self) -> BTreeMap<&str, u64> {
+        let mut counts = BTreeMap::new();
+        for fault in self.graded.iter().filter_map(|graded| graded.grade.toolchain_fault.as_deref()) {
+            *counts.entry(fault).or_insert(0) += 1;
         }
+        counts
     }
 
     /// The submissions that have a mark on every case, which is all of them unless grading was stopped.
@@ -69,7 +84,7 @@ impl Gradebook<'_> {
         let score = &grade.scores[sheet];
         score.reason.clone().or_else(|| {
             let (case, mark) = score.first_failure.as_ref().filter(|(_, mark)| mark.got.is_some())?;
-            Some(difference(self.sheets.get(sheet).verdict(*case as usize).ok()?, mark))
+            Some(mark.difference_from(self.sheets.get(sheet).verdict(*case as usize).ok()?))
         })
     }
 

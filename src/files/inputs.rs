@@ -3,25 +3,22 @@
 use std::cmp::Ordering;
 use std::collections::HashMap;
 use std::fs;
-use std::io::{
-    IsTerminal, Read, {self},
-};
+use std::io::{self, IsTerminal, Read};
 use std::os::fd::AsFd;
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::interruptible::Interruptible;
-use crate::cli::Failure;
-use crate::cli::terminal::console::{say, show};
+use super::{Interruptible, Observer};
+use crate::game_core::Cancel;
 use crate::input::archive::{Codec, plain_path};
-use crate::input::{Source, archive};
+use crate::input::{Source, archive, failed_to, refusal, show};
 use crate::pipeline::Input;
 
 /// A file of tests, or standard input.
 #[derive(Clone)]
-pub struct Test {
+pub struct TestFile {
     /// `None` is standard input.
     pub path: Option<PathBuf>,
     /// What reports call it.
@@ -31,13 +28,13 @@ pub struct Test {
 }
 
 /// The path, in which `-` stands for standard input.
-impl AsRef<Path> for Test {
+impl AsRef<Path> for TestFile {
     fn as_ref(&self) -> &Path {
         self.path.as_deref().unwrap_or(Path::new("-"))
     }
 }
 
-impl Test {
+impl TestFile {
     pub fn at(path: &Path) -> Self {
         if path == Path::new("-") {
             return Self { path: None, name: "<stdin>".to_owned(), bytes: None };
@@ -47,9 +44,9 @@ impl Test {
     }
 
     /// A path that has to be one file.
-    pub fn single(path: &Path) -> Result<Self, Failure> {
+    pub fn single(path: &Path) -> io::Result<Self> {
         if path.is_dir() {
-            Err(format!("{} is a folder; name one file in it", show(path)).into())
+            Err(refusal(format!("{} is a folder; name one file in it", show(path))))
         } else {
             Ok(Self::at(path))
         }
@@ -61,22 +58,21 @@ impl Test {
     }
 
     pub fn input(&self) -> Input {
-        if self.is_typed() {
-            say("reading standard input; end it with Ctrl-D, or name a file");
-        }
         let source = self.path.as_deref().map_or_else(|| Source::Reader(Box::new(io::stdin())), archive::source);
         Input { name: Some(self.name.clone()), source }
     }
 
     /// Its text, as a stream.
-    pub fn open(&self) -> Result<Box<dyn Read + Send>, Failure> {
+    pub fn open(&self, cancel: &Cancel) -> io::Result<Box<dyn Read + Send>> {
         let opened = match &self.path {
             // Opening a named pipe would otherwise wait for its writer, and miss signals.
             Some(path) => fs::File::options().read(true).custom_flags(libc::O_NONBLOCK).open(path),
             None => io::stdin().as_fd().try_clone_to_owned().map(fs::File::from),
         };
         let path = self.path.as_deref().unwrap_or(Path::new("standard input"));
-        opened.and_then(|file| archive::unpacked(path, Interruptible(file))).map_err(Failure::io("read", path))
+        opened
+            .and_then(|file| archive::unpacked(path, Interruptible(file, cancel.clone())))
+            .map_err(failed_to("read", path))
     }
 
     /// The length of its text, if that is known without reading it.
@@ -91,51 +87,51 @@ impl Test {
 }
 
 /// The tests that some paths stand for, in order.
-pub struct Tests {
-    pub files: Vec<Test>,
+pub struct TestFiles {
+    pub files: Vec<TestFile>,
     /// Whether a folder or several paths were given, so that reports have to name files.
     pub are_several: bool,
 }
 
-impl Tests {
-    pub fn find(paths: &[PathBuf]) -> Result<Self, Failure> {
+impl TestFiles {
+    pub fn find(paths: &[PathBuf], observer: &dyn Observer) -> io::Result<Self> {
         let mut files = Vec::new();
         for path in paths {
             if !path.is_dir() || path == Path::new("-") {
-                files.push(Test::at(path));
+                files.push(TestFile::at(path));
                 continue;
             }
             let found = files_under(path, |file| {
                 plain_path(file).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("in"))
             })?;
             if found.is_empty() {
-                return Err(format!("{}: no tests: the folder has no .in files", show(path)).into());
+                return Err(refusal(format!("{}: no tests: the folder has no .in files", show(path))));
             }
-            files.extend(without_copies(&found).map(|file| Test::at(file)));
+            files.extend(without_copies(&found, observer).map(|file| TestFile::at(file)));
         }
         if paths.is_empty() {
-            files.push(Test::at(Path::new("-")));
+            files.push(TestFile::at(Path::new("-")));
         }
         if files.iter().filter(|test| test.path.is_none()).count() > 1 {
-            return Err("standard input can be read only once".into());
+            return Err(refusal("standard input can be read only once"));
         }
         Ok(Self { files, are_several: paths.len() > 1 || paths.iter().any(|path| path.is_dir()) })
     }
 
     /// Fails now, and not after the files before it have been worked on, if one is missing.
-    pub fn check_exist(&self) -> Result<(), Failure> {
+    pub fn check_exist(&self) -> io::Result<()> {
         let mut paths = self.files.iter().filter_map(|test| test.path.as_deref());
-        paths.try_for_each(|path| fs::metadata(path).map(drop).map_err(Failure::io("read", path)))
+        paths.try_for_each(|path| fs::metadata(path).map(drop).map_err(failed_to("read", path)))
     }
 }
 
 /// Of files that differ only in their compression, the first, which is the plain one if there is that.
-fn without_copies(files: &[PathBuf]) -> impl Iterator<Item = &PathBuf> {
+fn without_copies<'a>(files: &'a [PathBuf], observer: &dyn Observer) -> impl Iterator<Item = &'a PathBuf> {
     let mut firsts = HashMap::new();
     files.iter().filter(move |&file| {
         let first = *firsts.entry(plain_path(file)).or_insert(file);
         if first != file {
-            say(format!("warning: {} is skipped, because {} is beside it", show(file), show(first)));
+            observer.warn(format!("{} is skipped, because {} is beside it", show(file), show(first)));
         }
         first == file
     })
@@ -144,7 +140,7 @@ fn without_copies(files: &[PathBuf]) -> impl Iterator<Item = &PathBuf> {
 /// The `wanted` files in a folder and its subfolders, in natural order. Hidden files and folders are left out.
 ///
 /// A link that leads nowhere is listed, so that it fails as that one file when it is read.
-pub fn files_under(folder: &Path, wanted: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf>, Failure> {
+pub fn files_under(folder: &Path, wanted: impl Fn(&Path) -> bool) -> io::Result<Vec<PathBuf>> {
     let walk = WalkDir::new(folder).follow_links(true);
     let is_hidden = |path: &Path| path != folder && is_hidden(path);
     let mut files = Vec::new();
@@ -159,7 +155,7 @@ pub fn files_under(folder: &Path, wanted: impl Fn(&Path) -> bool) -> Result<Vec<
             }
             Err(error) => {
                 let path = error.path().unwrap_or(folder).to_owned();
-                return Err(Failure::io("read", &path)(
+                return Err(failed_to("read", &path)(
                     error.into_io_error().unwrap_or_else(|| io::ErrorKind::Other.into()),
                 ));
             }
@@ -169,15 +165,16 @@ pub fn files_under(folder: &Path, wanted: impl Fn(&Path) -> bool) -> Result<Vec<
     Ok(files)
 }
 
-/// All that is directly in a folder, in natural order.
-pub fn listing(folder: &Path) -> Result<Vec<PathBuf>, Failure> {
+/// All that is directly in a folder and is not hidden, in natural order.
+pub fn visible_entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let paths = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<_> = paths.map_err(Failure::io("read", folder))?;
+    let mut paths: Vec<_> = paths.map_err(failed_to("read", folder))?;
+    paths.retain(|path| !is_hidden(path));
     paths.sort_by(|first, second| natural_order(first, second));
     Ok(paths)
 }
 
-pub fn is_hidden(path: &Path) -> bool {
+fn is_hidden(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 

@@ -5,13 +5,14 @@ use std::fs::{self, File};
 use std::io;
 use std::path::Path;
 
-use crate::cli::reports::grades::note::note;
-use crate::cli::reports::grades::{Gradebook, Graded};
-use crate::cli::terminal::console::{say, show};
-use crate::cli::{Failure, system};
-use crate::files::{Footprint, OwnedFolder};
-use crate::game_core::Context;
-use crate::grading::{Evidence, Example, Kind, Submission};
+use super::grade::Evidence;
+use super::gradebook::{Gradebook, Graded};
+use super::stress::example::Example;
+use super::submissions::{Kind, Submission};
+use crate::api;
+use crate::files::{Footprint, Observer, OwnedFolder};
+use crate::game_core::Cancel;
+use crate::input::show;
 use crate::results::Listed;
 
 /// The files of one failure: the input, the right output, the program's output and its standard error.
@@ -55,18 +56,18 @@ impl FailuresFolder {
         Ok(Self { folder, stems })
     }
 
-    pub fn write(mut self, book: &Gradebook<'_>) -> Result<(), Failure> {
+    pub fn write(mut self, book: &Gradebook<'_>, cancel: &Cancel, observer: &dyn Observer) -> io::Result<()> {
         self.folder.clear_reserved()?;
         let others = self.folder.own_files().map(|file| format!("{}.*", stem_of(file))).collect();
         for (stem, graded) in self.stems.iter().zip(&book.graded) {
-            system::check_signals()?;
+            cancel.check()?;
             write_run(&mut self.folder, stem, book, graded)?;
             if graded.grade.evidence.as_ref().is_some_and(|evidence| evidence.input.is_none()) {
                 self.folder.write(&format!("{stem}.out"), io::empty())?;
             }
         }
-        warn_of(self.folder.path(), others);
-        Ok(self.folder.close()?)
+        warn_of(self.folder.path(), others, observer);
+        self.folder.close()
     }
 }
 
@@ -89,17 +90,19 @@ impl FeedbackFolder {
     }
 
     /// Writes each submission's note, and its example of a failure.
-    pub fn write<'a>(
+    pub fn write(
         self,
         book: &Gradebook<'_>,
         examples: &[Option<Example>],
-        context: impl Fn() -> Context<'a>,
-    ) -> Result<(), Failure> {
+        note: impl Fn(&Graded<'_>, Option<&Example>) -> io::Result<String>,
+        cancel: &Cancel,
+        observer: &dyn Observer,
+    ) -> io::Result<()> {
         let Self { mut folder, names } = self;
         folder.clear_reserved()?;
         let others = folder.own_files().filter_map(|file| Some(file.split_once('/')?.0.to_owned())).collect();
         for ((name, graded), example) in names.iter().zip(&book.graded).zip(examples) {
-            system::check_signals()?;
+            cancel.check()?;
             let stem = format!("{name}/failure");
             let [input_file, answer_file, output_file, error_file] = failure_files(&stem);
             match (example, graded.grade.first_failure()) {
@@ -117,11 +120,10 @@ impl FeedbackFolder {
                 }
                 _ => write_run(&mut folder, &stem, book, graded)?,
             }
-            folder
-                .write(&format!("{name}/{NOTE}"), note(book, graded, example.as_ref(), &mut context())?.as_bytes())?;
+            folder.write(&format!("{name}/{NOTE}"), note(graded, example.as_ref())?.as_bytes())?;
         }
-        warn_of(folder.path(), others);
-        Ok(folder.close()?)
+        warn_of(folder.path(), others, observer);
+        folder.close()
     }
 }
 
@@ -147,11 +149,11 @@ fn folder_name(submission: &Submission, taken: &mut HashSet<String>) -> String {
     names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default()
 }
 
-fn warn_of(folder: &Path, names: BTreeSet<String>) {
+fn warn_of(folder: &Path, names: BTreeSet<String>, observer: &dyn Observer) {
     let mut others = Listed::default();
     names.into_iter().for_each(|name| others.push(folder.join(name)));
     if others.count > 0 {
-        say(format!("warning: not of this grading, and left in place: {}", others.worded(|path| show(path))));
+        observer.warn(format!("not of this grading, and left in place: {}", others.worded(|path| show(path))));
     }
 }
 
@@ -191,6 +193,6 @@ fn names_in(folder: &Path) -> impl Iterator<Item = String> {
 }
 
 fn is_valid_test(path: &Path) -> bool {
-    let is_valid = |file: File| crate::cases(file, &crate::Options::default()).all(|case| case.is_ok());
+    let is_valid = |file: File| api::cases(file, &api::Options::default()).all(|case| case.is_ok());
     path.is_file() && File::open(path).is_ok_and(is_valid)
 }

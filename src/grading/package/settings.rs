@@ -6,25 +6,23 @@ use std::time::Duration;
 
 use yaml_rust2::{Yaml, YamlLoader};
 
-use crate::cli::Failure;
-use crate::cli::terminal::console::show;
-use crate::grading::Margins;
-use crate::input::{decoded, printable};
+use super::expectation::Margins;
+use crate::input::{decoded, failed_to, printable, refusal, show};
 
-pub struct Problem {
+pub struct PackageSettings {
     pub is_legacy: bool,
     pub time_limit: Option<Duration>,
     pub margins: Margins,
 }
 
-impl Problem {
-    /// The files that [`Problem::beside`] reads.
+impl PackageSettings {
+    /// The files that [`PackageSettings::beside`] reads.
     pub fn files_beside(submissions: &Path) -> [PathBuf; 2] {
         ["../problem.yaml", "../.timelimit"].map(|name| submissions.join(name))
     }
 
     /// Of the package that a folder of submissions is in. Without a `problem.yaml`, it has the newer format's defaults.
-    pub fn beside(submissions: &Path) -> Result<Self, Failure> {
+    pub fn beside(submissions: &Path) -> io::Result<Self> {
         let [path, older] = Self::files_beside(submissions);
         let Some(settings) = yaml(&path)? else {
             return Ok(Self { is_legacy: false, time_limit: None, margins: Margins::usual(false) });
@@ -34,7 +32,7 @@ impl Problem {
             |path: &Path, name: &str, value: &Yaml| match value.as_f64().or(value.as_i64().map(|whole| whole as f64)) {
                 Some(number) if (0.001..=1e4).contains(&number) => Ok(Some(number)),
                 None if value.is_badvalue() || value.is_null() => Ok(None),
-                _ => Err(format!("{}: {name} is not a number from 0.001 to 10000", show(path))),
+                _ => Err(refusal(format!("{}: {name} is not a number from 0.001 to 10000", show(path)))),
             };
         let (limits, usual) = (&settings["limits"], Margins::usual(is_legacy));
         let (factors, [lower, upper]) = match is_legacy {
@@ -54,13 +52,13 @@ impl Problem {
 }
 
 /// `None` if there is no such file.
-fn yaml(path: &Path) -> Result<Option<Yaml>, Failure> {
+fn yaml(path: &Path) -> io::Result<Option<Yaml>> {
     let mut text = String::new();
     match std::fs::File::open(path).and_then(|file| decoded(file).read_to_string(&mut text)) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-        read => read.map_err(Failure::io("read", path))?,
+        read => read.map_err(failed_to("read", path))?,
     };
     let documents = YamlLoader::load_from_str(&text)
-        .map_err(|error| format!("{}:{}: {}", show(path), error.marker().line(), printable(error.info())))?;
+        .map_err(|error| refusal(format!("{}:{}: {}", show(path), error.marker().line(), printable(error.info()))))?;
     Ok(Some(documents.into_iter().next().unwrap_or(Yaml::Null)))
 }

@@ -1,3 +1,0 @@
-//! Standard error: messages and the progress bar.
-
-pub mod console;

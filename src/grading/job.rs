@@ -1,0 +1,232 @@
+//! One grading from start to end: finding the tests and the submissions, and then solving, building and running.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::class::Class;
+use super::gradebook::{Gradebook, Graded};
+use super::grader::Grader;
+use super::marking::blame::{Budget, blame};
+use super::marking::marks::disagreement;
+use super::marking::status::Status;
+use super::options::GradeOptions;
+use super::package::expectation::Expectation;
+use super::package::review::{Review, review};
+use super::package::settings::PackageSettings;
+use super::package::{self, is_validator_test};
+use super::process::confinement::policy::Policy;
+use super::process::runner::{Workshop, cannot_run};
+use super::rules::Rules;
+use super::sheets::Sheets;
+use super::stress::example::Example;
+use super::submissions::build::Builder;
+use super::submissions::find::{Origin, find};
+use super::submissions::program::files_named_in;
+use super::submissions::saved::Saved;
+use super::submissions::{Kind, Submission};
+use crate::files::{Observer, TestFile, TestFiles};
+use crate::game_core::Cancel;
+use crate::input::{refusal, show};
+use crate::pipeline::{Engine, Plan};
+
+/// If no program is run, the cases are kept only to name mistakes. There would be no time for more bytes of them than this.
+const ROOM_FOR_NAMING_MISTAKES: u64 = 64 << 20;
+
+/// What to grade, and how.
+pub struct Request {
+    /// Test files, or folders to search for them.
+    pub tests: Vec<PathBuf>,
+    pub submissions: Vec<Origin>,
+    /// The `submissions` folder of a problem package, if that is what is graded.
+    pub package: Option<PathBuf>,
+    pub options: GradeOptions,
+    /// Other files and folders that programs must not read, such as the reports.
+    pub secrets: Vec<PathBuf>,
+    /// How to read and solve the tests.
+    pub plan: Plan,
+    /// How many programs run at once.
+    pub jobs: usize,
+    /// Whether the failing inputs will be written out, so that the cases have to be kept however many they are.
+    pub keeps_cases: bool,
+}
+
+/// A grading that is ready to run. Everything has been found, and nothing has been solved or built.
+pub struct Grading<'a> {
+    request: Request,
+    tests: TestFiles,
+    pub submissions: Vec<Submission>,
+    /// For a package, its settings and what it expects of each submission.
+    package: Option<(PackageSettings, Vec<Expectation>)>,
+    /// Every file and folder that the grading reads.
+    pub read: Vec<PathBuf>,
+    policy: Option<Policy>,
+    workshop: Workshop,
+    observer: &'a dyn Observer,
+}
+
+impl<'a> Grading<'a> {
+    pub fn prepare(request: Request, cancel: &Cancel, observer: &'a dyn Observer) -> io::Result<Self> {
+        let mut tests = TestFiles::find(&request.tests, observer)?;
+        if request.package.is_some() {
+            tests.files.retain(|test| !is_validator_test(test.as_ref(), &request.tests));
+        }
+        tests.check_exist()?;
+        let workshop = Workshop::new(cancel)?;
+        let languages = request.options.read_languages(cancel)?;
+        let mut found = find(&request.submissions, &tests.files, &languages, cancel, observer)?;
+        let mut package = None;
+        if let Some(folder) = &request.package {
+            let (submissions, expectations) = package::submissions(folder, &languages, observer)?.into_iter().unzip();
+            found = vec![submissions];
+            package = Some((PackageSettings::beside(folder)?, expectations));
+        }
+
+        let mut read: Vec<_> = tests.files.iter().map(|test| test.as_ref().to_owned()).collect();
+        read.extend(tests.files.iter().filter_map(TestFile::answer_path));
+        read.extend(found.iter().flatten().flat_map(Submission::files));
+        read.extend(request.options.languages.clone());
+        let named = request.submissions.iter().filter_map(Origin::path).chain(&request.package);
+        let secrets = named.chain(&request.tests).chain(&request.secrets).chain(&read).cloned();
+        let has_sources = found.iter().flatten().any(|one| !matches!(one.kind, Kind::Saved(_)));
+        let policy = request.options.policy(has_sources, &workshop, secrets.chain(["/dev/stdin".into()]), observer)?;
+        // Commands come last, because they are confined by the policy, and their own files are no secret.
+        for (origin, submissions) in request.submissions.iter().zip(&mut found) {
+            if let Origin::Command(line) = origin {
+                submissions
+                    .push(Submission::command(line, request.options.command(line, &languages, policy.as_ref())?));
+                read.extend(files_named_in(line));
+            }
+        }
+        read.extend(request.package.iter().flat_map(|folder| PackageSettings::files_beside(folder)));
+        let submissions = found.into_iter().flatten().collect();
+        Ok(Self { request, tests, submissions, package, read, policy, workshop, observer })
+    }
+
+    /// Solves the tests, and builds and runs the submissions. If the grading is cancelled while programs run, the gradebook
+    /// has what was finished.
+    pub fn run(&self, engine: &Arc<Engine>) -> io::Result<Gradebook<'_>> {
+        let (sheets, rules, grader) = (self.solve_tests(engine)?, self.rules(), self.grader());
+        let builder = Builder { workshop: &self.workshop, policy: self.policy.as_ref(), memory: rules.memory };
+        let mut class = Class::new(&self.submissions, &grader, builder);
+        self.observer.during("build", |progress| class.build(progress)).map_err(cannot_run)?;
+        let (grades, ended) = self.observer.during("case", |progress| class.grade(&sheets, &rules, progress));
+        if !self.workshop.cancel.is_cancelled() {
+            ended.map_err(cannot_run)?;
+        }
+        let graded = self.submissions.iter().zip(class.into_built()).zip(grades);
+        let graded =
+            graded.map(|((submission, built), grade)| Graded { submission, built, grade, misreadings: Vec::new() });
+        Ok(Gradebook { tests: &self.tests, sheets, rules, graded: graded.collect() })
+    }
+
+    /// Fills in the misreadings that explain each submission's wrong answers.
+    pub fn name_mistakes(&self, book: &mut Gradebook<'_>, engine: &Engine) -> io::Result<()> {
+        let wrong: Vec<_> =
+            book.graded.iter_mut().filter(|graded| graded.grade.status() == Status::WrongAnswer).collect();
+        let mut budget = Budget::new(wrong.len(), self.timeout());
+        for Graded { submission, grade, misreadings, .. } in wrong {
+            let batch = if matches!(submission.kind, Kind::Saved(_)) { 0 } else { book.rules.batch };
+            let suspects = blame(&book.sheets, grade, batch, engine, &mut budget)?;
+            if suspects.gave_up && !self.workshop.cancel.is_cancelled() {
+                self.observer.say(format!("{}: gave up naming the mistake: it would take too long", submission.name));
+            }
+            *misreadings = suspects.names;
+        }
+        Ok(())
+    }
+
+    /// If a package was graded, holds its submissions to their folders and suggests a time limit.
+    pub fn review_package(&self, book: &Gradebook<'_>) -> io::Result<Option<Review>> {
+        let package = self.package.as_ref().filter(|_| !self.workshop.cancel.is_cancelled());
+        let review = package.map(|(settings, expectations)| review(book, expectations, settings, &self.workshop));
+        review.transpose().map_err(cannot_run)
+    }
+
+    /// For each submission that failed, a small input that shows its failure.
+    pub fn find_examples(&self, book: &Gradebook<'_>, engine: &Engine) -> io::Result<Vec<Option<Example>>> {
+        let (grader, timeout) = (self.grader(), self.timeout());
+        let examples = self.observer.during("note", |progress| {
+            grader.map(&book.graded, progress, |graded, runner| {
+                Example::of((&graded.grade, graded.program()), &book.sheets, book.rules, engine, timeout, runner)
+            })
+        });
+        examples.map_err(cannot_run)
+    }
+
+    fn grader(&self) -> Grader<'_> {
+        Grader { workshop: &self.workshop, jobs: self.request.jobs }
+    }
+
+    /// The time for our own verdict on a case.
+    fn timeout(&self) -> Option<Duration> {
+        self.request.plan.timeout
+    }
+
+    /// A package has its own time limit, which is the same for every language.
+    fn rules(&self) -> Rules {
+        let rules = self.request.options.rules();
+        self.package.as_ref().map_or(rules, |(settings, _)| Rules {
+            time: rules.time.or(settings.time_limit),
+            has_time_factors: false,
+            ..rules
+        })
+    }
+
+    /// Solves the tests. Warns of tests that a program could misread, of answer files that disagree with our verdicts, and
+    /// of cases that we could not decide.
+    fn solve_tests(&self, engine: &Arc<Engine>) -> io::Result<Sheets> {
+        let runs_programs = self.submissions.iter().any(|submission| !matches!(submission.kind, Kind::Saved(_)));
+        let room = if runs_programs || self.request.keeps_cases { u64::MAX } else { ROOM_FOR_NAMING_MISTAKES };
+        let mut sheets = Sheets::solve(&self.tests.files, room, engine, self.request.plan.clone(), self.observer)?;
+        for (index, test) in self.tests.files.iter().enumerate() {
+            self.workshop.cancel.check()?;
+            let cases = sheets.get(index).len();
+            let batch = sheets.get(index).batch_len(self.request.options.batch);
+            let is_fed_whole = runs_programs && (1..=batch).contains(&cases);
+            if let Some(path) = test.bytes.and(test.path.as_deref()).filter(|_| is_fed_whole)
+                && !sheets.keep_text(index, path)?
+            {
+                self.observer.warn(format!(
+                    "{} is fed to programs as it is, but is not in the statement's layout, so a right program \
+                     may fail; `umpire extract --case 1..{cases}` writes a clean copy",
+                    test.name
+                ));
+            }
+            let sheet = sheets.get(index);
+            if let Some(path) = test.answer_path().filter(|path| path.is_file()) {
+                let difference = disagreement(sheet, &Saved::at(&path, &self.workshop.cancel)?);
+                self.workshop.cancel.check()?;
+                match difference {
+                    Ok(None) => {}
+                    Ok(Some(difference)) => self.observer.warn(format!("{} {difference}", show(&path))),
+                    Err(error) => self.observer.warn(error),
+                }
+            }
+            if sheet.unknown().count > 0 {
+                let cases = sheet.unknown().worded(u64::to_string);
+                self.observer
+                    .warn(format!("{}: not decided within --solve-timeout, and so graded JE: case {cases}", test.name));
+            }
+        }
+        Ok(sheets)
+    }
+}
+
+impl Request {
+    /// Refuses a folder to write in if a later grading would take it for a submission.
+    pub fn check_outside_classes(&self, folder: &Path) -> io::Result<()> {
+        let real = crate::files::real_path;
+        let holds_it =
+            |origin: &&Origin| matches!(origin, Origin::Class(class) if real(folder).starts_with(real(class)));
+        match self.submissions.iter().find(holds_it).and_then(Origin::path) {
+            Some(class) => Err(refusal(format!(
+                "{} is within --class {}, which is for submissions alone",
+                show(folder),
+                show(class)
+            ))),
+            None => Ok(()),
+        }
+    }
+}

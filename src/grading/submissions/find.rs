@@ -1,0 +1,104 @@
+//! From the paths that a user names to the submissions in them.
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::languages::Languages;
+use super::{Kind, Submission, saved};
+use crate::files::{Observer, TestFile, files_under, visible_entries};
+use crate::game_core::Cancel;
+use crate::input::{failed_to, printable, refusal, show};
+
+/// Where one or more submissions come from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Origin {
+    /// A folder in which each file or folder is one submission.
+    Class(PathBuf),
+    /// A folder to search for source files, each of which is one submission.
+    SourceFiles(PathBuf),
+    /// A shell command that reads a test and writes its answers.
+    Command(String),
+    /// A saved output, or a folder of outputs that are named after the tests.
+    Answers(PathBuf),
+}
+
+impl Origin {
+    pub(crate) fn path(&self) -> Option<&PathBuf> {
+        match self {
+            Self::Class(path) | Self::SourceFiles(path) | Self::Answers(path) => Some(path),
+            Self::Command(_) => None,
+        }
+    }
+}
+
+/// The submissions of each origin. A command's list is left empty, for the caller to fill once it knows the sandbox.
+pub fn find(
+    origins: &[Origin],
+    tests: &[TestFile],
+    languages: &Languages,
+    cancel: &Cancel,
+    observer: &dyn Observer,
+) -> io::Result<Vec<Vec<Submission>>> {
+    let count = |is_counted: fn(&Origin) -> bool| origins.iter().filter(|origin| is_counted(origin)).count();
+    let piped_answers = count(|origin| matches!(origin, Origin::Answers(path) if path == Path::new("-")));
+    if piped_answers + tests.iter().filter(|test| test.path.is_none()).count() > 1 {
+        return Err(refusal("standard input can be read only once"));
+    }
+    // A submission's name leaves out its folder, unless another folder could have the same name in it.
+    let classes = count(|origin| matches!(origin, Origin::Class(_)));
+    let folders = classes + count(|origin| matches!(origin, Origin::SourceFiles(_)));
+    let submissions_of = |origin: &Origin| match origin {
+        Origin::Class(folder) => class(folder, classes == 1, languages),
+        Origin::SourceFiles(folder) => source_files(folder, folders == 1, languages, observer),
+        Origin::Command(_) => Ok(Vec::new()),
+        Origin::Answers(path) => {
+            let kind = Kind::Saved(saved::outputs_for(tests, path, cancel, observer)?);
+            Ok(vec![Submission { name: show(path), kind }])
+        }
+    };
+    origins.iter().map(submissions_of).collect()
+}
+
+/// A submission for each source file in a folder and its subfolders.
+fn source_files(
+    folder: &Path,
+    has_short_names: bool,
+    languages: &Languages,
+    observer: &dyn Observer,
+) -> io::Result<Vec<Submission>> {
+    fs::metadata(folder).map_err(failed_to("read", folder))?;
+    let mut found = Vec::new();
+    for path in files_under(folder, |_| true)? {
+        let name = show(path.strip_prefix(folder).ok().filter(|_| has_short_names && folder.is_dir()).unwrap_or(&path));
+        let Some(language) = languages.of(&path) else {
+            observer.warn(format!("{} is left out: its extension is no known language's", show(&path)));
+            continue;
+        };
+        match language.toolchain().map_err(printable) {
+            Ok(_) => found.push(Submission::at(&path, name, languages)),
+            Err(tool) if language.optional => {
+                observer.warn(format!("{} is left out: {tool} is not installed", show(&path)))
+            }
+            Err(tool) => return Err(io::Error::other(format!("{tool} is not installed, and {name} needs it"))),
+        }
+    }
+    if found.is_empty() {
+        return Err(refusal(format!("--submissions {} has no source files", show(folder))));
+    }
+    Ok(found)
+}
+
+/// A submission for each file or folder directly in a folder.
+fn class(folder: &Path, has_short_names: bool, languages: &Languages) -> io::Result<Vec<Submission>> {
+    let at = |path: &PathBuf| {
+        Submission::at(
+            path,
+            show(path.strip_prefix(folder).ok().filter(|_| has_short_names).unwrap_or(path)),
+            languages,
+        )
+    };
+    let found: Vec<_> = visible_entries(folder)?.iter().map(at).collect();
+    if found.is_empty() { Err(refusal(format!("--class {} is empty", show(folder)))) } else { Ok(found) }
+}

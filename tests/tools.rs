@@ -1,0 +1,76 @@
+//! The module `tools`, as another crate uses it.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use umpire::tools::{Family, GradeOptions, Launcher, Origin, Status, TestSet, audit, generate, grade, write_test};
+use umpire::{Cancel, Case, ErrorKind, Options, Problem};
+
+const SAMPLE: &str = "data/sparrow/sample.in";
+
+fn cancelled() -> Options {
+    let (mut options, cancel) = (Options::default(), Cancel::new());
+    cancel.cancel();
+    options.cancel = Some(cancel);
+    options
+}
+
+#[test]
+fn the_example_grades_a_class() {
+    let class = tempfile::tempdir().unwrap();
+    let program = |answers: &str| format!("#include <stdio.h>\nint main(void) {{ puts(\"{answers}\"); }}");
+    fs::write(class.path().join("ann.c"), program("Bob win Alice win tie")).unwrap();
+    fs::write(class.path().join("bob.c"), program("tie tie tie")).unwrap();
+    fs::write(class.path().join("eve.c"), "not C").unwrap();
+    // `cargo test` builds the examples, with the same features, beside the folder that holds this test.
+    let example = std::env::current_exe().unwrap().parent().unwrap().with_file_name("examples").join("grade");
+    assert!(example.exists(), "run `cargo test` for all targets, or add `--examples` to the build");
+    let output = Command::new(example).arg(SAMPLE).arg(class.path()).output().unwrap();
+    assert_eq!(String::from_utf8_lossy(&output.stdout), "ann.c AC\nbob.c WA\neve.c CE\n", "{output:?}");
+}
+
+#[test]
+fn a_gradebook_comes_as_values() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("out"), "Bob win\ntie\ntie\n").unwrap();
+    let origins = [Origin::Answers(folder.path().join("out")), Origin::Answers("data/sparrow/sample.ans".into())];
+    let graded =
+        |tests: &[&str], options| grade(Launcher::set_up(), tests, &origins, &GradeOptions::default(), &options);
+    let book = graded(&[SAMPLE], Options::default()).unwrap();
+    let [wrong, right] = &book.submissions[..] else { panic!("{book:?}") };
+    assert_eq!((wrong.status, wrong.passed, wrong.total, right.status), (Status::WrongAnswer, 2, 3, Status::Accepted));
+    assert_eq!((&*wrong.tests[0].path, wrong.tests[0].first_failure), (Path::new(SAMPLE), Some(2)));
+
+    assert_eq!(graded(&[SAMPLE], cancelled()).unwrap_err().kind(), ErrorKind::Cancelled);
+    assert_eq!(graded(&["missing.in"], Options::default()).unwrap_err().kind(), ErrorKind::Io);
+    assert_eq!(graded(&[], Options::default()).unwrap_err().kind(), ErrorKind::Invalid);
+    assert_eq!(graded(&["data/sparrow/sample.ans"], Options::default()).unwrap_err().line(), Some(1));
+}
+
+#[test]
+fn a_generated_set_is_written_read_back_and_audited() {
+    for (problem, family) in [(Problem::Sparrow, Family::Balanced), (Problem::TicTacToe, Family::Uniform)] {
+        let set = TestSet::new(problem, family, 500);
+        let cases: Vec<Case> = generate(&set, &Options::default()).unwrap().map(Result::unwrap).collect();
+        let file = tempfile::NamedTempFile::new().unwrap();
+        write_test(file.as_file(), &cases).unwrap();
+        let read = umpire::cases(file.reopen().unwrap(), &Options::default()).map(Result::unwrap);
+        assert!(cases.len() == 500 && read.eq(cases));
+        let report = audit(&[file.path()], &Options::default()).unwrap();
+        assert!(report.cases == 500 && report.misreadings[0].caught_by > 0, "{report:?}");
+        assert_eq!(audit(&[file.path()], &cancelled()).unwrap_err().kind(), ErrorKind::Cancelled);
+    }
+    assert!(generate(&TestSet::new(Problem::TicTacToe, Family::Dense, 1), &Options::default()).is_err());
+    assert!(write_test(Vec::new(), &[]).is_err());
+}
+
+#[test]
+fn generating_stops_when_it_is_cancelled() {
+    let (mut options, cancel) = (Options::default(), Cancel::new());
+    options.cancel = Some(cancel.clone());
+    let mut cases = generate(&TestSet::new(Problem::Sparrow, Family::Uniform, u64::MAX), &options).unwrap();
+    assert!(cases.next().unwrap().is_ok());
+    cancel.cancel();
+    assert_eq!(cases.last().unwrap().unwrap_err().kind(), ErrorKind::Cancelled);
+}
