@@ -10,7 +10,7 @@ use crate::input::{decoded, printable};
 use crate::pipeline::{Event, Selection};
 use crate::results::count_of;
 
-/// Some of a file's cases.
+/// The `--case` flag, which selects some of a file's cases.
 #[derive(clap::Args)]
 pub struct CaseList {
     /// Only these cases: numbers, ranges and files of them, such as 3,17,40..42,900..,@more.txt
@@ -80,7 +80,7 @@ impl CaseList {
         if self.is_given() { Selection::of(self.ranges()) } else { Selection::default() }
     }
 
-    /// An error once an event shows that its file lacks a listed case.
+    /// Fails if the event shows that its file has fewer cases than the list asks for.
     pub fn check_reached<T>(&self, event: &Event<T>, tests: &[TestFile]) -> Result<(), Failure> {
         let (index, cases) = match event {
             Event::Begin(file) => (file.index, file.declared.unwrap_or(u64::MAX)),

@@ -33,7 +33,7 @@ fn set_bar(bar: Option<ProgressBar>) {
     }
 }
 
-/// Runs `write` with the bar out of its way.
+/// Hides the progress bar while `write` runs.
 pub fn above_bar<T>(write: impl FnOnce() -> T) -> T {
     match &*BAR.lock().unwrap_or_else(PoisonError::into_inner) {
         Some(bar) => bar.suspend(write),
@@ -41,17 +41,17 @@ pub fn above_bar<T>(write: impl FnOnce() -> T) -> T {
     }
 }
 
-/// Writes a line to standard error. If that is closed, there is nobody to tell.
+/// Writes a line to standard error. A failure to write is ignored, because it could not be reported.
 pub fn say(line: impl AsRef<str>) {
     above_bar(|| io::stderr().write_all(format!("{}\n", line.as_ref()).as_bytes()).ok());
 }
 
-/// Reports something that was tolerated.
+/// Prints a warning about an input.
 pub fn warn(warning: &Error) {
     say(format!("warning: {warning}"));
 }
 
-/// An error, and under it its line and a caret.
+/// An error's message, followed by the faulty line and a caret under the fault.
 pub fn with_excerpt(error: &Error) -> String {
     error.excerpt().into_iter().flat_map(str::lines).fold(error.to_string(), |text, line| format!("{text}\n    {line}"))
 }

@@ -38,11 +38,11 @@ impl From<Exit> for ExitCode {
 /// Why a command could not finish.
 #[derive(Debug)]
 pub enum Failure {
-    /// Something to tell the user.
+    /// An error message for the user.
     Message(String),
     /// A fault of the input.
     Input(Error),
-    /// Faults that have been shown already.
+    /// Errors that have been printed already.
     Shown,
     /// Nobody reads the output any more.
     ClosedPipe,
@@ -65,7 +65,7 @@ impl Failure {
         }
     }
 
-    /// Tells the user, and gives the code to exit with.
+    /// Prints the failure, and returns the code to exit with. `our_fault` is the code for an error.
     pub fn report(self, our_fault: Exit) -> Exit {
         match self {
             Self::Message(message) => say(format!("error: {message}")),

@@ -18,7 +18,8 @@ use crate::input::Access;
 use crate::input::archive::plain_path;
 use crate::pipeline::{Engine, Plan};
 
-/// More workers than this only take turns, and each one that wakes looks through all the others for work.
+/// The most workers for each core. More would only slow the pool down, because a worker that wakes looks for work in the
+/// queues of all the others.
 const THREADS_PER_CORE: usize = 2;
 
 /// The cores that this process may use.
@@ -48,7 +49,7 @@ impl ReadingFlags {
     }
 }
 
-/// The workers.
+/// The flags for threads and progress.
 #[derive(clap::Args)]
 pub struct WorkerFlags {
     /// Worker threads [default: all cores]
@@ -65,7 +66,7 @@ impl WorkerFlags {
         &self.progress
     }
 
-    /// How many things to do at once.
+    /// The value of `-j`, or the number of cores.
     pub fn count(&self) -> usize {
         self.jobs.map_or_else(cores, usize::from)
     }
@@ -74,13 +75,13 @@ impl WorkerFlags {
         Ok(Engine::until(system::cancel_flag(), self.count().min(THREADS_PER_CORE * cores()), bytes)?)
     }
 
-    /// Workers without a cache.
+    /// An engine with these workers and no cache.
     pub fn engine(&self) -> Result<Arc<Engine>, Failure> {
         self.with_cache(0)
     }
 }
 
-/// The workers, and the limits of the search.
+/// The flags for threads, progress and the limits of the search.
 #[derive(clap::Args)]
 pub struct SolvingFlags {
     #[command(flatten)]
@@ -120,7 +121,7 @@ pub struct OutputFlags {
 }
 
 impl OutputFlags {
-    /// Warns if the extension of `-o` promises another format than this one.
+    /// Warns if the extension of `-o` suggests another format than `format`.
     pub fn warn_if_extension_differs(&self, format: impl clap::ValueEnum) {
         let Some((path, format)) = self.output.as_deref().zip(format.to_possible_value()) else { return };
         let extension = plain_path(path).extension().unwrap_or_default().to_ascii_lowercase();
@@ -162,7 +163,7 @@ pub fn misreadings_of(game: &dyn Game, names: &[String]) -> Result<Misreadings, 
     Ok(names.iter().map(find).collect::<Result<_, _>>()?)
 }
 
-/// A flag for each game's extent.
+/// The flags that choose the size of generated cases, one for each game.
 #[derive(clap::Args)]
 pub struct Extents {
     /// Sparrow's wall lengths [default: within the statement's limit]
@@ -174,7 +175,7 @@ pub struct Extents {
 }
 
 impl Extents {
-    /// Whichever flag belongs to the game. Any other is refused.
+    /// The range given by the game's own flag, if any. Another game's flag is an error.
     pub fn of(&self, game: &dyn Game) -> Result<Option<RangeInclusive<u8>>, Failure> {
         let mut given = [("wall", &self.wall), ("size", &self.size)]
             .into_iter()

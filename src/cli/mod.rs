@@ -98,13 +98,14 @@ pub fn main() -> ExitCode {
     if let Some(code) = crate::grading::serve_if_launcher() {
         return code.into();
     }
-    // Under a judge's protocol, 2 would blame the contestant. That holds even if the arguments do not parse.
+    // Under a judge's protocol, exit code 2 would blame the contestant. So our own errors get another code, even when the
+    // arguments do not parse.
     let is_protocol =
         std::env::args_os().any(|word| word == "--protocol" || word.as_encoded_bytes().starts_with(b"--protocol="));
     let our_fault = if is_protocol { Exit::JUDGE_FAULT } else { Exit::ERROR };
     let exit = match Cli::try_parse() {
         Ok(cli) => {
-            // Whatever was cut short by a signal fails in its own way, and the signal is the cause.
+            // Work that a signal cuts short can fail with any error, so the signal is reported in place of that error.
             let ended = cli.run();
             system::check_signals().and(ended).unwrap_or_else(|failure| failure.report(our_fault))
         }

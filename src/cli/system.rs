@@ -17,7 +17,7 @@ static RECEIVED: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 static CANCEL: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 static PAGE_BYTES: AtomicUsize = AtomicUsize::new(0);
 
-/// Makes mapped input safe to read, and buffers cheap to reuse.
+/// Installs the handlers that make mapped input safe to read, and tunes the allocator to reuse large buffers.
 pub fn prepare() {
     catch_bus_errors();
     // With a handler, a write past the file size limit fails as one to a full disk does.
@@ -73,14 +73,14 @@ pub fn defer_signals() {
     static ONCE: Once = Once::new();
     ONCE.call_once(|| {
         let (start, first) = (Instant::now(), AtomicU64::new(u64::MAX));
-        let insist = move || {
+        let kill_if_repeated = move || {
             let now = start.elapsed().as_millis() as u64;
             if now.saturating_sub(first.fetch_min(now, Ordering::Relaxed)) >= SAME_REQUEST_MILLIS {
                 signal_hook::low_level::emulate_default_handler(SIGINT).ok();
             }
         };
         // SAFETY: reading the clock, atomics and raising a signal are all allowed in a handler.
-        unsafe { signal_hook::low_level::register(SIGINT, insist) }.ok();
+        unsafe { signal_hook::low_level::register(SIGINT, kill_if_repeated) }.ok();
         // SAFETY: this reads the present action into a valid, all-zero one and changes nothing.
         let under_nohup = unsafe {
             let mut action: libc::sigaction = std::mem::zeroed();
@@ -99,7 +99,7 @@ pub fn expect_children() {
     unsafe { libc::signal(libc::SIGCHLD, libc::SIG_DFL) };
 }
 
-/// Is set once a deferred signal has come, after [`check_signals`] has begun to say so.
+/// A flag that a deferred signal sets. By the time it is set, [`check_signals`] already returns an error.
 pub fn cancel_flag() -> Cancel {
     Cancel(CANCEL.clone())
 }

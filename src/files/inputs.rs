@@ -21,9 +21,9 @@ use crate::pipeline::Input;
 pub struct TestFile {
     /// `None` is standard input.
     pub path: Option<PathBuf>,
-    /// What reports call it.
+    /// The name in reports and messages.
     pub name: String,
-    /// Its length, if it is a regular file.
+    /// The file's length, if it is a regular file.
     pub bytes: Option<u64>,
 }
 
@@ -43,7 +43,7 @@ impl TestFile {
         Self { path: Some(path.to_owned()), name: show(path), bytes }
     }
 
-    /// A path that has to be one file.
+    /// Like [`TestFile::at`], but a folder is an error.
     pub fn single(path: &Path) -> io::Result<Self> {
         if path.is_dir() {
             Err(refusal(format!("{} is a folder; name one file in it", show(path))))
@@ -52,7 +52,7 @@ impl TestFile {
         }
     }
 
-    /// Whether somebody is typing it.
+    /// Whether this is standard input from a terminal.
     pub fn is_typed(&self) -> bool {
         self.path.is_none() && io::stdin().is_terminal()
     }
@@ -62,7 +62,7 @@ impl TestFile {
         Input { name: Some(self.name.clone()), source }
     }
 
-    /// Its text, as a stream.
+    /// Opens the file as a stream of text, unpacking it if it is compressed.
     pub fn open(&self, cancel: &Cancel) -> io::Result<Box<dyn Read + Send>> {
         let opened = match &self.path {
             // Opening a named pipe would otherwise wait for its writer, and miss signals.
@@ -75,12 +75,12 @@ impl TestFile {
             .map_err(failed_to("read", path))
     }
 
-    /// The length of its text, if that is known without reading it.
+    /// The length of the unpacked text, if that is known without reading the file.
     pub fn text_bytes(&self) -> Option<u64> {
         self.bytes.filter(|_| self.path.as_deref().and_then(Codec::of).is_none())
     }
 
-    /// Where its answer file is.
+    /// The path of the `.ans` file that belongs to this test.
     pub fn answer_path(&self) -> Option<PathBuf> {
         self.path.as_ref().map(|path| plain_path(path).with_extension("ans"))
     }
@@ -118,14 +118,14 @@ impl TestFiles {
         Ok(Self { files, are_several: paths.len() > 1 || paths.iter().any(|path| path.is_dir()) })
     }
 
-    /// Fails now, and not after the files before it have been worked on, if one is missing.
+    /// Fails if a file is missing, so that the user hears of it before the other files are worked on.
     pub fn check_exist(&self) -> io::Result<()> {
         let mut paths = self.files.iter().filter_map(|test| test.path.as_deref());
         paths.try_for_each(|path| fs::metadata(path).map(drop).map_err(failed_to("read", path)))
     }
 }
 
-/// Of files that differ only in their compression, the first, which is the plain one if there is that.
+/// Keeps only the first of files that differ only in their compression. A plain file sorts before its compressed copies.
 fn without_copies<'a>(files: &'a [PathBuf], observer: &dyn Observer) -> impl Iterator<Item = &'a PathBuf> {
     let mut firsts = HashMap::new();
     files.iter().filter(move |&file| {

@@ -20,12 +20,12 @@ use super::submissions::{Kind, Submission};
 use crate::input::printable;
 use crate::pipeline::Progress;
 
-/// Some submissions, and the means to grade them.
+/// The submissions of one grading, and the programs that are built from them.
 pub struct Class<'a> {
     submissions: &'a [Submission],
     grader: &'a Grader<'a>,
     builder: Builder<'a>,
-    /// What came of building each, if it is source.
+    /// The result of building each submission that is source code.
     built: Vec<OnceLock<Built>>,
 }
 
@@ -34,7 +34,7 @@ impl<'a> Class<'a> {
         Self { submissions, grader, builder, built: submissions.iter().map(|_| OnceLock::new()).collect() }
     }
 
-    /// Builds those that are source, and whose toolchain is installed. `progress` counts them.
+    /// Builds the submissions that are source code and whose toolchain is installed. `progress` counts the builds.
     pub fn build(&mut self, progress: &Progress) -> io::Result<()> {
         let sources = self.submissions.iter().enumerate().filter_map(|(place, one)| Some((place, one.source()?)));
         let sources: Vec<_> = sources.filter(|(_, source)| source.language.toolchain().is_ok()).collect();
@@ -53,7 +53,7 @@ impl<'a> Class<'a> {
         Ok(())
     }
 
-    /// What runs for the submission in `place`.
+    /// The program to run for the submission at this index.
     fn program(&self, place: usize) -> Option<&Program> {
         match &self.submissions[place].kind {
             Kind::Command(program) => Some(program),
@@ -114,7 +114,8 @@ impl<'a> Class<'a> {
         Ok(())
     }
 
-    /// Takes back the grades of a language in which nothing has built and run, if it cannot work at all.
+    /// If every submission in a language failed to build or crashed, tries a trivial program in that language. If that
+    /// fails too, the toolchain is at fault, and the submissions become `JE`.
     fn check_toolchains(&self, sheets: &Sheets, grades: &mut [Grade]) -> io::Result<()> {
         let graded = self.submissions.iter().zip(grades);
         let mut sources: Vec<_> = graded.filter_map(|(one, grade)| Some((&one.source()?.language, grade))).collect();

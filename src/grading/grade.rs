@@ -12,9 +12,9 @@ use crate::game_core::Verdict;
 
 /// The first run that a submission failed.
 pub struct Evidence {
-    /// The sheet's place, and the cases that were fed. `None` if it is the build that failed.
+    /// The sheet's index, and the cases that were fed. `None` if it is the build that failed.
     pub input: Option<(usize, Range<usize>)>,
-    /// The run. For a saved output it is blank.
+    /// What the program did. A saved output has no run, so this is then empty.
     pub execution: Execution,
 }
 
@@ -24,17 +24,17 @@ pub struct Grade {
     marks: Marks,
     /// A score for each sheet that has been begun.
     pub scores: Vec<Score>,
-    /// What to look at first.
+    /// The first run that failed.
     pub evidence: Option<Evidence>,
-    /// What its time limit was multiplied by, if it ran.
+    /// The factor by which the submission's time limit was multiplied, if it ran.
     pub time_factor: Option<f64>,
-    /// What is wrong with its toolchain, if that kept it from being graded.
+    /// What is wrong with the submission's compiler or runtime, if that kept it from being graded.
     pub toolchain_fault: Option<String>,
 }
 
 /// One case of one submission.
 pub struct Marked {
-    /// The sheet's place, and the case's in it from 0.
+    /// The sheet's index, and the case's index in that sheet.
     pub sheet: usize,
     pub case: usize,
     pub expected: Verdict,
@@ -80,7 +80,7 @@ impl Grade {
         self.score().status()
     }
 
-    /// The first case that it failed: the sheet's place, the case's from 0, and the mark.
+    /// The first case that the submission failed: the sheet's index, the case's index in the sheet, and the mark.
     pub fn first_failure(&self) -> Option<(usize, usize, &Mark)> {
         let mut failures =
             self.scores.iter().enumerate().filter_map(|(sheet, score)| Some((sheet, score.first_failure.as_ref()?)));

@@ -1,4 +1,4 @@
-//! All the grades, and what the reports have in common.
+//! The grades of all the submissions, and the facts about them that several reports show.
 
 use std::collections::BTreeMap;
 

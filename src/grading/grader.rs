@@ -17,11 +17,11 @@ use super::sheets::Sheets;
 use super::submissions::program::Program;
 use crate::pipeline::Progress;
 
-/// The runs that one program needs, by their place.
+/// The batches of cases that each program is run on, numbered from 0 across all the tests.
 struct Batches<'a> {
     sheets: &'a Sheets,
     size: usize,
-    /// For each sheet, the place after its last run.
+    /// For each sheet, the number after that of its last batch.
     ends: Vec<usize>,
 }
 
@@ -48,31 +48,30 @@ impl<'a> Batches<'a> {
     }
 }
 
-/// What is known of one program's runs, by their place.
+/// The results of one program's runs, which can finish in any order. A run has the number of its batch.
 #[derive(Default)]
-struct Record {
+struct RunResults {
     /// The marks of all runs before `next`.
     grade: Grade,
     next: usize,
-    /// Later runs that are over. `None` if one was not made.
+    /// The marks of later runs that have finished. `None` stands for a run that was skipped.
     early: BTreeMap<usize, Option<Marks>>,
     /// The first few runs that crashed or broke a limit.
     broken: BTreeSet<usize>,
-    /// The runs whose failure has yet to be confirmed.
+    /// The runs whose failure has yet to be confirmed by running them again alone.
     doubtful: BTreeSet<usize>,
     first_failed: Option<usize>,
 }
 
 /// Runs work on several launchers.
 pub struct Grader<'a> {
-    /// How to start one.
     pub workshop: &'a Workshop,
-    /// How many run at once.
+    /// How many launchers run at once.
     pub jobs: usize,
 }
 
 impl Grader<'_> {
-    /// `work` for each index under `count`, started in order. The first error ends it.
+    /// Calls `work` for each index under `count`, starting them in order. After an error, no more are started.
     pub fn each(&self, count: usize, work: impl Fn(usize, &mut Runner<'_>) -> io::Result<()> + Sync) -> io::Result<()> {
         let next = AtomicUsize::new(0);
         let take_work = || {
@@ -113,7 +112,7 @@ impl Grader<'_> {
         progress: &Progress,
     ) -> (Vec<Grade>, io::Result<()>) {
         let batches = Batches::new(sheets, rules.batch);
-        let records: Vec<_> = programs.iter().map(|_| Mutex::new(Record::default())).collect();
+        let records: Vec<_> = programs.iter().map(|_| Mutex::new(RunResults::default())).collect();
         let machine = RwLock::new(());
         let ended = self.each(programs.len() * batches.len(), |index, runner| {
             let (program, place) = (index / batches.len(), index % batches.len());
@@ -138,7 +137,7 @@ impl Grader<'_> {
             progress.cases.fetch_add(batches.get(place).1.len() as u64, Relaxed);
             Ok(())
         });
-        let grade = |(record, program): (Mutex<Record>, &&Program)| {
+        let grade = |(record, program): (Mutex<RunResults>, &&Program)| {
             let mut grade = record.into_inner().unwrap_or_else(PoisonError::into_inner).grade;
             grade.time_factor = Some(rules.time_factor(program));
             // Sheets without cases have no run.
@@ -149,7 +148,7 @@ impl Grader<'_> {
     }
 }
 
-impl Record {
+impl RunResults {
     fn is_skipped(&self, place: usize, rules: &Rules) -> bool {
         rules.max_failed_runs > 0 && self.broken.range(..place).count() >= rules.max_failed_runs
     }
@@ -173,7 +172,8 @@ impl Record {
         }
         self.early.insert(place, marks);
         while let Some(marks) = self.early.remove(&self.next) {
-            // A run that was made only because an earlier one had not failed yet is skipped after all.
+            // A run may have started before the earlier failures were known. It still counts as skipped, so that the grade
+            // does not depend on the order in which runs finish.
             let ((sheet, cases), marks) =
                 (batches.get(self.next), marks.filter(|_| !self.is_skipped(self.next, rules)));
             self.grade.add(sheet, marks.unwrap_or_else(|| Marks::all(Status::Skipped, cases.len(), None)))?;

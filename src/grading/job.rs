@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::blame::{Budget, blame};
 use super::class::Class;
 use super::gradebook::{Gradebook, Graded};
 use super::grader::Grader;
-use super::marking::blame::{Budget, blame};
 use super::marking::marks::disagreement;
 use super::marking::status::Status;
 use super::options::GradeOptions;

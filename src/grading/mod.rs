@@ -3,6 +3,7 @@
 //! [`Grading`] is the whole job, and gives a [`Gradebook`]. [`Stress`] and [`Check`] use the same parts for one program or
 //! one output.
 
+mod blame;
 mod checker;
 mod class;
 mod folders;
@@ -19,12 +20,12 @@ mod sheets;
 mod stress;
 mod submissions;
 
+pub use blame::{Budget, Suspects, blame};
 pub use checker::{Check, Ruling};
 pub use folders::{FailuresFolder, FeedbackFolder};
 pub use grade::{Evidence, Marked};
 pub use gradebook::{Gradebook, Graded};
 pub use job::{Grading, Request};
-pub use marking::blame::{Budget, Suspects, blame};
 pub use marking::marks::{Score, stray_cause};
 pub use marking::status::Status;
 pub use marking::words::Spacing;

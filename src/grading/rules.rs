@@ -1,4 +1,4 @@
-//! The terms of grading, and one run under them.
+//! The limits and settings of grading, and running a program once under them.
 
 use std::io;
 use std::ops::Range;
@@ -13,18 +13,19 @@ use super::sheets::Sheet;
 use super::submissions::program::Program;
 use crate::game_core::Game;
 
-/// Without a stated limit, a run may write this much, and this many bytes for each case.
-const OUTPUT_ALLOWANCE: (u64, u64) = (8 << 20, 64);
+/// Without a stated limit, a run may write this many bytes, and [`OUTPUT_BYTES_PER_CASE`] more for each case.
+const OUTPUT_BYTES: u64 = 8 << 20;
+const OUTPUT_BYTES_PER_CASE: u64 = 64;
 
 /// What a confined run may write to files.
 const FILE_BYTES: u64 = 64 << 20;
 
-/// The terms of grading.
+/// The limits and settings of grading.
 #[derive(Clone, Copy, Debug)]
 pub struct Rules {
     /// CPU time for a run, if not the statement's. A language may multiply it.
     pub time: Option<Duration>,
-    /// Whether it may.
+    /// Whether a language may multiply the time limit.
     pub has_time_factors: bool,
     /// Bytes of memory for a run.
     pub memory: u64,
@@ -44,7 +45,7 @@ impl Rules {
         self.time.unwrap_or(Duration::from_secs_f64(game.time_limit()))
     }
 
-    /// What that is multiplied by for a program.
+    /// The factor by which this program's language multiplies the time limit.
     pub fn time_factor(&self, program: &Program) -> f64 {
         if self.has_time_factors { program.time_factor } else { 1.0 }
     }
@@ -57,7 +58,7 @@ impl Rules {
         cases: Range<usize>,
         runner: &mut Runner<'_>,
     ) -> io::Result<(Marks, Execution)> {
-        let output = self.output.unwrap_or(OUTPUT_ALLOWANCE.0 + OUTPUT_ALLOWANCE.1 * cases.len() as u64);
+        let output = self.output.unwrap_or(OUTPUT_BYTES + OUTPUT_BYTES_PER_CASE * cases.len() as u64);
         let limits = Limits {
             cpu: self.time_for(sheet.game()).mul_f64(self.time_factor(program)),
             memory: self.memory + program.extra_memory,

@@ -17,19 +17,19 @@ use crate::pipeline::{Engine, Event, FramedCase, Job, Opened, Plan, Records, Wor
 use crate::results::Listed;
 use crate::storage::{Spill, Spool};
 
-/// The job that solves each case, and keeps its record for as long as those are wanted.
+/// The job that solves each case. It also keeps the case's record, while its flag is set.
 struct SolveAndKeep(Arc<AtomicBool>);
 
 impl Job for SolveAndKeep {
     type Item = (Verdict, Option<Box<[u8]>>);
-    type Output = Solved;
+    type Output = SolvedBatch;
 
     #[inline]
     fn case(&self, case: &FramedCase<'_>, context: &mut Context<'_>) -> Option<Self::Item> {
         Some((case.file.game.solve(case.record, context)?.verdict, self.0.load(Relaxed).then(|| case.record.into())))
     }
 
-    fn finish(&self, _: &Opened, worked: Worked<Self::Item>) -> (Solved, usize) {
+    fn finish(&self, _: &Opened, worked: Worked<Self::Item>) -> (SolvedBatch, usize) {
         let verdicts = worked.items.iter().map(|(verdict, _)| *verdict as u8).collect();
         let (mut records, mut ends) = (Vec::new(), Vec::new());
         for record in worked.items.iter().map_while(|(_, record)| record.as_ref()) {
@@ -37,12 +37,12 @@ impl Job for SolveAndKeep {
             ends.push(records.len());
         }
         let bytes = records.capacity() + worked.items.len() + size_of_val(&ends[..]);
-        (Solved { verdicts, records, ends }, bytes)
+        (SolvedBatch { verdicts, records, ends }, bytes)
     }
 }
 
 /// Some consecutive cases.
-struct Solved {
+struct SolvedBatch {
     verdicts: Vec<u8>,
     /// Their records, one after the other, and where each ends.
     records: Vec<u8>,
@@ -62,10 +62,10 @@ pub struct Sheets {
 
 struct File {
     game: &'static dyn Game,
-    /// Its places among all the cases.
+    /// The indices of its cases among the cases of all files.
     cases: Range<usize>,
     unknown: Listed<u64>,
-    /// Where its own bytes are, if it is fed to programs as it is.
+    /// Where the file's own bytes are in `texts`, if it is fed to programs as it is.
     text: Option<Range<u64>>,
 }
 
@@ -95,7 +95,7 @@ impl Sheets {
         let mut sheets = Self::with_room(u64::MAX);
         sheets.begin(game);
         for record in records {
-            sheets.extend(Solved {
+            sheets.extend(SolvedBatch {
                 verdicts: vec![verdict(record) as u8],
                 records: record.clone(),
                 ends: vec![record.len()],
@@ -131,7 +131,7 @@ impl Sheets {
     }
 
     /// Appends cases to the last sheet. Returns how many of them are unknown.
-    fn extend(&mut self, Solved { verdicts, records, ends }: Solved) -> io::Result<u64> {
+    fn extend(&mut self, SolvedBatch { verdicts, records, ends }: SolvedBatch) -> io::Result<u64> {
         let Some(file) = self.files.last_mut() else { return Ok(0) };
         let before = file.unknown.count;
         memchr::memchr_iter(Verdict::Unknown as u8, &verdicts)
@@ -165,8 +165,8 @@ impl Sheets {
         self.files.iter().map(|file| Sheet { all: self, file })
     }
 
-    /// Takes a copy of the file that a sheet came from, to feed to programs. It is an error if that has changed. Returns
-    /// whether it has the lines and tokens that the statement promises. Blank lines and spaces do not count.
+    /// Copies a test's file, so that programs can be fed its own bytes. It is an error if the file has changed since it was
+    /// solved. Returns whether the file has the statement's layout, apart from blank lines and extra spaces.
     pub fn keep_text(&mut self, place: usize, path: &Path) -> io::Result<bool> {
         let start = self.texts.len();
         archive::open(path).and_then(|text| self.texts.push_all(text)).map_err(failed_to("read", path))?;
@@ -190,7 +190,8 @@ impl Sheets {
     }
 }
 
-/// The bytes of a text's tokens, each with the line break or other space that comes before it, if any.
+/// The bytes of a text without its white space. Each comes with the space before it: `Some(true)` for a line break,
+/// `Some(false)` for other space, and `None` inside a token.
 fn squeezed(text: impl BufRead) -> impl Iterator<Item = (u8, Option<bool>)> {
     let mut breaks_line = Some(true);
     text.bytes().map_while(Result::ok).filter_map(move |byte| {
@@ -234,12 +235,12 @@ impl<'a> Sheet<'a> {
         self.all.records.read(self.among_all(cases))
     }
 
-    /// The cases in each run, if so many are asked for. 0 is the whole file.
+    /// The number of cases in a run under `--batch asked`, where 0 means the whole file.
     pub fn batch_len(self, asked: usize) -> usize {
         if asked == 0 { self.len().max(1) } else { asked }
     }
 
-    /// The input of one run: the file itself if that is all of it, and otherwise a valid input of its own.
+    /// The input of a run on these cases: the file's own bytes if they are all its cases, and otherwise a new valid input.
     pub fn input(self, cases: Range<usize>) -> io::Result<Spill> {
         let (mut input, mut text) = (Spill::default(), Vec::new());
         if let Some(own) = self.file.text.clone().filter(|_| cases.len() == self.len()) {
@@ -254,7 +255,7 @@ impl<'a> Sheet<'a> {
         input.push(&text).map(|()| input)
     }
 
-    /// The right output of that run.
+    /// The right output of a run on these cases.
     pub fn answers(self, cases: Range<usize>) -> io::Result<Spill> {
         let (mut answers, mut text) = (Spill::default(), Vec::new());
         for (case, verdict) in (1..).zip(self.verdicts(cases)) {

@@ -102,7 +102,6 @@ pub struct TestGrade {
 /// # Errors
 /// If a test is missing or not valid, if the machine cannot run programs fairly, or if the call is cancelled. A submission
 /// that does not build or that crashes is not an error: it gets a [`Status`].
-#[expect(clippy::needless_doctest_main, reason = "the launcher has to be set up in `main`")]
 pub fn grade(
     _: Launcher,
     tests: &[impl AsRef<Path>],

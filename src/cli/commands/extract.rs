@@ -41,7 +41,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
         let game =
             cases::pick(&engine, &test, args.reading.plan(), &args.list, args.workers.progress, |file, cases| {
                 if !std::mem::replace(&mut has_header, true) {
-                    // A game whose header has a count has just announced its own.
+                    // The header may need the number of cases that are copied. Open ranges end at the input's own count.
                     let last = file.declared.unwrap_or(0);
                     let count =
                         ranges.clone().map(|range| last.min(*range.end()).saturating_sub(range.start() - 1)).sum();

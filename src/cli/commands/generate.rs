@@ -97,7 +97,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     })
 }
 
-/// Checks the recipe and, for a killer set, shows the search for its cases.
+/// Makes the generator. For a killer set that is a search, whose progress is shown.
 fn generator(args: &Args, recipe: Recipe, engine: &Engine) -> Result<Generator, Failure> {
     let progress = Arc::new(Progress::default());
     let _meter =

@@ -63,7 +63,7 @@ pub struct Args {
 }
 
 impl Args {
-    /// The folders that are written in.
+    /// The folders of `--save-failures` and `--feedback`.
     fn folders(&self) -> impl Iterator<Item = &PathBuf> {
         self.save_failures.iter().chain(&self.feedback)
     }
@@ -150,7 +150,7 @@ fn exit(book: &Gradebook<'_>) -> Exit {
     }
 }
 
-/// What a text report would end with goes to standard error if the report is another.
+/// Writes the report. `closing` ends a text report, and goes to standard error with any other format.
 fn report(args: &Args, book: &Gradebook<'_>, closing: &str, output: &mut Output) -> Result<(), Failure> {
     grades::write(book, args.format, args.by(), closing, output)?;
     system::check_signals().inspect_err(|_| {

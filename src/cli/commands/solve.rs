@@ -9,9 +9,9 @@ use clap::ValueEnum;
 
 use crate::cli::case_list::CaseList;
 use crate::cli::console::{say, show};
+use crate::cli::files::journal::Journal;
 use crate::cli::files::output::{Output, Reserved};
-use crate::cli::files::resume::{Journal, state};
-use crate::cli::files::{answers, cases};
+use crate::cli::files::{answers, cases, resume_state};
 use crate::cli::flags::{OutputFlags, ReadingFlags, SolvingFlags};
 use crate::cli::reports::verdicts::Report;
 use crate::cli::{Exit, Failure, flags, system};
@@ -182,7 +182,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     Ok(report.totals.exit())
 }
 
-/// How to read and solve, and the wrong readings to play by.
+/// The plan for reading and solving, and the misreadings of `--misread`.
 fn plan(args: &Args) -> Result<(Plan, Option<Misreadings>), Failure> {
     let method = match args.solver {
         Solver::Fast => Method::Fast,
@@ -206,13 +206,12 @@ fn obstacle_to_resuming(tests: &TestFiles, output: &Reserved) -> Option<String> 
         (Some(test), _) => Some(format!("{} is not a regular file", test.name)),
         (None, Reserved::Stdout) => Some("standard output is not a regular file".to_owned()),
         (None, Reserved::Direct(target)) => Some(format!("{} is not a regular file", show(target.path()))),
-        (None, Reserved::Replaced { state, .. }) => {
-            state::is_foreign(state.path()).then(|| format!("{} is not a state file of umpire's", show(state.path())))
-        }
+        (None, Reserved::Replaced { state, .. }) => resume_state::is_foreign(state.path())
+            .then(|| format!("{} is not a state file of umpire's", show(state.path()))),
     }
 }
 
-/// The flags that decide which rows the output has, and what they say.
+/// The value of each flag that changes the report's bytes. A run can be resumed only under the same values.
 fn shaping_flags(args: &Args, has_file_column: bool) -> BTreeMap<String, String> {
     let switch = |is_on: bool| if is_on { "on" } else { "off" }.to_owned();
     let ranges: String =

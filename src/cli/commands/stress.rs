@@ -23,7 +23,7 @@ use crate::input::printable;
 use crate::pipeline::{Engine, Progress};
 use crate::results::count_of;
 
-/// Shrinking settles for what it has after this long.
+/// After this long, shrinking stops with the smallest input found so far.
 const SHRINK_TIME: Duration = Duration::from_secs(30);
 
 #[derive(clap::Args)]
@@ -112,7 +112,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     Output::stdout()?.fill_at_once(|| Ok((describe(args, &engine, &smallest, cases, &suspects)?.into(), Exit::FAILED)))
 }
 
-/// The program, or the report that it does not build.
+/// Builds the program. The inner error is the report to print if it does not build.
 fn build(
     source: &SourceCode,
     builder: &Builder<'_>,

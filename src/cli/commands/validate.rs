@@ -86,7 +86,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     })
 }
 
-/// Lists the faults, and a line for each file. Returns whether there are none.
+/// Prints up to `most` faults, and a closing line for each file. Returns true if there are no faults.
 fn list(
     mut session: Session<'_, ()>,
     tests: &TestFiles,

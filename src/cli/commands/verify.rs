@@ -71,7 +71,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     })
 }
 
-/// Names the cases whose claims are true and not enough, and counts those that are proved.
+/// Lists the cases whose claims are true but prove no verdict, prints how many cases are proved, and returns the exit code.
 fn sum_up(all_claims: &[CaseClaims], claims: &TestFile) -> Exit {
     let (mut proved, mut has_failed) = (0, false);
     for (case, case_claims) in (1_u64..).zip(all_claims) {

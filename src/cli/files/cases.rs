@@ -29,7 +29,7 @@ pub fn count(engine: &Arc<Engine>, test: &TestFile, plan: Plan) -> Result<u64, F
 /// A case that was picked out.
 pub struct Picked {
     pub record: Vec<u8>,
-    /// The line on which it starts, if it is the first that was picked, and otherwise 0.
+    /// The line on which the case starts. Only the first case that is picked has it, and the others have 0.
     pub line: u64,
 }
 
@@ -51,8 +51,8 @@ impl Job for Pick {
     }
 }
 
-/// Hands `take` the file and then its listed cases, in ascending order. A bad case that is not listed does not matter, as
-/// long as the numbers after it are certain.
+/// Calls `take` with the listed cases of a file, in ascending order. The first call has no cases, and only gives the file.
+/// A bad case that is not listed is ignored, as long as the start of the next case can be found for certain.
 pub fn pick(
     engine: &Arc<Engine>,
     test: &TestFile,
@@ -74,7 +74,7 @@ pub fn pick(
     opened.map(|file| file.game).ok_or(Failure::Shown)
 }
 
-/// Refuses a file of the game that has no certificates.
+/// Fails unless the file is Sparrow's, the only game with certificates.
 pub fn demand_sparrow(file: &Opened, test: &TestFile) -> Result<(), Failure> {
     if file.game.name() == Sparrow.name() {
         return Ok(());

@@ -30,8 +30,8 @@ pub fn create(target: &Path) -> io::Result<(File, PathBuf)> {
     Err(io::ErrorKind::AlreadyExists.into())
 }
 
-/// Leaves an unfinished draft for the user, and says where. It takes the place of an earlier `FILE.partial` only if it
-/// `may_replace` that, and is at least as long. Returns where it is, unless it was empty and is gone.
+/// Leaves an unfinished draft for the user, and says where it is. With `may_replace`, the draft replaces an earlier
+/// `FILE.partial` that is no longer than itself. Returns the draft's final path, or `None` if it was empty and was removed.
 pub fn abandon(draft: PathBuf, target: &Path, may_replace: bool) -> Option<PathBuf> {
     let first = partial_path(target);
     let len = |path: &Path| fs::metadata(path).ok().map(|metadata| metadata.len());

@@ -3,5 +3,6 @@
 pub mod answers;
 pub mod cases;
 mod draft;
+pub mod journal;
 pub mod output;
-pub mod resume;
+pub mod resume_state;

@@ -1,4 +1,4 @@
-//! Where results go, so that a failure loses nothing.
+//! Writing a command's results to standard output or a file. A failure never harms the file's old content.
 
 use std::fs::{self, File};
 use std::io::{self, IsTerminal, Read, Write};
@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
 use super::draft;
-use super::resume::state;
+use super::resume_state;
 use crate::cli::console::above_bar;
 use crate::cli::{Failure, system};
 use crate::files::{Footprint, Interruptible, WriteTarget};
@@ -43,16 +43,17 @@ struct Replacing {
 pub struct Output {
     name: PathBuf,
     replacing: Option<Replacing>,
-    /// What is being written. A regular file has none until its draft is made.
+    /// The open file. For a regular file this is its draft, which is made at the first write.
     file: Option<File>,
     draft: Option<PathBuf>,
     is_terminal: bool,
-    /// Bytes written without an error. Callers write whole rows, so a row ends here.
-    whole: u64,
-    /// How to compress, and the text that is not yet a frame.
+    /// The number of bytes written without an error. Callers write whole rows, so a draft can be cut to this length.
+    written: u64,
+    /// For compressed output, the codec and the text that waits for its frame to fill.
     packing: Option<(Codec, Vec<u8>)>,
     /// Whether the work goes on when nobody reads the output any more.
     ignores_broken_pipe: bool,
+    /// False once the reader of a pipe has closed it.
     is_read: bool,
 }
 
@@ -68,7 +69,7 @@ impl Reserved {
             return Ok(Self::Direct(report));
         }
         footprint.target(&draft::partial_path(path), flag)?;
-        Ok(Self::Replaced { report, state: footprint.target(&state::path_for(path), flag)? })
+        Ok(Self::Replaced { report, state: footprint.target(&resume_state::path_for(path), flag)? })
     }
 
     /// Checks that the output can be written, and that no other run is writing it. A regular file is not changed yet.
@@ -104,7 +105,7 @@ impl Output {
             file,
             draft: None,
             is_terminal,
-            whole: 0,
+            written: 0,
             packing,
             ignores_broken_pipe: false,
             is_read: true,
@@ -121,7 +122,7 @@ impl Output {
         self.replacing.as_ref().map(|replacing| (self.name.as_path(), &replacing.state))
     }
 
-    /// Makes a closed pipe no failure, for work whose exit code or other files matter too.
+    /// With true, a closed pipe is not an error. That is for commands whose exit code or other files matter too.
     #[must_use]
     pub fn ignore_broken_pipe(self, ignores_broken_pipe: bool) -> Self {
         Self { ignores_broken_pipe, ..self }
@@ -136,7 +137,7 @@ impl Output {
         Screen { width: Some(if columns == 0 { 80 } else { columns.max(60) }), has_colour: !is_plain }
     }
 
-    /// Whether what is written still reaches anybody.
+    /// False once the reader of a pipe has closed it.
     pub fn is_read(&self) -> bool {
         self.is_read
     }
@@ -162,13 +163,13 @@ impl Output {
             return Ok(());
         }
         if self.file.is_none() {
-            self.replacing.iter().for_each(|replacing| state::discard(&replacing.state));
+            self.replacing.iter().for_each(|replacing| resume_state::discard(&replacing.state));
             self.start_draft()?;
         }
         let write =
             || self.file.iter().try_for_each(|file| Interruptible(file, system::cancel_flag()).write_all(bytes));
         match if self.is_terminal { above_bar(write) } else { write() } {
-            Ok(()) => self.whole += bytes.len() as u64,
+            Ok(()) => self.written += bytes.len() as u64,
             Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
                 return Err(Failure::io("write", &self.name)(error));
             }
@@ -184,8 +185,8 @@ impl Output {
         Ok(self.draft.insert(path))
     }
 
-    /// Starts the draft of a regular file, and says where that is. It is plain text even if the file is to be compressed, so
-    /// that a kill loses no row.
+    /// Starts the draft of a regular file, and returns the draft's path. The draft is plain text even if the file is to be
+    /// compressed, so that a kill loses no row.
     pub fn start_plain_draft(&mut self) -> Result<&Path, Failure> {
         self.packing = None;
         self.start_draft()
@@ -228,9 +229,9 @@ impl Output {
         Ok(value)
     }
 
-    /// Cuts the draft to whole rows and leaves it, as [`draft::abandon`] does.
+    /// Cuts the draft after its last whole row, and leaves it for the user as [`draft::abandon`] does.
     pub fn abandon(self, may_replace: bool) -> Option<PathBuf> {
-        self.file.as_ref().filter(|_| self.draft.is_some())?.set_len(self.whole).ok();
+        self.file.as_ref().filter(|_| self.draft.is_some())?.set_len(self.written).ok();
         draft::abandon(self.draft?, &self.name, may_replace)
     }
 }

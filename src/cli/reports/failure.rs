@@ -1,4 +1,4 @@
-//! Words for a small input that a program fails on.
+//! Describing a small input that a program fails on.
 
 use std::io;
 
@@ -12,14 +12,14 @@ pub fn size(game: &dyn Game, records: &[Vec<u8>]) -> String {
     format!("{} with {} {}", count_of(extents.len() as u64, "case"), game.extent_name(), extents.join(", "))
 }
 
-/// What the program did.
+/// One line on how the program failed.
 pub fn cause(Failed { records, sheets, grade, first, mark, execution }: &Failed) -> io::Result<String> {
     let sheet = sheets.get(0);
     let cause = grade.score().reason.clone().or_else(|| stray_cause(sheet, 0..records.len(), &execution.output));
     Ok(cause.unwrap_or(format!("case {}: {}", first + 1, mark.difference_from(sheet.verdict(*first)?))))
 }
 
-/// A paragraph on why the case in `place` has its verdict.
+/// A paragraph on why the case at index `place` has its verdict.
 pub fn explanation(game: &dyn Game, records: &[Vec<u8>], place: usize, context: &mut Context<'_>) -> String {
     let explained = game.explain(&records[place], &[], context);
     explained

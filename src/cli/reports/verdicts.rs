@@ -111,7 +111,7 @@ pub struct Totals {
     pub summary: Summary,
     effort: Effort,
     has_errors: bool,
-    /// Some part of an input was not reached.
+    /// Whether an error kept some part of an input from being read.
     pub is_incomplete: bool,
 }
 
@@ -120,7 +120,7 @@ impl Totals {
         self.tally.of(Verdict::Unknown)
     }
 
-    /// Says what is undecided and, where it is wanted, what was done.
+    /// Prints how many cases are unknown and, under `--stats` or in a terminal, a summary of the run.
     pub fn sum_up(&self, solving: &SolvingFlags, is_verified: bool, with_stats: bool, start: Instant) {
         let (unknown, time) = (self.unknown(), start.elapsed());
         if unknown > 0 {

@@ -1,4 +1,4 @@
-//! Reading an output as a list of answers, so that one wrong answer never shifts the rest.
+//! OutputReader an output as a list of answers, so that one wrong answer never shifts the rest.
 
 use std::cell::Cell;
 use std::io::{self, Read};
@@ -53,19 +53,20 @@ impl Reread for Vec<u8> {
 pub trait Listener {
     fn take(&mut self, got: Got) -> io::Result<()>;
 
-    /// Forgets them all, because the output is about to be read in another way.
+    /// Forgets the answers so far, because the output is about to be read in another way.
     fn restart(&mut self);
 }
 
-/// One output, and the error that has cut a reading of it short.
-struct Reading<'a> {
+/// Reads one output as words, as often as needed.
+struct OutputReader<'a> {
     game: &'a dyn Game,
     output: &'a dyn Reread,
     spacing: Spacing,
-    trouble: Cell<Option<io::Error>>,
+    /// The I/O error that ended the words early, if any.
+    read_error: Cell<Option<io::Error>>,
 }
 
-/// Gives `listener` exactly `count` answers. Any surplus spoils the last.
+/// Gives `listener` exactly `count` answers. Surplus output makes the last answer wrong.
 ///
 /// The words are grouped in the first way that gives `count` answers. So `tie x` is two answers only if that gives every case
 /// its own. An output with one answer for each case is read once.
@@ -76,7 +77,8 @@ pub fn read_answers(
     spacing: Spacing,
     listener: &mut impl Listener,
 ) -> io::Result<()> {
-    let (reading, vocabulary) = (Reading { game, output, spacing, trouble: Cell::new(None) }, Vocabulary::of(game));
+    let (reading, vocabulary) =
+        (OutputReader { game, output, spacing, read_error: Cell::new(None) }, Vocabulary::of(game));
     if spacing == Spacing::Exact {
         let (mut lines, lines_each) =
             (reading.words()?, game.write_answers(&[Verdict::Unknown]).find_iter("\n").count());
@@ -112,7 +114,7 @@ pub fn stray_lines(
     expected: impl Iterator<Item = Verdict>,
     output: &dyn Reread,
 ) -> Option<(u64, Got)> {
-    let reading = Reading { game, output, spacing: Spacing::Any, trouble: Cell::new(None) };
+    let reading = OutputReader { game, output, spacing: Spacing::Any, read_error: Cell::new(None) };
     let lines_of = |(case, verdict): (u64, Verdict)| {
         let mut text = Vec::new();
         game.write_answer(case, verdict.phrase(), &mut text);
@@ -133,16 +135,16 @@ pub fn stray_lines(
     first.filter(|_| right.peek().is_none() && reading.check().is_ok()).map(|first| (count, first))
 }
 
-impl Reading<'_> {
+impl OutputReader<'_> {
     fn words(&self) -> io::Result<Words<'_>> {
-        Ok(Words::new(self.output.open()?, self.spacing, &self.trouble))
+        Ok(Words::new(self.output.open()?, self.spacing, &self.read_error))
     }
 
     fn check(&self) -> io::Result<()> {
-        self.trouble.take().map_or(Ok(()), Err)
+        self.read_error.take().map_or(Ok(()), Err)
     }
 
-    /// Gives `listener` the first `count` answers. Returns whether there are just so many.
+    /// Gives `listener` the first `count` answers. Returns whether the output has exactly that many.
     fn tell(
         &self,
         answers: impl Iterator<Item = Snippet>,

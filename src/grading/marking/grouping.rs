@@ -12,17 +12,17 @@ use crate::game_core::Game;
 pub const MOST_PHRASES: usize = 4096;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
+enum PieceKind {
     /// What comes before a verdict, such as `Instancia 3`.
     Header,
     Phrase,
     Other,
 }
 
-/// Some consecutive words.
+/// Consecutive words of one kind: a header, a verdict's phrase, or other text on one line.
 #[derive(Clone, Copy)]
 pub struct Piece {
-    kind: Kind,
+    kind: PieceKind,
     text: Snippet,
     /// Whether it starts on the line on which the piece before it ends.
     continues: bool,
@@ -63,12 +63,12 @@ impl Vocabulary {
                     && phrase[1..].iter().copied().eq(ahead.iter().take(phrase.len() - 1).map(|word| word.text.bytes()))
             };
             let (kind, more) = match self.phrases.iter().find(is_next) {
-                Some(phrase) => (Kind::Phrase, phrase.len() - 1),
+                Some(phrase) => (PieceKind::Phrase, phrase.len() - 1),
                 None if self.header.first().is_some_and(|word| word.eq_ignore_ascii_case(first.text.bytes())) => {
                     let is_number = |word: &&Word| word.text.bytes().iter().any(u8::is_ascii_digit);
-                    (Kind::Header, ahead.iter().take(self.header.len() - 1).take_while(is_number).count())
+                    (PieceKind::Header, ahead.iter().take(self.header.len() - 1).take_while(is_number).count())
                 }
-                None => (Kind::Other, 0),
+                None => (PieceKind::Other, 0),
             };
             let mut piece = Piece { kind, text: first.text, continues: first.continues };
             for word in from_fn(|| ahead.pop_front()).take(more) {
@@ -79,8 +79,8 @@ impl Vocabulary {
         .peekable();
         from_fn(move || {
             let mut piece = singles.next()?;
-            while piece.kind == Kind::Other
-                && let Some(next) = singles.next_if(|next| next.kind == Kind::Other && next.continues)
+            while piece.kind == PieceKind::Other
+                && let Some(next) = singles.next_if(|next| next.kind == PieceKind::Other && next.continues)
             {
                 piece.text.join(&next.text);
             }
@@ -88,13 +88,17 @@ impl Vocabulary {
         })
     }
 
-    /// The answers. Where those have headers, a wrong one or a wrong verdict still belongs with its other half.
+    /// Joins the pieces into answers. In a game whose answers have a header and a verdict, the two halves are joined even
+    /// if one of them is misspelt.
     pub fn answers(&self, pieces: impl Iterator<Item = Piece>) -> impl Iterator<Item = Snippet> {
         let mut pieces = pieces.peekable();
         from_fn(move || {
             let Piece { kind, mut text, .. } = pieces.next()?;
             let is_second_half = |next: &Piece| {
-                matches!((kind, next.kind), (Kind::Header, Kind::Phrase | Kind::Other) | (Kind::Other, Kind::Phrase))
+                matches!(
+                    (kind, next.kind),
+                    (PieceKind::Header, PieceKind::Phrase | PieceKind::Other) | (PieceKind::Other, PieceKind::Phrase)
+                )
             };
             if self.has_headers()
                 && let Some(second) = pieces.next_if(is_second_half)
@@ -112,8 +116,8 @@ impl Vocabulary {
         words.next()?.to_str().ok()?.parse().ok()
     }
 
-    /// Moves each answer to the case that its header names. Surplus before it spoils the case before, or the first, and a
-    /// case that is left out gets no words. `scout` gives the same answers again, to look ahead in.
+    /// Moves each answer to the case that its header names. Extra text is joined to the case before it, or to the first
+    /// case, and a case that is left out gets no words. `scout` gives the same answers again, for looking ahead.
     pub fn place_by_header(
         &self,
         mut answers: impl Iterator<Item = Snippet>,
@@ -162,13 +166,16 @@ pub fn one_per_line(pieces: impl Iterator<Item = Piece>, phrases: usize) -> impl
         while let Some(next) = pieces.next_if(|next| next.continues) {
             counts[next.kind as usize] += 1;
             line.push_back(next);
-            if counts[Kind::Phrase as usize] > phrases || counts[Kind::Header as usize] > 1 {
+            if counts[PieceKind::Phrase as usize] > phrases || counts[PieceKind::Header as usize] > 1 {
                 return Some(first);
             }
         }
-        if counts[Kind::Other as usize] > 0 {
-            first.kind =
-                if counts[Kind::Header as usize] > counts[Kind::Phrase as usize] { Kind::Header } else { Kind::Other };
+        if counts[PieceKind::Other as usize] > 0 {
+            first.kind = if counts[PieceKind::Header as usize] > counts[PieceKind::Phrase as usize] {
+                PieceKind::Header
+            } else {
+                PieceKind::Other
+            };
             line.drain(..).for_each(|next| first.text.join(&next.text));
         }
         Some(first)

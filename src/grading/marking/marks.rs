@@ -14,7 +14,7 @@ use crate::grading::sheets::Sheet;
 use crate::results::count_of;
 use crate::storage::Spill;
 
-/// In a stored mark, an answer that is no verdict is one of these.
+/// A stored mark has one byte for its answer: a verdict's index, or one of these.
 const UNREAD: u8 = u8::MAX;
 const NOTHING: u8 = u8::MAX - 1;
 const TEXT: u8 = u8::MAX - 2;
@@ -26,27 +26,27 @@ pub struct Score {
     pub passed: u64,
     /// The cases that are `JE`.
     pub unjudged: u64,
-    /// The first case that it failed, counted from 0 among these.
+    /// The first case that failed, counted from 0 among these.
     pub first_failure: Option<(u64, Mark)>,
     /// The CPU time of the slowest run, and the bytes of the largest.
     pub usage: Option<(Duration, u64)>,
-    /// Why it could not be built or judged, or how the first run that failed ended.
+    /// Why the submission could not be built or judged, or how the first run that failed ended.
     pub reason: Option<String>,
 }
 
 impl Score {
-    /// The status of the first failure, or else whether every case could be judged.
+    /// The status of the first failure. With no failure it is `JE` if some case could not be judged, and otherwise `AC`.
     pub fn status(&self) -> Status {
         let clean = if self.unjudged > 0 { Status::JudgeError } else { Status::Accepted };
         self.first_failure.as_ref().map_or(clean, |(_, mark)| mark.status)
     }
 
-    /// The share passed. With no cases, none is failed.
+    /// The share of the cases that passed. With no cases it is 1.
     pub fn share(&self) -> f64 {
         if self.total == 0 { 1.0 } else { self.passed as f64 / self.total as f64 }
     }
 
-    /// Takes in the score of the next cases.
+    /// Adds the score of the cases that follow these.
     pub fn add(&mut self, next: &Self) {
         if self.first_failure.is_none() && (next.first_failure.is_some() || self.reason.is_none()) {
             self.first_failure = next.first_failure.clone().map(|(case, mark)| (self.total + case, mark));
@@ -117,7 +117,7 @@ impl Marks {
         parts.into_iter().try_for_each(|part| self.stored.push(part))
     }
 
-    /// Takes in the marks of the next cases.
+    /// Adds the marks of the cases that follow these.
     pub fn append(&mut self, mut next: Self) -> io::Result<()> {
         if self.score.total == 0 {
             std::mem::swap(self, &mut next);
@@ -188,7 +188,7 @@ pub fn stray_cause(sheet: Sheet<'_>, cases: Range<usize>, output: &dyn Reread) -
     ))
 }
 
-/// Holds answers against the verdicts that `verdicts` gives.
+/// Compares a program's answers with the right verdicts. `verdicts` starts those again from the first case.
 struct Marker<I, F> {
     marks: Marks,
     expected: I,

@@ -1,6 +1,5 @@
-//! From a program's output to a status for each case, and to the mistake behind a wrong one.
+//! From a program's output to a status for each case.
 
-pub mod blame;
 pub mod compare;
 mod grouping;
 pub mod marks;

@@ -14,25 +14,25 @@ pub enum Status {
     /// Another answer, or none.
     #[strum(serialize = "WA")]
     WrongAnswer,
-    /// Its run took too long.
+    /// The run took too long.
     #[strum(serialize = "TLE")]
     TimeLimit,
-    /// Its run took too much memory.
+    /// The run took too much memory.
     #[strum(serialize = "MLE")]
     MemoryLimit,
-    /// Its run crashed, or exited with a code other than 0.
+    /// The run crashed, or exited with a code other than 0.
     #[strum(serialize = "RE")]
     RuntimeError,
-    /// Its run wrote too much.
+    /// The run wrote too much.
     #[strum(serialize = "OLE")]
     OutputLimit,
-    /// It does not build.
+    /// The submission does not build.
     #[strum(serialize = "CE")]
     CompileError,
-    /// It was not run, after too many failed runs.
+    /// The case was not run, after too many failed runs.
     #[strum(serialize = "SKIP")]
     Skipped,
-    /// Our own verdict is unknown, or we lack the means to run it.
+    /// The case was not judged: umpire's own verdict is unknown, or the submission's toolchain does not work.
     #[strum(serialize = "JE")]
     JudgeError,
 }

@@ -7,7 +7,7 @@ use crate::input::decoded;
 
 /// A wrong answer is shown up to this many bytes.
 pub const SHOWN_BYTES: usize = 60;
-/// The longest character.
+/// The most bytes that one character takes.
 const LOOK_AHEAD: usize = 4;
 const READ_BYTES: u64 = 32 << 10;
 
@@ -24,7 +24,8 @@ pub enum Spacing {
     Exact,
 }
 
-/// The start of some words with single spaces between them. It is long enough to show that there is more.
+/// The first bytes of some words, with single spaces between the words. It holds one byte more than is shown, so that a
+/// longer text can be recognised.
 #[derive(Clone, Copy)]
 pub struct Snippet {
     bytes: [u8; SHOWN_BYTES + 1],
@@ -59,7 +60,7 @@ impl Snippet {
 #[derive(Clone, Copy)]
 pub struct Word {
     pub text: Snippet,
-    /// Whether it is not the first on its line.
+    /// Whether another word comes before this one on its line.
     pub continues: bool,
 }
 
@@ -69,17 +70,17 @@ pub struct Words<'a> {
     spacing: Spacing,
     buffer: Vec<u8>,
     at: usize,
-    /// Before this place, a whole character is in the buffer.
+    /// A character that starts before this index is wholly in the buffer.
     safe: usize,
     continues: bool,
     /// Gets the error that ends the words early.
-    trouble: &'a Cell<Option<io::Error>>,
+    read_error: &'a Cell<Option<io::Error>>,
 }
 
 impl<'a> Words<'a> {
-    pub fn new(reader: Box<dyn Read + 'a>, spacing: Spacing, trouble: &'a Cell<Option<io::Error>>) -> Self {
+    pub fn new(reader: Box<dyn Read + 'a>, spacing: Spacing, read_error: &'a Cell<Option<io::Error>>) -> Self {
         let reader = if spacing == Spacing::Any { Box::new(decoded(reader)) } else { reader };
-        let mut words = Self { reader, spacing, buffer: Vec::new(), at: 0, safe: 0, continues: false, trouble };
+        let mut words = Self { reader, spacing, buffer: Vec::new(), at: 0, safe: 0, continues: false, read_error };
         words.refill();
         if spacing == Spacing::Testlib && words.buffer.starts_with("\u{feff}".as_bytes()) {
             words.at = 3;
@@ -96,7 +97,7 @@ impl<'a> Words<'a> {
         } else {
             usize::MAX
         };
-        read.map_err(|error| self.trouble.set(Some(error))).ok();
+        read.map_err(|error| self.read_error.set(Some(error))).ok();
     }
 
     /// The length of the white space that starts with `byte`, or 0.

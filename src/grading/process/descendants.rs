@@ -38,8 +38,8 @@ mod linux {
     /// Finds the descendants.
     #[derive(Default)]
     pub struct Census {
-        /// Processes that were seen to be none, by their folders' inodes in `/proc`. They never become one, so they are
-        /// not read again.
+        /// The processes that are known not to be descendants, each by its number and the inode of its folder in `/proc`.
+        /// Such a process never becomes a descendant, so it is not read again.
         strangers: HashSet<(i32, u64)>,
     }
 
@@ -58,7 +58,8 @@ mod linux {
                 members.extend(others.extract_if(.., |(_, stat)| stat.ppid == pid).map(|(_, stat)| stat));
                 (parent, searched) = (members.get(searched).map(|stat| stat.pid), searched + 1);
             }
-            // One whose parent ended during the count may yet turn out to be ours.
+            // A process whose parent ended during this count may yet turn out to be a descendant. So a process counts as a
+            // stranger only if its parent is one.
             let mut known: HashSet<i32> = self.strangers.iter().map(|key| key.0).chain([0]).collect();
             others.sort_by_key(|(_, stat)| stat.starttime);
             for (key, stat) in others {
@@ -121,7 +122,7 @@ mod linux {
     }
 }
 
-/// Elsewhere, use shows only once a run has ended.
+/// On other systems, a run's CPU time and memory are known only once it has ended.
 #[cfg(not(target_os = "linux"))]
 #[derive(Default)]
 pub struct Census;

@@ -24,9 +24,9 @@ const REFUSED: [&str; 4] =
 /// A finished run.
 #[derive(Clone, Debug, Default)]
 pub struct Execution {
-    /// The status of all its cases and what happened, if it crashed or broke a limit.
+    /// If the run crashed or broke a limit: the status that all its cases get, and what happened.
     pub failure: Option<(Status, String)>,
-    /// Whether other runs could have caused that failure, so that it counts only if it recurs without them.
+    /// Whether other runs could have caused the failure. It then counts only if it recurs when the program runs alone.
     pub is_doubtful: bool,
     /// Its exit code, if it ended by itself.
     pub code: Option<i32>,
@@ -82,7 +82,7 @@ impl Execution {
         signs.iter().any(|sign| self.errors.contains_str(sign))
     }
 
-    /// The line of its standard error that says most about a failure, fit to show.
+    /// The line of standard error that says most about a failure, escaped and cut short.
     pub fn telling_line(&self) -> Option<String> {
         const SHOWN_BYTES: usize = 160;
         // Go starts with the name of the package, after a `#`.

@@ -21,18 +21,20 @@ use super::confinement::Cage;
 use super::descendants::{Census, Descendant};
 use super::folder;
 use super::limits::{Limits, MAX_FILES, MAX_PROCESSES, MAX_THREADS};
-use super::protocol::{Ending, Kind, Launch, Order, Place, Receipt, Report, receive, send};
+use super::protocol::{Ending, Launch, LaunchKind, Order, Place, Receipt, Report, receive, send};
 use super::spawn::Start;
 use super::tree::ProcessTree;
 use crate::input::failed_to;
 
-/// So much is kept of the start of standard error, and of its end.
+/// How many bytes are kept of the start of standard error, and of its end.
 const KEPT_ERRORS: (usize, usize) = (60 << 10, 4 << 10);
+/// The time between two surveys, which measure a run's processes.
 const SURVEY_INTERVAL: Duration = Duration::from_millis(10);
-/// While children vanish unreaped, only surveys see their CPU time.
+/// The time between two surveys of a program that ignores SIGCHLD. The kernel forgets the CPU time of that program's
+/// children when they end, so only a survey can see it.
 const CLOSE_INTERVAL: Duration = Duration::from_micros(500);
 
-/// What lasts from one run to the next.
+/// The launcher's state, which lasts from one run to the next.
 struct Launcher<'a> {
     scratch: &'a Path,
     /// The last launch, and its confinement, ready to enter.
@@ -51,7 +53,7 @@ pub fn serve_if_launcher() -> Option<u8> {
     let mut words = std::env::args_os().skip(1);
     let scratch = words.next().filter(|word| word == LAUNCHER_FLAG).and(words.next())?;
     match serve(scratch.as_ref()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+        Err(error) if error.kind() != io::ErrorLaunchKind::BrokenPipe => {
             writeln!(io::stderr(), "error: cannot run programs: {error}").ok();
             Some(2)
         }
@@ -61,7 +63,7 @@ pub fn serve_if_launcher() -> Option<u8> {
 
 /// The launcher's whole life. `scratch` is a folder of its own.
 fn serve(scratch: &Path) -> io::Result<()> {
-    forget_the_shell()?;
+    reset_inherited_settings()?;
     let (child_ended, notice) = UnixStream::pair()?;
     child_ended.set_nonblocking(true)?;
     signal_hook::low_level::pipe::register(libc::SIGCHLD, notice)?;
@@ -81,7 +83,7 @@ fn serve(scratch: &Path) -> io::Result<()> {
 }
 
 /// Undoes what the operator's shell would pass on to programs: ignored signals, open descriptors and soft limits.
-fn forget_the_shell() -> io::Result<()> {
+fn reset_inherited_settings() -> io::Result<()> {
     for signal in (1..32).filter(|&signal| signal != libc::SIGPIPE) {
         // SAFETY: the default action runs no code of ours.
         unsafe { libc::signal(signal, libc::SIG_DFL) };
@@ -132,7 +134,7 @@ impl Stream {
         Ok((Self { pipe: Some(pipe), bytes: 0 }, other_end.into()))
     }
 
-    /// Passes on what is there now. Returns whether that was anything.
+    /// Reads what the pipe has now, without waiting, and passes it to `take`. Returns false if there was nothing.
     fn pump(&mut self, take: impl FnOnce(&[u8]) -> io::Result<()>) -> io::Result<bool> {
         let mut buffer = [0; 16 << 10];
         match self.pipe.as_mut().map(|pipe| pipe.read(&mut buffer)) {
@@ -179,7 +181,7 @@ fn spawn(
     };
     // SAFETY: the launcher has one thread.
     unsafe { start.spawn(prepare) }.map_err(|error| {
-        let is_built = error.kind() == io::ErrorKind::PermissionDenied && launch.place == Place::Scratch;
+        let is_built = error.kind() == io::ErrorLaunchKind::PermissionDenied && launch.place == Place::Scratch;
         let hint = if is_built { "; if the temporary folder is mounted noexec, set TMPDIR to another" } else { "" };
         io::Error::other(format!("{}{hint}", failed_to("start", launch.words[0].as_ref())(error)))
     })
@@ -210,11 +212,11 @@ impl Launcher<'_> {
         let input = receive_input(input_bytes).map_err(failed_to("store", Path::new("a run's input")))?;
         if let Some(launch) = launch {
             let cage = launch.confinement.as_ref().map(|confinement| {
-                Cage::new(confinement, writable(&launch, self.scratch), launch.kind() == Kind::Build)
+                Cage::new(confinement, writable(&launch, self.scratch), launch.kind() == LaunchKind::Build)
             });
             self.last = Some((launch, cage.transpose()?.map(Arc::new)));
         }
-        let (launch, cage) = self.last.as_ref().ok_or(io::ErrorKind::InvalidInput)?;
+        let (launch, cage) = self.last.as_ref().ok_or(io::ErrorLaunchKind::InvalidInput)?;
         let (folder, start) = (writable(launch, self.scratch), Instant::now());
         let ((mut output, to_output), (mut errors, to_errors)) = (Stream::new()?, Stream::new()?);
         let leader = spawn(launch, cage.clone(), folder, limits, [input.try_clone()?.into(), to_output, to_errors])?;
@@ -241,7 +243,7 @@ impl Launcher<'_> {
             poll(&mut watched, Timespec::try_from(next_survey.saturating_duration_since(Instant::now())).ok().as_ref())
                 .ok();
             if !watched[0].revents().is_empty() {
-                return Err(io::ErrorKind::BrokenPipe.into());
+                return Err(io::ErrorLaunchKind::BrokenPipe.into());
             }
             if !watched[1].revents().is_empty() && (&self.child_ended).read(&mut [0; 64]).is_ok() {
                 tree.reap();

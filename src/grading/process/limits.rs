@@ -8,11 +8,11 @@ use serde::{Deserialize, Serialize};
 
 /// Processes that a confined run may have at once.
 pub(super) const MAX_PROCESSES: usize = 64;
-/// Their threads.
+/// Threads that a confined run may have at once.
 pub(super) const MAX_THREADS: u64 = 512;
-/// Files and folders that it may make.
+/// Files and folders that a confined run may make.
 pub(super) const MAX_FILES: usize = 4096;
-/// Descriptors that each of its processes may have open.
+/// Descriptors that each process of a confined run may have open.
 const MAX_DESCRIPTORS: u64 = 256;
 
 /// What a run may use.
@@ -38,7 +38,7 @@ struct Need {
 }
 
 impl Limits {
-    /// The backstop for a program that sleeps.
+    /// The limit on the clock, which stops a program that sleeps and so uses no CPU time.
     pub(super) fn wall(&self) -> Duration {
         2 * self.cpu + Duration::from_secs(1)
     }

@@ -1,6 +1,6 @@
-//! Telling the machine's troubles from a program's faults.
+//! Checking whether a run failed because the machine lacks disk space or processes.
 //!
-//! What a program prints proves nothing, since it could print anything. So after a failure the machine itself is tried.
+//! What a program prints proves nothing, since it could print anything. So after a failure umpire tests the machine itself.
 
 use std::io::{self, Write};
 use std::path::Path;

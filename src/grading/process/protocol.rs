@@ -31,20 +31,21 @@ pub struct Launch {
     pub confinement: Option<Confinement>,
 }
 
-/// How a launch is confined. A launcher takes on its first launch's confinement itself, so it serves only one kind.
+/// How a launch is confined. A launcher applies the system-call filter of its first launch to itself, so each launcher
+/// serves only one kind.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum LaunchKind {
     Free,
     Build,
     Run,
 }
 
 impl Launch {
-    pub(super) fn kind(&self) -> Kind {
+    pub(super) fn kind(&self) -> LaunchKind {
         match (&self.confinement, &self.place) {
-            (None, _) => Kind::Free,
-            (_, Place::Build(_)) => Kind::Build,
-            _ => Kind::Run,
+            (None, _) => LaunchKind::Free,
+            (_, Place::Build(_)) => LaunchKind::Build,
+            _ => LaunchKind::Run,
         }
     }
 }
@@ -52,7 +53,7 @@ impl Launch {
 /// A run to make. Its input follows.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Order {
-    /// `None` repeats the last order's.
+    /// `None` repeats the launch of the last order.
     pub(super) launch: Option<Launch>,
     pub(super) limits: Limits,
     pub(super) input_bytes: u64,

@@ -19,11 +19,11 @@ pub(super) struct ProcessTree<'a> {
     reaped_cpu: Duration,
     /// The own CPU time of every process that a survey has seen, as last seen.
     seen_cpu: HashMap<(Pid, u64), Duration>,
-    /// The most memory that they have had.
+    /// The peak memory of all the processes together.
     pub(super) memory: u64,
     /// The most processes that there have been at once.
     pub(super) processes: usize,
-    /// The most threads.
+    /// The most threads that there have been at once.
     pub(super) threads: u64,
     reaped: usize,
     is_gone: bool,
@@ -65,7 +65,7 @@ impl<'a> ProcessTree<'a> {
         kernels.max(self.seen_cpu.values().sum())
     }
 
-    /// Reaps whoever has ended. Returns whether any child is left.
+    /// Reaps the processes that have ended. Returns whether any child is left.
     pub(super) fn reap(&mut self) -> bool {
         loop {
             let mut status = 0;
@@ -87,7 +87,7 @@ impl<'a> ProcessTree<'a> {
         }
     }
 
-    /// Kills the process group, and then whoever has left it.
+    /// Kills the process group, and then any process that has left the group.
     pub(super) fn end(&mut self) {
         if !std::mem::replace(&mut self.is_gone, true) {
             kill_process_group(self.leader, Signal::KILL).ok();

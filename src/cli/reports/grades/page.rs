@@ -70,7 +70,7 @@ fn short_names<'a>(book: &'a Gradebook<'_>) -> impl Iterator<Item = &'a str> {
     names().map(move |name| &name[shared..])
 }
 
-/// A submission's row. What its cells open goes to `panels`.
+/// A submission's row. The panels that open on a click on its cells are added to `panels`.
 fn row(book: &Gradebook<'_>, graded: &Graded<'_>, panels: &mut Vec<Markup>) -> io::Result<Markup> {
     let (Graded { submission, grade, .. }, mut cells) = (graded, Vec::new());
     let mut opening = |title: String, face: Markup, content: Markup| {
@@ -113,7 +113,7 @@ fn row(book: &Gradebook<'_>, graded: &Graded<'_>, panels: &mut Vec<Markup>) -> i
     })
 }
 
-/// A status, and the slowest run against the limit.
+/// What a cell shows: the status, and the slowest run against the limit.
 fn face(book: &Gradebook<'_>, graded: &Graded<'_>, sheet: usize) -> Markup {
     let score = &graded.grade.scores[sheet];
     html! {

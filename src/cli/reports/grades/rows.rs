@@ -1,4 +1,4 @@
-//! The reports that are rows.
+//! The gradebook as a table: text, CSV or JSON Lines.
 
 use std::io;
 
@@ -156,7 +156,7 @@ fn status_cell(status: Status) -> Cell<'static> {
     Cell::Status(status.code(), status.tone())
 }
 
-/// A score's status, passed, total, seconds, MiB and share. Only a full score shows as 1, and only none as 0.
+/// A score's status, passed, total, seconds, MiB and share. The share has enough decimals never to round to 0 or 1.
 pub(super) fn cells_of(score: &Score) -> [Cell<'static>; 6] {
     let usage = score
         .usage
@@ -172,7 +172,7 @@ pub(super) fn cells_of(score: &Score) -> [Cell<'static>; 6] {
     ]
 }
 
-/// A terminal has no room for the `spare` columns.
+/// Writes a row for each item. In a terminal the `spare` columns are left out, to save room.
 fn write_rows<'a, T, const COLUMNS: usize>(
     header: [&str; COLUMNS],
     spare: &[&str],

@@ -41,8 +41,9 @@ pub fn gaps() -> Vec<&'static str> {
     gaps.into_iter().filter(|&(is_gap, _)| is_gap).map(|(_, gap)| gap).collect()
 }
 
-/// Drops this process's capabilities and filters its system calls, and returns the filters' password. Every run inherits
-/// that, since the kernel takes longer to compile a filter than a short run lasts.
+/// Drops this process's capabilities and filters its system calls, and returns the filters' password. The password is the
+/// number that lets our own `setpgid` call through. Every run inherits the filters, because the kernel takes longer to compile
+/// a filter than a short run lasts.
 fn restrict_launcher(is_build: bool) -> io::Result<u64> {
     // Only root may lower the bounding set, and only root has anything to lose there.
     CapabilitySet::all().iter().try_for_each(remove_capability_from_bounding_set).ok();

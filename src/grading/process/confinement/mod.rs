@@ -30,7 +30,7 @@ pub struct Confinement {
 }
 
 impl Confinement {
-    /// The whole environment of a program that may write in `folder`. The last two make runs repeatable.
+    /// The whole environment of a program that may write in `folder`. The last two variables make runs repeatable.
     pub(super) fn environment<'a>(&'a self, folder: &'a Path) -> [(&'static str, &'a OsStr); 7] {
         [
             ("PATH", &self.search_path),

@@ -1,6 +1,7 @@
 //! Taking over a state of version 1. It holds no verdicts, so they are read back from the reports that it lists.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::fs;
 use std::io::{self, BufReader, Read};
 use std::os::unix::fs::MetadataExt;
@@ -10,8 +11,7 @@ use bstr::ByteSlice;
 use serde::Deserialize;
 use strum::VariantArray;
 
-use super::state::{Files, Flags, Stamp, State, path_for};
-use super::warn_of_change;
+use super::stamp::{Stamp, warn_of_change};
 use crate::cli::system;
 use crate::files::with_suffix;
 use crate::game_core::Verdict;
@@ -24,20 +24,21 @@ const BLOCK_BYTES: u64 = 1 << 20;
 /// The one line of a version 1 state.
 #[derive(Deserialize)]
 pub struct OldState {
-    flags: Flags,
-    inputs: Vec<Stamp>,
-    drafts: Vec<String>,
+    pub flags: BTreeMap<String, String>,
+    pub inputs: Vec<Stamp>,
+    pub drafts: Vec<String>,
     /// The number of rows that the job wrote to the report itself.
     rows: Option<u64>,
 }
 
 impl OldState {
-    /// The same job as a state of today's version. It keeps the rows whose position is enough to tell their case.
-    pub fn upgrade(self, target: &Path) -> State {
+    /// The verdicts of the rows whose position is enough to tell their case, and a stamp of the report `target` if this job
+    /// wrote it. `state` is the path of the state file.
+    pub fn read_verdicts(&self, target: &Path, state: &Path) -> (Kept, Option<Stamp>) {
         let is_on = |flag: &str| self.flags.get(flag).is_some_and(|value| value != "off");
         let drafts = self.drafts.iter().map(|suffix| (with_suffix(target, suffix), None));
         // A run that left a draft may have been going on while another job replaced the report.
-        let has_report = self.rows.is_some() && self.drafts.is_empty() && is_older(target, &path_for(target));
+        let has_report = self.rows.is_some() && self.drafts.is_empty() && is_older(target, state);
         let reports = has_report.then(|| (target.to_owned(), self.rows)).into_iter().chain(drafts);
         // If a file was skipped, every later row has moved, and nothing shows that.
         let may_have_skipped = is_on("--keep-going") && self.inputs.len() > 1;
@@ -57,8 +58,7 @@ impl OldState {
                 warn_of_change(&path);
             }
         }
-        let report = Stamp::of("", target).ok().filter(|_| has_report);
-        State { flags: self.flags, files: Files { inputs: self.inputs, drafts: self.drafts, report }, kept }
+        (kept, Stamp::of("", target).ok().filter(|_| has_report))
     }
 }
 

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
-use super::compare::Got;
-use super::status::Status;
+use super::marking::compare::Got;
+use super::marking::status::Status;
 use crate::game_core::{Context, Game, Misreadings, Preceding, Role, Situation, Verdict, Worlds};
 use crate::grading::grade::Grade;
 use crate::grading::sheets::Sheets;

@@ -1,15 +1,18 @@
 //! `FILE.resume`: a job's flags, its files and the verdicts found so far. `docs/resuming.md` describes the format.
 
+mod stamp;
+mod version_one;
+
 use std::collections::BTreeMap;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+pub use stamp::{Stamp, warn_of_change};
+use version_one::OldState;
 
-use super::version_one::OldState;
-use crate::files::{WriteTarget, hash_of, with_suffix};
+use crate::files::{WriteTarget, with_suffix};
 use crate::input::{failed_to, show};
 use crate::results::{Found, Kept};
 
@@ -58,17 +61,6 @@ pub struct Files {
     pub report: Option<Stamp>,
 }
 
-/// What tells whether a file has changed.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Stamp {
-    pub name: String,
-    pub bytes: u64,
-    /// The file's inode, and the seconds and nanoseconds of its last change. No program can set those back.
-    changed: (u64, i64, i64),
-    /// The XXH3 hash of the file's bytes, once there has been time to compute it.
-    pub hash: Option<String>,
-}
-
 pub fn path_for(target: &Path) -> PathBuf {
     with_suffix(target, ".resume")
 }
@@ -102,7 +94,15 @@ impl State {
         let version = version.map_err(|error| format!("{} is damaged: {error}", show(&path)))?.umpire_resume;
         let damaged = |error| format!("{} has version {version}, but is damaged: {error}", show(&path));
         let flags = match version {
-            1 => return Ok(Some(serde_json::from_slice::<OldState>(&first).map_err(damaged)?.upgrade(target))),
+            1 => {
+                let old: OldState = serde_json::from_slice(&first).map_err(damaged)?;
+                let (kept, report) = old.read_verdicts(target, &path);
+                return Ok(Some(Self {
+                    flags: old.flags,
+                    files: Files { inputs: old.inputs, drafts: old.drafts, report },
+                    kept,
+                }));
+            }
             VERSION => serde_json::from_slice::<Header>(&first).map_err(damaged)?.flags,
             _ => return Err(format!("{} has version {version}, and this umpire reads up to {VERSION}", show(&path))),
         };
@@ -138,42 +138,4 @@ pub fn append(out: &mut impl Write, line: &impl Serialize) -> io::Result<()> {
     let mut text = serde_json::to_vec(line)?;
     text.push(b'\n');
     out.write_all(&text)
-}
-
-impl Stamp {
-    pub fn of(name: &str, path: &Path) -> io::Result<Self> {
-        let file = fs::metadata(path)?;
-        let changed = (file.ino(), file.ctime(), file.ctime_nsec());
-        Ok(Self { name: name.to_owned(), bytes: file.len(), changed, hash: None })
-    }
-
-    /// Whether nothing at all has been done to the file since this stamp was taken.
-    pub fn is_current(&self, path: &Path) -> bool {
-        Self::of("", path).is_ok_and(|now| (now.bytes, now.changed) == (self.bytes, self.changed))
-    }
-
-    /// A new stamp of the file, if it has the same bytes as when this one was taken. It may be a copy.
-    pub fn confirm(&self, path: &Path, stop: impl Fn(u64) -> bool) -> Option<Self> {
-        if self.is_current(path) {
-            return Some(self.clone());
-        }
-        let mut now = Self::of(&self.name, path).ok().filter(|now| now.bytes == self.bytes && self.hash.is_some())?;
-        now.add_hash(path, stop);
-        (now.hash == self.hash).then_some(now)
-    }
-
-    /// Fills in the hash, unless the file changes meanwhile or `stop` returns true. `stop` is given the bytes that are left.
-    pub fn add_hash(&mut self, path: &Path, stop: impl Fn(u64) -> bool) {
-        let hash = File::open(path).and_then(|file| hash_of(Stoppable(file.take(self.bytes), stop)));
-        self.hash = hash.ok().filter(|_| self.is_current(path));
-    }
-}
-
-/// A reader that fails once its function, which is given the bytes that are left, returns true.
-struct Stoppable<F>(io::Take<File>, F);
-
-impl<F: Fn(u64) -> bool> Read for Stoppable<F> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if (self.1)(self.0.limit()) { Err(io::Error::other("stopped")) } else { self.0.read(buffer) }
-    }
 }

@@ -3,9 +3,6 @@
 //! The verdicts are stored in the state file, each under its input and its case, beside stamps that show whether the inputs
 //! have changed. They are never read back from the report, so nothing that happens to the report can make one wrong.
 
-pub mod state;
-mod version_one;
-
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
@@ -13,10 +10,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::time::Duration;
 
-use state::{Files, Flags, Line, Stamp, State};
-
 use super::output::Output;
-use crate::cli::console::{say, show};
+use super::resume_state::{self, Files, Flags, Line, Stamp, State, warn_of_change};
+use crate::cli::console::show;
 use crate::cli::{Failure, system};
 use crate::files::TestFile;
 use crate::files::{WriteTarget, with_suffix};
@@ -49,7 +45,7 @@ impl Log {
     /// A line that cannot be written only means that its cases are solved again, so errors are ignored.
     fn append(&self, line: &Line) {
         if let Some(file) = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner) {
-            state::append(file, line).ok();
+            resume_state::append(file, line).ok();
         }
     }
 }
@@ -148,7 +144,7 @@ impl Journal {
         let earlier_drafts = self.files.drafts.clone();
         let draft = output.start_plain_draft()?.to_owned();
         self.files.drafts.push(self.suffix_of(&draft));
-        match state::save(&self.state, &self.flags, &self.files, &self.kept) {
+        match resume_state::save(&self.state, &self.flags, &self.files, &self.kept) {
             Ok(file) => self.log = Log(Arc::new(Mutex::new(Some(file)))),
             Err(error) => return output.fill(|_| Err(error.into())),
         }
@@ -166,7 +162,7 @@ impl Journal {
             earlier_drafts.into_iter().filter(|suffix| !remove_if_overtaken(with_suffix(&self.report, suffix)));
         self.files.drafts = remaining.collect();
         if is_done {
-            state::discard(&self.state);
+            resume_state::discard(&self.state);
             return result;
         } else if result.is_ok() {
             self.files.report = Stamp::of("", &self.report).ok();
@@ -219,8 +215,4 @@ impl Journal {
             thread.ok().and_then(|thread| thread.join().ok()).unwrap_or(unhashed)
         }
     }
-}
-
-fn warn_of_change(report: &Path) {
-    say(format!("warning: {} is not as umpire left it, so nothing is kept from it", show(report)));
 }
