@@ -3,6 +3,8 @@
 mod cancel;
 #[cfg(feature = "tools")]
 mod catalogue;
+#[cfg(feature = "tools")]
+mod confirm;
 mod context;
 mod dice;
 #[cfg(feature = "tools")]
@@ -21,6 +23,8 @@ mod worlds;
 pub use cancel::Cancel;
 #[cfg(feature = "tools")]
 pub use catalogue::{Answers, Catalogue, Listing, Mutants, Role, Situation, Target, Turn};
+#[cfg(feature = "tools")]
+pub use confirm::Confirm;
 pub use context::{Context, Effort, Method, NODES_PER_CHECK, Stopped};
 pub use dice::{Dice, purpose};
 #[cfg(feature = "tools")]
@@ -41,9 +45,9 @@ use crate::input::{Error, Span, Tape};
 
 /// What only the command needs from a game.
 #[cfg(feature = "tools")]
-pub trait Tools: Generate + Misread + Mutants + Explain + Packaged {}
+pub trait Tools: Generate + Misread + Mutants + Explain + Confirm + Packaged {}
 #[cfg(feature = "tools")]
-impl<T: Generate + Misread + Mutants + Explain + Packaged> Tools for T {}
+impl<T: Generate + Misread + Mutants + Explain + Confirm + Packaged> Tools for T {}
 
 /// Without the command, a game needs no tools.
 #[cfg(not(feature = "tools"))]

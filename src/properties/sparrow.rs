@@ -9,7 +9,7 @@ use crate::game_core::{Context, Dice, Method, Misreadings, Preceding};
 use crate::games::sparrow::explain::best_play::{Valuation, best_play};
 use crate::games::sparrow::rules::{DEALT, Side, Table, Tile, record_of};
 use crate::games::sparrow::search::solve::{self, search_fully, winner};
-use crate::games::sparrow::search::{Position, Question, Reply, Search};
+use crate::games::sparrow::search::{Question, Reply, Search, SearchRoot};
 use crate::{Deal, Verdict};
 
 /// These stay warm from one deal to the next.
@@ -28,7 +28,7 @@ fn bounded(record: &[u8], cache: Option<&Cache>) -> Verdict {
 fn cached(record: &[u8], cache: &Cache, node_limit: u64) -> Verdict {
     let deal = Deal::from_record(record).unwrap();
     let context = &mut Context { cache: Some(cache), node_limit: Some(node_limit), ..Context::default() };
-    search_fully(&Position::of(&deal), deal.wall(), context).map_or(Verdict::Unknown, solve::verdict_of)
+    search_fully(&SearchRoot::of(&deal), deal.wall(), context).map_or(Verdict::Unknown, solve::verdict_of)
 }
 
 /// An undecided deal proves nothing, so it is rejected. Too many rejections fail the test.
@@ -71,10 +71,10 @@ proptest! {
         let deal = Deal::from_record(&record).unwrap();
         for horizon in 1..=deal.wall_len() {
             let (wall, context) = (&deal.wall()[..horizon], &mut Context { cache: Some(&CACHES[0]), ..Context::default() });
-            let mut search = Search::new(Position::of(&deal), wall, false, context);
+            let mut search = Search::new(SearchRoot::of(&deal), wall, false, context);
             let wins = |&attacker: &Side| search.ask(Question { attacker, horizon: horizon as u8 }, u64::MAX) == Ok(Some(Reply::Wins(attacker)));
             let expected = [Side::Alice, Side::Bob].into_iter().find(wins);
-            prop_assert_eq!(winner(&Position::of(&deal), wall, &mut Context::default()), Ok(expected));
+            prop_assert_eq!(winner(&SearchRoot::of(&deal), wall, &mut Context::default()), Ok(expected));
         }
     }
 

@@ -1,6 +1,8 @@
 //! Sparrow, a mahjong endgame with open hands and an open wall. `docs/rules.md` has the rules.
 
 pub mod certificate;
+#[cfg(feature = "tools")]
+mod confirm;
 pub mod explain;
 pub mod generate;
 #[cfg(feature = "tools")]
@@ -12,7 +14,7 @@ pub mod rules;
 pub mod search;
 
 use rules::{DEALT, Deal, Tile};
-use strum::{EnumCount, VariantArray};
+use strum::EnumCount;
 
 use crate::game_core::{Answer, Context, Framer, Game, Strict, Verdict};
 use crate::input::title::Title;
@@ -42,12 +44,12 @@ impl Game for Sparrow {
         1.0
     }
 
-    /// Q, and the first deal's hands.
+    /// The opening is Q, the number of cases, and the first deal's hands.
     fn opening_len(&self) -> usize {
         1 + DEALT
     }
 
-    /// Q, and a tile of a suit.
+    /// Data starts with Q, the number of cases, and a suited tile.
     fn opens_data(&self, codes: &[u8]) -> bool {
         matches!(*codes, [count, tile, ..] if code::is_number(count) && code::is_pair(tile))
     }
@@ -87,20 +89,28 @@ impl Game for Sparrow {
         out.push(b'\n');
     }
 
-    /// A line depends only on its verdict, and a copy of fixed size is quicker than one of the line's own length.
-    fn write_verdicts(&self, _first: u64, verdicts: &[Verdict], out: &mut Vec<u8>) {
+    /// Sparrow's own verdicts are written from a table of padded lines, because a copy of fixed size is quicker than
+    /// a copy of the line's own length. Any other verdict, such as `unknown`, goes through [`Game::write_answer`].
+    fn write_verdicts(&self, first: u64, verdicts: &[Verdict], out: &mut Vec<u8>) {
         const WIDTH: usize = 16;
-        let lines: [([u8; WIDTH], usize); Verdict::COUNT] = std::array::from_fn(|index| {
-            let (mut line, phrase) = ([b'\n'; WIDTH], Verdict::VARIANTS[index].phrase());
-            line[..phrase.len()].copy_from_slice(phrase.as_bytes());
-            (line, phrase.len() + 1)
-        });
+        // Each entry is a padded line and its length, which is 0 for a verdict that is not Sparrow's.
+        let mut lines = [([b'\n'; WIDTH], 0); Verdict::COUNT];
+        for &verdict in self.verdicts() {
+            let phrase = verdict.phrase().as_bytes();
+            let (line, len) = &mut lines[verdict as usize];
+            line[..phrase.len()].copy_from_slice(phrase);
+            *len = phrase.len() + 1;
+        }
         out.reserve(WIDTH * verdicts.len());
-        for &verdict in verdicts {
-            let (line, len) = &lines[verdict as usize];
-            let end = out.len() + len;
-            out.extend_from_slice(line);
-            out.truncate(end);
+        for (case, &verdict) in (first..).zip(verdicts) {
+            match &lines[verdict as usize] {
+                (_, 0) => self.write_answer(case, verdict.phrase(), out),
+                (line, len) => {
+                    let end = out.len() + len;
+                    out.extend_from_slice(line);
+                    out.truncate(end);
+                }
+            }
         }
     }
 
@@ -117,12 +127,15 @@ impl Game for Sparrow {
 
 #[cfg(test)]
 mod tests {
+    use strum::VariantArray;
+
     use super::*;
 
     #[test]
     fn verdicts_are_written_together_as_they_are_one_by_one() {
         let verdicts = Verdict::VARIANTS.repeat(2);
-        let (mut together, mut one_by_one) = (b"before\n".to_vec(), b"before\n".to_vec());
+        let mut together = b"before\n".to_vec();
+        let mut one_by_one = b"before\n".to_vec();
         Sparrow.write_verdicts(5, &verdicts, &mut together);
         for (case, verdict) in (5..).zip(verdicts) {
             Sparrow.write_answer(case, verdict.phrase(), &mut one_by_one);

@@ -18,9 +18,10 @@ fn direction(line: Line) -> &'static str {
     }
 }
 
-/// The levels side by side, as they are when `decider` is completed, or at the end.
+/// Draws the levels side by side, as they are when the line `decider` is completed, or at the end of a drawn game.
 fn drawing(game: &CubeGame, decider: Option<Completed>) -> String {
-    let (size, filled_on) = (game.size(), filled_on(game));
+    let size = game.size();
+    let filled_on = filled_on(game);
     let marked: Vec<Cell> = decider.iter().flat_map(|found| found.line.cells(size)).collect();
     let ball = |cell @ [row, column, level]: Cell| match filled_on[row][column][level] {
         number if decider.is_some_and(|found| number > found.on_move) => " . ",
@@ -44,7 +45,8 @@ fn drawing(game: &CubeGame, decider: Option<Completed>) -> String {
 }
 
 fn story(game: &CubeGame, found: Completed) -> String {
-    let (size, filled_on) = (game.size(), filled_on(game));
+    let size = game.size();
+    let filled_on = filled_on(game);
     let player = format!("{:?}", player_of(Some(found.on_move)));
     let mut text = format!(
         "{player} completes the first line on move {} of {}: {}.\n",
@@ -64,17 +66,13 @@ fn story(game: &CubeGame, found: Completed) -> String {
 }
 
 impl Explain for TicTacToe {
-    fn confirm(&self, record: &[u8], _: &mut Context<'_>) -> Result<Verdict, String> {
-        let game = CubeGame::from_record(record).ok_or("the case breaks the rules")?;
-        Ok(player_of(first_line(&game).map(|found| found.on_move)))
-    }
-
     fn explain(&self, record: &[u8], moves: &[&str], _: &mut Context<'_>) -> Result<(Verdict, String), String> {
         if !moves.is_empty() {
             return Err("--moves is for sparrow; a game of tictactoe lists all its moves".to_owned());
         }
         let game = CubeGame::from_record(record).ok_or("the case breaks the rules")?;
-        let (size, decider) = (game.size(), first_line(&game));
+        let size = game.size();
+        let decider = first_line(&game);
         let mut text = match decider {
             Some(found) => story(&game, found),
             None => format!(

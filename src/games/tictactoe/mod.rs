@@ -1,6 +1,8 @@
 //! Tic-tac-toe with gravity on an n-cube. `docs/rules.md` has the rules.
 
 #[cfg(feature = "tools")]
+mod confirm;
+#[cfg(feature = "tools")]
 mod explain;
 pub mod generate;
 #[cfg(feature = "tools")]
@@ -44,13 +46,14 @@ impl Game for TicTacToe {
         3.0
     }
 
-    /// n, and the first move.
+    /// The opening is n and the two numbers of the first move.
     fn opening_len(&self) -> usize {
         3
     }
 
     fn likeness(&self, opening: &[u8]) -> usize {
-        // The first token is a number in any game, and a file that is only a count of cases is not this one.
+        // The first token is a number in every game's format, so it does not count. The exception is a file that is
+        // only `0`, which is this game's end marker.
         opening.iter().skip(1).filter(|&&code| code::is_number(code)).count() + usize::from(opening == [0])
     }
 

@@ -3,41 +3,42 @@
 use std::cell::Cell;
 
 use super::{Claim, Positions};
-use crate::games::sparrow::rules::{BySeat, Counts, Deal, KINDS, Seat, Tile};
+use crate::games::sparrow::rules::{BySeat, Deal, KINDS, Seat, Tile, TileCounts};
 
 /// The steps that checking may take, for one lemma and for a whole claim. A step is a discard, a hint or a set tried.
 const MAX_STEPS: (u64, u64) = (2_000_000, 200_000_000);
 
 /// Why a claim is not accepted.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Refutation {
-    /// It names the lemma and the moves.
+pub struct Rejection {
+    /// The reason, which names the lemma and the moves.
     pub cause: String,
     /// Whether the checker gave up at a limit, so that the claim may yet be true.
     pub is_limit: bool,
 }
 
 /// A line of play on which the claim does not hold.
-struct Failure {
-    /// The last comes first.
+struct FailingLine {
+    /// The moves of the line, in reverse order.
     moves: Vec<(Seat, &'static str, Tile)>,
     end: End,
 }
 
+/// Why a line of play fails.
 enum End {
     Because(&'static str),
     /// Only a hint that itself fails covers the position reached.
     BadHint(usize),
 }
 
-type Checked = Result<(), Failure>;
+type Checked = Result<(), FailingLine>;
 
 fn fail(end: End) -> Checked {
-    Err(Failure { moves: Vec::new(), end })
+    Err(FailingLine { moves: Vec::new(), end })
 }
 
-/// Names the move that led to a failure.
-fn after(seat: Seat, deed: &'static str, tile: Tile) -> impl FnOnce(Failure) -> Failure {
+/// Returns a function that adds a move to the start of a failing line.
+fn after(seat: Seat, deed: &'static str, tile: Tile) -> impl FnOnce(FailingLine) -> FailingLine {
     move |mut failure| {
         failure.moves.push((seat, deed, tile));
         failure
@@ -45,8 +46,8 @@ fn after(seat: Seat, deed: &'static str, tile: Tile) -> impl FnOnce(Failure) -> 
 }
 
 /// Checks a claim about a deal.
-pub fn check(claim: &Claim, deal: &Deal) -> Result<(), Refutation> {
-    let refuse = |cause: String| Err(Refutation { cause, is_limit: false });
+pub fn check(claim: &Claim, deal: &Deal) -> Result<(), Rejection> {
+    let refuse = |cause: String| Err(Rejection { cause, is_limit: false });
     let Some(wall) = deal.wall().get(..claim.draws) else {
         return refuse(format!("the claim is for {} draws, but the wall has {}", claim.draws, deal.wall_len()));
     };
@@ -55,7 +56,8 @@ pub fn check(claim: &Claim, deal: &Deal) -> Result<(), Refutation> {
         let checker = Checker { claim, wall, hints: &lemma.hints, is_true, steps: Cell::new(0) };
         (checker.draw(lemma.positions), checker.steps.get())
     };
-    let (mut is_true, mut steps) = (Vec::new(), 0);
+    let mut is_true = Vec::new();
+    let mut steps = 0;
     for place in 0..claim.lemmas.len() {
         let (result, lemma_steps) = check_lemma(place, &is_true);
         steps += lemma_steps;
@@ -64,23 +66,23 @@ pub fn check(claim: &Claim, deal: &Deal) -> Result<(), Refutation> {
                 "lemma {place}: checking takes over {} steps for a lemma, or {} for a claim",
                 MAX_STEPS.0, MAX_STEPS.1
             );
-            return Err(Refutation { cause, is_limit: true });
+            return Err(Rejection { cause, is_limit: true });
         }
         is_true.push(result.is_ok());
     }
-    let hands = BySeat(deal.hands().map(Counts::from_iter));
+    let hands = BySeat(deal.hands().map(TileCounts::from_iter));
     let start = Positions { seat: Seat::FIRST, drawn: 0, sets: BySeat([3; 4]), hands, holds: hands };
     let Some(mut place) = claim.lemmas.len().checked_sub(1) else {
         return if claim.draws == 0 && !claim.wins { Ok(()) } else { refuse("the claim has no lemma".to_owned()) };
     };
-    if excess(claim, &claim.lemmas[place].positions, &start) != Some(None) {
+    if coverage(claim, &claim.lemmas[place].positions, &start) != Coverage::Full {
         return refuse(format!("lemma {place}, the last, does not cover the deal"));
     }
     if is_true[place] {
         return Ok(());
     }
     // Keeping the moves of every false lemma would take much memory, so those that are to blame are played again.
-    while let (Err(Failure { moves, end }), _) = check_lemma(place, &is_true) {
+    while let (Err(FailingLine { moves, end }), _) = check_lemma(place, &is_true) {
         match end {
             End::BadHint(hint) => place = hint,
             End::Because(cause) => {
@@ -93,9 +95,19 @@ pub fn check(claim: &Claim, deal: &Deal) -> Result<(), Refutation> {
     refuse(format!("lemma {place} does not check"))
 }
 
-/// `Some(None)` if the lemma covers the positions. If it would but for one kind in one of the other side's hands, it is a near
-/// miss, and this is that seat and kind.
-fn excess(claim: &Claim, lemma: &Positions, positions: &Positions) -> Option<Option<(Seat, usize)>> {
+/// How well a lemma covers some positions.
+#[derive(PartialEq, Eq)]
+enum Coverage {
+    /// The lemma covers all of the positions.
+    Full,
+    /// The lemma would cover them, except that this seat of the other side may hold too many of the kind with this
+    /// index.
+    NearMiss(Seat, usize),
+    /// The lemma differs from the positions by more than a near miss.
+    Unrelated,
+}
+
+fn coverage(claim: &Claim, lemma: &Positions, positions: &Positions) -> Coverage {
     let is_alike = (lemma.seat, lemma.drawn, lemma.sets) == (positions.seat, positions.drawn, positions.sets);
     let has_enough = claim.side.seats().iter().all(|&seat| positions.hands[seat].contains(&lemma.hands[seat]))
         && claim.side.other().seats().iter().all(|&seat| positions.holds[seat].contains(&lemma.holds[seat]));
@@ -106,7 +118,14 @@ fn excess(claim: &Claim, lemma: &Positions, positions: &Positions) -> Option<Opt
             .filter(move |&kind| positions.hands[seat].0[kind] > lemma.hands[seat].0[kind])
             .map(move |kind| (seat, kind))
     });
-    (is_alike && has_enough).then(|| over.next()).filter(|_| over.next().is_none())
+    if !(is_alike && has_enough) {
+        return Coverage::Unrelated;
+    }
+    match over.next() {
+        None => Coverage::Full,
+        Some((seat, kind)) if over.next().is_none() => Coverage::NearMiss(seat, kind),
+        Some(_) => Coverage::Unrelated,
+    }
 }
 
 /// The check of one lemma.
@@ -129,21 +148,23 @@ impl Checker<'_> {
 
     /// Whether some part of the seat's tiles, with `tile`, makes a pair and its sets.
     fn wins(&self, positions: &Positions, seat: Seat, tile: Tile) -> bool {
-        let (hand, sets) = (positions.hands[seat].with(tile), positions.sets[seat]);
-        let with_pair = |rest: Counts, sets| {
+        let hand = positions.hands[seat].with(tile);
+        let sets = positions.sets[seat];
+        let with_pair = |rest: TileCounts, sets| {
             rest.kinds().any(|pair| rest.without(&[pair; 2]).is_some_and(|rest| self.has_sets(rest, sets, 0)))
         };
         let mut with_tile = (tile.index().saturating_sub(2)..=tile.index())
-            .flat_map(Counts::sets_from)
+            .flat_map(TileCounts::sets_from)
             .filter(|set| set.contains(&tile));
         hand.without(&[tile; 2]).is_some_and(|rest| self.has_sets(rest, sets, 0))
             || sets > 0 && with_tile.any(|set| hand.without(&set).is_some_and(|rest| with_pair(rest, sets - 1)))
     }
 
-    /// Whether the tiles hold so many sets that start at the kind numbered `from`, or later.
-    fn has_sets(&self, tiles: Counts, sets: u8, from: usize) -> bool {
+    /// Whether `tiles` contain `sets` disjoint sets whose lowest kinds have the index `from` or a higher one.
+    fn has_sets(&self, tiles: TileCounts, sets: u8, from: usize) -> bool {
         let starts_at = |low: usize| {
-            Counts::sets_from(low).any(|set| tiles.without(&set).is_some_and(|rest| self.has_sets(rest, sets - 1, low)))
+            TileCounts::sets_from(low)
+                .any(|set| tiles.without(&set).is_some_and(|rest| self.has_sets(rest, sets - 1, low)))
         };
         sets == 0 || self.may_go_on(1) && (from..KINDS).any(|low| tiles.0[low] > 0 && starts_at(low))
     }
@@ -157,7 +178,8 @@ impl Checker<'_> {
     }
 
     fn draw(&self, mut positions: Positions) -> Checked {
-        let (seat, Some(&tile)) = (positions.seat, self.wall.get(positions.drawn)) else { return self.out_of_draws() };
+        let seat = positions.seat;
+        let Some(&tile) = self.wall.get(positions.drawn) else { return self.out_of_draws() };
         if self.wins(&positions, seat, tile) {
             return self.won_by(seat).map_err(after(seat, "draws", tile));
         }
@@ -167,7 +189,8 @@ impl Checker<'_> {
         self.discard(&positions, seat).map_err(after(seat, "draws", tile))
     }
 
-    /// The side needs one discard that succeeds, and has to succeed against all of the other side's.
+    /// `seat` has to discard. The claim's side needs one discard that succeeds, and has to succeed against every
+    /// discard of the other side.
     fn discard(&self, positions: &Positions, seat: Seat) -> Checked {
         let play =
             |tile: Tile| self.offer(&positions.less(seat, tile, 1), seat, tile).map_err(after(seat, "discards", tile));
@@ -178,6 +201,7 @@ impl Checker<'_> {
         tiles.fold(fail(End::Because("it has no tile to discard")), |best, tile| either(best, || play(tile)))
     }
 
+    /// `from` has discarded `tile`, which the other seats may win on, claim or let pass.
     fn offer(&self, positions: &Positions, from: Seat, tile: Tile) -> Checked {
         if let Some(winner) = from.others().find(|&seat| self.wins(positions, seat, tile)) {
             return self.won_by(winner).map_err(after(winner, "takes", tile));
@@ -202,23 +226,25 @@ impl Checker<'_> {
         claims(true).fold(self.reach_draw(positions, from.next()), |best, ours| either(best, || claim(ours)))
     }
 
-    /// `seat` is about to draw, so a hint has to take over.
+    /// `seat` is about to draw, so the lemma's hints have to cover the position.
     fn reach_draw(&self, positions: &Positions, seat: Seat) -> Checked {
         if positions.drawn == self.wall.len() || !self.may_go_on(self.hints.len()) {
             return self.out_of_draws();
         }
         let positions = &Positions { seat, ..*positions };
-        // What a real position would have to hold, to escape every near miss.
-        let (mut escapes, mut end) = (positions.holds, End::Because("no hint covers the position"));
+        // The tiles that a real position would have to hold to escape every near miss. If they are more than a legal
+        // hand has, then the near misses together cover every real position.
+        let mut escapes = positions.holds;
+        let mut end = End::Because("no hint covers the position");
         for &hint in self.hints {
             let lemma = &self.claim.lemmas[hint].positions;
-            match (excess(self.claim, lemma, positions), self.is_true[hint]) {
-                (Some(None), true) => return Ok(()),
-                (Some(Some((seat, kind))), true) => {
+            match (coverage(self.claim, lemma, positions), self.is_true[hint]) {
+                (Coverage::Full, true) => return Ok(()),
+                (Coverage::NearMiss(seat, kind), true) => {
                     escapes[seat].0[kind] = escapes[seat].0[kind].max(lemma.hands[seat].0[kind] + 1)
                 }
-                (Some(_), false) => end = End::BadHint(hint),
-                (None, _) => {}
+                (Coverage::Unrelated, _) => {}
+                (_, false) => end = End::BadHint(hint),
             }
         }
         let is_too_many = |&seat: &Seat| escapes[seat].size() > 3 * usize::from(positions.sets[seat]) + 1;
@@ -226,13 +252,14 @@ impl Checker<'_> {
     }
 }
 
-/// Success if either choice succeeds. Otherwise the failure to report: one that a bad hint explains, or else the later.
+/// Succeeds if either choice succeeds. Otherwise it returns the first failure if a bad hint explains that one, and else
+/// the second.
 fn either(first: Checked, second: impl FnOnce() -> Checked) -> Checked {
     first.or_else(|first| second().map_err(|second| if matches!(first.end, End::BadHint(_)) { first } else { second }))
 }
 
 impl Positions {
-    /// After `seat` gives up some copies of a tile that its `hands` have.
+    /// The positions after `seat` gives up `copies` of `tile`, which its entry in `hands` must have.
     fn less(mut self, seat: Seat, tile: Tile, copies: u8) -> Self {
         for counts in [&mut self.hands[seat], &mut self.holds[seat]] {
             counts.0[tile.index()] = counts.of(tile).saturating_sub(copies);

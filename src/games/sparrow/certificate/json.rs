@@ -9,14 +9,15 @@ use serde::de::{SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{Certificate, Claim, Lemma, Positions};
-use crate::games::sparrow::rules::{BySeat, Counts, MAX_WALL, Seat, Side, Tile};
+use crate::games::sparrow::rules::{BySeat, MAX_WALL, Seat, Side, Tile, TileCounts};
 use crate::input::{Error, printable};
 
 const VERSION: u64 = 1;
 /// The longest line. It bounds the lemmas of a claim, and the memory that they take.
 pub const MAX_LINE_BYTES: usize = 64 << 20;
-/// The most memory that reading and checking a line takes for each of its bytes, the line itself included. The worst case
-/// is a line of the shortest lemmas: each takes about 50 bytes as text, and about 350 as a [`Lemma`] with its hints.
+/// The most memory that reading and checking a line takes for each of its bytes, the line itself included. The worst
+/// case is a line of the shortest lemmas: each takes about 50 bytes as text, and about 350 as a [`Lemma`] with its
+/// hints.
 pub const MEMORY_PER_BYTE: usize = 10;
 /// How much of the JSON parser's message is shown. The message may quote a string of any length.
 const MESSAGE_BYTES: usize = 200;
@@ -32,17 +33,17 @@ enum SideName {
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Kind {
+enum ClaimKind {
     Wins,
     Survives,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Line<Lemmas> {
+struct ClaimLine<Lemmas> {
     version: u64,
     case: u64,
     side: SideName,
-    claim: Kind,
+    claim: ClaimKind,
     draws: usize,
     lemmas: Lemmas,
 }
@@ -67,7 +68,7 @@ fn are_empty(lists: &[Cow<'_, str>; 4]) -> bool {
 #[derive(Default)]
 struct ReadLemmas {
     lemmas: Vec<Lemma>,
-    /// What is wrong with the lemma after those, if one is malformed.
+    /// What is wrong with the lemma that follows `lemmas`, if there is a malformed one.
     fault: Option<String>,
 }
 
@@ -105,7 +106,7 @@ impl<'de> Visitor<'de> for ReadLemmas {
 
 /// Appends a claim about a case, as one line.
 pub fn write_claim(case: u64, claim: &Claim, out: &mut Vec<u8>) {
-    let list = |counts: Counts| {
+    let list = |counts: TileCounts| {
         let mut line = Vec::new();
         crate::input::code::write_line(&counts.tiles().map(Tile::code).collect::<Vec<_>>(), &mut line);
         Cow::Owned(String::from_utf8_lossy(line.trim_ascii_end()).into_owned())
@@ -119,8 +120,8 @@ pub fn write_claim(case: u64, claim: &Claim, out: &mut Vec<u8>) {
         hints: hints.clone(),
     };
     let side = if claim.side == Side::Alice { SideName::Alice } else { SideName::Bob };
-    let kind = if claim.wins { Kind::Wins } else { Kind::Survives };
-    let line = Line {
+    let kind = if claim.wins { ClaimKind::Wins } else { ClaimKind::Survives };
+    let line = ClaimLine {
         version: VERSION,
         case,
         side,
@@ -141,8 +142,8 @@ pub fn read_claim(text: &[u8]) -> Result<(u64, Claim), String> {
     if text.len() > MAX_LINE_BYTES {
         return Err(format!("the line is over the limit of {} MiB", MAX_LINE_BYTES >> 20));
     }
-    let parsed = serde_json::from_slice::<Line<ReadLemmas>>(text).map_err(|error| not_a_claim(&error));
-    // Another version may have other fields, and is the cause to name.
+    let parsed = serde_json::from_slice::<ClaimLine<ReadLemmas>>(text).map_err(|error| not_a_claim(&error));
+    // A line of another version may have other fields. The error should then name the version, and not a field.
     let version = parsed.as_ref().map_or_else(
         |_| serde_json::from_slice(text).map_or(VERSION, |line: Versioned| line.version),
         |line| line.version,
@@ -159,7 +160,10 @@ pub fn read_claim(text: &[u8]) -> Result<(u64, Claim), String> {
         (Some(place), _) => (place, "`holds` is empty for the side's own seats"),
         (None, Some(cause)) => (lemmas.len(), cause.as_str()),
         (None, None) => {
-            return Ok((line.case, Claim { side, wins: matches!(line.claim, Kind::Wins), draws: line.draws, lemmas }));
+            return Ok((
+                line.case,
+                Claim { side, wins: matches!(line.claim, ClaimKind::Wins), draws: line.draws, lemmas },
+            ));
         }
     };
     Err(format!("case {}: lemma {place}: {cause}", line.case))
@@ -175,7 +179,7 @@ fn not_a_claim(error: &serde_json::Error) -> String {
 
 fn read_lemma(place: usize, lemma: WrittenLemma<'_>) -> Result<Lemma, String> {
     let counts = |lists: &[Cow<'_, str>; 4]| {
-        let mut all = [Counts::from_iter([]); 4];
+        let mut all = [TileCounts::from_iter([]); 4];
         for (counts, list) in all.iter_mut().zip(lists) {
             for (count, name) in list.split_ascii_whitespace().enumerate() {
                 if count == MAX_TILES {
@@ -216,7 +220,7 @@ impl fmt::Display for Certificate {
 impl FromStr for Certificate {
     type Err = Error;
 
-    /// The lines' `case` is not looked at.
+    /// Parses a claim from each line, and ignores the field `case`.
     fn from_str(text: &str) -> Result<Self, Error> {
         let lines = text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty());
         let read = |(line, number): (&str, u64)| {

@@ -8,7 +8,7 @@ pub use check::check;
 #[cfg(feature = "json")]
 pub use json::{MAX_LINE_BYTES, MEMORY_PER_BYTE, read_claim, write_claim};
 
-use super::rules::{BySeat, Counts, Deal, Seat, Side};
+use super::rules::{BySeat, Deal, Seat, Side, TileCounts};
 use crate::game_core::Verdict;
 use crate::input::Error;
 
@@ -20,20 +20,22 @@ pub struct Positions {
     pub drawn: usize,
     /// The sets that each seat still has to make.
     pub sets: BySeat<u8>,
-    /// What each of the side's hands contains, and what each of the others' lies within.
-    pub hands: BySeat<Counts>,
-    /// What each of the others' hands contains.
-    pub holds: BySeat<Counts>,
+    /// For a seat of the claim's side, tiles that its hand contains. For a seat of the other side, tiles that its hand
+    /// lies within.
+    pub hands: BySeat<TileCounts>,
+    /// For a seat of the other side, tiles that its hand contains.
+    pub holds: BySeat<TileCounts>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Lemma {
     pub positions: Positions,
-    /// The places of the earlier lemmas that it relies on.
+    /// The indices of the earlier lemmas that this lemma relies on.
     pub hints: Vec<usize>,
 }
 
-/// That a side can force a win with the first `draws` tiles of the wall, or else that the other side cannot.
+/// If `wins` is true, the assertion that `side` can force a win with the first `draws` tiles of the wall. Otherwise,
+/// the assertion that the other side cannot.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Claim {
     pub side: Side,
@@ -56,7 +58,7 @@ impl Established {
         Self { winner: claim.wins.then_some(claim.side), survives }
     }
 
-    /// Both together.
+    /// What `self` and `other` establish together.
     #[must_use]
     pub fn and(self, other: Self) -> Self {
         Self {
@@ -65,25 +67,26 @@ impl Established {
         }
     }
 
-    /// The verdict, if that is settled.
+    /// The verdict, if the claims settle it.
     pub fn verdict(self) -> Option<Verdict> {
         self.winner.map(Side::verdict).or((self.survives == [true; 2]).then_some(Verdict::Tie))
     }
 }
 
-/// What true claims lack, if they give no verdict.
+/// The error message for claims that are true but give no verdict.
 pub const NO_VERDICT: &str =
     "the claims give no verdict: that takes a `wins`, or a `survives` of the whole wall from each side";
 
 /// A proof of a Sparrow deal's verdict, which [`Solver::prove`](crate::Solver::prove) makes.
 ///
-/// With the feature `json`, which `cli` includes, it displays as and parses from the lines that `umpire prove` writes for a file
-/// of one deal.
+/// With the feature `json`, which `cli` includes, it displays as and parses from the lines that `umpire prove` writes
+/// for a file of one deal.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Certificate(pub(crate) Vec<Claim>);
 
 impl Certificate {
-    /// The verdict that it proves for this deal. The check shares no logic with the search.
+    /// Checks the certificate, and returns the verdict that it proves for `deal`. The check shares no logic with the
+    /// search.
     ///
     /// # Errors
     /// If a claim is false of this deal or is too costly to check, or if the claims give no verdict.
@@ -93,7 +96,7 @@ impl Certificate {
             .0
             .iter()
             .try_fold(Established::default(), add)
-            .map_err(|refutation| Error::invalid(None, refutation.cause))?;
+            .map_err(|rejection| Error::invalid(None, rejection.cause))?;
         known.verdict().ok_or_else(|| Error::invalid(None, NO_VERDICT))
     }
 }

@@ -5,7 +5,7 @@ use std::time::Instant;
 use crate::game_core::{Context, Stopped, Verdict};
 use crate::games::sparrow::rules::{BySeat, Hand, Phase, Side, Step, Table, Tile};
 use crate::games::sparrow::search::solve::{self, verdict_of};
-use crate::games::sparrow::search::{Position, Question, Reply, Search};
+use crate::games::sparrow::search::{Question, Reply, Search, SearchRoot};
 
 /// The nodes that each move gets in the first round. Each later round has four times as many.
 const FIRST_ROUND: u64 = 20_000;
@@ -16,8 +16,8 @@ const FIRST_ROUND: u64 = 20_000;
 pub struct Value {
     /// Who wins.
     pub verdict: Verdict,
-    /// The fewest wall tiles, counted from the start of the deal, with which the winner can force its win. It is `None` for a
-    /// tie, and if it was not found in time.
+    /// The fewest wall tiles, counted from the start of the deal, with which the winner can force its win. It is `None`
+    /// for a tie, and if the number was not found in time.
     pub by_draw: Option<usize>,
 }
 
@@ -37,7 +37,7 @@ fn can_force(table: &Table<'_>, side: Side, draws: usize, context: &mut Context<
     };
     if table.phase == Phase::Draw(mover) {
         let question = Question { attacker: side, horizon: draws as u8 };
-        let start = Position { hands: &hands(table), seat: mover, is_deal: false };
+        let start = SearchRoot { hands: &hands(table), seat: mover, is_deal: false };
         return Ok(Search::new(start, table.wall, false, context).ask(question, u64::MAX)? == Some(Reply::Wins(side)));
     }
     let chooses = mover.side() == side;
@@ -49,11 +49,12 @@ fn can_force(table: &Table<'_>, side: Side, draws: usize, context: &mut Context<
     Ok(!chooses)
 }
 
-/// The verdict under best play. It is often far quicker to find than the fewest draws are.
+/// The verdict under best play. Finding the verdict is often far quicker than finding the fewest draws that a win
+/// needs.
 fn verdict(table: &Table<'_>, context: &mut Context<'_>) -> Result<Verdict, Stopped> {
     let side = match table.mover() {
         Ok(seat) if table.phase == Phase::Draw(seat) => {
-            return solve::winner(&Position { hands: &hands(table), seat, is_deal: false }, table.wall, context)
+            return solve::winner(&SearchRoot { hands: &hands(table), seat, is_deal: false }, table.wall, context)
                 .map(verdict_of);
         }
         Ok(seat) => seat.side(),
@@ -85,9 +86,10 @@ impl<'a> Valuation<'a> {
         Self { table, drawn, value: Value { verdict: Verdict::Unknown, by_draw: None }, draws: 0 }
     }
 
-    /// Goes on until the value is known in full.
+    /// Searches until the value is known in full. Returns the winner, if there is one, and the further draws that it
+    /// needs.
     pub fn finish(&mut self, context: &mut Context<'_>) -> Result<Option<(Side, usize)>, Stopped> {
-        // A win within a few draws is found soonest by looking for just that.
+        // The quickest way to find a win within a few draws is to search only those draws.
         while self.value.verdict == Verdict::Unknown && self.draws <= self.table.wall.len().min(2) {
             for side in [Side::Alice, Side::Bob] {
                 if can_force(&self.table, side, self.draws, context)? {
@@ -113,9 +115,11 @@ impl<'a> Valuation<'a> {
     }
 }
 
-/// The value of each table. They take turns under a growing budget, so time that one does not use goes to the others.
+/// The value of each table. The tables take turns under a growing budget, so time that one does not use goes to the
+/// others.
 pub fn values(mut valuations: Vec<Valuation<'_>>, context: &mut Context<'_>) -> Vec<Value> {
-    let (mut open, mut budget): (Vec<_>, _) = (valuations.iter_mut().collect(), FIRST_ROUND);
+    let mut open: Vec<_> = valuations.iter_mut().collect();
+    let mut budget = FIRST_ROUND;
     while !open.is_empty() {
         open.retain_mut(|valuation| {
             valuation.finish(&mut Context { node_limit: Some(context.effort.nodes + budget), ..*context }).is_err()
@@ -127,16 +131,15 @@ pub fn values(mut valuations: Vec<Valuation<'_>>, context: &mut Context<'_>) -> 
 }
 
 /// The same context, with half of the time that it has left.
-pub fn halved<'c>(context: &Context<'c>) -> Context<'c> {
+pub fn with_half_the_time<'c>(context: &Context<'c>) -> Context<'c> {
     Context {
         deadline: context.deadline.map(|end| end - end.saturating_duration_since(Instant::now()) / 2),
         ..*context
     }
 }
 
-/// Moves from `table` to the end of the game, given its winner and the fewest draws that it needs.
-/// The winner takes the fewest draws that it can, and
-/// the loser holds out for the most.
+/// Moves from `table` to the end of the game, given the winner and the fewest draws that it needs. The winner takes the
+/// fewest draws that it can, and the loser holds out for the most.
 pub fn best_play(
     mut table: Table<'_>,
     winner: Option<(Side, usize)>,

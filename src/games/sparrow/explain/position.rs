@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::game_core::Verdict;
-use crate::games::sparrow::rules::{BySeat, Counts, Deal, Phase, Seat, Step, Table, Tile};
+use crate::games::sparrow::rules::{BySeat, Deal, Phase, Seat, Step, Table, Tile, TileCounts};
 use crate::input::{Error, printable};
 
 /// A choice in Sparrow. It parses from, and displays as, a tile's name, `pass`, `pong` or `kong`.
@@ -22,7 +22,7 @@ pub enum Move {
 }
 
 impl Move {
-    /// The move that a step is. A draw is no choice.
+    /// Converts a step to a move. Returns `None` for a draw, which is not a choice.
     pub(crate) fn of(step: Step) -> Option<Self> {
         match step {
             Step::Draw => None,
@@ -68,7 +68,8 @@ impl FromStr for Move {
 ///                   Z Z Z F F F S S S N
 ///                   1 N"
 ///     .parse()?;
-/// let (solver, mut position) = (Solver::new(&Options::default())?, Position::new(&deal));
+/// let solver = Solver::new(&Options::default())?;
+/// let mut position = Position::new(&deal);
 /// let values = solver.values(&position);
 /// assert_eq!(values[0].0, "A1".parse::<Move>()?);
 /// assert_eq!(values[0].1.verdict, Verdict::Tie);
@@ -84,7 +85,7 @@ pub struct Position {
     deal: Deal,
     /// Every step so far, with the draws.
     steps: Vec<Step>,
-    hands: BySeat<Counts>,
+    hands: BySeat<TileCounts>,
     drawn: usize,
     phase: Phase,
 }
@@ -145,12 +146,13 @@ impl Position {
     /// If the move is not legal. The position then stays as it was.
     pub fn play(&mut self, choice: Move) -> Result<(), Error> {
         let step = self.table().moves().into_iter().find(|&step| Move::of(step) == Some(choice));
-        self.step(step.ok_or_else(|| Error::invalid(None, self.objection(choice)))?);
+        self.step(step.ok_or_else(|| Error::invalid(None, self.why_illegal(choice)))?);
         self.step(Step::Draw);
         Ok(())
     }
 
-    fn objection(&self, choice: Move) -> String {
+    /// The message that says why `choice` is not legal.
+    fn why_illegal(&self, choice: Move) -> String {
         let hand = |seat: Seat| self.hands[seat].tiles().map(|tile| tile.to_string()).collect::<Vec<_>>().join(" ");
         match (self.phase, choice) {
             (Phase::Discard(seat), Move::Discard(tile)) => format!("{seat} has no {tile}; it holds {}", hand(seat)),

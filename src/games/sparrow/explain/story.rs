@@ -2,12 +2,11 @@
 
 use std::fmt::Display;
 
-use super::best_play::{Valuation, Value, best_play, halved, values};
+use super::best_play::{Valuation, Value, best_play, values, with_half_the_time};
 use super::position::{Move, Position};
 use crate::game_core::{Context, Explain, Verdict};
 use crate::games::sparrow::Sparrow;
-use crate::games::sparrow::rules::{BySeat, COPIES, Counts, Deal, Phase, Seat, Step, Table, Tile};
-use crate::games::sparrow::search::solve;
+use crate::games::sparrow::rules::{BySeat, COPIES, Deal, Phase, Seat, Step, Table, Tile, TileCounts};
 
 const WALL_TILES_PER_LINE: usize = 20;
 
@@ -19,7 +18,7 @@ fn named(seat: Seat) -> String {
     format!("{seat} ({:?})", seat.side())
 }
 
-fn waits(hand: Counts) -> String {
+fn waits(hand: TileCounts) -> String {
     if hand.size() % 3 == 2 {
         return if hand.wins() { "has won" } else { "has to discard" }.to_owned();
     }
@@ -36,7 +35,7 @@ fn hands(table: &Table<'_>) -> Vec<String> {
     Seat::ALL.map(hand).into_iter().chain([format!("  {:<15} {wall}", "wall")]).collect()
 }
 
-/// Tells a game, a line for each turn.
+/// Describes a game in words, with a line for each turn.
 struct Narrator<'a> {
     table: Table<'a>,
     wall_len: usize,
@@ -49,7 +48,8 @@ impl<'a> Narrator<'a> {
         Valuation::new(table, self.wall_len - table.wall.len())
     }
 
-    /// The lines for some steps. Each claim that they decline is added to `declined`, with the place of its line.
+    /// Plays `steps`, and returns the lines that describe them. Each claim that a seat declines is added to `declined`,
+    /// with the index of its line and the table that it would lead to.
     fn tell(&mut self, steps: &[Step], declined: &mut Vec<(usize, Step, Table<'a>)>) -> Vec<String> {
         let mut lines: Vec<String> = Vec::new();
         for &step in steps {
@@ -98,7 +98,7 @@ impl<'a> Narrator<'a> {
 }
 
 /// A move's value, given the table just after it.
-fn worded(after: &Table<'_>, value: Value) -> String {
+fn describe_value(after: &Table<'_>, value: Value) -> String {
     match (after.phase, value.verdict, value.by_draw) {
         (Phase::Won(seat), verdict, _) => format!("{verdict}: {seat} wins on it"),
         (_, Verdict::Unknown, _) => "unknown: not decided in time".to_owned(),
@@ -117,17 +117,20 @@ fn choices_heading(position: &Position, deal: &Deal) -> String {
     }
 }
 
-/// The verdict from where the narrator is, best play from there, and the value of each choice in the `position`.
+/// Returns the verdict of the narrator's table and the paragraphs that explain it: a line of best play, and the value
+/// of each choice in `position`.
 fn analyse<'a>(
     mut narrator: Narrator<'a>,
     position: &'a Position,
     deal: &Deal,
     context: &mut Context<'_>,
 ) -> (Verdict, Vec<Vec<String>>) {
-    let (start, here) = (narrator.table, position.table());
+    let start = narrator.table;
+    let here = position.table();
     let mut valuation = narrator.valuation(start);
-    // The verdict may take all of the time. The fewest draws, and then the line, each leave half of what is left.
-    let found = valuation.finish(&mut halved(context));
+    // Finding the verdict may use all of the time. Finding the fewest draws, and then the line of play, may each use
+    // half of the time that is left.
+    let found = valuation.finish(&mut with_half_the_time(context));
     let found = if valuation.value.verdict == Verdict::Unknown { valuation.finish(context) } else { found };
     let Value { verdict, by_draw } = valuation.value;
     if verdict == Verdict::Unknown {
@@ -138,7 +141,8 @@ fn analyse<'a>(
         Some(draw) => format!("Best play ({verdict:?} can force a win by draw {draw}, and no sooner):"),
         None => format!("Best play ({verdict:?} can force a win):"),
     };
-    let (steps, mut declined) = (found.and_then(|found| best_play(start, found, &mut halved(context))), Vec::new());
+    let steps = found.and_then(|found| best_play(start, found, &mut with_half_the_time(context)));
+    let mut declined = Vec::new();
     let mut turns =
         steps.map_or_else(|_| vec!["  not found in time".to_owned()], |steps| narrator.tell(&steps, &mut declined));
 
@@ -147,13 +151,13 @@ fn analyse<'a>(
     let tables = choices.iter().map(|choice| choice.1).chain(declined.iter().map(|claim| claim.2));
     let values = values(tables.map(|table| narrator.valuation(table)).collect(), context);
     for ((line, claim, table), &value) in declined.iter().zip(&values[choices.len()..]) {
-        turns[*line] += &format!(" (a {claim:?}: {})", worded(table, value));
+        turns[*line] += &format!(" (a {claim:?}: {})", describe_value(table, value));
     }
     let width = if matches!(here.phase, Phase::Claim { .. }) { 5 } else { 3 };
     let listed = choices
         .iter()
         .zip(values)
-        .map(|((choice, table), value)| format!("  {choice:<width$} {}", worded(table, value)));
+        .map(|((choice, table), value)| format!("  {choice:<width$} {}", describe_value(table, value)));
     (
         verdict,
         vec![[vec![heading], turns].concat(), [choices_heading(position, deal)].into_iter().chain(listed).collect()],
@@ -185,12 +189,5 @@ impl Explain for Sparrow {
             verdict,
             parts.into_iter().chain(analysis).map(|lines| lines.join("\n") + "\n").collect::<Vec<_>>().join("\n"),
         ))
-    }
-
-    fn confirm(&self, record: &[u8], context: &mut Context<'_>) -> Result<Verdict, String> {
-        let deal = Deal::from_record(record).ok_or("the case breaks the rules")?;
-        solve::prove(&deal, context).map_or(Ok(Verdict::Unknown), |certificate| {
-            certificate.verify(&deal).map_err(|error| format!("its certificate does not check: {error}"))
-        })
     }
 }

@@ -1,10 +1,11 @@
-//! Deals for a killer set to choose from. Their tiles are tied to each other's, so that wins and claims abound.
+//! Deals for a killer set to choose from. The hands and the wall share many kinds, so that wins and claims are
+//! frequent.
 
 use std::ops::RangeInclusive;
 
 use crate::game_core::{Dice, Family, Generate, Verdict};
 use crate::games::sparrow::Sparrow;
-use crate::games::sparrow::rules::{Counts, DEALT, Deal, HAND_TILES, Hand, KINDS, Tile, record_of};
+use crate::games::sparrow::rules::{DEALT, Deal, HAND_TILES, Hand, KINDS, Tile, TileCounts, record_of};
 
 fn any_kind(dice: &mut Dice) -> Tile {
     Tile::from_index(dice.below(KINDS))
@@ -14,7 +15,8 @@ fn one_of<T: Copy>(items: &[T], dice: &mut Dice) -> T {
     items[dice.below(items.len())]
 }
 
-/// The kind `step` places on, in an order that runs through the suits and the honors, as a careless solution's does.
+/// The kind `step` places after `tile`. The order runs straight through the suits and the honors, as it does in a
+/// careless solution.
 fn shifted(tile: Tile, step: isize) -> Tile {
     Tile::from_index((tile.index() as isize + step).rem_euclid(KINDS as isize) as usize)
 }
@@ -73,7 +75,8 @@ fn useful(tiles: &[Tile], dice: &mut Dice) -> Tile {
     if kinds.is_empty() { shifted(one_of(tiles, dice), dice.below(3) as isize - 1) } else { one_of(&kinds, dice) }
 }
 
-/// The deal's record, with any fifth copy replaced by chance. Each hand is shuffled, since solutions must not rely on order.
+/// The deal's record, with any fifth copy replaced by a random tile. Each hand is shuffled, since solutions must not
+/// rely on order.
 fn legal(mut tiles: Vec<Tile>, dice: &mut Dice) -> Vec<u8> {
     let mut seen = Hand::EMPTY;
     for tile in &mut tiles {
@@ -88,9 +91,11 @@ fn legal(mut tiles: Vec<Tile>, dice: &mut Dice) -> Vec<u8> {
 
 /// Partners who hold pairs of each other's single tiles, and so can claim back and forth down to a lone pair.
 fn rally(wall: u8, dice: &mut Dice) -> Vec<Tile> {
-    let (mut kinds, side): (Vec<Tile>, _) = (Tile::all().collect(), dice.below(2));
+    let mut kinds: Vec<Tile> = Tile::all().collect();
+    let side = dice.below(2);
     dice.shuffle(&mut kinds);
-    let (last, [first, second]) = (kinds[6], [&kinds[..3], &kinds[3..6]]);
+    let last = kinds[6];
+    let [first, second] = [&kinds[..3], &kinds[3..6]];
     let mut hands =
         [[first, first, second, &[last]].concat(), hand(dice), [second, second, first, &[last]].concat(), hand(dice)];
     hands.rotate_right(side);
@@ -132,22 +137,27 @@ pub fn vary(record: &[u8], walls: &RangeInclusive<u8>, dice: &mut Dice) -> Vec<u
     legal(tiles, dice)
 }
 
-/// The same game from two seats on: seat 3 reaches what was seat 1's first discard, by a Pong of the first draw.
+/// Moves every hand two seats on, and alters the deal so that seat 3 can Pong the first draw. Seat 3 then faces the
+/// choice that was seat 1's first discard.
 fn open_with_a_pong(tiles: &mut [Tile], dice: &mut Dice) {
-    let hand: Counts = tiles[..HAND_TILES].iter().copied().chain([tiles[DEALT]]).collect();
-    let rests: Vec<_> = (0..KINDS).flat_map(Counts::sets_from).filter_map(|set| hand.without(&set)).collect();
+    let hand: TileCounts = tiles[..HAND_TILES].iter().copied().chain([tiles[DEALT]]).collect();
+    let rests: Vec<_> = (0..KINDS).flat_map(TileCounts::sets_from).filter_map(|set| hand.without(&set)).collect();
     if !rests.is_empty() {
-        let (rest, kind) = (one_of(&rests, dice), any_kind(dice));
+        let rest = one_of(&rests, dice);
+        let kind = any_kind(dice);
         tiles.iter_mut().zip(rest.tiles().chain([kind; 2])).for_each(|(old, new)| *old = new);
         tiles[DEALT] = kind;
         tiles[..DEALT].rotate_right(2 * HAND_TILES);
     }
 }
 
+/// Makes one random change to the tiles of a deal.
 fn change(tiles: &mut Vec<Tile>, dice: &mut Dice) {
-    let (place, seat) = (dice.below(tiles.len()), dice.below(4) * HAND_TILES);
+    let place = dice.below(tiles.len());
+    let seat = dice.below(4) * HAND_TILES;
     let on_wall = DEALT + dice.below(tiles.len() - DEALT + 1);
-    let (tile, other) = (tiles[place], useful(tiles, dice));
+    let tile = tiles[place];
+    let other = useful(tiles, dice);
     let rename = |tiles: &mut Vec<Tile>, name: &dyn Fn(usize) -> usize| {
         tiles.iter_mut().for_each(|tile| *tile = Tile::from_index(name(tile.index())))
     };
@@ -181,7 +191,8 @@ fn change(tiles: &mut Vec<Tile>, dice: &mut Dice) {
         // Three tiles that lie together in one hand become another group.
         16..19 => {
             tiles[seat..seat + HAND_TILES].sort();
-            let (start, anchor) = (seat + dice.below(HAND_TILES - 2), tiles[seat + dice.below(HAND_TILES)]);
+            let start = seat + dice.below(HAND_TILES - 2);
+            let anchor = tiles[seat + dice.below(HAND_TILES)];
             tiles[start..start + 3].copy_from_slice(&group(anchor, dice));
         }
         // A seat can Pong its partner's tile, and the fourth copy is on the wall.
@@ -191,10 +202,11 @@ fn change(tiles: &mut Vec<Tile>, dice: &mut Dice) {
                 .into_iter()
                 .for_each(|place| tiles[place] = kind);
         }
-        // A seat can Kong a tile that another draws, and may have no use for.
+        // A seat can Kong a tile that another seat draws and may have no use for.
         29 | 30 if on_wall < tiles.len() => {
             tiles[seat..seat + HAND_TILES].sort();
-            let (start, kind) = (seat + dice.below(HAND_TILES - 2), any_kind(dice));
+            let start = seat + dice.below(HAND_TILES - 2);
+            let kind = any_kind(dice);
             [start, start + 1, start + 2, on_wall].into_iter().for_each(|place| tiles[place] = kind);
         }
         31 if tiles.len() > DEALT => open_with_a_pong(tiles, dice),
@@ -219,7 +231,9 @@ fn change(tiles: &mut Vec<Tile>, dice: &mut Dice) {
             rename(tiles, &|index| 9 * suit(index / 9) + index % 9);
         }
         _ => {
-            let (suit, step, mirrors) = (dice.below(3), one_of(&[0, 1, 8], dice), dice.below(2) == 0);
+            let suit = dice.below(3);
+            let step = one_of(&[0, 1, 8], dice);
+            let mirrors = dice.below(2) == 0;
             rename(tiles, &|index| {
                 if index / 9 == suit {
                     9 * suit + (if mirrors { 8 - index % 9 } else { index % 9 } + step) % 9

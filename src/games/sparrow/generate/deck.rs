@@ -25,7 +25,7 @@ impl Deck {
         Self { tiles: SORTED, taken: 0 }
     }
 
-    /// Takes one such tile, if there is one left.
+    /// Takes one copy of `tile`. Returns false if none is left.
     pub fn take(&mut self, tile: Tile) -> bool {
         let Some(at) = self.tiles[self.taken..].iter().position(|&left| left == tile) else { return false };
         self.tiles.swap(self.taken, self.taken + at);
@@ -46,7 +46,7 @@ impl Deck {
         self.taken += count;
     }
 
-    /// Takes a hand that is a winning one less `missing` tiles, filled up by chance.
+    /// Takes a hand of ten: a winning hand of eleven tiles, less `missing` of them, filled up with random tiles.
     pub fn take_near_win(&mut self, missing: usize, dice: &mut Dice) {
         let start = self.taken;
         while self.taken < start + 9 {

@@ -12,7 +12,8 @@ use crate::games::sparrow::{Sparrow, mutants};
 const MAX_SELECTED_WALL: u8 = 6;
 /// The longest wall at which a plain search can check every case against an allowed misreading.
 const MAX_FILTERED_WALL: u8 = 8;
-/// A `hard` deal is the best of some samples, improved by some mutations, or any that costs this many nodes.
+/// A `hard` deal is the costliest of `HARD_SAMPLES` samples, improved by `HARD_MUTATIONS` random swaps. The work stops
+/// early at a deal that costs a plain search `HARD_ENOUGH` nodes.
 const HARD_SAMPLES: usize = 12;
 const HARD_MUTATIONS: usize = 120;
 const HARD_ENOUGH: u64 = 1 << 20;
@@ -22,8 +23,8 @@ fn waiting(wall: usize, dice: &mut Dice) -> Vec<u8> {
     near_wins(1, wall, dice)
 }
 
-/// Bob wins on one wall tile only if every discard of seat 1 feeds him. So his hands come first, and seat 1 gets
-/// nothing but their waits.
+/// Tries to make a deal that Bob wins with a wall of one tile. That needs every discard of seat 1 to complete one of
+/// Bob's hands. So his hands are dealt first, and seat 1 gets nothing but their waits.
 fn cornered(dice: &mut Dice) -> Option<Vec<u8>> {
     let mut deck = Deck::new();
     let mut waits = 0;

@@ -1,5 +1,5 @@
-//! The families that give the same bytes in every release. The draws that they make, and their order, must not change.
-//! Golden tests pin them.
+//! The families that give the same bytes in every release. The random numbers that they take, and the order in which
+//! they take them, must not change. Golden tests pin the bytes.
 
 use super::deck::Deck;
 use crate::game_core::Dice;

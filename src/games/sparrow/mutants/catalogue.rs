@@ -3,17 +3,21 @@
 use enumset::{EnumSet, EnumSetType};
 use strum::{EnumMessage, IntoStaticStr};
 
-use super::slip::Rule::*;
-use super::slip::{Key, Origin, Output, Reading, Rule, Slip};
+use super::mutation::SparrowMutation::*;
+use super::mutation::WrongRule::*;
+use super::mutation::{InputBug, MemoKeyBug, Origin, OutputBug, SparrowMutation, WrongRule};
 use crate::game_core::{Listing, Misreading};
 use crate::games::sparrow::rules::{SUITED, Tile, bits};
 
-/// Masks of seats.
+/// The mask of all four seats.
 pub const EVERYONE: u8 = 0b1111;
-/// Masks of numbers: any at all, and where the discarder sits.
+/// The mask of every value of a rule's parameter.
 pub const ALWAYS: u64 = !0;
+/// The parameter of a discard by the partner, who sits two seats on.
 pub const FROM_PARTNER: u64 = 1 << 2;
+/// The parameters of a discard by an opponent, who sits one or three seats on.
 pub const FROM_OPPONENTS: u64 = 1 << 1 | 1 << 3;
+/// The mask of the seven honors.
 pub const HONORS: u64 = 0x7f << 31;
 
 /// Each doc comment is what reports say of the misreading.
@@ -53,47 +57,48 @@ pub fn kinds(names: &str) -> u64 {
     names.split(' ').map(|name| name.parse::<Tile>().expect("the catalogue names real tiles").bit()).sum()
 }
 
-/// A rule that these seats follow for these numbers.
-pub fn scoped(rule: Rule, seats: u8, numbers: u64) -> Slip {
-    Slip::Plays(vec![(rule, seats, numbers)])
+/// A wrong rule that applies to a mask of seats and a mask of parameter values.
+pub fn scoped(rule: WrongRule, seats: u8, parameters: u64) -> SparrowMutation {
+    Plays(vec![(rule, seats, parameters)])
 }
 
-/// A rule that everybody follows for these numbers.
-pub fn when(rule: Rule, numbers: u64) -> Slip {
-    scoped(rule, EVERYONE, numbers)
+/// A wrong rule that applies to every seat, for a mask of parameter values.
+pub fn when(rule: WrongRule, parameters: u64) -> SparrowMutation {
+    scoped(rule, EVERYONE, parameters)
 }
 
 /// A rule that everybody always follows.
-pub fn always(rule: Rule) -> Slip {
+pub fn always(rule: WrongRule) -> SparrowMutation {
     when(rule, ALWAYS)
 }
 
-/// Groups that are no sets, separated by commas.
-pub fn accepting(groups: &str) -> Slip {
-    Slip::Accepts(groups.split(", ").map(kinds).collect())
+/// Accepts these groups of tiles as sets although they are none. Commas separate the groups.
+pub fn accepting(groups: &str) -> SparrowMutation {
+    Accepts(groups.split(", ").map(kinds).collect())
 }
 
-/// Groups of this shape, at each place where they lie within `kinds`.
-fn shaped(shape: u64, kinds: &[u64]) -> Slip {
+/// Accepts every shift of the bit pattern `shape` that lies within one of the masks in `kinds`.
+fn shaped(shape: u64, kinds: &[u64]) -> SparrowMutation {
     let placed = |&kinds: &u64| bits(kinds).map(move |low| shape * low).filter(move |group| group & !kinds == 0);
-    Slip::Accepts(kinds.iter().flat_map(placed).collect())
+    Accepts(kinds.iter().flat_map(placed).collect())
 }
 
-/// Both claims are barred, for these numbers.
-fn no_claim(numbers: u64) -> Slip {
-    Slip::Plays(vec![(NoPong, EVERYONE, numbers), (NoKong, EVERYONE, numbers)])
+/// Forbids both Pong and Kong, for a mask of parameter values.
+fn no_claim(parameters: u64) -> SparrowMutation {
+    Plays(vec![(NoPong, EVERYONE, parameters), (NoKong, EVERYONE, parameters)])
 }
 
-/// Rules that hold where the discarder's number is higher than the seat's, or else lower.
-fn by_order(rules: &[Rule], from_higher: bool) -> Slip {
-    let numbers = |seat: u8| (if from_higher { 1..4 - seat } else { 4 - seat..4 }).map(|distance| 1 << distance).sum();
-    Slip::Plays(rules.iter().flat_map(|&rule| (0..4).map(move |seat| (rule, 1 << seat, numbers(seat)))).collect())
+/// Rules that apply when the discarder's seat number is higher than the seat's own, or lower if `from_higher` is false.
+fn by_order(rules: &[WrongRule], from_higher: bool) -> SparrowMutation {
+    let parameters =
+        |seat: u8| (if from_higher { 1..4 - seat } else { 4 - seat..4 }).map(|distance| 1 << distance).sum();
+    Plays(rules.iter().flat_map(|&rule| (0..4).map(move |seat| (rule, 1 << seat, parameters(seat)))).collect())
 }
 
 impl Mistake {
-    pub fn slip(self) -> Slip {
+    pub fn mutation(self) -> SparrowMutation {
         match self {
-            Self::AlwaysTie => Slip::Prints(Output::Tie),
+            Self::AlwaysTie => Prints(OutputBug::Tie),
             Self::NoPong => always(NoPong),
             Self::NoKong => always(NoKong),
             Self::ForcedClaim => always(MustClaim),
@@ -111,19 +116,19 @@ impl Mistake {
 }
 
 /// The misreadings and the mutants. Their order decides which are held out, so new ones go at the end.
-pub fn wrong_solutions() -> Listing<Slip> {
-    let slips = EnumSet::<Mistake>::all().iter().map(Mistake::slip);
-    let mut list = Listing::new(Misreading::list::<Mistake>().into_iter().zip(slips));
-    for (name, about, slip) in [of_rules(), of_hands(), of_search(), of_input()].into_iter().flatten() {
-        list.mutant(name, about, slip);
+pub fn wrong_solutions() -> Listing<SparrowMutation> {
+    let mutations = EnumSet::<Mistake>::all().iter().map(Mistake::mutation);
+    let mut list = Listing::new(Misreading::list::<Mistake>().into_iter().zip(mutations));
+    for (name, about, mutation) in [of_rules(), of_hands(), of_search(), of_input()].into_iter().flatten() {
+        list.mutant(name, about, mutation);
     }
     list
 }
 
-type Mutant = (&'static str, &'static str, Slip);
+type MutantRow = (&'static str, &'static str, SparrowMutation);
 
 #[rustfmt::skip]
-fn of_rules() -> Vec<Mutant> {
+fn of_rules() -> Vec<MutantRow> {
     let after = |origin: Origin| 1 << origin as u8;
     vec![
         ("no-self-draw", "cannot win on its own draw", always(NoWinOnDraw)),
@@ -177,7 +182,7 @@ fn of_rules() -> Vec<Mutant> {
 }
 
 #[rustfmt::skip]
-fn of_hands() -> Vec<Mutant> {
+fn of_hands() -> Vec<MutantRow> {
     let suits = [0, 10, 20].map(|shift| 0x3fe << shift);
     vec![
         ("no-run-of-7-8-9", "runs start at 6 at most", when(NoRun, kinds("A7 B7 C7"))),
@@ -214,7 +219,7 @@ fn of_hands() -> Vec<Mutant> {
 }
 
 #[rustfmt::skip]
-fn of_search() -> Vec<Mutant> {
+fn of_search() -> Vec<MutantRow> {
     vec![
         ("keeps-drawn-tile", "never discards the kind just drawn", always(KeepsDrawn)),
         ("keeps-claimed-tile", "never discards the kind just claimed", always(KeepsClaimed)),
@@ -233,41 +238,41 @@ fn of_search() -> Vec<Mutant> {
         ("never-cornered", "a seat with only losing discards gets a tie", always(NeverCornered)),
         ("four-discards-deep", "stops after four discards", when(TiesAtDepth, !0 << 4)),
         ("six-discards-deep", "stops after six discards", when(TiesAtDepth, !0 << 6)),
-        ("memo-of-own-hand", "its memo's key has only the hand of the seat to draw", Slip::Remembers(Key::OwnHand)),
-        ("memo-of-own-side", "its memo's key has only one side's hands", Slip::Remembers(Key::OwnSide)),
-        ("memo-without-seat-4", "its memo's key lacks seat 4's hand", Slip::Remembers(Key::FirstThreeHands)),
-        ("memo-without-counts", "its memo's key has kinds, and not how many of each", Slip::Remembers(Key::KindsWithoutCounts)),
-        ("memo-of-sums", "its memo's key is the sum of each hand's tiles", Slip::Remembers(Key::SumsOfTiles)),
-        ("memo-without-turn", "its memo's key lacks the seat and the draws made", Slip::Remembers(Key::HandsAlone)),
+        ("memo-of-own-hand", "its memo's key has only the hand of the seat to draw", Remembers(MemoKeyBug::OwnHand)),
+        ("memo-of-own-side", "its memo's key has only one side's hands", Remembers(MemoKeyBug::OwnSide)),
+        ("memo-without-seat-4", "its memo's key lacks seat 4's hand", Remembers(MemoKeyBug::FirstThreeHands)),
+        ("memo-without-counts", "its memo's key has kinds, and not how many of each", Remembers(MemoKeyBug::KindsWithoutCounts)),
+        ("memo-of-sums", "its memo's key is the sum of each hand's tiles", Remembers(MemoKeyBug::SumsOfTiles)),
+        ("memo-without-turn", "its memo's key lacks the seat and the draws made", Remembers(MemoKeyBug::HandsAlone)),
     ]
 }
 
 #[rustfmt::skip]
-fn of_input() -> Vec<Mutant> {
-    let confuses = |from: &str, shift: i8| Slip::Reads(Reading::Confuses(kinds(from), shift));
+fn of_input() -> Vec<MutantRow> {
+    let confuses = |from: &str, shift: i8| Reads(InputBug::Confuses(kinds(from), shift));
     vec![
-        ("memo-kept-between-deals", "remembers the last deal's hands, and ignores the new wall", Slip::Prints(Output::CachedByHands)),
-        ("winner-not-reset", "a tie repeats the last deal's verdict", Slip::Prints(Output::StaleWinner)),
-        ("old-wall-kept", "draws on into what is left of the last deal's wall", Slip::Reads(Reading::KeepsOldWall)),
-        ("reads-past-wall", "draws one tile more than the wall has", Slip::Reads(Reading::ReadsPastWall)),
-        ("last-wall-tile-lost", "never draws the last wall tile", Slip::Reads(Reading::DropsLastWallTile)),
-        ("first-wall-tile-lost", "starts at the second wall tile", Slip::Reads(Reading::DropsWallTile(0))),
-        ("three-tile-wall", "has room for three wall tiles", Slip::Reads(Reading::DropsWallTile(3))),
-        ("wall-reversed", "draws from the back of the wall", Slip::Reads(Reading::ReversesWall)),
-        ("wall-sorted", "sorts the wall as it does the hands", Slip::Reads(Reading::SortsWall)),
-        ("wall-never-advances", "draws the first wall tile every time", Slip::Reads(Reading::RepeatsFirstWallTile)),
-        ("hands-by-side", "takes the first two hands for Alice's", Slip::Reads(Reading::Reseats([0, 2, 1, 3]))),
-        ("play-runs-backwards", "seat 4 follows seat 1", Slip::Reads(Reading::Reseats([0, 3, 2, 1]))),
-        ("seat-2-starts", "seat 2 draws first", Slip::Reads(Reading::StartsAtSeatTwo)),
+        ("memo-kept-between-deals", "remembers the last deal's hands, and ignores the new wall", Prints(OutputBug::CachedByHands)),
+        ("winner-not-reset", "a tie repeats the last deal's verdict", Prints(OutputBug::StaleWinner)),
+        ("old-wall-kept", "draws on into what is left of the last deal's wall", Reads(InputBug::KeepsOldWall)),
+        ("reads-past-wall", "draws one tile more than the wall has", Reads(InputBug::ReadsPastWall)),
+        ("last-wall-tile-lost", "never draws the last wall tile", Reads(InputBug::DropsLastWallTile)),
+        ("first-wall-tile-lost", "starts at the second wall tile", Reads(InputBug::DropsWallTile(0))),
+        ("three-tile-wall", "has room for three wall tiles", Reads(InputBug::DropsWallTile(3))),
+        ("wall-reversed", "draws from the back of the wall", Reads(InputBug::ReversesWall)),
+        ("wall-sorted", "sorts the wall as it does the hands", Reads(InputBug::SortsWall)),
+        ("wall-never-advances", "draws the first wall tile every time", Reads(InputBug::RepeatsFirstWallTile)),
+        ("hands-by-side", "takes the first two hands for Alice's", Reads(InputBug::Reseats([0, 2, 1, 3]))),
+        ("play-runs-backwards", "seat 4 follows seat 1", Reads(InputBug::Reseats([0, 3, 2, 1]))),
+        ("seat-2-starts", "seat 2 draws first", Reads(InputBug::StartsAtSeatTwo)),
         ("zero-is-f", "takes the honor 0 for F", confuses("0", -1)),
         ("zero-is-a1", "takes the honor 0 for A1", confuses("0", -36)),
         ("n-is-w", "takes the honor N for W", confuses("N", -1)),
         ("z-is-n", "takes the honor Z for N", confuses("Z", -1)),
         ("e-is-c9", "the honors start on the number of C9", confuses("E", -2)),
-        ("c-is-b", "takes the third suit for the second", Slip::Reads(Reading::Confuses(0x3fe << 20, -10))),
-        ("zero-ends-wall", "takes the honor 0 on the wall for a number", Slip::Prints(Output::GarbageOnWall(kinds("0")))),
-        ("counts-in-two-bits", "overflows on four of a kind", Slip::Prints(Output::GarbageOnFour)),
-        ("empty-wall-eats-token", "reads a tile even when N is 0", Slip::Prints(Output::GarbageAfterEmptyWall)),
-        ("sides-swapped", "names the other side", Slip::Prints(Output::Swapped)),
+        ("c-is-b", "takes the third suit for the second", Reads(InputBug::Confuses(0x3fe << 20, -10))),
+        ("zero-ends-wall", "takes the honor 0 on the wall for a number", Prints(OutputBug::GarbageOnWall(kinds("0")))),
+        ("counts-in-two-bits", "overflows on four of a kind", Prints(OutputBug::GarbageOnFour)),
+        ("empty-wall-eats-token", "reads a tile even when N is 0", Prints(OutputBug::GarbageAfterEmptyWall)),
+        ("sides-swapped", "names the other side", Prints(OutputBug::Swapped)),
     ]
 }

@@ -1,7 +1,7 @@
 //! Whether a hand wins, in each world.
 
-use super::slip::Rule::*;
-use super::slip::{Rule, Rulebook, copies};
+use super::mutation::WrongRule::*;
+use super::mutation::{Rulebook, WrongRule, copies};
 use crate::game_core::Worlds;
 use crate::games::sparrow::rules::{Hand, Seat, Tile, bits};
 
@@ -13,17 +13,19 @@ fn lowest(kinds: u64) -> u64 {
 }
 
 impl<const WORDS: usize> Rulebook<WORDS> {
-    fn splitting(&self, rule: Rule, number: usize) -> Worlds<WORDS> {
-        self.at(rule, Seat::FIRST, number)
+    /// The worlds that follow a wrong rule about splitting a hand. Such rules are the same for every seat.
+    fn splitting(&self, rule: WrongRule, parameter: usize) -> Worlds<WORDS> {
+        self.at(rule, Seat::FIRST, parameter)
     }
 
-    /// Kinds that complete the hand in some world, and perhaps more. It spares [`Rulebook::wins`] most tiles.
+    /// The kinds that complete the hand in some world, and perhaps more. Other tiles need no call of
+    /// [`Rulebook::wins`].
     pub fn waits(&self, hand: Hand) -> u64 {
         self.completions(hand, None, 1)
     }
 
-    /// The kinds that would fill the one gap left, when the lowest tile goes into each group that it can. `gap` is the kind
-    /// that a group has already borrowed, and `pairs` is how many more pairs there have to be.
+    /// The kinds that would fill the one gap left, when the lowest tile goes into each group that it can. `gap` is the
+    /// kind that a group has already borrowed, and `pairs` is how many more pairs there have to be.
     fn completions(&self, hand: Hand, gap: Option<u64>, pairs: i8) -> u64 {
         let held = hand.at_least(1);
         let low = lowest(held);
@@ -54,7 +56,8 @@ impl<const WORDS: usize> Rulebook<WORDS> {
     /// The worlds in which the hand wins on `tile`.
     pub fn wins(&self, hand: Hand, tile: Tile) -> Worlds<WORDS> {
         let split = Split { book: self, whole: hand.plus(tile.bit()), tile: tile.bit() };
-        let (hand, mut wins) = (split.whole, Worlds::NONE);
+        let hand = split.whole;
+        let mut wins = Worlds::NONE;
         for pair in bits(hand.at_least(2)) {
             let barred = self.splitting(NoPair, Tile::lowest(pair).position())
                 | self.splitting(NoPairFromCopies, copies(hand, pair))
@@ -90,23 +93,26 @@ struct Split<'a, const WORDS: usize> {
 impl<const WORDS: usize> Split<'_, WORDS> {
     /// Those of `worlds` in which the `rest` is all sets.
     fn sets(&self, rest: Hand, worlds: Worlds<WORDS>) -> Worlds<WORDS> {
-        let (held, rule) = (rest.at_least(1), |rule, number| self.book.splitting(rule, number));
+        let held = rest.at_least(1);
+        let rule = |rule, parameter| self.book.splitting(rule, parameter);
         let low = lowest(held);
         if low == 0 || !worlds.any() {
             return worlds;
         }
-        let (number, mut wins, mut can_run) = (Tile::lowest(low).position(), Worlds::NONE, Worlds::NONE);
-        for &(run, accepting) in self.book.runs[number].iter().filter(|(run, _)| run & !held == 0) {
+        let parameter = Tile::lowest(low).position();
+        let mut wins = Worlds::NONE;
+        let mut can_run = Worlds::NONE;
+        for &(run, accepting) in self.book.runs[parameter].iter().filter(|(run, _)| run & !held == 0) {
             let completes = run & self.tile & !self.whole.at_least(2) != 0;
             let barred = bits(run)
-                .fold(rule(NoRun, number), |barred, kind| barred | rule(NoRunFromCopies, copies(self.whole, kind)))
+                .fold(rule(NoRun, parameter), |barred, kind| barred | rule(NoRunFromCopies, copies(self.whole, kind)))
                 | rule(NoWinCompleting, (run & (self.tile - 1)).count_ones() as usize).when(completes)
                 | rule(NoOverlappingRuns, 0).when(run & rest.at_least(2) != 0);
             can_run |= accepting;
             wins |= self.sets(rest.minus(run), worlds & accepting & !barred);
         }
         if rest.at_least(3) & low != 0 {
-            let barred = rule(NoTriple, number)
+            let barred = rule(NoTriple, parameter)
                 | rule(NoTripleFromCopies, copies(self.whole, low))
                 | rule(NoWinCompleting, 3).when(low == self.tile)
                 | rule(RunsFirst, 0) & can_run;

@@ -3,13 +3,14 @@
 use super::catalogue::{
     ALWAYS, EVERYONE, FROM_OPPONENTS, FROM_PARTNER, HONORS, accepting, always, kinds, scoped, when,
 };
-use super::slip::Rule::*;
-use super::slip::{Key, Origin, Output, Reading, Slip};
+use super::mutation::SparrowMutation::*;
+use super::mutation::WrongRule::*;
+use super::mutation::{InputBug, MemoKeyBug, Origin, OutputBug, SparrowMutation};
 use crate::game_core::{Listing, Turn, Verdict};
 use crate::games::sparrow::rules::{SUITED, Seat, Side, Tile};
 
-/// Adds them all.
-pub fn add(list: &mut Listing<Slip>) {
+/// Adds every obligation to `list`.
+pub fn add(list: &mut Listing<SparrowMutation>) {
     for seat in Seat::ALL {
         of_seat(list, seat);
     }
@@ -21,19 +22,21 @@ pub fn add(list: &mut Listing<Slip>) {
     of_the_format(list);
 }
 
-fn of_seat(list: &mut Listing<Slip>, seat: Seat) {
-    let (side, only) = (seat.side(), 1 << seat.index());
+fn of_seat(list: &mut Listing<SparrowMutation>, seat: Seat) {
+    let side = seat.side();
+    let only = 1 << seat.index();
     let (wins, saves) = (Turn::From(side.verdict()), Turn::To(side.other().verdict()));
-    let mut won = |because: String, slip| {
-        _ = list.oblige(format!("a deal that {side:?} wins because {seat} {because}"), wins, slip).worth(3)
+    let mut won = |because: String, mutation| {
+        _ = list.oblige(format!("a deal that {side:?} wins because {seat} {because}"), wins, mutation).worth(3)
     };
     won("wins on an ordinary draw".into(), scoped(NoWinOnDraw, only, ALWAYS));
     won("wins on the draw after its Kong".into(), scoped(NoWinAfterKong, only, ALWAYS));
     won("wins on its partner's discard".into(), scoped(NoWinOnDiscard, only, FROM_PARTNER));
     won("makes a Pong of its partner's discard".into(), scoped(NoPong, only, FROM_PARTNER));
     won("makes a Kong of its partner's discard".into(), scoped(NoKong, only, FROM_PARTNER));
-    let mut turns =
-        |on: String, turn, slip| _ = list.oblige(format!("a deal whose verdict turns on {on}"), turn, slip).worth(3);
+    let mut turns = |on: String, turn, mutation| {
+        _ = list.oblige(format!("a deal whose verdict turns on {on}"), turn, mutation).worth(3)
+    };
     for distance in [1, 3] {
         let from = Seat::ALL[(seat.index() + distance) % 4];
         turns(
@@ -55,11 +58,12 @@ fn of_seat(list: &mut Listing<Slip>, seat: Seat) {
     turns(format!("{seat} choosing the discard that saves its side"), saves, scoped(PlaysForOthers, only, ALWAYS));
 }
 
-fn of_side(list: &mut Listing<Slip>, side: Side) {
-    let (seats, other) = (0b0101 << side as u8, side.other());
+fn of_side(list: &mut Listing<SparrowMutation>, side: Side) {
+    let seats = 0b0101 << side as u8;
+    let other = side.other();
     let (wins, saves) = (Turn::From(side.verdict()), Turn::To(other.verdict()));
-    let mut won = |by: &str, rule, numbers| {
-        _ = list.oblige(format!("a deal that {side:?} wins only by {by}"), wins, scoped(rule, seats, numbers))
+    let mut won = |by: &str, rule, parameters| {
+        _ = list.oblige(format!("a deal that {side:?} wins only by {by}"), wins, scoped(rule, seats, parameters))
     };
     won("a hand with no set laid out", NoWinWithMelds, 1);
     won("a hand with one set laid out", NoWinWithMelds, 1 << 1);
@@ -106,31 +110,31 @@ fn of_side(list: &mut Listing<Slip>, side: Side) {
             scoped(rule, seats, ALWAYS),
         );
     }
-    let contested = Slip::Plays(vec![(NobodyWins, EVERYONE, ALWAYS)]);
+    let contested = Plays(vec![(NobodyWins, EVERYONE, ALWAYS)]);
     list.oblige(format!("a deal that {side:?} wins on a discard that {other:?} waits for too"), wins, contested);
     for wall in 1..=4 {
         list.oblige(
             format!("a deal with N = {wall} that {side:?} wins only with the last wall tile"),
             wins,
-            Slip::Reads(Reading::DropsLastWallTile),
+            Reads(InputBug::DropsLastWallTile),
         )
         .at(wall..=wall);
     }
     list.oblige(
         format!("a tie just after a deal that {side:?} wins"),
         Turn::To(side.verdict()),
-        Slip::Prints(Output::StaleWinner),
+        Prints(OutputBug::StaleWinner),
     );
     list.oblige(
         format!(
             "a deal that {side:?} wins, where positions that differ only in the other side's hands differ in value"
         ),
         wins,
-        Slip::Remembers(Key::OwnSide),
+        Remembers(MemoKeyBug::OwnSide),
     );
 }
 
-fn of_tiles(list: &mut Listing<Slip>) {
+fn of_tiles(list: &mut Listing<SparrowMutation>) {
     let mut needs = |what: String, kinds: u64, rule| {
         // Loops and tables go wrong at their ends, and each honor has a line of its own in a parser.
         let is_edge = kinds & (HONORS | super::catalogue::kinds("A1 A7 A9 B1 B7 B9 C1 C7 C9")) != 0;
@@ -154,13 +158,13 @@ fn of_tiles(list: &mut Listing<Slip>) {
     needs("three concealed of 2 to 8".into(), middles, NoTriple);
 }
 
-fn of_splitting(list: &mut Listing<Slip>) {
-    let mut hand = |with: &str, slip| {
-        _ = list.oblige(format!("a deal whose verdict turns on a winning hand {with}"), Turn::Any, slip).worth(4)
+fn of_splitting(list: &mut Listing<SparrowMutation>) {
+    let mut hand = |with: &str, mutation| {
+        _ = list.oblige(format!("a deal whose verdict turns on a winning hand {with}"), Turn::Any, mutation).worth(4)
     };
     let places = ["the low end of a run", "the middle of a run", "the high end of a run", "a triple", "the pair"];
-    for (number, place) in places.iter().enumerate() {
-        hand(&format!("whose last tile makes {place}"), when(NoWinCompleting, 1 << number));
+    for (parameter, place) in places.iter().enumerate() {
+        hand(&format!("whose last tile makes {place}"), when(NoWinCompleting, 1 << parameter));
     }
     for copies in 2..=4 {
         hand(&format!("whose pair is two of {copies} copies"), when(NoPairFromCopies, 1 << copies));
@@ -208,10 +212,9 @@ fn of_splitting(list: &mut Listing<Slip>) {
     .worth(4);
 }
 
-fn of_the_format(list: &mut Listing<Slip>) {
+fn of_the_format(list: &mut Listing<SparrowMutation>) {
     for wall in 0..=4 {
-        let tie =
-            list.oblige(format!("a tie with N = {wall}"), Turn::From(Verdict::Tie), Slip::Prints(Output::Garbage));
+        let tie = list.oblige(format!("a tie with N = {wall}"), Turn::From(Verdict::Tie), Prints(OutputBug::Garbage));
         tie.at(wall..=wall).worth(if wall == 0 { 60 } else { 2 });
     }
     for discards in 1..=8 {
@@ -232,29 +235,29 @@ fn of_the_format(list: &mut Listing<Slip>) {
     list.oblige(
         "a deal in which the same hands recur with another value, later in the wall",
         Turn::Any,
-        Slip::Remembers(Key::HandsAndSeat),
+        Remembers(MemoKeyBug::HandsAndSeat),
     )
     .worth(4);
     list.oblige(
         "a deal in which positions that differ only in seat 4's hand differ in value",
         Turn::Any,
-        Slip::Remembers(Key::FirstThreeHands),
+        Remembers(MemoKeyBug::FirstThreeHands),
     )
     .worth(4);
-    list.oblige("a deal after one with N = 0", Turn::Any, Slip::Prints(Output::GarbageAfterEmptyWall)).worth(6);
+    list.oblige("a deal after one with N = 0", Turn::Any, Prints(OutputBug::GarbageAfterEmptyWall)).worth(6);
     list.oblige(
         "two deals in a row that differ only in the last of several wall tiles, and in their verdicts",
         Turn::Any,
-        Slip::Prints(Output::CachedByStart),
+        Prints(OutputBug::CachedByStart),
     )
     .worth(60);
     list.oblige(
         "a tie that the rest of the previous deal's longer wall would decide",
         Turn::Any,
-        Slip::Reads(Reading::KeepsOldWall),
+        Reads(InputBug::KeepsOldWall),
     )
     .worth(4);
-    list.oblige("a deal with four of a kind in one hand", Turn::Any, Slip::Prints(Output::GarbageOnFour)).worth(4);
-    list.oblige("a deal with the honor 0 on the wall", Turn::Any, Slip::Prints(Output::GarbageOnWall(kinds("0"))))
+    list.oblige("a deal with four of a kind in one hand", Turn::Any, Prints(OutputBug::GarbageOnFour)).worth(4);
+    list.oblige("a deal with the honor 0 on the wall", Turn::Any, Prints(OutputBug::GarbageOnWall(kinds("0"))))
         .worth(4);
 }

@@ -1,7 +1,7 @@
-//! Records of a file whose lines say little, such as one that is all on one line.
+//! Framing the records of a file whose line breaks say little, such as a file that is all on one line.
 //!
-//! Only the token count frames such a record. A wrong N therefore shows after its own case, so a record counts only
-//! once what follows it confirms its length.
+//! Only the token count frames such a record. A wrong N (the wall's length) therefore shows only after its own case, so
+//! a record is accepted only once the tokens after it confirm its length.
 
 use super::faults;
 use super::faults::{is_length, tiles};
@@ -15,19 +15,21 @@ fn claimed(tape: &mut Tape<'_>, at: u64) -> Option<usize> {
     tape.code(at + (DEALT + wall) as u64).map(|_| DEALT + 1 + wall)
 }
 
-/// The length of the record at `at`, if what follows confirms it. `is_last` says that Q ends with it.
-pub fn shape(tape: &mut Tape<'_>, at: u64, is_last: bool) -> Option<usize> {
+/// The length of the record at `at`, if the tokens after it confirm that length. `is_last` says that this is the last
+/// of the Q cases that the file declares.
+pub fn record_len_at(tape: &mut Tape<'_>, at: u64, is_last: bool) -> Option<usize> {
     let len = claimed(tape, at)?;
     let next = at + len as u64;
     let ahead = tape.span(next, DEALT + 1).codes();
     let is_tile = |code: &u8| Tile::from_code(*code).is_some();
     let confirmed = match ahead.split_at_checked(DEALT) {
         _ if tape.starts_line(at) && tape.starts_line(next) => true,
-        // The hands of the next case, and in its N's place something that cannot be one of its tiles.
+        // The next case's hands follow, and then a token in the place of its N that cannot be one of its tiles.
         Some((_, [length])) if is_length(*length) => true,
         Some((hands, [length])) if !is_tile(length) => !hands.iter().any(|&code| is_length(code)),
         Some((hands, [0])) if hands.iter().all(|&code| !is_length(code)) => follows_empty_wall(tape, next),
-        // What comes after the last case is none of its wall, nor its N after a tile `0`.
+        // After the last case, the next token must not be a tile, which would extend the wall. Nor may it be a length
+        // if N is `0`, for that `0` would then be a tile and the length the real N.
         _ if is_last => !ahead.first().is_some_and(|code| is_tile(code) || len == DEALT + 1 && is_length(*code)),
         // The input is cut short in the next case's hands. A final `0` could instead be an N that came too soon.
         _ => ahead.len() <= DEALT && ahead.iter().all(|&code| !is_length(code)) && ahead.last() != Some(&0),
@@ -43,7 +45,7 @@ fn follows_empty_wall(tape: &mut Tape<'_>, at: u64) -> bool {
         || after.get(DEALT).is_some_and(|&code| code::is_number(code)) && !hands.iter().any(|&code| is_length(code))
 }
 
-/// What is wrong with a case that has no [`shape`].
+/// What is wrong with a case for which [`record_len_at`] finds no length.
 pub fn fault(tape: &mut Tape<'_>, at: u64, is_last: bool) -> Fault {
     let wall = tape.code(at + DEALT as u64).map(usize::from).filter(|&wall| wall <= MAX_WALL);
     let case = tape.span(at, DEALT + 1 + wall.unwrap_or(0));
@@ -68,7 +70,8 @@ pub fn fault(tape: &mut Tape<'_>, at: u64, is_last: bool) -> Fault {
     Fault::of_case(vec![error], next_line(tape, at))
 }
 
-/// In a file with a case on each line, the start of the next line. This one is too short to be two cases.
+/// If the file has one case on each line, returns the start of the next line. The line at `at` has to be too short to
+/// hold two cases.
 pub fn next_line(tape: &mut Tape<'_>, at: u64) -> Option<u64> {
     let len = tape.rest_of_line(at, 2 * (DEALT + 1));
     let next = at + len as u64;

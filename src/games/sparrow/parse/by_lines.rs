@@ -7,11 +7,12 @@ use crate::games::sparrow::rules::{DEALT, HAND_TILES, MAX_WALL};
 use crate::input::{Error, Tape};
 
 const LINES: usize = 5;
-/// Lines are counted this far. No right line is as long.
+/// A line's tokens are counted up to this limit. No valid line is as long.
 const LINE_LIMIT: usize = 2 * MAX_WALL;
 
-/// Whether a record with this wall is laid out rightly, given the line starts from its first token on. It has to be
-/// short enough for the token after it to be among them.
+/// Whether a record with a wall of this length has the five-line layout. `line_starts` has a bit for each token from
+/// the record's first on, which is set if the token starts a line. Returns false if the token after the record is
+/// beyond those 64 bits.
 #[inline]
 pub fn fits(line_starts: u64, wall: usize) -> bool {
     const STARTS: u64 = 1 | 1 << HAND_TILES | 1 << (2 * HAND_TILES) | 1 << (3 * HAND_TILES) | 1 << DEALT;
@@ -21,13 +22,13 @@ pub fn fits(line_starts: u64, wall: usize) -> bool {
 
 /// One line of tokens.
 #[derive(Clone, Copy)]
-struct Line {
+struct TokenLine {
     start: u64,
     len: usize,
     first: u8,
 }
 
-impl Line {
+impl TokenLine {
     fn at(tape: &mut Tape<'_>, start: u64) -> Option<Self> {
         Some(Self { start, first: tape.code(start)?, len: tape.rest_of_line(start, LINE_LIMIT) })
     }
@@ -40,7 +41,7 @@ impl Line {
         usize::from(self.first) <= MAX_WALL && usize::from(self.first) + 1 == self.len
     }
 
-    /// Whether it is more like a wall line than a hand, right or wrong.
+    /// Whether the line looks more like a wall line, valid or not, than like a hand.
     fn is_like_wall(self) -> bool {
         self.is_right_wall()
             || is_length(self.first) && self.len != HAND_TILES
@@ -49,31 +50,31 @@ impl Line {
 }
 
 /// The length of the record at `at`, if its five lines have the right lengths.
-pub fn shape(tape: &mut Tape<'_>, at: u64) -> Option<usize> {
-    let mut line = Line::at(tape, at)?;
+pub fn record_len_at(tape: &mut Tape<'_>, at: u64) -> Option<usize> {
+    let mut line = TokenLine::at(tape, at)?;
     for _ in 1..LINES {
-        line = (line.len == HAND_TILES).then(|| Line::at(tape, line.end()))??;
+        line = (line.len == HAND_TILES).then(|| TokenLine::at(tape, line.end()))??;
     }
     line.is_right_wall().then_some(DEALT + line.len)
 }
 
-/// What is wrong with a case that has no [`shape`].
+/// What is wrong with a case for which [`record_len_at`] finds no length.
 pub fn fault(tape: &mut Tape<'_>, at: u64) -> Fault {
-    let mut lines: Vec<Line> = Vec::new();
+    let mut lines: Vec<TokenLine> = Vec::new();
     while lines.len() < LINES + 2 && lines.last().is_none_or(|line| line.len < LINE_LIMIT) {
-        let Some(line) = Line::at(tape, lines.last().map_or(at, |line| line.end())) else { break };
+        let Some(line) = TokenLine::at(tape, lines.last().map_or(at, |line| line.end())) else { break };
         lines.push(line);
     }
     let hands = lines.iter().take(LINES - 1).take_while(|line| !line.is_like_wall()).count();
     let wall = lines.get(hands).copied();
     let offset = |token: u64| (token - at) as usize;
-    let end = wall.or(lines.last().copied()).map_or(at, Line::end);
+    let end = wall.or(lines.last().copied()).map_or(at, TokenLine::end);
     let case = tape.span(at, offset(end));
     if let Some(error) = case.first_unreadable() {
         return Fault::of_case(vec![error], None);
     }
-    let is_hand = |line: Line| hands == LINES - 1 && !line.is_like_wall() && line.len >= HAND_TILES - 1;
-    // An extra hand line is one fault, and not also a heap of fifth copies.
+    let is_hand = |line: TokenLine| hands == LINES - 1 && !line.is_like_wall() && line.len >= HAND_TILES - 1;
+    // An extra hand line is reported as one fault, so its tiles are not also checked for fifth copies.
     let checked = wall.filter(|&line| is_hand(line)).map_or(end, |line| line.start);
     let mut errors =
         faults::of_tiles(&case.part(0..offset(checked)), wall.map_or(usize::MAX, |line| offset(line.start)));
@@ -108,8 +109,8 @@ pub fn fault(tape: &mut Tape<'_>, at: u64) -> Fault {
 }
 
 /// Where the next case starts, if the lines show it for certain.
-fn resume(tape: &mut Tape<'_>, lines: &[Line]) -> Option<u64> {
-    // Five lines that end in the only wall line among them are one case, whatever state the next is in.
+fn resume(tape: &mut Tape<'_>, lines: &[TokenLine]) -> Option<u64> {
+    // Five lines that end in the only wall line among them are one case, even if the next case is damaged.
     let wall = lines.iter().position(|line| line.is_like_wall());
     let next_is_hand = lines.get(LINES).is_none_or(|line| !line.is_like_wall() && line.len > HAND_TILES / 2);
     if wall == Some(LINES - 1) && next_is_hand && lines[LINES - 1].len < LINE_LIMIT {
@@ -122,7 +123,8 @@ fn resume(tape: &mut Tape<'_>, lines: &[Line]) -> Option<u64> {
             && wall.is_none_or(|wall| wall + 1 >= count.min(LINES));
         // Before its own wall line, a case can look as if a whole one started early.
         let is_whole = wall.is_none_or(|wall| wall < count) || count >= LINES - 1;
-        let goes_on = last.len < LINE_LIMIT && (tape.code(last.end()).is_none() || shape(tape, last.end()).is_some());
+        let goes_on =
+            last.len < LINE_LIMIT && (tape.code(last.end()).is_none() || record_len_at(tape, last.end()).is_some());
         (one_case && is_whole && goes_on).then_some(last.end())
     })
 }

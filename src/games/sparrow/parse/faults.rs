@@ -1,4 +1,4 @@
-//! Wording what is wrong with the tokens of a Sparrow case.
+//! The error messages for bad tokens in a Sparrow case.
 
 use crate::games::sparrow::rules::{COPIES, KINDS, MAX_WALL, Tile};
 use crate::input::{Error, Span, code};
@@ -51,7 +51,7 @@ pub fn of_length(case: &Span, index: usize) -> Error {
     case.error(index, cause)
 }
 
-/// `count` and the right form of "tile".
+/// Formats a count as "1 tile" or "2 tiles".
 pub fn tiles(count: usize) -> String {
     if count == 1 { "1 tile".to_owned() } else { format!("{count} tiles") }
 }

@@ -1,4 +1,4 @@
-//! A Sparrow file: Q, then Q records.
+//! A Sparrow file: Q, the number of cases, and then Q records.
 
 use std::str::FromStr;
 
@@ -60,18 +60,23 @@ impl SparrowFramer {
     fn at(tape: &mut Tape<'_>, first: u64, cases: u64, strict: Option<Strict>) -> Self {
         let on_first_line = tape.rest_of_line(first, DEALT);
         let lined = strict.is_some() || on_first_line < DEALT && tape.code(first + on_first_line as u64).is_some();
-        // One case to a line, with tiles missing from the first, is still one case to a line.
+        // A file with one case to a line still counts as such if tiles are missing from its first case.
         let holds_wall =
             on_first_line > DEALT / 2 && tape.span(first, on_first_line).codes().into_iter().any(is_length);
         Self { cases, lined: lined && (strict.is_some() || !holds_wall), strict, objections: Vec::new() }
     }
 
-    fn shape(&self, tape: &mut Tape<'_>, at: u64, case: u64) -> Option<usize> {
-        if self.lined { by_lines::shape(tape, at) } else { by_count::shape(tape, at, case >= self.cases) }
+    fn record_len_at(&self, tape: &mut Tape<'_>, at: u64, case: u64) -> Option<usize> {
+        if self.lined {
+            by_lines::record_len_at(tape, at)
+        } else {
+            by_count::record_len_at(tape, at, case >= self.cases)
+        }
     }
 
+    /// The error for tokens that follow the last declared case.
     fn surplus(&self, tape: &mut Tape<'_>, at: u64) -> Error {
-        let cause = match self.shape(tape, at, self.cases) {
+        let cause = match self.record_len_at(tape, at, self.cases) {
             Some(_) => format!("Q is {}, but more cases follow", self.cases),
             None => format!("data after the end: Q is {}, and the last case is complete", self.cases),
         };
@@ -93,7 +98,8 @@ impl SparrowFramer {
         if errors.is_empty() {
             return None;
         }
-        // Without lines, a number among the tiles may be another case's N, and then the length is not certain after all.
+        // Without lines, a number among the tiles may be another case's N, and then the length is not certain after
+        // all.
         let in_step = self.lined || !codes.iter().enumerate().any(|(index, &code)| index != DEALT && is_length(code));
         let resume = if in_step { Some(at + len as u64) } else { by_count::next_line(tape, at) };
         errors.truncate(if in_step { usize::MAX } else { 1 });
@@ -142,7 +148,7 @@ impl Framer for SparrowFramer {
             }
             (false, Some(_)) => {}
         }
-        match self.shape(tape, at, case) {
+        match self.record_len_at(tape, at, case) {
             Some(len) if careful => self.check(tape, at, len).map_or(Frame::Record(len), Frame::Fault),
             Some(len) => Frame::Record(len),
             None if self.lined => Frame::Fault(by_lines::fault(tape, at)),

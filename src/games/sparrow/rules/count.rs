@@ -4,7 +4,8 @@ use super::deal::{DEALT, HAND_TILES};
 use super::hand::Hand;
 use super::tile::Tile;
 
-/// Fills in the four hands and returns all their tiles together, unless a token is no tile or is a fifth copy.
+/// Fills in the four hands, and returns all their tiles together. Returns `None` if a token is no tile or is a fifth
+/// copy.
 #[inline]
 pub fn hands(dealt: &[u8; DEALT], hands: &mut [Hand; 4]) -> Option<Hand> {
     #[cfg(target_arch = "x86_64")]
@@ -22,7 +23,7 @@ fn scalar(dealt: &[u8; DEALT], hands: &mut [Hand; 4]) -> Option<Hand> {
     dealt.iter().try_fold(Hand::EMPTY, |all, &code| all.checked_plus(Tile::from_code(code)?))
 }
 
-/// Has a lane for each seat, and adds up the tiles' masks in binary.
+/// The vector version. It has a lane for each seat, and counts tiles by adding their masks with a bitwise adder.
 #[cfg(target_arch = "x86_64")]
 mod avx2 {
     use std::arch::x86_64::*;
@@ -34,11 +35,14 @@ mod avx2 {
 
     const FIRST_HONOR: usize = 27;
     const LAST_SUITED: Tile = Tile::from_index(FIRST_HONOR - 1);
-    /// A suited tile's code is its position and this.
+    /// A suited tile's code is its position plus this offset.
     const SUITED_BASE: u8 = LAST_SUITED.code() - LAST_SUITED.position() as u8;
-    /// The honors' codes and their positions, by the low four bits of the code, in which they all differ.
+    /// Two tables for byte shuffles: the honors' codes and their positions. Both are indexed by the low four bits of
+    /// the code, in which the honors all differ.
     const HONORS: [[[u8; 16]; 2]; 2] = {
-        let (mut codes, mut positions, mut index) = ([0; 16], [0; 16], FIRST_HONOR);
+        let mut codes = [0; 16];
+        let mut positions = [0; 16];
+        let mut index = FIRST_HONOR;
         while index < KINDS {
             let tile = Tile::from_index(index);
             (codes[tile.code() as usize % 16], positions[tile.code() as usize % 16]) =
@@ -52,8 +56,9 @@ mod avx2 {
     pub fn hands(dealt: &[u8; DEALT], hands: &mut [Hand; 4]) -> Option<Hand> {
         let (and, or, xor) =
             (|a, b| _mm256_and_si256(a, b), |a, b| _mm256_or_si256(a, b), |a, b| _mm256_xor_si256(a, b));
-        let (zero, bytes) = (_mm256_setzero_si256(), |byte: u8| _mm256_set1_epi8(byte as i8));
-        // Eight of each seat's tiles. What is no tile gets a position that is no kind's.
+        let zero = _mm256_setzero_si256();
+        let bytes = |byte: u8| _mm256_set1_epi8(byte as i8);
+        // The positions of eight tiles of each seat. A token that is no tile gets a position that belongs to no kind.
         let positions = |first: usize| {
             let seat = |seat: usize| bytemuck::pod_read_unaligned::<u64>(&dealt[seat * HAND_TILES + first..][..8]);
             let codes: __m256i = must_cast([seat(0), seat(1), seat(2), seat(3)]);
@@ -62,12 +67,13 @@ mod avx2 {
             let is_past = _mm256_cmpgt_epi8(suited, bytes(LAST_SUITED.position() as u8));
             or(_mm256_andnot_si256(is_past, suited), and(_mm256_cmpeq_epi8(look_up(0), codes), look_up(1)))
         };
-        let (front, back) = (positions(0), positions(HAND_TILES - 8));
+        let front = positions(0);
+        let back = positions(HAND_TILES - 8);
         let tile = |positions, place: i64| {
             let pick = _mm256_set_epi64x(!0xff | (place + 8), !0xff | place, !0xff | (place + 8), !0xff | place);
             [_mm256_sllv_epi64(_mm256_set1_epi64x(1), _mm256_shuffle_epi8(positions, pick)), zero, zero, zero]
         };
-        // The planes are the ones, twos and fours of each count, and whether it has passed seven.
+        // The planes are the ones, twos and fours of each count, and whether the count has passed seven.
         let sum = |a: [__m256i; 4], b: [__m256i; 4]| {
             let add = |a, b, carry| (xor(xor(a, b), carry), or(and(a, b), and(xor(a, b), carry)));
             let (ones, carry) = add(a[0], b[0], zero);

@@ -9,9 +9,9 @@ use crate::input::{Error, code};
 
 /// Concealed tiles that each seat starts with.
 pub const HAND_TILES: usize = 10;
-/// Tiles in all four hands. In a record, N follows them.
+/// Tiles in all four hands. In a record they are followed by N, the wall's length.
 pub const DEALT: usize = 4 * HAND_TILES;
-/// The rest of the deck.
+/// The longest possible wall: all of the deck that is not dealt.
 pub const MAX_WALL: usize = 96;
 /// The statement's limit on the wall.
 pub const STATEMENT_WALL: u8 = 4;
@@ -79,7 +79,8 @@ impl Deal {
         Self::with_record(record, Self::clone)
     }
 
-    /// What `then` makes of that deal. This saves moving it, which costs as much as a tenth of solving a shuffled one.
+    /// Calls `then` with the deal that a record holds, if the deal is legal. Lending the deal avoids moving it, which
+    /// costs as much as a tenth of the time to solve a shuffled deal.
     #[inline(always)]
     pub(crate) fn with_record<T>(record: &[u8], then: impl FnOnce(&Self) -> T) -> Option<T> {
         let (&dealt, rest) = record.split_first_chunk::<DEALT>()?;
@@ -130,7 +131,7 @@ pub fn record_of(tiles: &[Tile]) -> Vec<u8> {
     record
 }
 
-/// A record as five lines.
+/// Writes a record as five lines: four hands and the wall.
 pub fn write_record(record: &[u8], out: &mut Vec<u8>) {
     let (dealt, wall) = record.split_at(DEALT);
     for line in dealt.chunks(HAND_TILES).chain([wall]) {

@@ -36,7 +36,7 @@ impl Hand {
         (self.0[3] & tile.bit() == 0).then(|| self.plus(tile.bit()))
     }
 
-    /// With one less of each kind in `kinds` that it has.
+    /// With one less of each kind in `kinds` that the hand has.
     #[inline]
     #[must_use]
     pub fn minus(self, kinds: u64) -> Self {
@@ -127,22 +127,24 @@ impl Hand {
         suited & suited >> 1 & suited >> 2
     }
 
-    /// Whether it has so many sets without a tile in common.
+    /// Whether the hand has `sets` sets without a tile in common.
     pub fn has_sets(&self, sets: u8) -> bool {
         self.without_sets(sets).is_some()
     }
 
     /// False only if the hand has no two sets without a tile in common. It takes no branch.
     ///
-    /// Of two such runs, the lower can be swapped for the lowest run of the hand, and still misses the other.
+    /// If the hand has two such runs, the lower can be swapped for the hand's lowest run, which still shares no tile
+    /// with the other.
     #[inline]
     pub fn may_have_two_sets(&self) -> bool {
-        let (runs, triples) = (self.runs(), self.0[2]);
+        let runs = self.runs();
+        let triples = self.0[2];
         let second_run = self.minus(7 * (runs & runs.wrapping_neg())).runs();
         (second_run | triples & triples.wrapping_sub(1) != 0) | (runs != 0) & (triples != 0)
     }
 
-    /// The kinds that it has twice, and those within two places of one of its suited tiles.
+    /// The kinds that the hand has twice, and those within two ranks of one of its suited tiles.
     #[inline]
     pub fn neighbours(&self) -> u64 {
         let suited = self.0[0] & SUITED;
@@ -157,8 +159,9 @@ impl Hand {
         self.0[1] | (adjacent >> 1 | adjacent << 2 | suited << 1 & suited >> 1) & SUITED
     }
 
-    /// The kinds that make a pair and `sets` sets with some of these tiles. Tiles may be left over, so for a hand of
-    /// `3 * sets + 1` tiles these are exactly the ones that it wins on. A kind may be one of which it holds all four.
+    /// The kinds that make a pair and `sets` sets with some of these tiles. Tiles may be left over. For a hand of `3 *
+    /// sets + 1` tiles, these are exactly the kinds that the hand wins on. They may include a kind of which the hand
+    /// holds all four.
     #[inline]
     pub fn waits(&self, sets: u8) -> u64 {
         match sets {
@@ -169,8 +172,9 @@ impl Hand {
         }
     }
 
-    /// The union of `then` over each set that starts at a kind in `from`. It gets what the set leaves, and the kinds
-    /// from the set's on, so that nested calls meet each choice of sets in one order only.
+    /// Calls `then` for each set that starts at a kind in `from`, and returns the union of the results. `then` gets the
+    /// tiles that the set leaves, and the mask of the set's lowest kind and all higher ones, so that nested calls meet
+    /// each choice of sets in one order only.
     #[inline(always)]
     fn after_each_set(&self, from: u64, then: impl Fn(Self, u64) -> u64) -> u64 {
         let runs = bits(self.runs() & from).fold(0, |all, low| all | then(self.minus(7 * low), low.wrapping_neg()));
@@ -201,11 +205,11 @@ impl Hand {
         let in_run = || bits(runs).find_map(|low| but_pair(self.minus((7 * low) & !kind)));
         let as_triple = || (self.0[1] & kind != 0).then(|| but_pair(self.minus_two(kind)))?;
         let as_pair = || (self.0[0] & kind != 0).then(|| self.minus(kind).without_sets(sets))?;
-        // No tile at all is always a safe answer.
+        // Reporting that no tile is left over is always safe.
         in_run().or_else(as_triple).or_else(as_pair).unwrap_or(Self::EMPTY)
     }
 
-    /// What some choice of up to three sets leaves.
+    /// The tiles that are left after removing some choice of `sets` sets, at most three, if the hand has that many.
     #[inline(always)]
     fn without_sets(self, sets: u8) -> Option<Self> {
         let one = |hand: Self, from| hand.after_some_set(from, |rest, _| Some(rest));
@@ -241,7 +245,7 @@ mod tests {
     use proptest::sample::subsequence;
 
     use super::*;
-    use crate::games::sparrow::rules::Counts;
+    use crate::games::sparrow::rules::TileCounts;
     use crate::testing::seeded;
 
     /// Calls `visit` with every hand that has `left` more tiles, all of kinds in `kinds`.
@@ -287,7 +291,7 @@ mod tests {
         fn waits_agree_with_the_reference_and_xiangting((sets, tiles) in (0..4u8).prop_flat_map(|sets| (Just(sets), crowded(3 * sets as usize + 1)))) {
             let hand: Hand = tiles.iter().copied().collect();
             for tile in Tile::each(Tile::all().collect::<Hand>().at_least(1) & !hand.at_least(4)) {
-                let counts: Counts = tiles.iter().copied().chain([tile]).collect();
+                let counts: TileCounts = tiles.iter().copied().chain([tile]).collect();
                 let wins = hand.waits(sets) & tile.bit() != 0;
                 prop_assert_eq!(wins, counts.wins());
                 let missing = xiangting::calculate_replacement_number(&counts.0, xiangting::PlayerCount::Four).unwrap();

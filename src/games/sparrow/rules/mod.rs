@@ -9,6 +9,6 @@ mod tile;
 
 pub use deal::{DEALT, Deal, HAND_TILES, MAX_WALL, STATEMENT_WALL, record_of, write_record};
 pub use hand::Hand;
-pub use reference::{Counts, Phase, Step, Table};
+pub use reference::{Phase, Step, Table, TileCounts};
 pub use seat::{BySeat, Seat, Side};
 pub use tile::{COPIES, KINDS, SUITED, Tile, bits};

@@ -7,16 +7,16 @@ use crate::game_core::{Context, Stopped, Verdict};
 
 /// How many of each kind a seat holds concealed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Counts(pub [u8; KINDS]);
+pub struct TileCounts(pub [u8; KINDS]);
 
-impl FromIterator<Tile> for Counts {
+impl FromIterator<Tile> for TileCounts {
     fn from_iter<I: IntoIterator<Item = Tile>>(tiles: I) -> Self {
         tiles.into_iter().fold(Self([0; KINDS]), Self::with)
     }
 }
 
-impl Counts {
-    /// How many of a kind.
+impl TileCounts {
+    /// How many copies of `tile` there are.
     pub fn of(&self, tile: Tile) -> u8 {
         self.0[tile.index()]
     }
@@ -75,7 +75,7 @@ impl Counts {
         steps.map(move |step| [low, low + step, low + 2 * step].map(Tile::from_index))
     }
 
-    /// The lowest tile has to start a set.
+    /// Splits all the tiles into sets, if possible. The lowest tile has to start a set.
     fn sets(self) -> Option<Vec<[Tile; 3]>> {
         let Some(low) = self.kinds().next() else { return Some(Vec::new()) };
         Self::sets_from(low.index()).find_map(|set| {
@@ -127,7 +127,7 @@ pub enum Step {
 #[derive(Clone, Copy, Debug)]
 pub struct Table<'a> {
     /// The concealed tiles.
-    pub hands: BySeat<Counts>,
+    pub hands: BySeat<TileCounts>,
     /// What is left of the wall.
     pub wall: &'a [Tile],
     /// What has to happen next.
@@ -137,7 +137,7 @@ pub struct Table<'a> {
 impl<'a> Table<'a> {
     /// The start of a deal.
     pub fn new(deal: &'a Deal) -> Self {
-        let hands = BySeat(deal.hands().map(Counts::from_iter));
+        let hands = BySeat(deal.hands().map(TileCounts::from_iter));
         Self { hands, wall: deal.wall(), phase: Phase::Draw(Seat::FIRST) }
     }
 
@@ -204,8 +204,9 @@ impl<'a> Table<'a> {
         self.best([false; 2], context)
     }
 
-    /// Minimax with the alpha-beta rule. `tie_for` marks a side that can have a tie by another choice higher up:
-    /// once its opponents have a tie here, nothing that they find later changes the verdict of the whole game.
+    /// Minimax with alpha-beta pruning. `tie_for` marks a side that can already get a tie by another choice higher up
+    /// the tree. Once that side's opponents have a tie here, nothing that they find later changes the verdict of the
+    /// whole game.
     fn best(&self, mut tie_for: [bool; 2], context: &mut Context<'_>) -> Result<Verdict, Stopped> {
         context.visit()?;
         let side = match self.mover() {

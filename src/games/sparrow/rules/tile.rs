@@ -15,8 +15,8 @@ use crate::input::code;
 /// assert_eq!(Tile::all().filter(|tile| tile.suit().is_none()).count(), 7);
 /// # Ok::<(), umpire::Error>(())
 /// ```
-// The number is the kind's bit in a mask: 1 to 9, 11 to 19 and 21 to 29 for the suits, 31 to 37 for the honors. The gaps
-// keep a shifted mask from joining two suits.
+// The number is the kind's bit in a mask: 1 to 9, 11 to 19 and 21 to 29 for the suits, 31 to 37 for the honors. The
+// gaps keep a shifted mask from joining two suits.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Tile(u8);
 
@@ -29,7 +29,7 @@ pub const COPIES: u8 = 4;
 
 const HONOR_NAMES: &[u8; 7] = b"ESWNZF0";
 
-/// Each token code's tile, or the empty bit 0.
+/// For each token code, the tile that it names, or [`Tile::BLANK`].
 static BY_CODE: [Tile; 256] = {
     let mut table = [Tile(0); 256];
     let mut index = 0;
@@ -110,7 +110,7 @@ impl Tile {
         1 << (self.0 & 63)
     }
 
-    /// The number of the tile's bit.
+    /// The index of the tile's bit in a mask of kinds.
     #[inline]
     pub(crate) const fn position(self) -> usize {
         (self.0 & 63) as usize

@@ -1,37 +1,42 @@
-//! A proof that a side cannot force a win: it cannot even when it is left alone.
+//! A proof that a side cannot force a win, because it cannot win even if the opponents never interfere.
 //!
-//! Let the opponents never claim, and discard only tiles that the side can neither win on nor claim. All that is left to choose is
-//! which tiles the two partners pass to each other, since keeping every other tile is at least as good as any discard. If no such
-//! line wins, and the opponents have a safe tile at each of their turns, then that is their defence.
+//! Let the opponents never claim, and discard only *safe* tiles, which the side can neither win on nor claim. All that
+//! is left to choose is which tiles the two partners pass to each other, since keeping every other tile is at least as
+//! good as any discard. If no such line wins, and the opponents have a safe tile at each of their turns, then
+//! discarding those tiles is their defence.
 
 use super::planes::Planes;
 use super::waits::{waits, waits_of_planes};
 use crate::games::sparrow::rules::{BySeat, Hand, Side, Tile, bits};
 
-/// It gives up after this many draws.
+/// After it has examined this many draws, the search gives up and reports that the side may win.
 const BUDGET: u32 = 100;
 
-/// The two partners are 0 and 1. Neither is ever complete, since the search ends at the first win. So one that has a pair has a set
+/// The search of one side's play without interference. The two partners are numbered 0 and 1.
+///
+/// Neither hand is ever complete, since the search ends at the first win. So a partner that has a pair still has a set
 /// to make, and may claim.
 struct Alone<'a> {
     /// The tiles that have not been drawn.
     wall: &'a [Tile],
     /// The sets that each partner still has to make.
     sets: [u8; 2],
-    /// The kinds that were dealt to the opponent after each.
+    /// For each partner, the kinds that were dealt to the opponent who plays next.
     dealt_next: [u64; 2],
     /// How many of the tiles dealt to them the opponents have discarded.
     spent: u32,
-    /// The kinds of which a partner has had all four, in any line. Three of these count as four, which can only add waits. No tile
-    /// leaves a real four, since a claim needs the kind in both hands.
+    /// The kinds of which a partner has had all four copies, in any line. [`Planes`] counts only to three, so three of
+    /// such a kind count as four, which can only add waits. No tile leaves a real four, since a claim needs the kind in
+    /// both hands.
     fours: u64,
+    /// The draws examined so far, in all lines together.
     draws: u32,
 }
 
 /// A partner's tiles and its waits.
 type Waiting = (Planes, u64);
 
-/// False only if `side` cannot force a win of a deal with this wall.
+/// Returns false only if `side` cannot force a win from the start of a deal with this wall.
 #[inline(always)]
 pub fn can_win(dealt: &BySeat<Hand>, waits: &BySeat<u64>, wall: &[Tile], side: Side) -> bool {
     let seats = side.seats();
@@ -42,7 +47,8 @@ pub fn can_win(dealt: &BySeat<Hand>, waits: &BySeat<u64>, wall: &[Tile], side: S
     if side == Side::Alice { alone.draw::<0, 1>(first, second, 0) } else { alone.pass::<1, 0>(second, first) }
 }
 
-/// Each method is for partner `ME`, and says whether some line wins. `YOU` is the other partner. These are constants for speed.
+/// Each method is for partner `ME`, and says whether some line wins. `YOU` is the other partner. These are constants
+/// for speed.
 impl Alone<'_> {
     #[inline(always)]
     fn waiting<const ME: usize>(&self, tiles: Planes) -> Waiting {
@@ -57,7 +63,7 @@ impl Alone<'_> {
         )
     }
 
-    /// It draws the tile at this place.
+    /// `ME` draws the tile at index `place` of the remaining wall.
     #[inline(always)]
     fn draw<const ME: usize, const YOU: usize>(
         &mut self,
@@ -83,7 +89,7 @@ impl Alone<'_> {
         wins
     }
 
-    /// It has to discard. `LEFT` is the length of the wall, or 2 for any longer one.
+    /// `ME` has to discard. `LEFT` is the length of the wall, or 2 for any longer wall.
     #[inline(always)]
     fn discard<const ME: usize, const YOU: usize, const LEFT: usize>(
         &mut self,
@@ -94,7 +100,7 @@ impl Alone<'_> {
             || (LEFT > 0 || mine.held() & yours.pairs() != 0) && self.play_on::<ME, YOU, LEFT>(mine, yours, wanted)
     }
 
-    /// The same, when the other wins on none of its tiles.
+    /// Continues [`Self::discard`] when `YOU` wins on none of the tiles of `ME`: play moves on, or `YOU` claims a tile.
     fn play_on<const ME: usize, const YOU: usize, const LEFT: usize>(
         &mut self,
         mine: Planes,
@@ -110,7 +116,8 @@ impl Alone<'_> {
         self.sets[YOU] = self.sets[YOU].wrapping_sub(1);
         let wins = bits(mine.held() & yours.pairs()).any(|kind| {
             // Fewer tiles cannot have more waits.
-            let (rest, pong) = (mine.minus(kind), yours.minus_two(kind));
+            let rest = mine.minus(kind);
+            let pong = yours.minus_two(kind);
             let rest = if kept.1 == 0 { (rest, 0) } else { self.waiting::<ME>(rest) };
             self.discard::<YOU, ME, LEFT>(pong, rest)
                 || LEFT > 0 && pong.held() & kind != 0 && self.kong::<YOU, ME>(pong.minus(kind), rest.0, rest.1)
@@ -124,7 +131,8 @@ impl Alone<'_> {
         self.draw::<ME, YOU>(self.waiting::<ME>(mine), (yours, wanted), 0)
     }
 
-    /// The opponent after it draws. That one discards the same tile if it is safe, and else one of a safe kind that it still has.
+    /// The opponent after `ME` draws. That opponent discards the drawn tile if it is safe, and otherwise a safe tile
+    /// from its dealt hand.
     #[inline(always)]
     fn pass<const ME: usize, const YOU: usize>(&mut self, mine: Waiting, yours: Waiting) -> bool {
         if self.lacks_a_safe_tile::<ME>(mine, yours) {
@@ -137,11 +145,14 @@ impl Alone<'_> {
         wins
     }
 
+    /// Whether the opponent's next draw is `useful` to the side, so that the opponent has to discard a dealt tile
+    /// instead.
     #[inline(always)]
     fn would_spend(&self, useful: u64) -> bool {
         self.wall.first().is_some_and(|tile| useful & tile.bit() != 0)
     }
 
+    /// Whether the opponent after `ME` needs a safe tile from its dealt hand, and may have none left.
     #[inline(always)]
     fn lacks_a_safe_tile<const ME: usize>(&self, mine: Waiting, yours: Waiting) -> bool {
         let safe = self.dealt_next[ME] & !useful(mine, yours);

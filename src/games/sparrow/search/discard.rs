@@ -1,21 +1,21 @@
-//! Choosing a discard. Most of a seat's discards are alike, and these rules treat them as one.
+//! Choosing a discard. Most of a seat's discards lead to the same play, and these pruning rules search them as one.
 
-use super::killers::Point;
+use super::killers::KillerKey;
 use super::order::latest;
 use super::proof::Proof;
 use super::tree::Search;
 use crate::game_core::Stopped;
 use crate::games::sparrow::rules::{Hand, Seat, Side, Tile};
 
-/// The nodes that each discard gets at first, and how that grows from round to round.
-const FIRST_TURN: u64 = 2000;
-const TURN_GROWTH: u64 = 4;
+/// The node budget of each discard in the first round, and the factor by which the budget grows each round.
+const FIRST_ROUND_NODES: u64 = 2000;
+const ROUND_GROWTH: u64 = 4;
 
 /// A seat's discards, sorted by what the others can do with them. Each is a mask of kinds.
 struct Discards {
     seat: Seat,
     drawn: usize,
-    point: Point,
+    killer_key: KillerKey,
     hand: Hand,
     held: u64,
     /// An opponent wins on these.
@@ -26,51 +26,56 @@ struct Discards {
     partner_claims: u64,
 }
 
-/// The opponents' answers to the discards so far.
-struct Refutation {
+/// The opponents' refutation of the discards that have been tried so far.
+struct RefutedDiscards {
     proof: Proof,
-    /// The kinds for which it has a line in which nobody claims. If there are any, the kinds that are not held are among them.
+    /// The kinds that `proof` refutes by a line in which nobody claims the discard. If there are any, they include all
+    /// kinds that the seat does not hold.
     covered: u64,
     /// The kinds that were refuted only by an opponent's win or claim.
     taken: u64,
 }
 
-/// What came of one discard.
+/// The result of searching one discard.
 #[derive(PartialEq, Eq)]
 enum Tried {
     Wins,
-    /// It loses to an opponent's claim.
+    /// The discard loses because an opponent claims it.
     Taken,
-    /// It loses in the lines that were asked for, with no such claim.
+    /// The discard loses in every line that was searched, without a claim by an opponent.
     Loses,
 }
 
 impl Search<'_, '_> {
-    /// `seat` has to discard.
+    /// Searches the position in which `seat` has to discard. Returns the winner, and writes its proof to `proof`.
     pub(super) fn discard(&mut self, seat: Seat, drawn: usize, proof: &mut Proof) -> Result<Side, Stopped> {
-        let (us, hand, partner) = (seat.side(), self.players[seat].hand, seat.partner());
+        let us = seat.side();
+        let hand = self.players[seat].hand;
+        let partner = seat.partner();
         let held = hand.at_least(1);
         let fatal = us.other().seats().into_iter().fold(0, |fatal, opponent| fatal | self.players[opponent].waits());
-        let (partner_waits, partner_claims) =
-            (held & self.players[partner].waits(), held & self.players[partner].claims());
-        let point = Point::of_discard(&self.players, seat, drawn);
-        let discards = &Discards { seat, drawn, point, hand, held, fatal, partner_waits, partner_claims };
+        let partner_waits = held & self.players[partner].waits();
+        let partner_claims = held & self.players[partner].claims();
+        let killer_key = KillerKey::of_discard(&self.players, seat, drawn);
+        let discards = &Discards { seat, drawn, killer_key, hand, held, fatal, partner_waits, partner_claims };
         if self.feed_partner(discards, proof) {
             return Ok(us);
         }
-        let mut refutation = Refutation { proof: Proof::NOTHING, covered: 0, taken: held & fatal };
+        let mut refutation = RefutedDiscards { proof: Proof::NOTHING, covered: 0, taken: held & fatal };
         let mut unrefuted_claims = partner_claims;
 
-        // The discard that last won here goes first. If the partner can claim it, only that claim is tried and refuted. Its
-        // pass is covered later, by keeping every tile or by trying it again.
-        if let Some(tile) = self.killers.get(point, held & !fatal) {
+        // The killer, which is the discard that last won here, goes first. If the partner can claim the killer, only
+        // that claim is tried and refuted. The line in which the partner passes is covered later, by keeping every tile
+        // or by trying the killer again.
+        if let Some(tile) = self.killers.get(killer_key, held & !fatal) {
             let is_claimed = partner_claims & tile.bit() != 0;
             let tried = self.try_discard(discards, tile, !is_claimed, proof)?;
             if tried == Tried::Wins {
                 return Ok(us);
             }
             Self::widen(discards, tile, !is_claimed && tried == Tried::Loses, &mut refutation, proof);
-            // A line that refutes no other discard would only narrow the ranges, if keeping every tile loses too.
+            // If keeping every tile loses too, a line that refutes no other discard would only narrow the ranges. So
+            // the proof of such a line is dropped.
             if is_claimed || refutation.covered != 0 {
                 (refutation.proof, unrefuted_claims) = (*proof, partner_claims & !tile.bit());
             }
@@ -79,7 +84,8 @@ impl Search<'_, '_> {
         // Try keeping every tile, unless the killer has shown which discards are worth a try.
         if held & !fatal != 0 && refutation.covered == 0 {
             if self.draw(seat.next(), drawn, proof)? != us {
-                // The opponents can let any discard pass. The hand that is left lies within the one that they have just beaten.
+                // The opponents can let any discard pass. The hand that is left lies within the one that they have just
+                // beaten.
                 self.include(&mut refutation.proof, proof);
                 refutation.covered = !0;
             } else {
@@ -91,7 +97,7 @@ impl Search<'_, '_> {
                     .into_iter()
                     .fold(unneeded & !fatal, |spare, opponent| spare & !self.players[opponent].claims());
                 if spare != 0 {
-                    self.killers.set(point, Tile::BLANK);
+                    self.killers.set(killer_key, Tile::BLANK);
                     self.discard_as_winner(seat, latest(&self.wall[..drawn], spare), proof);
                     return Ok(us);
                 }
@@ -105,9 +111,11 @@ impl Search<'_, '_> {
         Ok(us.other())
     }
 
-    /// Whether the partner wins on some discard. It does unless an opponent with a lower number wins on that too.
+    /// Whether the partner wins on some discard. A tile that the partner waits for wins, unless an opponent with a
+    /// lower seat number waits for the same tile.
     fn feed_partner(&mut self, discards: &Discards, proof: &mut Proof) -> bool {
-        let (seat, partner) = (discards.seat, discards.seat.partner());
+        let seat = discards.seat;
+        let partner = discards.seat.partner();
         let rivals = seat.side().other().seats().into_iter().filter(|&opponent| opponent < partner);
         let winning =
             rivals.clone().fold(discards.partner_waits, |winning, rival| winning & !self.players[rival].waits());
@@ -116,37 +124,41 @@ impl Search<'_, '_> {
             *proof = self.win_on(partner, tile, discards.drawn);
             proof.add(seat, tile);
             rivals.for_each(|rival| {
-                proof.range(rival).bar_wins(tile.bit(), rival, &self.players[rival], &mut self.order)
+                proof.range(rival).bar_wins(tile.bit(), rival, &self.players[rival], &mut self.history)
             });
         }
         winning != 0
     }
 
-    /// Whether a discard wins that is neither fatal nor covered, or that the partner claims.
+    /// Tries the discards that are not fatal, and that are either not yet covered or among the partner's `claims`.
+    /// Returns whether one of them wins.
     ///
-    /// They take turns under a growing budget, so that one hard loss does not hide an easy win.
+    /// The discards take turns under a growing budget, so that one hard loss does not hide an easy win.
     fn try_the_rest(
         &mut self,
         discards: &Discards,
         claims: u64,
-        refutation: &mut Refutation,
+        refutation: &mut RefutedDiscards,
         proof: &mut Proof,
     ) -> Result<bool, Stopped> {
         let Discards { seat, drawn, hand, held, fatal, .. } = *discards;
-        let (mut left, mut put_off, mut budget) = (held & !fatal, 0, FIRST_TURN);
+        let mut left = held & !fatal;
+        let mut put_off = 0;
+        let mut budget = FIRST_ROUND_NODES;
         loop {
             let open = !refutation.covered | claims;
             (left, put_off) = (left & open, put_off & open);
             if left | put_off == 0 {
                 return Ok(false);
             } else if left == 0 {
-                (left, put_off, budget) = (put_off, 0, budget.saturating_mul(TURN_GROWTH));
+                (left, put_off, budget) = (put_off, 0, budget.saturating_mul(ROUND_GROWTH));
             }
-            let tile = self.order.best(seat, drawn, &hand, left);
+            let tile = self.history.best(seat, drawn, &hand, left);
             let may_pass = refutation.covered & tile.bit() == 0;
             left ^= tile.bit();
 
-            let (last_node, players) = (self.last_node, self.players);
+            let last_node = self.last_node;
+            let players = self.players;
             if left | put_off != 0 {
                 self.last_node = last_node.min(self.nodes().saturating_add(budget));
             }
@@ -165,47 +177,60 @@ impl Search<'_, '_> {
         }
     }
 
-    /// Carries the range of a lost discard back to before it. If it lost though nobody claimed it, the proof may refute others too.
-    fn widen(discards: &Discards, tile: Tile, has_passed: bool, refutation: &mut Refutation, proof: &mut Proof) {
+    /// Converts the seat's range in `proof` from the hands after a losing discard to the hands before it. If the
+    /// discard lost although nobody claimed it (`has_passed`), the proof may refute other discards too, and those are
+    /// marked as covered.
+    fn widen(discards: &Discards, tile: Tile, has_passed: bool, refutation: &mut RefutedDiscards, proof: &mut Proof) {
         let range = proof.range(discards.seat);
         if !has_passed || discards.hand.beyond(&range.within) != 0 {
             return range.before_giving_up(tile, 1);
         }
-        // The range has room for the tile, so any discard leaves a hand within it. That hand is covered if it still has all of
-        // `holds`. So the discard is of a kind that is not in `holds`, or of one that the range now demands an extra copy of.
+        // The range has room for the tile, so any discard leaves a hand within it. That hand is covered if it still has
+        // all of `holds`. So the discard is of a kind that is not in `holds`, or of one that the range now demands an
+        // extra copy of.
         let more = discards.hand.beyond(&range.holds) | !discards.held;
         range.holds = range.holds.plus(more & range.holds.at_least(1) & !refutation.covered);
         refutation.covered |= more;
     }
 
     /// The opponents' proof, once every discard that is not fatal has lost.
-    fn complete(&mut self, discards: &Discards, Refutation { mut proof, covered, taken }: Refutation) -> Proof {
+    fn complete(
+        &mut self,
+        discards: &Discards,
+        RefutedDiscards { mut proof, covered, taken }: RefutedDiscards,
+    ) -> Proof {
         let Discards { seat, drawn, hand, held, fatal, partner_waits, partner_claims, .. } = *discards;
-        let (partner, [low, high]) = (seat.partner(), seat.side().other().seats());
+        let partner = seat.partner();
+        let [low, high] = seat.side().other().seats();
 
-        // The opponents win on a fatal tile, but their proof covers real hands that may not wait for it. If it is covered they
-        // can do without that win, unless the partner would then win on the tile, or claim it. Dropping either of those terms
-        // gives wrong verdicts.
+        // The opponents win on a fatal tile, but their proof covers real hands that may not wait for that tile. If the
+        // tile is covered, the opponents can do without that win, unless the partner would then win on the tile, or
+        // claim it. Dropping either `partner_waits` or `partner_claims` below gives wrong verdicts.
         for tile in Tile::each(held & fatal & (!covered | partner_claims | partner_waits)) {
             let winner = if self.players[low].waits() & tile.bit() != 0 { low } else { high };
             let win = self.win_on(winner, tile, drawn);
             self.include(&mut proof, &win);
         }
 
-        // The partner's other hands must have no new use for a kind that is held, and none at all for one that is not.
-        let (ally, sets) = (proof.range(partner), self.players[partner].sets);
+        // The other hands in the partner's range must have no new win or claim on a kind that the seat holds, and none
+        // at all on a kind that the seat does not hold.
+        let ally = proof.range(partner);
+        let sets = self.players[partner].sets;
         ally.bar_claims(held, &self.players[partner]);
-        ally.bar_wins(held & !partner_waits, partner, &self.players[partner], &mut self.order);
+        ally.bar_wins(held & !partner_waits, partner, &self.players[partner], &mut self.history);
         let unheld = proof.range(seat).within.at_least(1) & !held;
         let useful = proof.range(partner).takes(unheld, sets);
         let range = proof.range(seat);
         range.within = range.within.only(!useful);
 
-        // Another hand in the range may discard a kind that is not held here. If nothing is covered, each kind that was not taken
-        // has a line of its own, for the hands that have fewer of it than this one. So what is left of that hand has to be short
-        // of some such kind. It is, by its size, if this hand has more of them than a legal hand has tiles; or else if this hand
-        // is legal, and the range demands the tiles that were taken. That is the count of a certificate, which needs a next draw.
-        let (taken, spare) = (hand.only(taken), self.players[seat].surplus() - 1);
+        // Another hand in the seat's range may discard a kind that the present hand lacks. If nothing is covered, each
+        // kind that was not taken has a line of its own, for the hands that have fewer of that kind than the present
+        // hand. So after its discard, the other hand has to be short of some such kind. Its size guarantees this in two
+        // cases: the present hand has more tiles of those kinds than a legal hand has tiles; or the present hand is
+        // legal, and the range demands the tiles that were taken. The certificate checker counts in the same way, and
+        // its count needs a next draw.
+        let taken = hand.only(taken);
+        let spare = self.players[seat].surplus() - 1;
         if covered == 0 && unheld != useful && taken.size() > spare {
             if spare == 0 && taken != hand {
                 range.holds = range.holds.union(taken);
@@ -216,7 +241,8 @@ impl Search<'_, '_> {
         proof
     }
 
-    /// The seat discards `tile`, on which nobody wins. Unless it `may_pass`, only a claim counts.
+    /// The seat discards `tile`, on which nobody wins. If `may_pass` is false, only the lines in which the tile is
+    /// claimed are searched.
     #[inline]
     fn try_discard(
         &mut self,
@@ -225,11 +251,12 @@ impl Search<'_, '_> {
         may_pass: bool,
         proof: &mut Proof,
     ) -> Result<Tried, Stopped> {
-        let Discards { seat, drawn, point, .. } = *discards;
+        let Discards { seat, drawn, killer_key, .. } = *discards;
         let before = self.players[seat];
         self.players[seat] = before.without(tile);
-        // The present hands are different tiles of one deck, so at most one has two more copies. A real hand of the winner's that
-        // the proof covers may have two as well, but need not claim. The loser's ranges are narrowed so that none has a new claim.
+        // The present hands are different tiles of one deck, so at most one of them has two more copies of the tile. A
+        // real hand of the winning side that the proof covers may have two as well, but need not claim. The losing
+        // side's ranges are narrowed so that no hand in them has a new claim.
         let (winner, by_claim) = match seat.others().find(|&other| self.players[other].claims() & tile.bit() != 0) {
             Some(claimant) => self.offer(claimant, tile, drawn, may_pass.then_some(seat.next()), proof)?,
             None => (self.draw(seat.next(), drawn, proof)?, false),
@@ -238,18 +265,19 @@ impl Search<'_, '_> {
         if winner != seat.side() {
             return Ok(if by_claim { Tried::Taken } else { Tried::Loses });
         }
-        self.killers.set(point, tile);
-        self.order.count_win(seat, drawn, tile);
+        self.killers.set(killer_key, tile);
+        self.history.count_win(seat, drawn, tile);
         self.discard_as_winner(seat, tile, proof);
         Ok(Tried::Wins)
     }
 
-    /// The winner's `seat` needs the tile that it discards, and no hand of the loser's may have a new use for it.
+    /// Extends `proof` back over a discard by the winning `seat`. The seat has to hold `tile`, and no hand in the
+    /// losing side's ranges may have a new win or claim on it.
     #[inline]
     fn discard_as_winner(&mut self, seat: Seat, tile: Tile, proof: &mut Proof) {
         for loser in seat.side().other().seats() {
             proof.range(loser).bar_claims(tile.bit(), &self.players[loser]);
-            proof.range(loser).bar_wins(tile.bit(), loser, &self.players[loser], &mut self.order);
+            proof.range(loser).bar_wins(tile.bit(), loser, &self.players[loser], &mut self.history);
         }
         proof.add(seat, tile);
     }

@@ -1,26 +1,27 @@
-//! The move that last won at a like point of the game, which is tried first. No verdict depends on it.
+//! The killer heuristic: the move that last won in a similar position is tried first. No verdict depends on this.
 
-use super::player::Player;
+use super::player::SeatState;
 use crate::games::sparrow::rules::{BySeat, Hand, Seat, Tile};
 
-/// The table has this many places for each tile of the wall, so that a short one costs little to set up.
-const PLACES_PER_DRAW: usize = 512;
+/// The table has this many slots for each tile of the wall, so that a short wall costs little to set up.
+const SLOTS_PER_DRAW: usize = 512;
 
-/// Two hashes of a choice. Both have the seat, the draws so far and the sets laid out. The first has the seat's hand too, and the
-/// second only all that it could have kept, which more lines share.
+/// Two hashes of a position in which a seat has a choice. Both cover the seat, the draws so far and the sets laid out.
+/// The first also covers the seat's hand. The second instead covers every tile that the seat could have kept, so more
+/// lines of play share it.
 #[derive(Clone, Copy)]
-pub struct Point([u64; 2]);
+pub struct KillerKey([u64; 2]);
 
-impl Point {
-    /// `seat` has to discard.
+impl KillerKey {
+    /// The key of the position in which `seat` has to discard.
     #[inline]
-    pub fn of_discard(players: &BySeat<Player>, seat: Seat, drawn: usize) -> Self {
+    pub fn of_discard(players: &BySeat<SeatState>, seat: Seat, drawn: usize) -> Self {
         Self::of_offer(players, seat, drawn, Tile::BLANK)
     }
 
-    /// `seat` may claim `tile`.
+    /// The key of the position in which `seat` may claim `tile`.
     #[inline]
-    pub fn of_offer(players: &BySeat<Player>, seat: Seat, drawn: usize, tile: Tile) -> Self {
+    pub fn of_offer(players: &BySeat<SeatState>, seat: Seat, drawn: usize, tile: Tile) -> Self {
         let mix = |word: u64| word.wrapping_mul(0x9e37_79b9_7f4a_7c15);
         let turn = (drawn << 8 | tile.position() << 2 | seat.index()) as u64;
         let turn = players.0.iter().fold(turn, |word, player| word << 2 | u64::from(player.sets));
@@ -29,31 +30,32 @@ impl Point {
     }
 }
 
-/// For each hash, some of its bits and a tile. [`Tile::BLANK`] says that keeping every tile won, or that not claiming did.
+/// A hash table whose slots hold a tag from the hash and the killer tile. [`Tile::BLANK`] says that keeping every tile
+/// won, or that not claiming won.
 pub struct Killers(Vec<(u8, Tile)>);
 
 impl Killers {
     pub fn new(wall_len: usize) -> Self {
-        Self(vec![(0, Tile::BLANK); PLACES_PER_DRAW * (wall_len + 1)])
+        Self(vec![(0, Tile::BLANK); SLOTS_PER_DRAW * (wall_len + 1)])
     }
 
-    /// The place of a hash, and the bits of it that are kept there.
+    /// The index of a hash's slot, and the tag that the slot stores for that hash.
     #[inline]
     fn place(&self, hash: u64) -> (usize, u8) {
         ((((hash >> 32) * self.0.len() as u64) >> 32) as usize, (hash >> 32) as u8)
     }
 
-    /// The tile that was last discarded or claimed for a win at this point, if it is one of `tiles`.
+    /// The tile that was last discarded or claimed for a win under this key, if that tile is one of `tiles`.
     #[inline]
-    pub fn get(&self, point: Point, tiles: u64) -> Option<Tile> {
+    pub fn get(&self, killer_key: KillerKey, tiles: u64) -> Option<Tile> {
         let (place, _) =
-            point.0.into_iter().map(|hash| self.place(hash)).find(|&(place, tag)| self.0[place].0 == tag)?;
+            killer_key.0.into_iter().map(|hash| self.place(hash)).find(|&(place, tag)| self.0[place].0 == tag)?;
         Some(self.0[place].1).filter(|tile| tiles & tile.bit() != 0)
     }
 
     #[inline]
-    pub fn set(&mut self, point: Point, tile: Tile) {
-        for (place, tag) in point.0.map(|hash| self.place(hash)) {
+    pub fn set(&mut self, killer_key: KillerKey, tile: Tile) {
+        for (place, tag) in killer_key.0.map(|hash| self.place(hash)) {
             self.0[place] = (tag, tile);
         }
     }

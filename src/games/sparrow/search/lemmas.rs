@@ -2,22 +2,22 @@
 
 use std::collections::HashMap;
 
-use super::player::Player;
+use super::player::SeatState;
 use super::proof::{Link, Proof};
 use crate::cache::Cache;
 use crate::games::sparrow::certificate::{Claim, Lemma, Positions};
 use crate::games::sparrow::rules::{BySeat, Hand, Seat, Side};
 
-/// One deal's search may note a lemma for each so many bytes of the cache, which is how a user grants it memory. A lemma takes
-/// about eight times as many.
+/// One deal's search may keep one lemma for every this many bytes of the cache, because the cache's size is how a user
+/// grants memory. A lemma itself takes about eight times as many bytes.
 const CACHE_BYTES_PER_LEMMA: usize = 16;
-/// The least and the most lemmas that it may note, whatever the cache's size.
+/// The lower and the upper bound on the number of lemmas allowed, whatever the cache's size.
 const ROOM: (usize, usize) = (4 << 20, 1 << 28);
-/// Marks a link to a union of two others. Any other link is a lemma's number, from 1.
+/// The bit that marks a link as the union of two other links. Any other link is a lemma's number, counted from 1.
 const UNION: Link = 1 << 31;
 
 /// A lemma, with its hands packed.
-struct Note {
+struct PackedLemma {
     seat: Seat,
     drawn: u8,
     sets: [u8; 4],
@@ -28,13 +28,14 @@ struct Note {
 }
 
 /// Every proof that the search of one deal has returned from a draw.
-pub struct Book {
+pub struct LemmaStore {
+    /// The most lemmas that may be kept.
     room: usize,
-    notes: Vec<Note>,
+    notes: Vec<PackedLemma>,
     unions: Vec<[Link; 2]>,
 }
 
-impl Book {
+impl LemmaStore {
     pub fn new(cache: Option<&Cache>) -> Self {
         let room = (cache.map_or(0, Cache::bytes) / CACHE_BYTES_PER_LEMMA).clamp(ROOM.0, ROOM.1);
         Self { room, notes: Vec::new(), unions: Vec::new() }
@@ -44,7 +45,7 @@ impl Book {
         self.notes.len() >= self.room
     }
 
-    /// The lemmas of both links.
+    /// Returns a link to the lemmas of both links.
     pub fn union(&mut self, first: Link, second: Link) -> Link {
         if first == 0 || second == 0 || first == second {
             return first | second;
@@ -53,9 +54,10 @@ impl Book {
         UNION | (self.unions.len() - 1) as Link
     }
 
-    /// Notes the proof of the position in which `seat` is about to draw. That lemma becomes the proof's only hint.
-    pub fn note(&mut self, players: &BySeat<Player>, seat: Seat, drawn: usize, proof: &mut Proof) {
-        self.notes.push(Note {
+    /// Stores `proof` as a lemma about the position in which `seat` is about to draw. The new lemma becomes the proof's
+    /// only hint.
+    pub fn note(&mut self, players: &BySeat<SeatState>, seat: Seat, drawn: usize, proof: &mut Proof) {
+        self.notes.push(PackedLemma {
             seat,
             drawn: drawn as u8,
             sets: players.0.map(|player| player.sets),
@@ -74,9 +76,10 @@ impl Book {
         claim
     }
 
-    /// Adds the lemmas of a link to the claim, each after those that it needs, and returns their places.
+    /// Adds the lemmas of `link` to the claim, each after the lemmas that it needs, and returns their indices there.
     fn copy(&self, link: Link, claim: &mut Claim, places: &mut HashMap<Link, usize>) -> Vec<usize> {
-        let (mut links, mut found) = (vec![link], Vec::new());
+        let mut links = vec![link];
+        let mut found = Vec::new();
         while let Some(link) = links.pop() {
             if link & UNION != 0 {
                 links.extend(self.unions[(link ^ UNION) as usize]);
@@ -97,14 +100,15 @@ impl Book {
     }
 }
 
-impl Note {
+impl PackedLemma {
     fn positions(&self, winner: Side) -> Positions {
         let by_seat = |ours: [[u64; 2]; 2], theirs: [[u64; 2]; 2]| {
             BySeat(Seat::ALL.map(|seat| {
                 Hand::unpack(if seat.side() == winner { ours } else { theirs }[seat.within_side()]).tiles().collect()
             }))
         };
-        let (hands, holds) = (by_seat(self.tiles, self.within), by_seat([[0; 2]; 2], self.holds));
+        let hands = by_seat(self.tiles, self.within);
+        let holds = by_seat([[0; 2]; 2], self.holds);
         Positions { seat: self.seat, drawn: self.drawn.into(), sets: BySeat(self.sets), hands, holds }
     }
 }
@@ -115,7 +119,7 @@ mod tests {
 
     #[test]
     fn a_larger_cache_gives_room_for_more_lemmas() {
-        let rooms = [0, 64, 256].map(|mib| Book::new(Some(&Cache::new(mib << 20).unwrap())).room);
+        let rooms = [0, 64, 256].map(|mib| LemmaStore::new(Some(&Cache::new(mib << 20).unwrap())).room);
         assert_eq!(rooms, [4 << 20, 4 << 20, 16 << 20]);
     }
 }

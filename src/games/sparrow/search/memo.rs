@@ -1,44 +1,45 @@
 //! How the search keeps its proofs in the shared cache.
 //!
-//! A proof holds for whole ranges of hands, so a key has only the rest of what decides the value: each seat's number of sets, the
-//! seat to draw, the winner, and the rest of the wall. All that each seat could have kept goes into it too, to group the proofs
-//! that are likely to apply. The key is a 128-bit hash of that. Many proofs share it, and each is checked against the hands.
-//! Nothing in a key is particular to one case, unless a certificate is being made: a lemma's number means something only to
-//! the search that noted it.
+//! A proof holds for whole ranges of hands, so a key leaves out the hands. It covers everything else that decides the
+//! value: each seat's number of sets, the seat to draw, the winner, and the rest of the wall. It also covers the tiles
+//! that each seat could have kept, to group the proofs that are likely to apply. The key is a 128-bit hash of all this.
+//! Many proofs share a key, and each is checked against the hands. Nothing in a key is particular to one case, unless a
+//! certificate is being made: a lemma's number means something only to the search that stored the lemma.
 //!
-//! The horizon is not in an attacker's key, so that one question's wins serve the next. An entry says which of two things it
-//! proves, with a count of further draws:
+//! The horizon is not in an attacker's key, so that one question's wins serve the next. An entry says which of two
+//! things it proves, with a count of further draws:
 //!
 //! - **A win** within that many draws. It settles a question if the winner is the defender, since the attacker then
 //!   never wins, or if those draws end within the horizon.
-//! - **Survival** for that many. It settles a question if the survivor is the defender and the horizon is no further.
+//! - **Survival** for that many draws. It settles a question if the survivor is the defender and the horizon is no
+//!   further.
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
 
-use super::marks::marks;
-use super::player::Player;
+use super::player::SeatState;
 use super::proof::{PAST_HORIZON, Proof, Question};
 use super::range::Range;
+use super::signature::signature;
 use crate::cache::{Lease, Payload};
 use crate::game_core::{Context, Effort};
 use crate::games::sparrow::rules::{BySeat, Hand, Seat, Side, Tile};
 
 /// A deal uses the cache only after this many nodes. Most need fewer, and would spend more on keys than on the search.
 const WARM_UP_NODES: u64 = 400;
-/// A position with fewer draws left is searched sooner than it is looked up.
+/// A position with fewer draws left than this is quicker to search than to look up.
 const MIN_DRAWS_LEFT: usize = 4;
-/// A proof that took fewer nodes is not worth an entry.
+/// A proof that took fewer nodes than this is not worth an entry.
 const MIN_COST: u64 = 2;
 
-/// One deal's way into the cache.
+/// One deal's access to the shared cache.
 pub struct Memo<'a> {
     lease: Option<Lease<'a>>,
     wall: &'a [Tile],
     is_proving: bool,
-    /// The hash of the wall from each tile on. It is empty until the cache is first used.
+    /// For each number of draws, the hash of the rest of the wall. The list is empty until the cache is first used.
     rests: Vec<u128>,
     /// The node count from which the cache is used.
     from_node: u64,
@@ -52,7 +53,8 @@ pub struct Keys {
 }
 
 impl Keys {
-    /// A defender's proofs are mostly of survival, and of no use past their horizon, so each horizon has its own.
+    /// The key of the proofs that `winner` wins. A defender's proofs are mostly of survival, and of no use past their
+    /// horizon, so a defender's key includes the horizon.
     #[inline]
     fn of(&self, winner: Side, question: Question) -> u128 {
         let horizon = if winner == question.attacker { 0 } else { question.horizon };
@@ -83,7 +85,7 @@ impl<'a> Memo<'a> {
 
     /// The keys of the position in which `seat` is about to draw.
     #[inline]
-    pub fn keys(&mut self, players: &BySeat<Player>, seat: Seat, drawn: usize, effort: &Effort) -> Keys {
+    pub fn keys(&mut self, players: &BySeat<SeatState>, seat: Seat, drawn: usize, effort: &Effort) -> Keys {
         if self.rests.is_empty() {
             self.hash_wall();
         }
@@ -100,7 +102,7 @@ impl<'a> Memo<'a> {
     pub fn recall(
         &mut self,
         keys: &Keys,
-        players: &BySeat<Player>,
+        players: &BySeat<SeatState>,
         question: Question,
         proof: &mut Proof,
         effort: &mut Effort,
@@ -109,21 +111,24 @@ impl<'a> Memo<'a> {
         let lease = self.lease.as_mut()?;
         let left = question.horizon - keys.drawn;
         for winner in [question.attacker.other(), question.attacker] {
-            let (ours, theirs) = (winner.seats().map(|seat| &players[seat].hand), winner.other().seats());
+            let ours = winner.seats().map(|seat| &players[seat].hand);
+            let theirs = winner.other().seats();
             let applies = |payload: &Payload| {
-                let ([.., lemma], hand) =
-                    (*payload, |place: usize| Hand::unpack([payload[2 * place], payload[2 * place + 1]]));
-                let (further, is_win, defends) = ((lemma >> 32) as u8, lemma >> 40 == 1, winner != question.attacker);
+                let [.., lemma] = *payload;
+                let hand = |place: usize| Hand::unpack([payload[2 * place], payload[2 * place + 1]]);
+                let further = (lemma >> 32) as u8;
+                let is_win = lemma >> 40 == 1;
+                let defends = winner != question.attacker;
                 let settles = if is_win { defends || further <= left } else { defends && further >= left };
-                let (tiles, ranges) =
-                    ([hand(0), hand(1)], [Range::new(hand(2), hand(4)), Range::new(hand(3), hand(5))]);
+                let tiles = [hand(0), hand(1)];
+                let ranges = [Range::new(hand(2), hand(4)), Range::new(hand(3), hand(5))];
                 let covers = |place: usize| {
                     tiles[place].beyond(ours[place]) == 0 && ranges[place].covers(&players[theirs[place]])
                 };
                 let draws = if is_win { keys.drawn + further } else { PAST_HORIZON };
                 (settles && covers(0) && covers(1)).then_some(Proof { tiles, ranges, draws, hints: lemma as u32 })
             };
-            let present = || marks(players, winner, ours, theirs.map(|seat| &players[seat].hand));
+            let present = || signature(players, winner, ours, theirs.map(|seat| &players[seat].hand));
             if let Some(found) = lease.find(keys.of(winner, question), present, applies) {
                 (*proof, effort.hits) = (found, effort.hits + 1);
                 return Some(winner);
@@ -137,7 +142,7 @@ impl<'a> Memo<'a> {
     pub fn record(
         &mut self,
         keys: &Keys,
-        players: &BySeat<Player>,
+        players: &BySeat<SeatState>,
         question: Question,
         winner: Side,
         proof: &Proof,
@@ -154,7 +159,7 @@ impl<'a> Memo<'a> {
         payload[12] = u64::from(proof.hints) | u64::from(further) << 32 | u64::from(is_win) << 40;
         lease.put(
             keys.of(winner, question),
-            marks(players, winner, proof.tiles.each_ref(), within.each_ref()),
+            signature(players, winner, proof.tiles.each_ref(), within.each_ref()),
             payload,
         );
         effort.stores += 1;

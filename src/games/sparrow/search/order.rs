@@ -1,27 +1,29 @@
-//! The order of the discards that follow the [killer](super::killers). No verdict depends on it.
+//! The history heuristic, which orders the discards that are tried after the [killer](super::killers). No verdict
+//! depends on it.
 
 use crate::games::sparrow::rules::{BySeat, Hand, Seat, Tile};
 
-/// A count for each kind, by its position.
-type Counts = [u32; 40];
+/// A count for each kind, indexed by [`Tile::position`].
+type CountByKind = [u32; 40];
 
 /// What the search has learnt about the tiles.
-pub struct Order {
+pub struct MoveHistory {
     /// How often a win has needed a seat's first, second, third or fourth copy of a kind.
-    needs: BySeat<[Counts; 4]>,
+    needs: BySeat<[CountByKind; 4]>,
     /// How often a seat's range has had to leave a kind out.
-    blames: BySeat<Counts>,
+    blames: BySeat<CountByKind>,
     /// How often a seat has won by discarding a kind, after each number of draws.
-    wins: Vec<BySeat<Counts>>,
+    wins: Vec<BySeat<CountByKind>>,
 }
 
-impl Order {
+impl MoveHistory {
     pub fn new(wall_len: usize) -> Self {
         let none = BySeat([[0; 40]; 4]);
         Self { needs: BySeat([none.0; 4]), blames: none, wins: vec![none; wall_len + 1] }
     }
 
-    /// The most promising of `tiles` to discard from `hand`: its seat has seldom had a use for it, and it has often won here.
+    /// The most promising of `tiles` to discard from `hand`: one that the seat has seldom needed, and whose discard has
+    /// often won after this many draws.
     #[inline]
     pub fn best(&self, seat: Seat, drawn: usize, hand: &Hand, tiles: u64) -> Tile {
         let cost = |tile: &Tile| {
@@ -34,13 +36,13 @@ impl Order {
         Tile::each(tiles).min_by_key(cost).unwrap_or(Tile::BLANK)
     }
 
-    /// Discarding `tile` has won.
+    /// Records that discarding `tile` has won.
     #[inline]
     pub fn count_win(&mut self, seat: Seat, drawn: usize, tile: Tile) {
         count(&mut self.wins[drawn][seat], tile);
     }
 
-    /// `seat` has needed these tiles for a win.
+    /// Records that `seat` has needed these tiles for a win.
     #[inline]
     pub fn count_needs(&mut self, seat: Seat, tiles: &Hand) {
         for (counts, copy) in self.needs[seat].iter_mut().zip(1..) {
@@ -48,7 +50,8 @@ impl Order {
         }
     }
 
-    /// The one of `tiles` that a range should leave out. Taking the same one each time keeps the ranges alike, and so wide.
+    /// Chooses which of `tiles` a range should leave out. Choosing the same kind each time keeps the ranges alike, so
+    /// their intersections stay wide.
     #[inline]
     pub fn blame(&mut self, seat: Seat, tiles: u64) -> Tile {
         let blames = &mut self.blames[seat];
@@ -59,12 +62,12 @@ impl Order {
 }
 
 #[inline]
-fn count(counts: &mut Counts, tile: Tile) {
+fn count(counts: &mut CountByKind, tile: Tile) {
     counts[tile.position()] = counts[tile.position()].saturating_add(1);
 }
 
-/// The one of `tiles` that left the wall last. As a spare tile it has to be held for the shortest time, so a proof needs
-/// the fewest tiles before that.
+/// The one of `tiles` that left the wall last. That tile has to be held for the shortest time before it is discarded,
+/// so the proof demands the fewest tiles of the earlier positions.
 #[inline]
 pub fn latest(drawn: &[Tile], tiles: u64) -> Tile {
     drawn.iter().copied().rfind(|tile| tiles & tile.bit() != 0).unwrap_or(Tile::lowest(tiles))

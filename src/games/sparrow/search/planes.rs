@@ -1,17 +1,19 @@
-//! A hand in two words, as the table of waits sees it.
+//! A hand as two bit planes, which is the form that indexes the table of waits.
 
 use crate::games::sparrow::rules::Hand;
 
 /// Up to three tiles of each kind, as the two bits of each count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Planes {
+    /// The kinds whose count is 1 or 3.
     pub odd: u64,
+    /// The kinds whose count is 2 or 3.
     pub two: u64,
 }
 
 /// In each method `kind` is a mask of one kind.
 impl Planes {
-    /// It takes four of a kind for three.
+    /// Converts a hand. Four of a kind count as three.
     #[inline]
     pub fn of(hand: &Hand) -> Self {
         Self { odd: hand.at_least(1) ^ hand.at_least(2) ^ hand.at_least(3), two: hand.at_least(2) }
@@ -38,19 +40,19 @@ impl Planes {
         self.odd & self.two
     }
 
-    /// With one more, unless it has three.
+    /// Adds one tile of `kind`, unless the hand has three already.
     #[inline]
     pub fn plus(self, kind: u64) -> Self {
         Self { odd: self.odd ^ kind & !self.triples(), two: self.two | self.odd & kind }
     }
 
-    /// With one less of a kind that it has one to three of.
+    /// Removes one tile of `kind`. The hand must have one to three.
     #[inline]
     pub fn minus(self, kind: u64) -> Self {
         Self { odd: self.odd ^ kind, two: self.two ^ kind & !self.odd }
     }
 
-    /// With two less of a kind that it has two or three of.
+    /// Removes two tiles of `kind`. The hand must have two or three.
     #[inline]
     pub fn minus_two(self, kind: u64) -> Self {
         Self { two: self.two ^ kind, ..self }
@@ -64,7 +66,8 @@ mod tests {
     /// Each count of one kind, beside a kind that has to stay as it is.
     #[test]
     fn each_step_agrees_with_a_hand() {
-        let (kind, other) = (1 << 5, 1 << 6);
+        let kind = 1 << 5;
+        let other = 1 << 6;
         for (count, others) in (0..=4).flat_map(|count| (0..=3).map(move |others| (count, others))) {
             let hand =
                 [kind; 4][..count].iter().chain(&[other; 3][..others]).fold(Hand::EMPTY, |hand, &kind| hand.plus(kind));

@@ -8,22 +8,22 @@ const UNKNOWN: u64 = !0;
 
 /// One seat's concealed tiles.
 #[derive(Clone, Copy)]
-pub struct Player {
+pub struct SeatState {
     pub hand: Hand,
-    /// The hand with all that it has discarded in this line of play.
+    /// The hand, plus every tile that the seat has discarded in this line of play.
     pub could_hold: Hand,
     /// Sets still to be made: three, less those laid out.
     pub sets: u8,
     waits: u64,
 }
 
-impl Player {
+impl SeatState {
     #[inline]
     pub fn new(hand: Hand, sets: u8) -> Self {
         Self { hand, could_hold: hand, sets, waits: UNKNOWN }
     }
 
-    /// The kinds that it wins on.
+    /// The kinds that the seat wins on.
     #[inline]
     pub fn waits(&mut self) -> u64 {
         if self.waits == UNKNOWN {
@@ -32,19 +32,19 @@ impl Player {
         self.waits
     }
 
-    /// The kinds that it may claim. A legal hand with no set to make is one tile, and can claim nothing.
+    /// The kinds that the seat may claim. A legal hand with no set to make is one tile, and can claim nothing.
     #[inline]
     pub fn claims(&self) -> u64 {
         if self.sets > 0 { self.hand.at_least(2) } else { 0 }
     }
 
-    /// How many more tiles it has than a legal hand does between turns.
+    /// How many more tiles the seat has than a legal hand has between turns.
     #[inline]
     pub fn surplus(&self) -> u32 {
         self.hand.size() - 3 * u32::from(self.sets) - 1
     }
 
-    /// After a draw.
+    /// The state after drawing `tile`.
     #[inline]
     pub fn with(&self, tile: Tile) -> Self {
         Self {
@@ -55,13 +55,13 @@ impl Player {
         }
     }
 
-    /// After a discard. Fewer tiles cannot have more waits.
+    /// The state after discarding `tile`. Fewer tiles cannot have more waits, so a hand without waits stays so.
     #[inline]
     pub fn without(&self, tile: Tile) -> Self {
         Self { hand: self.hand.minus(tile.bit()), waits: if self.waits == 0 { 0 } else { UNKNOWN }, ..*self }
     }
 
-    /// After laying out two or three `copies` of a tile.
+    /// The state after laying out two or three `copies` of `tile`.
     #[inline]
     pub fn laying_out(&self, tile: Tile, copies: usize) -> Self {
         let less = |hand: Hand| if copies == 2 { hand.minus_two(tile.bit()) } else { hand.minus_three(tile.bit()) };

@@ -15,14 +15,14 @@ pub struct Question {
 pub enum Reply {
     /// This side can force a win: the attacker within the horizon, or the defender somewhere on the wall.
     Wins(Side),
-    /// The attacker cannot, within the horizon.
+    /// The attacker cannot force a win within the horizon.
     Holds,
 }
 
-/// The `draws` of a defender's strategy that holds only because the horizon ends the game.
+/// The value of [`Proof::draws`] for a defender's strategy that holds only because the horizon ends the game.
 pub const PAST_HORIZON: u8 = u8::MAX;
 
-/// A set of lemmas in a [`Book`](super::lemmas::Book). 0 is the empty one.
+/// A reference to a set of lemmas in a [`LemmaStore`](super::lemmas::LemmaStore). 0 is the empty set.
 pub type Link = u32;
 
 /// The positions that one side's strategy wins.
@@ -30,11 +30,11 @@ pub type Link = u32;
 pub struct Proof {
     /// The tiles that each of the winner's two seats has to hold.
     pub tiles: [Hand; 2],
-    /// The hands that each of the loser's may have.
+    /// The hands that each of the loser's two seats may have.
     pub ranges: [Range; 2],
-    /// The most tiles that have left the wall when it wins, or [`PAST_HORIZON`].
+    /// The most tiles that have left the wall when the strategy wins, or [`PAST_HORIZON`].
     pub draws: u8,
-    /// The lemmas that it relies on, if a certificate is being made.
+    /// The lemmas that the proof relies on, if a certificate is being made.
     pub hints: Link,
 }
 
@@ -42,19 +42,19 @@ impl Proof {
     /// No conditions at all.
     pub const NOTHING: Self = Self { tiles: [Hand::EMPTY; 2], ranges: [Range::ALL; 2], draws: 0, hints: 0 };
 
-    /// The tiles that `seat`, one of the winner's, has to hold.
+    /// The tiles that `seat`, which is on the winning side, has to hold.
     #[inline]
     pub fn of(&mut self, seat: Seat) -> &mut Hand {
         &mut self.tiles[seat.within_side()]
     }
 
-    /// The range of `seat`, one of the loser's.
+    /// The range of `seat`, which is on the losing side.
     #[inline]
     pub fn range(&mut self, seat: Seat) -> &mut Range {
         &mut self.ranges[seat.within_side()]
     }
 
-    /// `seat` needs one more such tile.
+    /// Requires the winning `seat` to hold one more copy of `tile`.
     #[inline]
     pub fn add(&mut self, seat: Seat, tile: Tile) {
         *self.of(seat) = self.of(seat).plus(tile.bit());

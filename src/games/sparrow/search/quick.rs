@@ -1,21 +1,24 @@
 //! The search for easy questions, which are nearly all of those on a short wall.
 //!
-//! It has the rules of [`discard`](super::discard) without ranges or the cache, so a node costs a fraction as
-//! much. A result covers the loser's hands that lie within the present ones. It gives up on a question that proves hard.
+//! This search has the rules of [`discard`](super::discard) without ranges or the cache, so a node costs a fraction as
+//! much. A result covers the loser's hands that lie within the present ones. The search gives up on a question that
+//! turns out to be hard.
 
 use super::order::latest;
 use super::waits::waits;
-use super::{Position, Question, Reply};
+use super::{Question, Reply, SearchRoot};
 use crate::game_core::{Context, NODES_PER_CHECK};
 use crate::games::sparrow::rules::{BySeat, Hand, Seat, Side, Tile};
 
 /// Who wins, and for each of the winner's seats the kinds of which it could do without one tile, all at once.
 ///
-/// Each seat has a word. The bits that are no kinds say who wins, and whether the win is real and not the horizon's.
+/// Each of the winner's seats has a 64-bit mask of kinds. Two bits stand for no kind and serve as flags: bit 0 is the
+/// winning side, and bit 64 is [`Self::REAL`].
 #[derive(Clone, Copy)]
-struct Outcome(u128);
+struct QuickProof(u128);
 
-impl Outcome {
+impl QuickProof {
+    /// Set if a hand is completed, and clear if the defender wins only by reaching the horizon.
     const REAL: u128 = 1 << 64;
 
     /// A win that needs no tiles.
@@ -34,45 +37,45 @@ impl Outcome {
         (self.0 >> (64 * seat.within_side())) as u64
     }
 
-    /// `seat` has none of these kinds to spare.
+    /// Records that `seat` has none of these kinds to spare.
     #[inline]
     fn needing(self, seat: Seat, kinds: u64) -> Self {
         Self(self.0 & !(u128::from(kinds) << (64 * seat.within_side())))
     }
 
-    /// The same winner's answer to either of two choices.
+    /// Combines the same winner's answers to two choices of the loser. A kind is spare only if it is spare in both.
     #[inline]
     fn and(self, other: Self) -> Self {
         Self(self.0 & other.0)
     }
 }
 
-/// One easy question.
+/// The search of one easy question.
 pub struct Quick<'a, 'c> {
     hands: BySeat<Hand>,
     sets: BySeat<u8>,
-    /// How often each seat has kept every tile.
+    /// How often each seat has kept every tile, which is how many tiles its hand has beyond the legal size.
     extra: BySeat<u8>,
-    /// The waits of each seat but one that has to discard.
+    /// The waits of each seat. The entry of a seat that has to discard is out of date.
     waits: BySeat<u64>,
     /// The wall up to the horizon.
     wall: &'a [Tile],
-    at_horizon: Outcome,
-    /// The discard that last won for each seat, after each draw. Draws that are far apart share a place.
+    at_horizon: QuickProof,
+    /// The discard that last won for each seat, indexed by the number of draws modulo 8.
     killers: [BySeat<Tile>; 8],
     context: &'a mut Context<'c>,
-    /// The nodes until it next looks at its limits, which the context has counted in advance. At 0 it has given up, and every
-    /// result is thrown away.
+    /// The nodes left until the search next checks its limits. The context has counted them in advance. At 0 the search
+    /// has given up, and every result is thrown away.
     until_check: u64,
-    /// The context's count of nodes at which it gives up.
+    /// The context's node count at which the search gives up.
     last_node: u64,
 }
 
 impl<'a, 'c> Quick<'a, 'c> {
-    /// The answer, or `None` if that takes more than `budget` nodes or the context ends the search.
+    /// The answer to `question`, or `None` if the search needs more than `budget` nodes or the context ends it.
     #[inline(never)]
     pub fn answer(
-        start: &Position,
+        start: &SearchRoot,
         waits: &BySeat<u64>,
         wall: &'a [Tile],
         question: Question,
@@ -85,7 +88,7 @@ impl<'a, 'c> Quick<'a, 'c> {
             extra: BySeat([0; 4]),
             waits: *waits,
             wall: &wall[..usize::from(question.horizon)],
-            at_horizon: Outcome(Outcome::of(question.attacker.other()).0 & !Outcome::REAL),
+            at_horizon: QuickProof(QuickProof::of(question.attacker.other()).0 & !QuickProof::REAL),
             killers: [BySeat([Tile::BLANK; 4]); 8],
             until_check: NODES_PER_CHECK - context.effort.nodes % NODES_PER_CHECK,
             last_node: context.effort.nodes.saturating_add(budget),
@@ -95,7 +98,7 @@ impl<'a, 'c> Quick<'a, 'c> {
         let outcome = quick.draw(start.seat, 0);
         let winner = if outcome.is_for(Seat::FIRST) { Side::Alice } else { Side::Bob };
         quick.context.effort.nodes -= quick.until_check;
-        (quick.until_check > 0).then_some(if outcome.0 & Outcome::REAL == 0 {
+        (quick.until_check > 0).then_some(if outcome.0 & QuickProof::REAL == 0 {
             Reply::Holds
         } else {
             Reply::Wins(winner)
@@ -122,7 +125,7 @@ impl<'a, 'c> Quick<'a, 'c> {
         self.until_check == 0
     }
 
-    /// A hand is never complete, so if it has a pair it has a set to make.
+    /// The kinds that `seat` may claim. A hand is never complete, so a hand with a pair still has a set to make.
     #[inline]
     fn claims(&self, seat: Seat) -> u64 {
         self.hands[seat].at_least(2)
@@ -130,14 +133,15 @@ impl<'a, 'c> Quick<'a, 'c> {
 
     /// `seat` wins on `tile`. A hand of legal size has nothing to spare.
     #[inline(always)]
-    fn win_on(&self, seat: Seat, tile: Tile) -> Outcome {
-        let (hand, sets) = (&self.hands[seat], self.sets[seat]);
+    fn win_on(&self, seat: Seat, tile: Tile) -> QuickProof {
+        let hand = &self.hands[seat];
+        let sets = self.sets[seat];
         let spare = if self.extra[seat] == 0 { 0 } else { hand.left_over(sets, tile).at_least(1) };
-        Outcome::of(seat.side()).needing(seat, hand.at_least(1) & !spare)
+        QuickProof::of(seat.side()).needing(seat, hand.at_least(1) & !spare)
     }
 
     #[inline(always)]
-    fn draw(&mut self, seat: Seat, drawn: usize) -> Outcome {
+    fn draw(&mut self, seat: Seat, drawn: usize) -> QuickProof {
         let Some(&tile) = self.wall.get(drawn) else { return self.at_horizon };
         if self.waits[seat] & tile.bit() != 0 {
             return self.win_on(seat, tile);
@@ -149,9 +153,10 @@ impl<'a, 'c> Quick<'a, 'c> {
         outcome
     }
 
-    /// Each seat has its own copy of the code, in which the places of all four are constants.
+    /// `seat` has to discard. Each seat has its own copy of the code, in which the indices of all four seats are
+    /// constants.
     #[inline(always)]
-    fn discard(&mut self, seat: Seat, drawn: usize) -> Outcome {
+    fn discard(&mut self, seat: Seat, drawn: usize) -> QuickProof {
         match seat.index() {
             0 => self.discard_as::<0>(drawn),
             1 => self.discard_as::<1>(drawn),
@@ -160,13 +165,16 @@ impl<'a, 'c> Quick<'a, 'c> {
         }
     }
 
-    fn discard_as<const SEAT: usize>(&mut self, drawn: usize) -> Outcome {
+    fn discard_as<const SEAT: usize>(&mut self, drawn: usize) -> QuickProof {
         let seat = Seat::ALL[SEAT];
         if self.is_spent() {
-            return Outcome::of(seat.side());
+            return QuickProof::of(seat.side());
         }
-        let (held, partner, [low, high]) = (self.hands[seat].at_least(1), seat.partner(), seat.side().other().seats());
-        let (fatal, feeds) = (held & (self.waits[low] | self.waits[high]), held & self.waits[partner]);
+        let held = self.hands[seat].at_least(1);
+        let partner = seat.partner();
+        let [low, high] = seat.side().other().seats();
+        let fatal = held & (self.waits[low] | self.waits[high]);
+        let feeds = held & self.waits[partner];
         if feeds != 0 {
             let rivals = [low, high].map(|rival| if rival < partner { self.waits[rival] } else { 0 });
             let winning = feeds & !rivals[0] & !rivals[1];
@@ -175,8 +183,12 @@ impl<'a, 'c> Quick<'a, 'c> {
                 return self.win_on(partner, tile).needing(seat, tile.bit() & !self.hands[seat].at_least(2));
             }
         }
-        let (claimed, mut lost) = (held & self.claims(partner), Outcome::of(low.side()));
-        let (mut left, mut spare, mut is_covered, mut kept) = (held & !fatal, 0, false, lost);
+        let claimed = held & self.claims(partner);
+        let mut lost = QuickProof::of(low.side());
+        let mut left = held & !fatal;
+        let mut spare = 0;
+        let mut is_covered = false;
+        let mut kept = lost;
         if left != 0 {
             if drawn < self.wall.len() {
                 self.waits[seat] = waits(&self.hands[seat], self.sets[seat]);
@@ -197,7 +209,8 @@ impl<'a, 'c> Quick<'a, 'c> {
         while left != 0 {
             let tile = self.most_promising(seat, drawn, left, spare);
             left ^= tile.bit();
-            // Keeping every tile has shown what follows if a spare one passes, or if it lost, any.
+            // Keeping every tile has already shown what follows if nobody claims the discard: for a spare tile if
+            // keeping won, and for any tile if keeping lost.
             let passed = (is_covered || spare & tile.bit() != 0)
                 .then(|| if is_covered { lost } else { kept.needing(seat, tile.bit()) });
             let outcome = self.try_discard(seat, tile, drawn, passed);
@@ -207,13 +220,15 @@ impl<'a, 'c> Quick<'a, 'c> {
             }
             lost = lost.and(outcome);
         }
-        // The opponents need their win on a fatal tile unless they can let it pass, and the partner has no use for it.
+        // The opponents need their win on a fatal tile, unless they can let the tile pass and the partner can neither
+        // win on it nor claim it.
         Tile::each(if is_covered { fatal & (claimed | feeds) } else { fatal }).fold(lost, |lost, tile| {
             lost.and(self.win_on(if self.waits[low] & tile.bit() != 0 { low } else { high }, tile))
         })
     }
 
-    /// Of `tiles`: the one that last won here, a `spare` one, one with no neighbour, or one that completes no set.
+    /// Picks the discard to try next from `tiles`. It prefers the killer, then a `spare` tile, then a tile with no
+    /// neighbour, then a tile that completes no set.
     #[inline(always)]
     fn most_promising(&self, seat: Seat, drawn: usize, tiles: u64, spare: u64) -> Tile {
         let hand = &self.hands[seat];
@@ -223,9 +238,10 @@ impl<'a, 'c> Quick<'a, 'c> {
         )
     }
 
-    /// `seat` discards `tile`, on which nobody wins. What follows if it is not claimed may be known already.
+    /// `seat` discards `tile`, on which nobody wins. `passed` is the result if nobody claims the tile, where that
+    /// result is known already.
     #[inline(always)]
-    fn try_discard(&mut self, seat: Seat, tile: Tile, drawn: usize, passed: Option<Outcome>) -> Outcome {
+    fn try_discard(&mut self, seat: Seat, tile: Tile, drawn: usize, passed: Option<QuickProof>) -> QuickProof {
         let before = self.hands[seat];
         self.hands[seat] = before.minus(tile.bit());
         self.waits[seat] = waits(&self.hands[seat], self.sets[seat]);
@@ -244,9 +260,9 @@ impl<'a, 'c> Quick<'a, 'c> {
         outcome
     }
 
-    /// `seat` has `lost` unless it claims `tile`.
+    /// `seat` tries to claim `tile`. `lost` is the result if it lets the tile pass, which is a loss for its side.
     #[inline(always)]
-    fn claim(&mut self, seat: Seat, tile: Tile, drawn: usize, lost: Outcome) -> Outcome {
+    fn claim(&mut self, seat: Seat, tile: Tile, drawn: usize, lost: QuickProof) -> QuickProof {
         let before = (self.hands[seat], self.waits[seat]);
         self.sets[seat] -= 1;
         self.hands[seat] = before.0.minus_two(tile.bit());

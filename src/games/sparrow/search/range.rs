@@ -1,18 +1,18 @@
 //! The hands of one losing seat that a proof covers.
 //!
-//! The same refutation beats most choices of useless discards. A range says so once, where a proof about the present hand
-//! alone would have to be found again for each choice. It starts as all that the seat could have kept, and is narrowed on the
-//! way back up the tree, until it allows no win and no claim that the proof did not examine.
+//! The same refutation beats most choices of useless discards. A range says so once, where a proof about the present
+//! hand alone would have to be found again for each choice. A range starts as all that the seat could have kept. It is
+//! narrowed on the way back up the tree, until it allows no win and no claim that the proof did not examine.
 
-use super::order::Order;
-use super::player::Player;
+use super::order::MoveHistory;
+use super::player::SeatState;
 use super::waits::waits;
 use crate::games::sparrow::rules::{Hand, Seat, Tile};
 
 /// Every hand of legal size that lies `within` one hand and `holds` another.
 ///
-/// It always covers each legal hand within the seat's present one. So that lies `within`, and has all of `holds`, which is empty
-/// while the present hand has spare tiles.
+/// A range always covers each legal hand within the seat's present hand. So the present hand lies inside `within` and
+/// has all of `holds`, and `holds` is empty while the present hand has spare tiles.
 #[derive(Clone, Copy, Debug)]
 pub struct Range {
     pub within: Hand,
@@ -30,14 +30,14 @@ impl Range {
         Self { within, holds, waits: !0 }
     }
 
-    /// Whether it has each legal hand within the `present` one.
+    /// Whether the range contains each legal hand within the `present` one.
     #[inline(always)]
-    pub fn covers(&self, present: &Player) -> bool {
+    pub fn covers(&self, present: &SeatState) -> bool {
         present.hand.beyond(&self.within) | self.holds.beyond(&present.hand) == 0
             && (self.holds.at_least(1) == 0 || present.surplus() == 0)
     }
 
-    /// The hands that are in both.
+    /// The intersection of two ranges.
     #[inline]
     pub fn meet(&self, other: &Self) -> Self {
         Self {
@@ -47,7 +47,7 @@ impl Range {
         }
     }
 
-    /// Hands that come into this range by giving up `copies` of a tile.
+    /// Steps back over a discard or a claim: the range becomes the hands that enter it by giving up `copies` of `tile`.
     #[inline]
     pub fn before_giving_up(&mut self, tile: Tile, copies: usize) {
         for _ in 0..copies {
@@ -55,30 +55,32 @@ impl Range {
         }
     }
 
-    /// Hands that come into this range by drawing a tile.
+    /// Steps back over a draw: the range becomes the hands that enter it by drawing `tile`.
     #[inline]
     pub fn before_drawing(&mut self, tile: Tile) {
         (self.within, self.holds) = (self.within.minus(tile.bit()), self.holds.minus(tile.bit()));
     }
 
-    /// Leaves out the hands that win on any of `kinds`, as the `present` one does not.
+    /// Leaves out the hands that win on any of `kinds`. The `present` hand must not win on any of them.
     ///
-    /// Such a win needs a tile that the present hand lacks, so dropping one of those from `within` keeps the present hand in.
+    /// Such a win needs a tile that the present hand lacks, so dropping one of those from `within` keeps the present
+    /// hand in.
     #[inline]
-    pub fn bar_wins(&mut self, kinds: u64, seat: Seat, present: &Player, order: &mut Order) {
+    pub fn bar_wins(&mut self, kinds: u64, seat: Seat, present: &SeatState, history: &mut MoveHistory) {
         while self.waits & kinds != 0 && self.within != present.hand {
             self.waits = waits(&self.within, present.sets);
             if self.waits & kinds != 0 {
                 let part = self.within.winning_part(present.sets, Tile::lowest(self.waits & kinds));
-                let blamed = order.blame(seat, part.beyond(&present.hand)).bit();
+                let blamed = history.blame(seat, part.beyond(&present.hand)).bit();
                 self.within = self.within.cut(blamed, part.minus(blamed));
             }
         }
     }
 
-    /// Leaves out the hands with a Pong or a Kong of `kinds` that the `present` one lacks. One copy claims nothing.
+    /// Leaves out the hands that could make a Pong or a Kong of one of `kinds` which the `present` hand cannot make. A
+    /// single copy may always stay, since it allows no claim.
     #[inline]
-    pub fn bar_claims(&mut self, kinds: u64, present: &Player) {
+    pub fn bar_claims(&mut self, kinds: u64, present: &SeatState) {
         if present.sets > 0 {
             self.within = self.within.cut(kinds, present.hand.union(Hand::EMPTY.plus(kinds)));
         }

@@ -2,7 +2,7 @@
 
 use super::proof::{Question, Reply};
 use super::quick::Quick;
-use super::tree::{Position, Search};
+use super::tree::{Search, SearchRoot};
 use super::waits::waits;
 use super::{alone, bound};
 use crate::game_core::{Context, Method, Stopped, Verdict};
@@ -13,18 +13,28 @@ use crate::games::sparrow::rules::{BySeat, Deal, Side, Table, Tile};
 const FIRST_HORIZON: usize = 4;
 /// Once a horizon has taken this many nodes, the next is several draws further and not one.
 const STRIDE: (u64, usize) = (1000, 4);
-/// The nodes that the quick search gets for a question, on a short wall and on a longer one. On a longer one the full search
-/// often has to follow, and then repeats that work.
+/// The nodes that the quick search gets for a question, on a short wall and on a longer one. The second budget is small
+/// because on a longer wall the full search often has to follow, and then repeats the quick search's work.
 const QUICK_BUDGET: (u64, u64) = (200_000, 2000);
 const SHORT_WALL: usize = 12;
 /// A question that takes the full search more nodes than this is hard.
 const FIRST_BUDGET: u64 = 30_000;
 /// How many draws past a hard question's horizon to look.
 const LOOKS: [u8; 4] = [2, 4, 8, 16];
-/// A look gets the question's budget divided by this.
+/// A look past the horizon gets the hard question's budget divided by this.
 const LOOK_DIVISOR: u64 = 8;
 
 const SIDES: [Side; 2] = [Side::Alice, Side::Bob];
+
+/// What the quick search finds out about one horizon.
+enum QuickAnswer {
+    /// This side can force a win.
+    Wins(Side),
+    /// Neither side can force a win within the horizon.
+    NoWinYet,
+    /// The quick search gave up.
+    TooHard,
+}
 
 /// The verdict of a deal under best play, or [`Verdict::Unknown`] if the context ends the search.
 #[inline]
@@ -41,70 +51,78 @@ pub fn verdict_of(winner: Option<Side>) -> Verdict {
     winner.map_or(Verdict::Tie, Side::verdict)
 }
 
-/// [`winner`] of a deal, with its first round written out for a short wall. The bound alone settles most shuffled deals, and
-/// this keeps all other work, even the set-up of the quick search, behind it.
+/// The same as [`winner`] for the start of a deal, with a fast path for a short wall. The test in [`bound`] alone
+/// settles most shuffled deals, so it runs before all other work, even the set-up of the quick search.
 #[inline(always)]
 fn winner_of_deal(deal: &Deal, context: &mut Context<'_>) -> Result<Option<Side>, Stopped> {
-    let (start, wall) = (&Position::of(deal), deal.wall());
+    let start = &SearchRoot::of(deal);
+    let wall = deal.wall();
     if wall.len() > FIRST_HORIZON {
         return winner(start, wall, context);
     }
     match bound::can_win(deal.masks(), wall) {
         [false, false] => Ok(None),
-        attackers => ask_quickly(start, wall, wall.len(), attackers, context)
-            .map_or_else(|| search_fully(start, wall, context), Ok),
+        attackers => match ask_quickly(start, wall, wall.len(), attackers, context) {
+            QuickAnswer::Wins(side) => Ok(Some(side)),
+            QuickAnswer::NoWinYet => Ok(None),
+            QuickAnswer::TooHard => search_fully(start, wall, context),
+        },
     }
 }
 
 /// The side that can force a win. The quick search goes first, over ever longer horizons as in [`deepen`].
 #[inline(never)]
-pub fn winner(start: &Position, wall: &[Tile], context: &mut Context<'_>) -> Result<Option<Side>, Stopped> {
+pub fn winner(start: &SearchRoot, wall: &[Tile], context: &mut Context<'_>) -> Result<Option<Side>, Stopped> {
     let mut horizon = wall.len().min(FIRST_HORIZON);
     loop {
         match ask_quickly(start, wall, horizon, attackers(start, &wall[..horizon]), context) {
-            Some(None) if horizon < wall.len() => horizon = wall.len().min(horizon + STRIDE.1),
-            Some(winner) => return Ok(winner),
-            None => return search_fully(start, wall, context),
+            QuickAnswer::NoWinYet if horizon < wall.len() => horizon = wall.len().min(horizon + STRIDE.1),
+            QuickAnswer::NoWinYet => return Ok(None),
+            QuickAnswer::Wins(side) => return Ok(Some(side)),
+            QuickAnswer::TooHard => return search_fully(start, wall, context),
         }
     }
 }
 
 /// For each side, whether it may be able to force a win with this wall.
 #[inline(always)]
-fn attackers(start: &Position, wall: &[Tile]) -> [bool; 2] {
+fn attackers(start: &SearchRoot, wall: &[Tile]) -> [bool; 2] {
     if start.is_deal { bound::can_win(start.hands, wall) } else { [true; 2] }
 }
 
-/// The side that can force a win within the horizon, if any, unless that is hard to say.
+/// Asks the quick search whether one of the `attackers` can force a win within the horizon.
 #[inline(never)]
 fn ask_quickly(
-    start: &Position,
+    start: &SearchRoot,
     wall: &[Tile],
     horizon: usize,
     attackers: [bool; 2],
     context: &mut Context<'_>,
-) -> Option<Option<Side>> {
+) -> QuickAnswer {
     let budget = if wall.len() <= SHORT_WALL { QUICK_BUDGET.0 } else { QUICK_BUDGET.1 };
     if attackers == [false; 2] {
-        return Some(None);
+        return QuickAnswer::NoWinYet;
     }
     let sets = start.sets();
     let waits = &BySeat(std::array::from_fn(|seat| waits(&start.hands.0[seat], sets.0[seat])));
     for attacker in SIDES {
         if attackers[attacker as usize]
             && (!start.is_deal || alone::can_win(start.hands, waits, &wall[..horizon], attacker))
-            && let Reply::Wins(side) =
-                Quick::answer(start, waits, wall, Question { attacker, horizon: horizon as u8 }, budget, context)?
         {
-            return Some(Some(side));
+            let question = Question { attacker, horizon: horizon as u8 };
+            match Quick::answer(start, waits, wall, question, budget, context) {
+                Some(Reply::Wins(side)) => return QuickAnswer::Wins(side),
+                Some(Reply::Holds) => {}
+                None => return QuickAnswer::TooHard,
+            }
         }
     }
-    Some(None)
+    QuickAnswer::NoWinYet
 }
 
 /// The same as [`winner`], without the quick search.
 #[inline(never)]
-pub fn search_fully(start: &Position, wall: &[Tile], context: &mut Context<'_>) -> Result<Option<Side>, Stopped> {
+pub fn search_fully(start: &SearchRoot, wall: &[Tile], context: &mut Context<'_>) -> Result<Option<Side>, Stopped> {
     if context.is_over() {
         return Err(Stopped);
     }
@@ -113,12 +131,13 @@ pub fn search_fully(start: &Position, wall: &[Tile], context: &mut Context<'_>) 
 
 /// The certificate of a deal's verdict.
 pub fn prove(deal: &Deal, context: &mut Context<'_>) -> Result<Certificate, Stopped> {
-    let (start, wall) = (Position::of(deal), deal.wall());
+    let start = SearchRoot::of(deal);
+    let wall = deal.wall();
     let mut search = Search::new(start, wall, true, context);
     if let Some(side) = deepen(&mut search, &start, wall, wall.len().saturating_sub(1))? {
         return Ok(Certificate(Vec::from_iter(search.claim(Reply::Wins(side)))));
     }
-    // The bound has no lemmas, so both sides are asked about the whole wall.
+    // The test in `bound` gives no lemmas, so the search is asked about the whole wall for both sides.
     let mut claims = Vec::new();
     for attacker in [Side::Bob, Side::Alice] {
         let reply = settle(&mut search, Question { attacker, horizon: wall.len() as u8 }, wall.len())?;
@@ -130,11 +149,16 @@ pub fn prove(deal: &Deal, context: &mut Context<'_>) -> Result<Certificate, Stop
     Ok(Certificate(claims))
 }
 
-/// A side that can force a win, and always one if it can within the `last` horizon.
+/// Returns a side that can force a win. It always finds one that can do so within the horizon `last`.
 ///
-/// A forced win within the first draws is a forced win on any longer wall, since play never reaches the rest. So the horizon
-/// grows until one side has one.
-fn deepen(search: &mut Search<'_, '_>, start: &Position, wall: &[Tile], last: usize) -> Result<Option<Side>, Stopped> {
+/// A forced win within the first draws is a forced win on any longer wall, since play never reaches the rest. So the
+/// horizon grows until one side has one.
+fn deepen(
+    search: &mut Search<'_, '_>,
+    start: &SearchRoot,
+    wall: &[Tile],
+    last: usize,
+) -> Result<Option<Side>, Stopped> {
     let mut horizon = wall.len().min(FIRST_HORIZON);
     while horizon <= last {
         let before = search.nodes();
@@ -151,8 +175,9 @@ fn deepen(search: &mut Search<'_, '_>, start: &Position, wall: &[Tile], last: us
 
 /// Answers a question, or finds a win that makes it moot.
 ///
-/// A question is hardest when the attacker only just fails, and it then often has an easy win a few draws later. So a hard
-/// one takes turns with short looks further on. The cache keeps what an interrupted search has proved.
+/// A question is hardest when the attacker only just fails, and the attacker then often has an easy win a few draws
+/// later. So a hard question takes turns with short searches at further horizons. The cache keeps what an interrupted
+/// search has proved.
 fn settle(search: &mut Search<'_, '_>, question: Question, wall_len: usize) -> Result<Reply, Stopped> {
     let mut budget = if usize::from(question.horizon) < wall_len { FIRST_BUDGET } else { u64::MAX };
     loop {

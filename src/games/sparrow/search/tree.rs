@@ -1,39 +1,44 @@
 //! The walk over the game tree: draws and claims. [`discard`](super::discard) has the rules that prune it.
 //!
-//! It asks yes-or-no questions: can the *attacker* win before the horizon? Otherwise the defender has "won".
+//! The search asks yes-or-no questions: can the *attacker* win before the horizon? If not, the defender counts as the
+//! winner.
 //!
-//! A seat has to discard, but the search may let it keep every tile. That is a bound and not a move: the hand then has spare
-//! tiles, wins with any part of itself, and stands for all the legal hands within it. So no hand is ever under legal size.
+//! A seat has to discard, but the search may let it keep every tile. Keeping is a bound and not a legal move: the hand
+//! then has spare tiles, wins with any part of itself, and stands for all the legal hands within it. So no hand is ever
+//! under legal size.
 //!
-//! Each call returns the winning side and a [`Proof`], which says more than was asked, and speaks of real positions only:
+//! Each call returns the winning side and a [`Proof`], which says more than was asked, and speaks of real positions
+//! only:
 //!
 //! > The winner wins with any legal hands that hold `tiles`, against any legal hands in the `ranges`.
 //!
-//! The winner's present hands hold `tiles`, and the [ranges](super::range::Range) cover the loser's. The winner's real hands may have other
-//! tiles too. Those add only discards and claims that it need not make, and wins for its own side. Every rule keeps the statement
-//! true, and it is what a certificate's lemma says.
+//! The winner's present hands hold `tiles`, and the [ranges](super::range::Range) cover the loser's present hands. The
+//! winner's real hands may have other tiles too. Those tiles add only discards and claims that the winner need not
+//! make, and wins for its own side. Every pruning rule keeps the statement above true, and a certificate's lemma makes
+//! the same statement.
 
-use super::killers::{Killers, Point};
-use super::lemmas::Book;
+use super::killers::{KillerKey, Killers};
+use super::lemmas::LemmaStore;
 use super::memo::Memo;
-use super::order::Order;
-use super::player::Player;
+use super::order::MoveHistory;
+use super::player::SeatState;
 use super::proof::{PAST_HORIZON, Proof, Question, Reply};
 use super::range::Range;
 use crate::game_core::{Context, NODES_PER_CHECK, Stopped};
 use crate::games::sparrow::certificate::Claim;
 use crate::games::sparrow::rules::{BySeat, Deal, Hand, Seat, Side, Tile};
 
-/// Legal hands, and the seat that is about to draw.
+/// The position at which a search starts: legal hands, and the seat that is about to draw.
 #[derive(Clone, Copy)]
-pub struct Position<'a> {
+pub struct SearchRoot<'a> {
     pub hands: &'a BySeat<Hand>,
     pub seat: Seat,
-    /// Whether it is known to be the start of a deal, which the bound is for.
+    /// Whether the position is known to be the start of a deal. Only there do the quick proofs in `bound` and `alone`
+    /// apply.
     pub is_deal: bool,
 }
 
-impl<'a> Position<'a> {
+impl<'a> SearchRoot<'a> {
     #[inline]
     pub fn of(deal: &'a Deal) -> Self {
         Self { hands: deal.masks(), seat: Seat::FIRST, is_deal: true }
@@ -45,44 +50,44 @@ impl<'a> Position<'a> {
         BySeat(if self.is_deal { [3; 4] } else { self.hands.0.map(|hand| hand.size() as u8 / 3) })
     }
 
-    fn players(&self) -> BySeat<Player> {
+    fn players(&self) -> BySeat<SeatState> {
         let sets = self.sets();
-        BySeat(Seat::ALL.map(|seat| Player::new(self.hands[seat], sets[seat])))
+        BySeat(Seat::ALL.map(|seat| SeatState::new(self.hands[seat], sets[seat])))
     }
 }
 
-/// Questions about one position. Later ones profit from the earlier.
+/// A search that answers questions about one position. Later questions reuse what earlier ones have found.
 pub struct Search<'a, 'c> {
-    start: Position<'a>,
+    start: SearchRoot<'a>,
     whole_wall: &'a [Tile],
     memo: Memo<'a>,
     /// The lemmas, if a certificate is being made.
-    book: Option<Book>,
+    lemmas: Option<LemmaStore>,
     /// The proof behind the last reply.
     root: Proof,
     question: Question,
     pub(super) killers: Killers,
-    pub(super) order: Order,
+    pub(super) history: MoveHistory,
     pub(super) context: &'a mut Context<'c>,
-    /// The node count at which the work in hand is given up.
+    /// The node count at which the current question, or the current discard, is given up.
     pub(super) last_node: u64,
     /// The wall up to the horizon.
     pub(super) wall: &'a [Tile],
-    pub(super) players: BySeat<Player>,
+    pub(super) players: BySeat<SeatState>,
 }
 
 impl<'a, 'c> Search<'a, 'c> {
-    /// A search that can give [claims](Search::claim) if it is `proving`.
-    pub fn new(start: Position<'a>, wall: &'a [Tile], proving: bool, context: &'a mut Context<'c>) -> Self {
+    /// Creates a search. If `proving` is true, it keeps lemmas and can give [claims](Search::claim).
+    pub fn new(start: SearchRoot<'a>, wall: &'a [Tile], proving: bool, context: &'a mut Context<'c>) -> Self {
         Self {
             start,
             whole_wall: wall,
             memo: Memo::new(wall, proving, context),
-            book: proving.then(|| Book::new(context.cache)),
+            lemmas: proving.then(|| LemmaStore::new(context.cache)),
             root: Proof::NOTHING,
             question: Question { attacker: Side::Alice, horizon: 0 },
             killers: Killers::new(wall.len()),
-            order: Order::new(wall.len()),
+            history: MoveHistory::new(wall.len()),
             context,
             last_node: 0,
             wall,
@@ -90,12 +95,12 @@ impl<'a, 'c> Search<'a, 'c> {
         }
     }
 
-    /// The nodes that its context has counted.
+    /// The nodes that the context has counted so far.
     pub fn nodes(&self) -> u64 {
         self.context.effort.nodes
     }
 
-    /// The answer, or `None` if that takes more than `budget` nodes.
+    /// The answer to `question`, or `None` if the search needs more than `budget` nodes.
     pub fn ask(&mut self, question: Question, budget: u64) -> Result<Option<Reply>, Stopped> {
         (self.question, self.wall) = (question, &self.whole_wall[..usize::from(question.horizon)]);
         self.last_node = self.nodes().saturating_add(budget);
@@ -114,12 +119,12 @@ impl<'a, 'c> Search<'a, 'c> {
             Reply::Wins(side) => (side, self.root.draws),
             Reply::Holds => (self.question.attacker.other(), self.question.horizon),
         };
-        Some(self.book.as_ref()?.claim(side, reply != Reply::Holds, draws.into(), self.root.hints))
+        Some(self.lemmas.as_ref()?.claim(side, reply != Reply::Holds, draws.into(), self.root.hints))
     }
 
-    /// Whether the whole search has to stop, and not only the work in hand.
+    /// Whether the whole search has to stop, and not only the current question or discard.
     pub(super) fn is_over(&self) -> bool {
-        self.context.is_over() || self.book.as_ref().is_some_and(Book::is_full)
+        self.context.is_over() || self.lemmas.as_ref().is_some_and(LemmaStore::is_full)
     }
 
     /// Counts a node.
@@ -130,7 +135,7 @@ impl<'a, 'c> Search<'a, 'c> {
         if is_due && (self.nodes() >= self.last_node || self.is_over()) { Err(Stopped) } else { Ok(()) }
     }
 
-    /// Makes `all` answer one more choice of the loser's, which `proof` answers.
+    /// Merges `proof`, which answers one more of the loser's choices, into `all`.
     #[inline]
     pub(super) fn include(&mut self, all: &mut Proof, proof: &Proof) {
         for place in 0..2 {
@@ -138,10 +143,11 @@ impl<'a, 'c> Search<'a, 'c> {
             all.ranges[place] = all.ranges[place].meet(&proof.ranges[place]);
         }
         all.draws = all.draws.max(proof.draws);
-        all.hints = self.book.as_mut().map_or(0, |book| book.union(all.hints, proof.hints));
+        all.hints = self.lemmas.as_mut().map_or(0, |lemmas| lemmas.union(all.hints, proof.hints));
     }
 
-    /// The game is over, whatever the losers hold. Their ranges stop at what they could have kept, to stay quick to narrow.
+    /// The proof of a game that is over, whatever the losers hold. Their ranges still stop at the tiles that they could
+    /// have kept, so that the ranges stay quick to narrow.
     #[inline]
     fn ended(&self, winner: Side, draws: u8) -> Proof {
         Proof {
@@ -167,7 +173,7 @@ impl<'a, 'c> Search<'a, 'c> {
         self.visit()?;
         if self.players[seat].waits() & tile.bit() != 0 {
             *proof = self.win_on(seat, tile, drawn + 1);
-            self.book.iter_mut().for_each(|book| book.note(&self.players, seat, drawn, proof));
+            self.lemmas.iter_mut().for_each(|lemmas| lemmas.note(&self.players, seat, drawn, proof));
             return Ok(seat.side());
         }
         let effort = &mut self.context.effort;
@@ -186,22 +192,23 @@ impl<'a, 'c> Search<'a, 'c> {
         self.players[seat] = before;
         if winner == seat.side() {
             if proof.draws != PAST_HORIZON {
-                self.order.count_needs(seat, proof.of(seat));
+                self.history.count_needs(seat, proof.of(seat));
             }
-            // The wall supplies one such tile.
+            // The wall supplies one copy of the tile, so the seat needs one less beforehand.
             *proof.of(seat) = proof.of(seat).minus(tile.bit());
         } else {
             proof.range(seat).before_drawing(tile);
-            proof.range(seat).bar_wins(tile.bit(), seat, &before, &mut self.order);
+            proof.range(seat).bar_wins(tile.bit(), seat, &before, &mut self.history);
         }
-        self.book.iter_mut().for_each(|book| book.note(&self.players, seat, drawn, proof));
+        self.lemmas.iter_mut().for_each(|lemmas| lemmas.note(&self.players, seat, drawn, proof));
         if let Some(keys) = &keys {
             self.memo.record(keys, &self.players, self.question, winner, proof, &mut self.context.effort);
         }
         Ok(winner)
     }
 
-    /// `seat` may claim `tile`. If there is a `next` seat, it may also let that one draw. The flag says that it wins by claiming.
+    /// `seat` may claim `tile`. If `next` is given, `seat` may also pass, and then `next` draws. Returns the winner,
+    /// and whether `seat` wins by claiming.
     pub(super) fn offer(
         &mut self,
         seat: Seat,
@@ -211,11 +218,12 @@ impl<'a, 'c> Search<'a, 'c> {
         proof: &mut Proof,
     ) -> Result<(Side, bool), Stopped> {
         self.visit()?;
-        let (before, mut losses) = (self.players[seat], Proof::NOTHING);
-        let point = Point::of_offer(&self.players, seat, drawn, tile);
-        // Each choice is the number of copies to lay out. A win with none needs fewer tiles, and says something about the other
-        // discards too, so that goes first unless a claim last won here.
-        for copies in if self.killers.get(point, tile.bit()).is_some() { [2, 3, 0] } else { [0, 2, 3] } {
+        let before = self.players[seat];
+        let mut losses = Proof::NOTHING;
+        let killer_key = KillerKey::of_offer(&self.players, seat, drawn, tile);
+        // Each choice is the number of copies to lay out, and 0 is a pass. A win by passing needs fewer tiles, and says
+        // something about the other discards too, so passing goes first unless a claim last won here.
+        for copies in if self.killers.get(killer_key, tile.bit()).is_some() { [2, 3, 0] } else { [0, 2, 3] } {
             let winner = match (copies, next) {
                 (0, Some(next)) => self.draw(next, drawn, proof)?,
                 (2 | 3, _) if before.hand.at_least(copies) & tile.bit() != 0 => {
@@ -227,7 +235,7 @@ impl<'a, 'c> Search<'a, 'c> {
             self.players[seat] = before;
             if winner == seat.side() {
                 if next.is_some() {
-                    self.killers.set(point, if copies == 0 { Tile::BLANK } else { tile });
+                    self.killers.set(killer_key, if copies == 0 { Tile::BLANK } else { tile });
                 }
                 (0..copies).for_each(|_| proof.add(seat, tile));
                 return Ok((winner, copies > 0));

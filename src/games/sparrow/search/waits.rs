@@ -1,14 +1,15 @@
 //! [`Hand::waits`], from a table.
 //!
-//! A set or a pair lies within one *group*: a suit, or the honors. Take the most sets of each group, and add them up. A group's pair
-//! is *free* if it leaves all of the group's sets, and *dear* if it breaks one. One new tile adds at most one set, or a pair. So a
-//! hand that is not complete already has waits in two cases only:
+//! A set or a pair lies within one *group*: a suit, or the honors. Take the most sets of each group, and add them up. A
+//! group's pair is *free* if taking it leaves all of the group's sets, and *costly* if taking it breaks one. One new
+//! tile adds at most one set, or a pair. So a hand that is not complete already has waits in two cases only:
 //!
-//! - It lacks one set. The tile has to add that, and leave a free pair.
-//! - It lacks no set, and has no free pair. The tile has to give its group one, or add a set to pay for a dear pair elsewhere.
+//! - The hand lacks one set. The tile has to add that set, and leave a free pair.
+//! - The hand lacks no set, and has no free pair. The tile has to give its own group a free pair, or add a set to make up
+//!   for a costly pair in another group.
 //!
-//! A group's entry has its waits for each case, and counts whose sum over the groups says which case holds. The table is filled as it
-//! is used, so a small file touches little of it.
+//! A group's entry has its waits for each case, and counts whose sum over the groups says which case holds. The table
+//! is filled as it is used, so a small file touches little of it.
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
@@ -27,20 +28,21 @@ const HONORS: usize = 1 << (2 * RANKS);
 /// Each entry has the counts, and then five masks. Threads that race to fill one store the same value.
 static TABLE: [AtomicU64; HONORS + HONORS / 4] = [const { AtomicU64::new(0) }; HONORS + HONORS / 4];
 
-/// The units of the counts: a dear pair, a free pair, and a set by which the group falls short of four. So an entry that has not been
-/// filled reads as four sets, which is more than any hand needs.
-const DEAR: u64 = 1;
+/// The units of an entry's three counts: a costly pair, a free pair, and a set by which the group falls short of four.
+/// So an entry that is still zero reads as four sets, which is more than any hand needs.
+const COSTLY: u64 = 1;
 const FREE: u64 = 1 << 3;
 const SHORT: u64 = 1 << 6;
 const COUNT_BITS: u32 = 11;
 
-/// For each sum of the counts and the sets needed: where the entries have their waits, or 0 if they do not.
+/// For each sum of the counts and the sets needed: the bit offset of the mask of waits that applies, or 0 if the
+/// entries cannot give the waits.
 static SHIFTS: [u8; 1 << COUNT_BITS] = {
     let mut shifts = [0; 1 << COUNT_BITS];
     let mut sum = 0;
     while sum < 1 << COUNT_BITS {
-        let (lacking, free, dear) = ((sum / SHORT) as i32 - 16, sum % SHORT / FREE, sum % FREE / DEAR);
-        let mask = match (lacking, free, dear) {
+        let (lacking, free, costly) = ((sum / SHORT) as i32 - 16, sum % SHORT / FREE, sum % FREE / COSTLY);
+        let mask = match (lacking, free, costly) {
             (..0, _, _) | (0, 1.., _) => None,
             (0, 0, 0) => Some(0),
             (0, 0, 1) => Some(1),
@@ -58,39 +60,48 @@ static SHIFTS: [u8; 1 << COUNT_BITS] = {
     shifts
 };
 
-/// The entry of an index, with its masks in the order of [`SHIFTS`].
+/// Computes the table's entry for `index`, with its masks in the order of [`SHIFTS`].
 #[cold]
 fn entry(index: usize) -> u64 {
-    let (start, other) = (STARTS[if index < HONORS { 0 } else { 3 }], 1 << STARTS[1]);
+    let start = STARTS[if index < HONORS { 0 } else { 3 }];
+    let other = 1 << STARTS[1];
     let (odd, two) = ((index as u64 & GROUP) << start, (index as u64 >> RANKS & GROUP) << start);
     let hand = Hand::from_masks([odd | two, two, odd & two, 0]);
     let sets = (1..=3).take_while(|&sets| hand.has_sets(sets)).count() as u8;
     let pair_leaves = |sets| bits(two).any(|pair| hand.minus_two(pair).has_sets(sets));
     let free = pair_leaves(sets);
-    let dear = !free && sets > 0 && pair_leaves(sets - 1);
+    let costly = !free && sets > 0 && pair_leaves(sets - 1);
     let one_more = |hand: Hand| if sets < 3 { hand.waits(sets + 1) } else { 0 };
-    let (frees, adds) = (if free { 0 } else { hand.waits(sets) }, one_more(hand.plus(other).plus(other)));
-    // If just one group has the pair, and it is this one, there is none elsewhere.
-    let masks =
-        [frees, if dear { frees } else { frees | adds }, frees | adds, if free { one_more(hand) } else { adds }, adds];
-    let counts = DEAR * u64::from(dear) + FREE * u64::from(free) + SHORT * u64::from(4 - sets);
+    let frees = if free { 0 } else { hand.waits(sets) };
+    let adds = one_more(hand.plus(other).plus(other));
+    // If just one group has a pair, and it is this group, then the other groups have none.
+    let masks = [
+        frees,
+        if costly { frees } else { frees | adds },
+        frees | adds,
+        if free { one_more(hand) } else { adds },
+        adds,
+    ];
+    let counts = COSTLY * u64::from(costly) + FREE * u64::from(free) + SHORT * u64::from(4 - sets);
     masks.into_iter().rfold(0, |entry, waits| entry << RANKS | waits >> start & GROUP) << COUNT_BITS | counts
 }
 
-/// The index of each group. It takes four of a kind for three.
+/// The table index of each group. Four of a kind count as three.
 #[inline(always)]
 fn indices(Planes { odd, two }: Planes) -> [usize; 4] {
-    // Every second group has room for both of its planes.
+    // The groups are taken two at a time. Every second group is far enough apart to leave room for both planes.
     let both = |first: usize, last: u64| {
         let plane = |plane: u64| plane >> STARTS[first] & (GROUP | last << (STARTS[2] - STARTS[0]));
         let word = (plane(odd) | plane(two) << RANKS) as usize;
         (word % HONORS, word >> (STARTS[2] - STARTS[0]))
     };
-    let ((first, third), (second, honors)) = (both(0, GROUP), both(1, GROUP / 4));
+    let (first, third) = both(0, GROUP);
+    let (second, honors) = both(1, GROUP / 4);
     [first, second, third, HONORS + honors]
 }
 
-/// The waits that need at most three of a kind, unless an entry is not filled or the hand is complete already.
+/// The waits that need at most three of a kind. Returns `None` if an entry is not filled or the hand is complete
+/// already.
 #[inline(always)]
 fn look_up(tiles: Planes, sets: u8) -> Option<u64> {
     let entries = indices(tiles).map(|index| TABLE[index].load(Relaxed));
@@ -112,15 +123,17 @@ pub fn waits(hand: &Hand, sets: u8) -> u64 {
     }
 }
 
-/// Waits that include all those that need four of a kind. Three of the four are then a set, or one is in a run that the hand has.
+/// Waits that include all those that need four of a kind. Three of the four are then a set, or one is in a run that the
+/// hand has.
 #[inline(never)]
 fn with_fourth_copies(hand: Hand, sets: u8) -> u64 {
-    let (Some(left), fours) = (sets.checked_sub(1), hand.at_least(4)) else { return 0 };
+    let Some(left) = sets.checked_sub(1) else { return 0 };
+    let fours = hand.at_least(4);
     let runs = bits(hand.runs() & (fours | fours >> 1 | fours >> 2)).map(|low| hand.minus(7 * low));
     runs.chain(bits(fours).map(|kind| hand.minus_three(kind))).fold(0, |all, rest| all | waits(&rest, left))
 }
 
-/// The waits of a hand with no four of a kind. One that is complete already waits for any tile.
+/// The waits of a hand with no four of a kind. A hand that is complete already waits for any tile.
 #[inline(always)]
 pub fn waits_of_planes(tiles: Planes, sets: u8) -> u64 {
     look_up(tiles, sets).unwrap_or_else(|| fill_and_look_up(tiles, sets).unwrap_or(!0))

@@ -3,13 +3,14 @@
 use std::ops::RangeInclusive;
 
 use super::stable::uniform;
-use super::steering::{ORDINARY, Wishes, any_line};
+use super::steering::{GamePlan, ORDINARY, any_line};
 use crate::game_core::{Dice, Generate, Verdict};
 use crate::games::tictactoe::TicTacToe;
-use crate::games::tictactoe::mutants::finds::look_alikes;
+use crate::games::tictactoe::mutants::apparent_lines::look_alikes;
 use crate::games::tictactoe::rules::Cell;
 
-/// Sizes are mostly small, since a large game costs as much as hundreds. Large ones are mostly where a limit is crossed.
+/// Picks a size. Most are small, since a large game costs as much as hundreds of small ones. The large sizes are mostly
+/// those at which a wrong solution's limit is crossed.
 fn any_size(sizes: &RangeInclusive<u8>, dice: &mut Dice) -> u8 {
     let size = match dice.below(200) {
         0 => *sizes.end(),
@@ -35,38 +36,41 @@ fn near_miss(size: usize, dice: &mut Dice) -> (Vec<Cell>, Option<Cell>) {
 }
 
 fn planned(size: u8, dice: &mut Dice) -> Option<Vec<u8>> {
-    let (side, mut wishes, is_white) = (usize::from(size), Wishes::new(size), dice.below(2) == 0);
-    let (line, timing) = (any_line(side, dice).cells(side).collect::<Vec<_>>(), dice.below(8));
-    // One plan in eight has no line, and is a draw if chance adds none.
+    let side = usize::from(size);
+    let mut plan = GamePlan::new(size);
+    let is_white = dice.below(2) == 0;
+    let line = any_line(side, dice).cells(side).collect::<Vec<_>>();
+    let timing = dice.below(8);
+    // One plan in eight has no line, and gives a draw unless a line arises by chance.
     if timing > 0 {
-        line.iter().for_each(|&cell| wishes.colour(cell, is_white));
+        line.iter().for_each(|&cell| plan.colour(cell, is_white));
     }
     for _ in 0..dice.below(side.min(12)) * usize::from(timing != 1) {
         let (cells, gap) = near_miss(side, dice);
-        gap.into_iter().for_each(|gap| wishes.colour(gap, is_white));
+        gap.into_iter().for_each(|gap| plan.colour(gap, is_white));
         for cell in cells {
-            wishes.colour(cell, !is_white);
-            wishes.stage(cell, 1);
+            plan.colour(cell, !is_white);
+            plan.stage(cell, 1);
         }
     }
     for rival in 0..dice.below(4) * usize::from(timing > 2) {
         let cells: Vec<_> = any_line(side, dice).cells(side).collect();
-        cells.iter().for_each(|&cell| wishes.colour(cell, is_white == (rival == 2)));
-        wishes.stage(cells[dice.below(side)], ORDINARY + 2 + rival as u8);
+        cells.iter().for_each(|&cell| plan.colour(cell, is_white == (rival == 2)));
+        plan.stage(cells[dice.below(side)], ORDINARY + 2 + rival as u8);
     }
     let highest = line.iter().copied().max_by_key(|cell| cell[2])?;
     match timing {
         0 => {}
-        1 => line.iter().for_each(|&cell| wishes.stage(cell, 0)),
-        2 => wishes.stage(highest, u8::MAX),
+        1 => line.iter().for_each(|&cell| plan.stage(cell, 0)),
+        2 => plan.stage(highest, u8::MAX),
         _ => {
             // In a large cube, the line mostly comes late.
             let is_late = size > 8 && timing > 3;
-            line.iter().filter(|_| !is_late).for_each(|&cell| wishes.stage(cell, 2));
-            wishes.stage(line[dice.below(side)], if is_late { ORDINARY + 1 } else { 3 });
+            line.iter().filter(|_| !is_late).for_each(|&cell| plan.stage(cell, 2));
+            plan.stage(line[dice.below(side)], if is_late { ORDINARY + 1 } else { 3 });
         }
     }
-    wishes.game(dice)
+    plan.game(dice)
 }
 
 /// A new game.
@@ -77,10 +81,11 @@ pub fn fresh(sizes: &RangeInclusive<u8>, dice: &mut Dice) -> Vec<u8> {
     drawn.or_else(|| planned(size, dice)).unwrap_or_else(|| uniform(size, dice))
 }
 
-/// The game with a move or two elsewhere, or seen from another side. A large one is planned afresh, since few small changes
-/// matter there.
+/// Returns the game with a move or two reordered, or mirrored. A large game is mostly planned afresh, since few small
+/// changes matter there.
 pub fn vary(record: &[u8], _: &RangeInclusive<u8>, dice: &mut Dice) -> Vec<u8> {
-    let (size, mut record) = (record[0], record.to_vec());
+    let size = record[0];
+    let mut record = record.to_vec();
     let moves: &mut [[u8; 2]] = record[1..].as_chunks_mut().0;
     let (first, second) = (dice.below(moves.len()), dice.below(moves.len()));
     match dice.below(16) {

@@ -3,17 +3,17 @@
 use std::ops::RangeInclusive;
 
 use super::stable::uniform;
-use super::steering::{Wishes, any_line};
+use super::steering::{GamePlan, any_line};
 use crate::game_core::{Dice, Family, Generate, Verdict, Workload};
 use crate::games::tictactoe::TicTacToe;
 use crate::games::tictactoe::rules::{MAX_SIZE, STATEMENT_SIZE, record_len};
 use crate::games::tictactoe::solve::replay;
 
-/// Small enough to read, and with every verdict and both parities.
+/// These sizes are small enough to read, and include every verdict and both odd and even n.
 const DEFAULT_SIZES: RangeInclusive<u8> = 3..=8;
 /// Swaps tried on the way to a draw, before starting afresh.
 const DRAW_STEPS: usize = 2000;
-/// A `hard` game is the latest decided of this many.
+/// A `hard` game is the one that is decided latest among this many samples.
 const HARD_SAMPLES: usize = 16;
 
 fn moves_of(record: &mut [u8]) -> &mut [[u8; 2]] {
@@ -22,14 +22,14 @@ fn moves_of(record: &mut [u8]) -> &mut [[u8; 2]] {
 
 /// A game in which each of `players` fills a chosen line.
 fn steered(players: &[Verdict], size: u8, dice: &mut Dice) -> Option<Vec<u8>> {
-    let mut wishes = Wishes::new(size);
+    let mut plan = GamePlan::new(size);
     for &player in players {
-        any_line(size.into(), dice).cells(size.into()).for_each(|cell| wishes.colour(cell, player == Verdict::White));
+        any_line(size.into(), dice).cells(size.into()).for_each(|cell| plan.colour(cell, player == Verdict::White));
     }
-    wishes.game(dice)
+    plan.game(dice)
 }
 
-/// A game without a line: moves change places as long as that adds none.
+/// Tries to make a drawn game. It swaps random moves, and keeps each swap that does not raise the number of full lines.
 fn drawn(size: u8, dice: &mut Dice) -> Option<Vec<u8>> {
     let mut record = uniform(size, dice);
     let mut full = replay::full_lines(&record)?;
@@ -45,7 +45,8 @@ fn drawn(size: u8, dice: &mut Dice) -> Option<Vec<u8>> {
     None
 }
 
-/// A plain solution looks for a line after every move until it finds one, so the later that is, the more it costs.
+/// A game that is decided late. A plain solution looks for a line after every move until it finds one, so a later line
+/// costs it more.
 fn hard(size: u8, dice: &mut Dice) -> Vec<u8> {
     let possible = TicTacToe.possible(size);
     let verdict = possible[dice.below(possible.len())];

@@ -1,4 +1,5 @@
-//! The family that gives the same bytes in every release. Its draws must not change, and a golden test pins them.
+//! The family that gives the same bytes in every release. The random numbers that it takes must not change, and a
+//! golden test pins the bytes.
 
 use crate::game_core::Dice;
 use crate::games::tictactoe::rules::record_len;

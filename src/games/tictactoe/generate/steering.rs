@@ -16,8 +16,8 @@ pub fn any_line(size: usize, dice: &mut Dice) -> Line {
     Line { start, step }
 }
 
-/// What a game should have.
-pub struct Wishes {
+/// The colours that chosen cells should get, and the order in which cells should be filled.
+pub struct GamePlan {
     size: usize,
     /// For each pin, the levels that White must not fill and those that Blue must not.
     barred: Vec<[u64; 2]>,
@@ -25,22 +25,23 @@ pub struct Wishes {
     stages: Vec<u8>,
 }
 
-/// The stage of a cell that nobody has asked for.
+/// The stage of a cell for which the plan asks nothing.
 pub const ORDINARY: u8 = 4;
 
-impl Wishes {
+impl GamePlan {
     pub fn new(size: u8) -> Self {
         let size = usize::from(size);
         Self { size, barred: vec![[0; 2]; size * size], stages: vec![ORDINARY; size.pow(3)] }
     }
 
-    /// Asks for a cell to get a colour, unless it has been promised the other.
+    /// Asks for a cell to get a colour, unless the plan already gives the cell the other colour.
     pub fn colour(&mut self, [row, column, level]: Cell, is_white: bool) {
         let barred = &mut self.barred[row * self.size + column];
         barred[usize::from(is_white)] |= !barred[usize::from(!is_white)] & 1 << level;
     }
 
-    /// Asks for a cell to be filled at a stage. Gravity takes the cells below it along if that is early, or those above it.
+    /// Asks for a cell to be filled at a stage. Because of gravity, the cells below it are moved to that stage if they
+    /// were later, and so are the cells above it if they were earlier.
     pub fn stage(&mut self, [row, column, level]: Cell, stage: u8) {
         let pin = &mut self.stages[(row * self.size + column) * self.size..][..self.size];
         pin[..level].iter_mut().for_each(|below| *below = stage.min(*below));
@@ -48,7 +49,8 @@ impl Wishes {
         pin[level..].iter_mut().for_each(|above| *above = stage.max(*above));
     }
 
-    /// A random game with the colours, in which a move that would take the other's cell waits. `None` if the last moves cannot.
+    /// Makes a random game that follows the plan. A move that would fill a cell meant for the other colour is put off.
+    /// Returns `None` if only such moves are left.
     pub fn game(mut self, dice: &mut Dice) -> Option<Vec<u8>> {
         let size = self.size;
         let pin_of = |[row, column]: [u8; 2]| usize::from(row - 1) * size + usize::from(column - 1);

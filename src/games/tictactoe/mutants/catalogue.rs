@@ -3,8 +3,9 @@
 use enumset::{EnumSet, EnumSetType};
 use strum::{EnumMessage, IntoStaticStr};
 
-use super::slip::Trait::{self, *};
-use super::slip::{Condition, DIRECTIONS, Filter, Placing, Ruling, Slip};
+use super::mutation::CubeMutation::*;
+use super::mutation::Feature::{self, *};
+use super::mutation::{Condition, CubeMutation, DIRECTIONS, Filter, PlacingBug, WinnerRule};
 use crate::game_core::{Listing, Misreading, Turn, Verdict};
 use crate::games::tictactoe::rules::step_of;
 
@@ -59,53 +60,53 @@ fn on_axes(count: usize) -> u16 {
     directions(|step| step.iter().filter(|&&step| step != 0).count() == count)
 }
 
-fn misses(directions: u16, all: impl Into<EnumSet<Trait>>) -> Slip {
-    Slip::Misses(Filter { directions, all: all.into(), any: EnumSet::empty() })
+fn misses(directions: u16, all: impl Into<EnumSet<Feature>>) -> CubeMutation {
+    Misses(Filter { directions, all: all.into(), any: EnumSet::empty() })
 }
 
-fn misses_any(directions: u16, any: EnumSet<Trait>) -> Slip {
-    Slip::Misses(Filter { directions, all: EnumSet::empty(), any })
+fn misses_any(directions: u16, any: EnumSet<Feature>) -> CubeMutation {
+    Misses(Filter { directions, all: EnumSet::empty(), any })
 }
 
-fn accepts(directions: u16, any: impl Into<EnumSet<Trait>>) -> Slip {
-    Slip::Accepts(Filter { directions, all: EnumSet::empty(), any: any.into() })
+fn accepts(directions: u16, any: impl Into<EnumSet<Feature>>) -> CubeMutation {
+    Accepts(Filter { directions, all: EnumSet::empty(), any: any.into() })
 }
 
 impl Mistake {
-    pub fn slip(self) -> Slip {
+    pub fn mutation(self) -> CubeMutation {
         match self {
             Self::AlwaysDraw => misses(EVERY, Straight),
             Self::HorizontalOnly => misses(directions(|step| step[2] != 0), Straight),
             Self::NoVertical => misses(VERTICAL, Straight),
             Self::NoFaceDiagonals => misses(on_axes(2), Straight),
             Self::NoSpaceDiagonals => misses(on_axes(3), Straight),
-            Self::LastLineWins => Slip::Rules(Ruling::Last),
-            Self::SwappedColours => Slip::SwapsColours,
-            Self::TurnNotReset => Slip::KeepsTurn,
+            Self::LastLineWins => Rules(WinnerRule::Last),
+            Self::SwappedColours => SwapsColours,
+            Self::TurnNotReset => KeepsTurn,
         }
     }
 }
 
 /// Every target. The order of the mutants decides which are held out, so new ones go at the end.
-pub fn listing() -> Listing<Slip> {
-    let slips = EnumSet::<Mistake>::all().iter().map(Mistake::slip);
-    let mut list = Listing::new(Misreading::list::<Mistake>().into_iter().zip(slips));
+pub fn listing() -> Listing<CubeMutation> {
+    let mutations = EnumSet::<Mistake>::all().iter().map(Mistake::mutation);
+    let mut list = Listing::new(Misreading::list::<Mistake>().into_iter().zip(mutations));
     for (direction, (name, words)) in NAMES.iter().enumerate().skip(1) {
         list.mutant(format!("no-{name}"), format!("misses lines {words}"), misses(1 << direction, Straight));
     }
-    for (name, about, slip) in mutants() {
-        list.mutant(name, about, slip);
+    for (name, about, mutation) in mutants() {
+        list.mutant(name, about, mutation);
     }
-    for (name, about, sizes, slip) in [
+    for (name, about, sizes, mutation) in [
         ("size-1-is-a-draw", "finds no line when n is 1", 1..=1, misses(EVERY, Straight)),
-        ("size-1-ends-input", "takes n = 1 for the end of the input", 1..=1, Slip::Fails(Condition::Always)),
+        ("size-1-ends-input", "takes n = 1 for the end of the input", 1..=1, Fails(Condition::Always)),
         ("size-2-is-a-draw", "finds no line when n is 2", 2..=2, misses(EVERY, Straight)),
         ("room-for-29", "its arrays are one short at n = 30", 30..=64, misses_any(EVERY, LastRow | LastColumn | Top)),
-        ("room-for-20", "crashes when n is over 20", 21..=64, Slip::Fails(Condition::Always)),
+        ("room-for-20", "crashes when n is over 20", 21..=64, Fails(Condition::Always)),
         ("pins-in-16-bits", "misses lines when n is over 16", 17..=64, misses(EVERY, Straight)),
-        ("room-for-10000-moves", "crashes on more than 10,000 moves", 22..=64, Slip::Fails(Condition::Always)),
+        ("room-for-10000-moves", "crashes on more than 10,000 moves", 22..=64, Fails(Condition::Always)),
     ] {
-        list.mutant(name, about, slip).at(sizes);
+        list.mutant(name, about, mutation).at(sizes);
     }
     (0..DIRECTIONS).for_each(|direction| oblige_direction(&mut list, direction));
     [(Verdict::White, White), (Verdict::Blue, Blue)]
@@ -116,9 +117,11 @@ pub fn listing() -> Listing<Slip> {
 }
 
 #[rustfmt::skip]
-fn mutants() -> Vec<(&'static str, &'static str, Slip)> {
-    let (rows, flat) = (on_axes(1) & !VERTICAL, directions(|step| step[2] == 0));
-    let (upright, diagonals) = (on_axes(2) & !flat, on_axes(2) | on_axes(3));
+fn mutants() -> Vec<(&'static str, &'static str, CubeMutation)> {
+    let rows = on_axes(1) & !VERTICAL;
+let flat = directions(|step| step[2] == 0);
+    let upright = on_axes(2) & !flat;
+let diagonals = on_axes(2) | on_axes(3);
     let lacking = LacksFirst | LacksLast;
     vec![
         ("no-rows", "misses plain rows within a level", misses(rows, Straight)),
@@ -159,32 +162,34 @@ fn mutants() -> Vec<(&'static str, &'static str, Slip)> {
         ("rows-run-on", "a row runs on into the next one in memory", accepts(on_axes(1), RunsOn)),
         ("board-not-cleared", "the last game's balls are still there", accepts(EVERY, Stale)),
         ("diagonal-counts-not-cleared", "the last game's balls still count on diagonals", accepts(diagonals, Stale)),
-        ("second-line-wins", "the second line completed decides", Slip::Rules(Ruling::Second)),
-        ("white-checked-first", "White wins with any line on the full cube", Slip::Rules(Ruling::WhiteFirst)),
-        ("blue-checked-first", "Blue wins with any line on the full cube", Slip::Rules(Ruling::BlueFirst)),
-        ("most-lines-win", "the player with more lines wins", Slip::Rules(Ruling::MostLines)),
-        ("two-lines-draw", "a line for each player is a draw", Slip::Rules(Ruling::BothDraw)),
-        ("first-in-scan-wins", "the first line that a scan of the full cube meets decides", Slip::Rules(Ruling::FirstInScan)),
-        ("last-in-scan-wins", "the last line that a scan of the full cube meets decides", Slip::Rules(Ruling::LastInScan)),
-        ("first-started-wins", "dates a line by its first ball", Slip::Rules(Ruling::FirstStarted)),
-        ("move-numbers-in-a-byte", "move numbers wrap at 256", Slip::Rules(Ruling::FirstInByte)),
-        ("latest-line-dates-player", "dates each player by their last line", Slip::Rules(Ruling::EarlierLast)),
-        ("last-mover-wins", "names whoever moved last", Slip::Rules(Ruling::LastMover)),
-        ("no-gravity", "a pin's height never grows", Slip::Places(Placing::Flat)),
-        ("one-digit-numbers", "reads only the first digit of a pin's number", Slip::Places(Placing::OneDigit)),
-        ("winner-not-reset", "a draw repeats the last game's verdict", Slip::KeepsWinner),
-        ("stops-reading-at-win", "leaves the moves after a win unread", Slip::Fails(Condition::AfterEarlyWin)),
-        ("tables-kept-when-smaller", "keeps its lines from a larger cube before", Slip::Fails(Condition::AfterLarger)),
-        ("tables-kept-when-larger", "keeps its lines from a smaller cube before", Slip::Fails(Condition::AfterSmaller)),
-        ("draws-not-counted", "does not count a draw in the Instancia number", Slip::Fails(Condition::AfterDraw)),
-        ("one-digit-header", "writes the Instancia number as one digit", Slip::Fails(Condition::TenthGame)),
+        ("second-line-wins", "the second line completed decides", Rules(WinnerRule::Second)),
+        ("white-checked-first", "White wins with any line on the full cube", Rules(WinnerRule::WhiteFirst)),
+        ("blue-checked-first", "Blue wins with any line on the full cube", Rules(WinnerRule::BlueFirst)),
+        ("most-lines-win", "the player with more lines wins", Rules(WinnerRule::MostLines)),
+        ("two-lines-draw", "a line for each player is a draw", Rules(WinnerRule::BothDraw)),
+        ("first-in-scan-wins", "the first line that a scan of the full cube meets decides", Rules(WinnerRule::FirstInScan)),
+        ("last-in-scan-wins", "the last line that a scan of the full cube meets decides", Rules(WinnerRule::LastInScan)),
+        ("first-started-wins", "dates a line by its first ball", Rules(WinnerRule::FirstStarted)),
+        ("move-numbers-in-a-byte", "move numbers wrap at 256", Rules(WinnerRule::FirstInByte)),
+        ("latest-line-dates-player", "dates each player by their last line", Rules(WinnerRule::EarlierLast)),
+        ("last-mover-wins", "names whoever moved last", Rules(WinnerRule::LastMover)),
+        ("no-gravity", "a pin's height never grows", Places(PlacingBug::Flat)),
+        ("one-digit-numbers", "reads only the first digit of a pin's number", Places(PlacingBug::OneDigit)),
+        ("winner-not-reset", "a draw repeats the last game's verdict", KeepsWinner),
+        ("stops-reading-at-win", "leaves the moves after a win unread", Fails(Condition::AfterEarlyWin)),
+        ("tables-kept-when-smaller", "keeps its lines from a larger cube before", Fails(Condition::AfterLarger)),
+        ("tables-kept-when-larger", "keeps its lines from a smaller cube before", Fails(Condition::AfterSmaller)),
+        ("draws-not-counted", "does not count a draw in the Instancia number", Fails(Condition::AfterDraw)),
+        ("one-digit-header", "writes the Instancia number as one digit", Fails(Condition::TenthGame)),
     ]
 }
 
-fn oblige_direction(list: &mut Listing<Slip>, direction: usize) {
-    let (only, words, step) = (1 << direction, NAMES[direction].1, step_of(direction));
+fn oblige_direction(list: &mut Listing<CubeMutation>, direction: usize) {
+    let only = 1 << direction;
+    let words = NAMES[direction].1;
+    let step = step_of(direction);
     list.oblige(format!("a game decided by a line {words}"), Turn::Any, misses(only, Straight)).worth(60);
-    let mut decided = |detail: &str, fact: Trait, worth| {
+    let mut decided = |detail: &str, fact: Feature, worth| {
         _ = list
             .oblige(format!("a game decided by a line {words}, {detail}"), Turn::Any, misses(only, fact))
             .worth(worth)
@@ -222,7 +227,7 @@ fn oblige_direction(list: &mut Listing<Slip>, direction: usize) {
         .at(30..=30)
         .worth(1);
     }
-    let mut near = |what: &str, fact: Trait| {
+    let mut near = |what: &str, fact: Feature| {
         _ = list.oblige(
             format!("a game whose verdict would change if a line {words} {what}"),
             Turn::Any,
@@ -240,34 +245,33 @@ fn oblige_direction(list: &mut Listing<Slip>, direction: usize) {
     }
 }
 
-fn oblige_colour(list: &mut Listing<Slip>, verdict: Verdict, colour: Trait) {
-    let (wins, name) = (Turn::From(verdict), format!("{colour:?}"));
-    let mut won = |detail: &str, slip, worth| {
-        _ = list.oblige(format!("a game that {name} wins {detail}"), wins, slip).worth(worth)
+fn oblige_colour(list: &mut Listing<CubeMutation>, verdict: Verdict, colour: Feature) {
+    let wins = Turn::From(verdict);
+    let name = format!("{colour:?}");
+    let mut won = |detail: &str, mutation, worth| {
+        _ = list.oblige(format!("a game that {name} wins {detail}"), wins, mutation).worth(worth)
     };
     won("as soon as that can be, with its only early line", misses(EVERY, Soonest), 12);
     won("on the very last move", misses(EVERY, LastMove), 12);
     won("with a ball that completes two lines", misses(EVERY, Doubled), 3);
     won("after move 255", misses(EVERY, AfterMove255), 3);
     won("with a line past pin or level 9", misses(EVERY, TwoDigits), 4);
-    won("although the other completes the last line", Slip::Rules(Ruling::Last), 3);
-    won("although the other completes the second line", Slip::Rules(Ruling::Second), 3);
-    won("although the other has more lines, or as many", Slip::Rules(Ruling::MostLines), 3);
-    won("although the other starts a line first", Slip::Rules(Ruling::FirstStarted), 3);
-    won("although a line of the other's has lower pins", Slip::Rules(Ruling::FirstInScan), 3);
-    won("although a line of the other's has higher pins", Slip::Rules(Ruling::LastInScan), 3);
-    won("and in which it completes the last line too, after the other's", Slip::Rules(Ruling::EarlierLast), 3);
-    won("without making the last move", Slip::Rules(Ruling::LastMover), 2);
-    won("after an odd number of moves in the file", Slip::KeepsTurn, 2);
+    won("although the other completes the last line", Rules(WinnerRule::Last), 3);
+    won("although the other completes the second line", Rules(WinnerRule::Second), 3);
+    won("although the other has more lines, or as many", Rules(WinnerRule::MostLines), 3);
+    won("although the other starts a line first", Rules(WinnerRule::FirstStarted), 3);
+    won("although a line of the other's has lower pins", Rules(WinnerRule::FirstInScan), 3);
+    won("although a line of the other's has higher pins", Rules(WinnerRule::LastInScan), 3);
+    won("and in which it completes the last line too, after the other's", Rules(WinnerRule::EarlierLast), 3);
+    won("without making the last move", Rules(WinnerRule::LastMover), 2);
+    won("after an odd number of moves in the file", KeepsTurn, 2);
     for (sizes, detail, worth) in [
         (3..=3, "with n = 3", 2),
         (4..=4, "with n = 4", 2),
         (5..=9, "with n from 5 to 9", 2),
         (10..=16, "with n from 10 to 16", 2),
     ] {
-        list.oblige(format!("a game that {name} wins {detail}"), wins, Slip::Fails(Condition::Always))
-            .at(sizes)
-            .worth(worth);
+        list.oblige(format!("a game that {name} wins {detail}"), wins, Fails(Condition::Always)).at(sizes).worth(worth);
     }
     list.oblige(
         format!("a game with n over 16 that {name} wins in the last tenth of the moves"),
@@ -278,11 +282,11 @@ fn oblige_colour(list: &mut Listing<Slip>, verdict: Verdict, colour: Trait) {
     list.oblige(
         format!("a game that {name} wins, and would lose if move numbers wrapped at 256"),
         wins,
-        Slip::Rules(Ruling::FirstInByte),
+        Rules(WinnerRule::FirstInByte),
     )
     .worth(6);
     let turned = Turn::To(verdict);
-    list.oblige(format!("a draw just after a game that {name} wins"), turned, Slip::KeepsWinner).worth(4);
+    list.oblige(format!("a draw just after a game that {name} wins"), turned, KeepsWinner).worth(4);
     list.oblige(
         format!("a game in which the last game's balls would give {name} a line first"),
         turned,
@@ -296,8 +300,8 @@ fn oblige_colour(list: &mut Listing<Slip>, verdict: Verdict, colour: Trait) {
     );
 }
 
-fn oblige_the_format(list: &mut Listing<Slip>) {
-    let fails = Slip::Fails(Condition::Always);
+fn oblige_the_format(list: &mut Listing<CubeMutation>) {
+    let fails = Fails(Condition::Always);
     list.oblige("a game with n = 1", Turn::Any, fails).at(1..=1).worth(60);
     list.oblige("a game with n = 2", Turn::Any, fails).at(2..=2).worth(30);
     list.oblige("a draw with n = 4", Turn::From(Verdict::Draw), fails).at(4..=4).worth(6);
@@ -314,7 +318,7 @@ fn oblige_the_format(list: &mut Listing<Slip>) {
     list.oblige("a game with n = 30 that is won in the last tenth of the moves", Turn::Any, misses(EVERY, Late))
         .at(30..=30)
         .worth(40);
-    list.oblige("a game with n = 30 in which both players have a line", Turn::Any, Slip::Rules(Ruling::Last))
+    list.oblige("a game with n = 30 in which both players have a line", Turn::Any, Rules(WinnerRule::Last))
         .at(30..=30)
         .worth(12);
     list.oblige("a game decided by a line past pin or level 16", Turn::Any, misses(EVERY, PastSixteen)).worth(12);
@@ -335,7 +339,7 @@ fn oblige_the_format(list: &mut Listing<Slip>) {
         ("one of an odd size", Condition::AfterOddSize),
     ];
     for (what, condition) in afters {
-        list.oblige(format!("a game just after {what}"), Turn::Any, Slip::Fails(condition)).worth(4);
+        list.oblige(format!("a game just after {what}"), Turn::Any, Fails(condition)).worth(4);
     }
-    list.oblige("a file with ten games or more", Turn::Any, Slip::Fails(Condition::TenthGame));
+    list.oblige("a file with ten games or more", Turn::Any, Fails(Condition::TenthGame));
 }

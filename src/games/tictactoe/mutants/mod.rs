@@ -1,16 +1,17 @@
-//! Tic-tac-toe by wrong rules: a [`catalogue`] of [slips](slip), each of which sees some of a game's [`finds`] as lines.
+//! Tic-tac-toe by wrong rules: a [`catalogue`] of [mutations](mutation), each of which takes some of a game's
+//! [`apparent_lines`] for real lines.
 
+pub mod apparent_lines;
 mod catalogue;
-pub mod finds;
-mod slip;
+mod mutation;
 
 use std::borrow::Cow;
 use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
+use apparent_lines::{ApparentLine, FilledCube};
 use catalogue::Mistake;
-use finds::{Board, Find};
-use slip::{Condition, DIRECTIONS, Filter, Ruling, Slip, Trait};
+use mutation::{Condition, CubeMutation, DIRECTIONS, Feature, Filter, WinnerRule};
 
 use super::TicTacToe;
 use super::generate::candidates;
@@ -23,30 +24,34 @@ use crate::game_core::{
 
 static MISREADINGS: LazyLock<Vec<Misreading>> = LazyLock::new(Misreading::list::<Mistake>);
 
-/// The catalogue, and the means to play it.
+/// The catalogue, and the tables needed to play its variants.
 struct Variants {
     catalogue: Catalogue,
-    slips: Vec<Slip>,
+    mutations: Vec<CubeMutation>,
     /// The worlds that differ only in which lines they see.
-    sighted: Worlds,
-    /// Those of them that see false lines, and those that see stale ones.
-    credulous: Worlds,
-    haunted: Worlds,
-    /// For each direction, the worlds whose filter has it, and their filters.
+    differ_in_lines: Worlds,
+    /// The worlds that take some false lines for real ones.
+    see_false_lines: Worlds,
+    /// The worlds that see lines which balls from the previous game help to fill.
+    see_stale_lines: Worlds,
+    /// For each direction, the worlds whose filter includes that direction, each with its filter.
     filters: [Vec<(usize, Filter)>; DIRECTIONS],
 }
 
 static VARIANTS: LazyLock<Variants> = LazyLock::new(|| {
     let list = catalogue::listing();
-    let slips = list.slips;
-    let those = |test: fn(&Slip) -> bool| (0..slips.len()).filter(|&world| test(&slips[world])).collect::<Worlds>();
-    let haunted = those(|slip| matches!(slip, Slip::Accepts(filter) if filter.any.contains(Trait::Stale)));
-    let carrying = those(|slip| {
-        matches!(slip, Slip::KeepsTurn | Slip::KeepsWinner)
-            || matches!(slip, Slip::Fails(when) if *when != Condition::Always)
+    let mutations = list.slips;
+    let those = |test: fn(&CubeMutation) -> bool| {
+        (0..mutations.len()).filter(|&world| test(&mutations[world])).collect::<Worlds>()
+    };
+    let see_stale_lines =
+        those(|mutation| matches!(mutation, CubeMutation::Accepts(filter) if filter.any.contains(Feature::Stale)));
+    let carrying = those(|mutation| {
+        matches!(mutation, CubeMutation::KeepsTurn | CubeMutation::KeepsWinner)
+            || matches!(mutation, CubeMutation::Fails(when) if *when != Condition::Always)
     });
-    let filter = |direction: usize, (world, slip): (usize, &Slip)| match *slip {
-        Slip::Misses(filter) | Slip::Accepts(filter) if filter.directions >> direction & 1 == 1 => {
+    let filter = |direction: usize, (world, mutation): (usize, &CubeMutation)| match *mutation {
+        CubeMutation::Misses(filter) | CubeMutation::Accepts(filter) if filter.directions >> direction & 1 == 1 => {
             Some((world, filter))
         }
         _ => None,
@@ -55,32 +60,32 @@ static VARIANTS: LazyLock<Variants> = LazyLock::new(|| {
         catalogue: Catalogue::new(
             list.targets,
             TicTacToe.verdicts(),
-            haunted | those(|slip| matches!(slip, Slip::Places(_))),
-            haunted | carrying,
+            see_stale_lines | those(|mutation| matches!(mutation, CubeMutation::Places(_))),
+            see_stale_lines | carrying,
         ),
-        sighted: those(|slip| matches!(slip, Slip::Misses(_) | Slip::Accepts(_))),
-        credulous: those(|slip| matches!(slip, Slip::Accepts(_))),
-        haunted,
+        differ_in_lines: those(|mutation| matches!(mutation, CubeMutation::Misses(_) | CubeMutation::Accepts(_))),
+        see_false_lines: those(|mutation| matches!(mutation, CubeMutation::Accepts(_))),
+        see_stale_lines,
         filters: std::array::from_fn(|direction| {
-            slips.iter().enumerate().filter_map(|slip| filter(direction, slip)).collect()
+            mutations.iter().enumerate().filter_map(|mutation| filter(direction, mutation)).collect()
         }),
-        slips,
+        mutations,
     }
 });
 
 impl Filter {
-    fn has(&self, find: &Find) -> bool {
-        self.directions >> find.direction & 1 == 1
-            && find.traits.is_superset(self.all)
-            && (self.any.is_empty() || !find.traits.is_disjoint(self.any))
+    fn has(&self, line: &ApparentLine) -> bool {
+        self.directions >> line.direction & 1 == 1
+            && line.features.is_superset(self.all)
+            && (self.any.is_empty() || !line.features.is_disjoint(self.any))
     }
 }
 
-impl Ruling {
+impl WinnerRule {
     /// The move whose player wins, given the lines in the order that they were completed.
-    fn winner(self, lines: &[Find], moves: u32) -> Option<u32> {
-        let of = |colour: Trait| lines.iter().filter(move |line| line.traits.contains(colour));
-        let (white, blue) = (|| of(Trait::White), || of(Trait::Blue));
+    fn winner(self, lines: &[ApparentLine], moves: u32) -> Option<u32> {
+        let of = |colour: Feature| lines.iter().filter(move |line| line.features.contains(colour));
+        let (white, blue) = (|| of(Feature::White), || of(Feature::Blue));
         let line = match self {
             Self::First => lines.first(),
             Self::Last => lines.last(),
@@ -102,27 +107,52 @@ impl Ruling {
     }
 }
 
-/// The answer of a solution with these slips, none of which accepts a false line. `None` is no answer at all.
-///
-/// `won_before` is the winning move of the previous game, if there is such a game.
+/// How the previous game of the file ended.
+#[derive(Clone, Copy)]
+enum PreviousEnding {
+    /// There is no previous game.
+    NoGame,
+    Draw,
+    /// The game was won on this move, counted from 1.
+    WonOn(u32),
+}
+
+impl PreviousEnding {
+    fn of(previous: Option<&[u8]>) -> Self {
+        match previous.and_then(|record| replay::solve(record, true)) {
+            None => Self::NoGame,
+            Some((_, winning_move)) => winning_move.map_or(Self::Draw, Self::WonOn),
+        }
+    }
+
+    fn winning_move(self) -> Option<u32> {
+        if let Self::WonOn(number) = self { Some(number) } else { None }
+    }
+}
+
+/// The verdict that a solution with these mutations prints, or `None` if it prints none. No mutation may accept a false
+/// line.
 fn answer(
-    slips: &[Slip],
+    mutations: &[CubeMutation],
     situation: Situation<'_>,
-    lines: &[Find],
-    won_before: Option<Option<u32>>,
+    lines: &[ApparentLine],
+    previous_ending: PreviousEnding,
 ) -> Option<Verdict> {
     let Situation { record, previous, preceding } = situation;
-    let (mut lines, mut ruling, mut shift, mut draw) = (Cow::from(lines), Ruling::First, 0, Verdict::Draw);
-    for &slip in slips {
-        match slip {
-            Slip::Misses(filter) => lines.to_mut().retain(|line| !filter.has(line)),
-            Slip::Rules(rule) => ruling = rule,
-            Slip::Places(placing) => lines = Board::new(record, Some(placing)).lines().into(),
-            Slip::SwapsColours => shift += 1,
+    let mut lines = Cow::from(lines);
+    let mut winner_rule = WinnerRule::First;
+    let mut shift = 0;
+    let mut draw = Verdict::Draw;
+    for &mutation in mutations {
+        match mutation {
+            CubeMutation::Misses(filter) => lines.to_mut().retain(|line| !filter.has(line)),
+            CubeMutation::Rules(rule) => winner_rule = rule,
+            CubeMutation::Places(placing) => lines = FilledCube::new(record, Some(placing)).lines().into(),
+            CubeMutation::SwapsColours => shift += 1,
             // A record is one token for n, and two for each move.
-            Slip::KeepsTurn => shift += (preceding.tokens.wrapping_sub(preceding.cases) / 2 % 2) as u32,
-            Slip::KeepsWinner => draw = player_of(won_before.flatten()),
-            Slip::Fails(condition) => {
+            CubeMutation::KeepsTurn => shift += (preceding.tokens.wrapping_sub(preceding.cases) / 2 % 2) as u32,
+            CubeMutation::KeepsWinner => draw = player_of(previous_ending.winning_move()),
+            CubeMutation::Fails(condition) => {
                 let size = previous.map(|record| record[0]);
                 let fails = match condition {
                     Condition::Always => true,
@@ -131,18 +161,18 @@ fn answer(
                     Condition::AfterSmaller => size.is_some_and(|size| size < record[0]),
                     Condition::AfterSameSize => size == Some(record[0]),
                     Condition::AfterOddSize => size.is_some_and(|size| size % 2 == 1),
-                    Condition::AfterWin => won_before.flatten().is_some(),
-                    Condition::AfterDraw => won_before == Some(None),
+                    Condition::AfterWin => matches!(previous_ending, PreviousEnding::WonOn(_)),
+                    Condition::AfterDraw => matches!(previous_ending, PreviousEnding::Draw),
                     Condition::AfterEarlyWin => {
-                        size.zip(won_before.flatten()).is_some_and(|(size, won)| won < u32::from(size).pow(3))
+                        size.zip(previous_ending.winning_move()).is_some_and(|(size, won)| won < u32::from(size).pow(3))
                     }
                 };
                 (!fails).then_some(())?;
             }
-            Slip::Accepts(_) => {}
+            CubeMutation::Accepts(_) => {}
         }
     }
-    Some(ruling.winner(&lines, record.len() as u32 / 2).map_or(draw, |winner| player_of(Some(winner + shift))))
+    Some(winner_rule.winner(&lines, record.len() as u32 / 2).map_or(draw, |winner| player_of(Some(winner + shift))))
 }
 
 impl Misread for TicTacToe {
@@ -155,9 +185,9 @@ impl Misread for TicTacToe {
     }
 
     fn misread(&self, record: &[u8], which: Misreadings, preceding: Preceding, _: &mut Context<'_>) -> Option<Verdict> {
-        let slips: Vec<_> = which.variants().iter().map(Mistake::slip).collect();
-        let lines = self.is_sound(record).then(|| Board::new(record, None).lines())?;
-        answer(&slips, Situation { record, previous: None, preceding }, &lines, None)
+        let mutations: Vec<_> = which.variants().iter().map(Mistake::mutation).collect();
+        let lines = self.is_sound(record).then(|| FilledCube::new(record, None).lines())?;
+        answer(&mutations, Situation { record, previous: None, preceding }, &lines, PreviousEnding::NoGame)
     }
 
     fn carries_over(&self, record: &[u8], which: Misreadings) -> bool {
@@ -171,32 +201,38 @@ impl Mutants for TicTacToe {
     }
 
     fn answers(&self, situation: Situation<'_>, wanted: Worlds, context: &mut Context<'_>) -> Answers {
-        let (variants, board, mut answers) = (&*VARIANTS, Board::new(situation.record, None), Answers::default());
-        // A move costs about as much as an eighth of a node of a search does.
+        let variants = &*VARIANTS;
+        let cube = FilledCube::new(situation.record, None);
+        let mut answers = Answers::default();
+        // Count the work in search nodes: replaying a move costs about an eighth of a node.
         context.effort.nodes += (situation.record.len() + situation.previous.map_or(0, <[u8]>::len) / 8) as u64 / 16;
         let mut give = |verdict: Option<Verdict>, worlds: Worlds| {
             answers.given[self.verdicts().iter().position(|&known| Some(known) == verdict).unwrap_or(3)] |= worlds;
         };
-        let (mut finds, won_before) =
-            (board.lines(), situation.previous.and_then(|record| Some(replay::solve(record, true)?.1)));
-        for world in (wanted & !variants.sighted).iter().filter(|&world| world < variants.slips.len()) {
-            give(answer(&variants.slips[world..=world], situation, &finds, won_before), Worlds::only(world));
+        let mut apparent_lines = cube.lines();
+        let previous_ending = PreviousEnding::of(situation.previous);
+        for world in (wanted & !variants.differ_in_lines).iter().filter(|&world| world < variants.mutations.len()) {
+            give(
+                answer(&variants.mutations[world..=world], situation, &apparent_lines, previous_ending),
+                Worlds::only(world),
+            );
         }
-        if (wanted & variants.credulous & !variants.haunted).any() {
-            finds.extend(board.near_misses(finds.first().map_or(u32::MAX, |first| first.completed)));
+        if (wanted & variants.see_false_lines & !variants.see_stale_lines).any() {
+            apparent_lines.extend(cube.near_misses(apparent_lines.first().map_or(u32::MAX, |first| first.completed)));
         }
-        if let Some(previous) = situation.previous.filter(|_| (wanted & variants.haunted).any()) {
-            finds.extend(board.stale_lines(&Board::new(previous, None)));
+        if let Some(previous) = situation.previous.filter(|_| (wanted & variants.see_stale_lines).any()) {
+            apparent_lines.extend(cube.stale_lines(&FilledCube::new(previous, None)));
         }
-        finds.sort_by_key(|find| find.completed);
-        let mut open = wanted & variants.sighted;
-        for find in &finds {
-            let is_real = find.traits.contains(Trait::Straight);
+        apparent_lines.sort_by_key(|line| line.completed);
+        let mut open = wanted & variants.differ_in_lines;
+        for line in &apparent_lines {
+            let is_real = line.features.contains(Feature::Straight);
             let filters =
-                variants.filters[find.direction].iter().filter(|(world, filter)| open.has(*world) && filter.has(find));
+                variants.filters[line.direction].iter().filter(|(world, filter)| open.has(*world) && filter.has(line));
             let matching: Worlds = filters.map(|&(world, _)| world).collect();
-            let seeing = open & if is_real { !matching | variants.credulous } else { matching & variants.credulous };
-            give(Some(player_of(Some(find.completed))), seeing);
+            let seeing =
+                open & if is_real { !matching | variants.see_false_lines } else { matching & variants.see_false_lines };
+            give(Some(player_of(Some(line.completed))), seeing);
             open &= !seeing;
             if !open.any() {
                 break;

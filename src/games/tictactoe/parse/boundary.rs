@@ -1,7 +1,8 @@
 //! Where a game really ends, when a number or a line may have been lost or added.
 //!
-//! The shifted moves of a small cube often fill every pin by chance, so a legal game is no proof. Lines may break anywhere,
-//! so an odd break is no proof either. A game is refused for an odd break only if no game starts after it.
+//! Even when they are read out of step, the moves of a small cube often fill every pin by chance, so a legal game does
+//! not prove that its end was found. Lines may break anywhere, so an unusual line break does not prove a fault either.
+//! A game is refused for an unusual break only if no game starts after it.
 
 use super::faults;
 use crate::game_core::Fault;
@@ -16,10 +17,10 @@ pub const END_TOKENS: usize = 3;
 const BEYOND_CHANCE: u64 = 2 * MAX_SIZE as u64 + 4;
 const MAX_MOVES: usize = (MAX_SIZE as usize).pow(3);
 
-/// Whether the lines say nothing against a game's end, given which of the tokens around it start a line. The earliest is
-/// the lowest bit.
+/// Whether the line breaks around a game's end fit one of the usual layouts. `line_starts` has a bit for each token
+/// around the end, which is set if the token starts a line. The earliest token is the lowest bit.
 #[inline]
-pub fn is_plain(line_starts: u64) -> bool {
+pub fn has_usual_breaks(line_starts: u64) -> bool {
     // The layouts, in order: one move to a line, with the next n alone; the same, with n beside its first move; no line
     // break at all; a break only at the game's end; one number to a line.
     let starts = line_starts & 0b111_111;
@@ -40,13 +41,14 @@ fn fills_line(tape: &mut Tape<'_>, at: u64, size: u8) -> bool {
     tape.starts_line(at) && tape.rest_of_line(at, record_len(size) + 1) == record_len(size)
 }
 
-/// Whether the game at `at` has its n alone on a line, and so has whatever follows it.
+/// Whether the game at `at` has its n alone on a line, and the token after the game is alone on a line too.
 fn stands_alone(tape: &mut Tape<'_>, at: u64, size: u8) -> bool {
     let next = at + record_len(size) as u64;
     [at, at + 1, at + 2, next, next + 1].map(|token| tape.starts_line(token)) == [true, true, false, true, true]
 }
 
-/// Whether a legal game or the end of the data is at `at`. Unless its lines vouch for a small game, what follows must.
+/// Whether a legal game or the end of the data is at `start`. A small game may be legal by chance, so either its line
+/// breaks or the games after it have to confirm it.
 pub fn starts_game(tape: &mut Tape<'_>, start: u64) -> bool {
     let mut at = start;
     while at < start + BEYOND_CHANCE {
@@ -59,7 +61,8 @@ pub fn starts_game(tape: &mut Tape<'_>, start: u64) -> bool {
     true
 }
 
-fn is_whole(moves: usize) -> bool {
+/// Whether some size of cube has exactly this many moves.
+fn is_whole_game(moves: usize) -> bool {
     (1..=MAX_SIZE).any(|size| record_len(size) / 2 == moves)
 }
 
@@ -74,7 +77,7 @@ fn move_lines(tape: &mut Tape<'_>, at: u64) -> usize {
 
 /// The fault of a game whose token count is met, if its lines show that it has borrowed tokens from the next game, or
 /// has some left over.
-pub fn slip(tape: &mut Tape<'_>, at: u64, size: u8) -> Option<Fault> {
+pub fn misalignment(tape: &mut Tape<'_>, at: u64, size: u8) -> Option<Fault> {
     let len = record_len(size);
     let next = at + len as u64;
     let is_vouched = if size == 1 {
@@ -82,16 +85,19 @@ pub fn slip(tape: &mut Tape<'_>, at: u64, size: u8) -> Option<Fault> {
     } else {
         let first = next - END_TOKENS as u64;
         !tape.starts_line(at)
-            || is_plain((0..2 * END_TOKENS as u64).map(|bit| u64::from(tape.starts_line(first + bit)) << bit).sum())
+            || has_usual_breaks(
+                (0..2 * END_TOKENS as u64).map(|bit| u64::from(tape.starts_line(first + bit)) << bit).sum(),
+            )
     };
     if is_vouched || starts_game(tape, next) {
         return None;
     }
     let game = tape.span(at, len);
     let layout = faults::is_lined(&game).then(|| faults::of_layout(&game));
-    let (surplus, on_line) = (move_lines(tape, next), tape.rest_of_line(at, len + END_TOKENS));
-    // These moves are the next game's, which has lost its n or has it twice.
-    if matches!(layout, Some(None)) && surplus > 2 && (is_whole(surplus) || is_whole(surplus - 1)) {
+    let surplus = move_lines(tape, next);
+    let on_line = tape.rest_of_line(at, len + END_TOKENS);
+    // These moves belong to the next game, which has lost its n or has its n twice.
+    if matches!(layout, Some(None)) && surplus > 2 && (is_whole_game(surplus) || is_whole_game(surplus - 1)) {
         return None;
     }
     let errors = match layout {
@@ -123,11 +129,12 @@ pub fn resume(tape: &mut Tape<'_>, at: u64) -> Option<u64> {
     }
 }
 
-/// Trusts the bad game's n if a legal game follows it. One with n = 1 is no evidence, since any three 1s are such a game.
+/// Trusts the bad game's n if a legal game follows where that n says. A following game with n = 1 is no evidence, since
+/// any three 1s are such a game.
 fn resume_by_count(tape: &mut Tape<'_>, at: u64, size: u8) -> Option<u64> {
     let next = at + record_len(size) as u64;
     let counted = tape.code(next - 1).is_some() && tape.code(next) != Some(1) && starts_game(tape, next);
-    // A wrong n could span several games exactly. Then the moves would hold the first of them.
+    // A wrong n could span several games exactly. The moves would then start with the first of those games.
     let hides_game = (1..size).any(|smaller| {
         let mut record = tape.span(at, record_len(smaller)).codes();
         record[0] = smaller;
@@ -137,10 +144,13 @@ fn resume_by_count(tape: &mut Tape<'_>, at: u64, size: u8) -> Option<u64> {
     (counted && !hides_game).then_some(next)
 }
 
-/// The next n is a line of one token. So is a move that has lost a number, but no game starts there.
+/// Finds the next game by its n, which is a line of one token. A move that has lost a number is such a line too, but no
+/// game starts there.
 fn resume_by_lines(tape: &mut Tape<'_>, at: u64, size: Option<u8>) -> Option<u64> {
     let expected = size.map(|size| record_len(size) / 2);
-    let (mut next, mut moves, mut strays) = (at + 1, 0_usize, 0);
+    let mut next = at + 1;
+    let mut moves = 0_usize;
+    let mut strays = 0;
     while moves <= MAX_MOVES + 1 && strays < 2 {
         let len = tape.rest_of_line(next, 8);
         if len <= 1 {
@@ -148,9 +158,12 @@ fn resume_by_lines(tape: &mut Tape<'_>, at: u64, size: Option<u8>) -> Option<u64
             if expected == Some(moves) && (is_next || strays == 0) {
                 return Some(next);
             }
-            // The lines must come to one game. With none, n may be doubled, and more could hide a game without its n.
-            let is_one_game = is_whole(moves) || expected.is_some_and(|expected| (1..=expected + 1).contains(&moves));
-            // A game of one move can be the last two lines of this one or, without its n, a line after a legal game.
+            // The skipped lines must add up to one game. If there are none, n may have been written twice. If there are
+            // more, they could hide a game that has lost its n.
+            let is_one_game =
+                is_whole_game(moves) || expected.is_some_and(|expected| (1..=expected + 1).contains(&moves));
+            // What looks like a next game of one move can be the last two lines of the bad game. And one extra line
+            // after a legal game can be a game of one move that has lost its n.
             let hides_single = match expected {
                 Some(expected) if moves > expected => {
                     tape.span(next - 2, 2).codes() == [1, 1] && sound_game(tape, at).is_some()

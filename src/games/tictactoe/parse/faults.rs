@@ -1,4 +1,4 @@
-//! Wording what is wrong with a tic-tac-toe game.
+//! The error messages for a bad tic-tac-toe game.
 
 use crate::games::tictactoe::rules::{MAX_SIZE, record_len};
 use crate::input::{Error, Span};
@@ -29,7 +29,8 @@ pub fn is_lined(game: &Span) -> bool {
             || (2..game.len().min(12)).filter(|&at| game.starts_line(at)).count() < game.len().min(12) - 2)
 }
 
-/// The first line of moves without exactly two numbers. The tokens after it are out of step.
+/// Finds the first line of moves without exactly two numbers. Returns the index from which the tokens are out of step,
+/// and the error.
 pub fn of_layout(game: &Span) -> Option<(usize, Error)> {
     let index = (1..game.len()).find(|&index| game.starts_line(index) != (index % 2 == 1))?;
     let size = game.run(0)[0];

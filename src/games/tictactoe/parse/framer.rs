@@ -45,7 +45,7 @@ impl CubeFramer {
     }
 
     /// What a strict reader refuses in a sound game.
-    fn too_loose(&self, tape: &mut Tape<'_>, at: u64, size: u8, case: u64) -> Option<Error> {
+    fn strict_error(&self, tape: &mut Tape<'_>, at: u64, size: u8, case: u64) -> Option<Error> {
         let most = self.strict?.max_cases.unwrap_or(u64::MAX);
         if case - 1 == most {
             Some(tape.error(at, format!("more games than --max-cases {most}")))
@@ -71,14 +71,16 @@ impl Framer for CubeFramer {
     fn skim(&self, tokens: &Tokens, start: usize, most: u64) -> (u64, usize) {
         let codes = tokens.codes();
         let (mut count, mut at) = (0, start);
-        // A game of one move is too short to vouch for its own n, and takes the thorough way.
+        // A game of one move is too short to confirm its own n, so it is left to `frame`.
         while let Some(&size @ 2..=MAX_SIZE) = codes.get(at).filter(|_| count < most) {
             // Runs of one size have a loop of their own, in which no address has to wait for the load before it.
-            let (len, before) = (record_len(size), count);
+            let len = record_len(size);
+            let before = count;
             while count < most
                 && at + len + END_TOKENS <= codes.len()
                 && codes[at] == size
-                && (boundary::is_plain(tokens.line_starts(at + len - END_TOKENS)) || tokens.line_starts(at) & 1 == 0)
+                && (boundary::has_usual_breaks(tokens.line_starts(at + len - END_TOKENS))
+                    || tokens.line_starts(at) & 1 == 0)
             {
                 (count, at) = (count + 1, at + len);
             }
@@ -104,10 +106,10 @@ impl Framer for CubeFramer {
                 None => Fault::of_case(faults::of_game(&game), resume(tape, at)),
             });
         }
-        if let Some(fault) = boundary::slip(tape, at, size) {
+        if let Some(fault) = boundary::misalignment(tape, at, size) {
             return Frame::Fault(fault);
         }
-        match self.too_loose(tape, at, size, case) {
+        match self.strict_error(tape, at, size, case) {
             Some(error) => Frame::Fault(Fault::of_case(vec![error], Some(next))),
             None => Frame::Record(len),
         }

@@ -41,7 +41,8 @@ impl CubeGame {
         if !(1..=usize::from(MAX_SIZE)).contains(&size) {
             return refuse(format!("n is {size}, but a cube's size is from 1 to {MAX_SIZE}"));
         }
-        let (mut heights, mut record) = (vec![0; size * size], vec![size as u8]);
+        let mut heights = vec![0; size * size];
+        let mut record = vec![size as u8];
         for (number, (row, column)) in (1..).zip(moves) {
             if !(1..=size).contains(&row) || !(1..=size).contains(&column) {
                 return refuse(format!(
@@ -101,7 +102,7 @@ pub fn record_len(size: u8) -> usize {
     1 + 2 * usize::from(size).pow(3)
 }
 
-/// A record as a line for n and a line for each move.
+/// Writes a record as a line for n and a line for each move.
 pub fn write_record(record: &[u8], out: &mut Vec<u8>) {
     code::write_line(&record[..1], out);
     for pin in record[1..].chunks(2) {

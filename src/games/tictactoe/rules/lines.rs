@@ -25,8 +25,8 @@ impl Line {
     }
 }
 
-/// The number of a direction, from 0 to 12. Of two opposite directions, the one whose first step that is not 0 is positive
-/// has a number.
+/// The number of a direction, from 0 to 12. Of two opposite directions only one has a number: the one whose first
+/// non-zero step is positive.
 pub fn direction_of(step: [isize; 3]) -> usize {
     (9 * step[0] + 3 * step[1] + step[2] - 1) as usize
 }

@@ -13,7 +13,7 @@ pub struct Completed {
     pub on_move: u32,
 }
 
-/// Who makes a move, counted from 1. `None` is nobody, and a draw.
+/// The verdict if the game is won on this move, counted from 1. `None` gives a draw.
 pub fn player_of(on_move: Option<u32>) -> Verdict {
     match on_move {
         None => Verdict::Draw,
@@ -34,7 +34,8 @@ pub fn filled_on(game: &CubeGame) -> Vec<Vec<Vec<u32>>> {
 
 /// Every line that ends up in one colour.
 pub fn completed(game: &CubeGame) -> impl Iterator<Item = Completed> {
-    let (size, filled_on) = (game.size(), filled_on(game));
+    let size = game.size();
+    let filled_on = filled_on(game);
     lines(size).filter_map(move |line| {
         let moves = || line.cells(size).map(|[row, column, level]| filled_on[row][column][level]);
         let on_move = moves().max()?;

@@ -2,15 +2,18 @@
 
 use std::cell::RefCell;
 
+#[cfg(target_arch = "x86_64")]
+use super::size_four::{self, Ending};
 use crate::game_core::Verdict;
 use crate::games::tictactoe::rules::{MAX_SIZE, player_of, record_len};
 
 const PINS: usize = (MAX_SIZE as usize).pow(2);
-/// Moves whose pins are worked out at once, in a loop that the compiler vectorises. It is even, so White starts each.
+/// How many moves have their pins worked out at once, in a loop that the compiler vectorises. The number is even, so
+/// White moves first in each block.
 const BLOCK: usize = 256;
 
-/// The end of a game. Levels count from the top here, which changes no line.
-struct Board {
+/// The cube at the end of a game. Levels count from the top here, which does not change the set of lines.
+struct PinMasks {
     /// For each pin, bit `k` is set when the ball at level `k` is White's.
     white: Box<[u64; PINS]>,
     /// For each pin, the index in `filled_on` of the last ball on it.
@@ -20,8 +23,8 @@ struct Board {
 }
 
 thread_local! {
-    static BOARD: RefCell<Board> =
-        RefCell::new(Board { white: bytemuck::zeroed_box(), tops: bytemuck::zeroed_box(), filled_on: Vec::new() });
+    static PIN_MASKS: RefCell<PinMasks> =
+        RefCell::new(PinMasks { white: bytemuck::zeroed_box(), tops: bytemuck::zeroed_box(), filled_on: Vec::new() });
 }
 
 /// Calls `visit` with the pins of the moves, a block at a time. Returns false at a block with a move off the grid.
@@ -41,14 +44,14 @@ fn each_block(size: usize, moves: &[[u8; 2]], mut visit: impl FnMut(&[u16])) -> 
 
 /// A line, as the pins it crosses and how its level changes from one to the next.
 #[derive(Clone, Copy)]
-struct Track {
+struct LineOverPins {
     first_pin: usize,
     pin_step: usize,
     first_level: usize,
     level_step: isize,
 }
 
-impl Board {
+impl PinMasks {
     /// Plays all moves. Returns false if one is off the grid, or the pins do not all end up full.
     fn replay(&mut self, size: usize, moves: &[[u8; 2]]) -> bool {
         // Each ball is shifted in below a marker bit, so the marker's place is the pin's height.
@@ -80,11 +83,11 @@ impl Board {
     }
 
     /// Calls `found` with each line of one colour, and whether that is White.
-    fn each_full_line(&self, size: usize, mut found: impl FnMut(Track, bool)) {
+    fn each_full_line(&self, size: usize, mut found: impl FnMut(LineOverPins, bool)) {
         let levels = u64::MAX >> (64 - size);
         for (pin, &white) in self.white[..size * size].iter().enumerate() {
             if white == 0 || white == levels {
-                found(Track { first_pin: pin, pin_step: 0, first_level: 0, level_step: 1 }, white != 0);
+                found(LineOverPins { first_pin: pin, pin_step: 0, first_level: 0, level_step: 1 }, white != 0);
             }
         }
         // Every other line lies above a row, a column or a diagonal of pins.
@@ -101,7 +104,7 @@ impl Board {
             let mut report = |mut full: u64, level_step: isize| {
                 while full != 0 {
                     let first_level = full.trailing_zeros() as usize;
-                    found(Track { first_pin, pin_step, first_level, level_step }, first >> first_level & 1 == 1);
+                    found(LineOverPins { first_pin, pin_step, first_level, level_step }, first >> first_level & 1 == 1);
                     full &= full - 1;
                 }
             };
@@ -111,14 +114,16 @@ impl Board {
         }
     }
 
-    /// The first move that completes one of these lines.
+    /// The first move that completes a line of one colour. The game must have been replayed.
     fn first_to_finish(&mut self, size: usize, moves: &[[u8; 2]]) -> Option<u32> {
         let mut filled_on = std::mem::take(&mut self.filled_on);
         filled_on.resize(moves.len(), 0);
         for (pin, top) in self.tops[..size * size].iter_mut().enumerate() {
             *top = ((pin + 1) * size) as u32;
         }
-        let (tops, cells, mut played) = (&mut *self.tops, &mut filled_on[..], 0);
+        let tops = &mut *self.tops;
+        let cells = &mut filled_on[..];
+        let mut played = 0;
         each_block(size, moves, |pins| {
             for (number, &pin) in (played + 1..).zip(pins) {
                 let top = &mut tops[usize::from(pin) % PINS];
@@ -128,9 +133,9 @@ impl Board {
             played += pins.len() as u32;
         });
         let mut first = u32::MAX;
-        self.each_full_line(size, |track, _| {
+        self.each_full_line(size, |line, _| {
             let (start, step) =
-                (track.first_pin * size + track.first_level, (track.pin_step * size) as isize + track.level_step);
+                (line.first_pin * size + line.first_level, (line.pin_step * size) as isize + line.level_step);
             first = first
                 .min((0..size as isize).fold(0, |last, at| last.max(filled_on[start.wrapping_add_signed(at * step)])));
         });
@@ -148,26 +153,32 @@ fn split(record: &[u8]) -> Option<(usize, &[[u8; 2]])> {
 /// Whether a record is a legal game.
 pub fn is_sound(record: &[u8]) -> bool {
     #[cfg(target_arch = "x86_64")]
-    if let Some(found) = super::size_four::solve(record) {
-        return found.is_some();
+    if let Some(ending) = size_four::solve(record) {
+        return ending != Ending::Illegal;
     }
-    split(record).is_some_and(|(size, moves)| BOARD.with_borrow_mut(|board| board.replay(size, moves)))
+    split(record).is_some_and(|(size, moves)| PIN_MASKS.with_borrow_mut(|masks| masks.replay(size, moves)))
 }
 
 /// How many lines of a legal game end up in one colour.
 pub fn full_lines(record: &[u8]) -> Option<usize> {
     let (size, moves) = split(record)?;
     let mut count = 0;
-    BOARD.with_borrow_mut(|board| board.replay(size, moves).then(|| board.each_full_line(size, |_, _| count += 1)))?;
+    PIN_MASKS
+        .with_borrow_mut(|masks| masks.replay(size, moves).then(|| masks.each_full_line(size, |_, _| count += 1)))?;
     Some(count)
 }
 
-/// The verdict of a legal game and, at least if it is `wanted`, the winning move.
+/// The verdict and the winning move, or `None` if the game is not legal. The winning move may be left out unless it is
+/// `wanted`.
 #[inline]
 pub fn solve(record: &[u8], wanted: bool) -> Option<(Verdict, Option<u32>)> {
     #[cfg(target_arch = "x86_64")]
-    if let Some(found) = super::size_four::solve(record) {
-        return found.map(|winning_move| (player_of(winning_move), winning_move));
+    if let Some(ending) = size_four::solve(record) {
+        return match ending {
+            Ending::Illegal => None,
+            Ending::Draw => Some((Verdict::Draw, None)),
+            Ending::WonOn(number) => Some((player_of(Some(number)), Some(number))),
+        };
     }
     solve_scalar(record, wanted)
 }
@@ -175,19 +186,19 @@ pub fn solve(record: &[u8], wanted: bool) -> Option<(Verdict, Option<u32>)> {
 /// [`solve`] without code for any one processor.
 pub fn solve_scalar(record: &[u8], wanted: bool) -> Option<(Verdict, Option<u32>)> {
     let (size, moves) = split(record)?;
-    BOARD.with_borrow_mut(|board| {
-        if !board.replay(size, moves) {
+    PIN_MASKS.with_borrow_mut(|masks| {
+        if !masks.replay(size, moves) {
             return None;
         }
         // The order of the moves matters only if both colours have a line.
         let mut has_line = [false; 2];
-        board.each_full_line(size, |_, is_white| has_line[usize::from(is_white)] = true);
+        masks.each_full_line(size, |_, is_white| has_line[usize::from(is_white)] = true);
         Some(match has_line {
             [false, false] => (Verdict::Draw, None),
             [false, true] if !wanted => (Verdict::White, None),
             [true, false] if !wanted => (Verdict::Blue, None),
             _ => {
-                let winning_move = board.first_to_finish(size, moves);
+                let winning_move = masks.first_to_finish(size, moves);
                 (player_of(winning_move), winning_move)
             }
         })

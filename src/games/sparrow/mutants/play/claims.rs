@@ -1,9 +1,9 @@
 //! What the other seats do with a discard: win on it, claim it, or let it pass.
 
-use super::{Clock, Play, Player, Won, distance};
+use super::{Play, Progress, SeatTiles, Won, distance};
 use crate::game_core::Worlds;
-use crate::games::sparrow::mutants::slip::Rule::*;
-use crate::games::sparrow::mutants::slip::{Origin, Rule};
+use crate::games::sparrow::mutants::mutation::WrongRule::*;
+use crate::games::sparrow::mutants::mutation::{Origin, WrongRule};
 use crate::games::sparrow::rules::{BySeat, SUITED, Seat, Side, Tile};
 
 impl<const WORDS: usize> Play<'_, '_, WORDS> {
@@ -13,18 +13,19 @@ impl<const WORDS: usize> Play<'_, '_, WORDS> {
         from: Seat,
         origin: Origin,
         tile: Tile,
-        clock: Clock<'_>,
+        progress: Progress<'_>,
         worlds: Worlds<WORDS>,
     ) -> Won<WORDS> {
         let book = self.book;
         let claimant = from.others().find(|&seat| self.players[seat].hand.at_least(2) & tile.bit() != 0);
-        let (mut wins, mut over) = (BySeat([Worlds::NONE; 4]), Worlds::NONE);
+        let mut wins = BySeat([Worlds::NONE; 4]);
+        let mut over = Worlds::NONE;
         for seat in from.others() {
             wins[seat] = worlds & self.wins(seat, tile);
             if wins[seat].any() {
                 wins[seat] &= !(book.at(NoWinOnDiscard, seat, distance(seat, from))
                     | book.at(NoWinOnOrigin, seat, origin as usize)
-                    | book.of(NoWinOnLastDiscard, seat).when(clock.wall.is_empty())
+                    | book.of(NoWinOnLastDiscard, seat).when(progress.wall.is_empty())
                     | book.of(ClaimBeatsWin, seat).when(claimant.is_some_and(|claimant| claimant != seat)));
                 over |= wins[seat];
             }
@@ -32,12 +33,13 @@ impl<const WORDS: usize> Play<'_, '_, WORDS> {
         let won = if over.any() { self.award(from, &wins) } else { Worlds::NONE };
         Ok(won
             | match claimant.filter(|_| (worlds & !over).any()) {
-                Some(seat) => self.claim(seat, from, origin, tile, clock, worlds & !over)?,
-                None => self.unclaimed(from, tile, clock, worlds & !over)?,
+                Some(seat) => self.claim(seat, from, origin, tile, progress, worlds & !over)?,
+                None => self.unclaimed(from, tile, progress, worlds & !over)?,
             })
     }
 
-    /// The worlds in which the attacker takes the game, of those in which some seat `wins` on the discard of `from`.
+    /// The worlds in which the attacker wins on the discard of `from`. `wins` has the worlds in which each seat could
+    /// win on it.
     fn award(&self, from: Seat, wins: &BySeat<Worlds<WORDS>>) -> Worlds<WORDS> {
         let by = |side: Side| wins[side.seats()[0]] | wins[side.seats()[1]];
         let first_of = |order: [Seat; 4]| {
@@ -59,47 +61,55 @@ impl<const WORDS: usize> Play<'_, '_, WORDS> {
     }
 
     /// Nobody makes a Pong or a Kong of the discard.
-    fn unclaimed(&mut self, from: Seat, tile: Tile, clock: Clock<'_>, worlds: Worlds<WORDS>) -> Won<WORDS> {
-        let (seat, kind) = (from.next(), tile.bit());
-        let (player, mut choice) = (self.players[seat], self.choice(seat, worlds));
-        choice.offer(Worlds::ALL, |worlds| self.go_on(clock, worlds))?;
+    fn unclaimed(&mut self, from: Seat, tile: Tile, progress: Progress<'_>, worlds: Worlds<WORDS>) -> Won<WORDS> {
+        let seat = from.next();
+        let kind = tile.bit();
+        let player = self.players[seat];
+        let mut choice = self.choice(seat, worlds);
+        choice.offer(Worlds::ALL, |worlds| self.go_on(progress, worlds))?;
         for run in [7 * kind, (7 * kind) >> 1, (7 * kind) >> 2] {
             if run.count_ones() == 3 && run & !SUITED == 0 && run & !kind & !player.hand.at_least(1) == 0 {
-                let (rest, clock) = (player.laying_out(player.hand.minus(run & !kind)), Clock { turn: seat, ..clock });
+                let rest = player.laying_out(player.hand.minus(run & !kind));
+                let progress = Progress { turn: seat, ..progress };
                 choice.offer(self.book.of(MayChow, seat), |worlds| {
-                    self.with(seat, rest, |play| play.discard(seat, Origin::Pong, tile, clock, worlds))
+                    self.with(seat, rest, |play| play.discard(seat, Origin::Pong, tile, progress, worlds))
                 })?;
             }
         }
         Ok(choice.outcome())
     }
 
-    /// `seat` holds two or three of the discard.
+    /// `seat` holds two or three copies of the discarded tile, and chooses whether to claim it.
     fn claim(
         &mut self,
         seat: Seat,
         from: Seat,
         origin: Origin,
         tile: Tile,
-        clock: Clock<'_>,
+        progress: Progress<'_>,
         worlds: Worlds<WORDS>,
     ) -> Won<WORDS> {
-        let (book, player, kind) = (self.book, self.players[seat], tile.bit());
-        let at = |rule: Rule| book.at(rule, seat, distance(seat, from));
+        let book = self.book;
+        let player = self.players[seat];
+        let kind = tile.bit();
+        let at = |rule: WrongRule| book.at(rule, seat, distance(seat, from));
         let has_three = player.hand.at_least(3) & kind != 0;
         let barred = book.at(NoClaimOfKind, seat, tile.position())
             | book.at(NoClaimWithMelds, seat, player.melds)
             | book.at(NoClaimOnOrigin, seat, origin as usize)
-            | at(NoClaimOnLastDiscard).when(clock.wall.is_empty());
+            | at(NoClaimOnLastDiscard).when(progress.wall.is_empty());
         let kong = (!(barred | at(NoKong))).when(has_three);
         let pong = !(barred | at(NoPong) | at(NoPongFromThree).when(has_three));
         let pass = !(at(MustClaim) & (pong | kong) | at(MustKong) & kong);
 
         let mut choice = self.choice(seat, worlds);
-        choice.offer(pass & !at(PassMovesTurn), |worlds| self.unclaimed(from, tile, clock, worlds))?;
-        choice.offer(pass & at(PassMovesTurn), |worlds| self.go_on(Clock { turn: seat, ..clock }, worlds))?;
-        let wrong_turns =
-            [(at(TurnStays), clock.turn), (at(TurnAfterDiscarder), from), (at(TurnAtClaimant), seat.partner().next())];
+        choice.offer(pass & !at(PassMovesTurn), |worlds| self.unclaimed(from, tile, progress, worlds))?;
+        choice.offer(pass & at(PassMovesTurn), |worlds| self.go_on(Progress { turn: seat, ..progress }, worlds))?;
+        let wrong_turns = [
+            (at(TurnStays), progress.turn),
+            (at(TurnAfterDiscarder), from),
+            (at(TurnAtClaimant), seat.partner().next()),
+        ];
         let right_turn = (!(wrong_turns[0].0 | wrong_turns[1].0 | wrong_turns[2].0), seat);
         // Worlds that agree on the turn share a search.
         for turn in Seat::ALL {
@@ -110,8 +120,8 @@ impl<const WORDS: usize> Play<'_, '_, WORDS> {
             if !(agreeing & choice.open).any() {
                 continue;
             }
-            let clock = Clock { turn, ..clock };
-            let ponged = Player { pongs: player.pongs | kind, ..player.laying_out(player.hand.minus_two(kind)) };
+            let progress = Progress { turn, ..progress };
+            let ponged = SeatTiles { pongs: player.pongs | kind, ..player.laying_out(player.hand.minus_two(kind)) };
             let konged = player.laying_out(player.hand.minus_three(kind));
             let moves = [
                 (pong & !(at(PongDraws) | at(PongKeepsTile)), ponged, false),
@@ -124,17 +134,19 @@ impl<const WORDS: usize> Play<'_, '_, WORDS> {
                 choice.offer(allowed & agreeing, |worlds| {
                     self.with(seat, player, |play| {
                         if draws {
-                            play.draw(seat, Origin::Kong, clock, worlds)
+                            play.draw(seat, Origin::Kong, progress, worlds)
                         } else {
-                            play.discard(seat, Origin::Pong, tile, clock, worlds)
+                            play.discard(seat, Origin::Pong, tile, progress, worlds)
                         }
                     })
                 })?;
             }
             choice.offer(kong & at(KongDrawsLast) & agreeing, |worlds| {
-                let mut wall = clock.wall.to_vec();
-                wall.rotate_right(clock.wall.len().min(1));
-                self.with(seat, konged, |play| play.draw(seat, Origin::Kong, Clock { wall: &wall, ..clock }, worlds))
+                let mut wall = progress.wall.to_vec();
+                wall.rotate_right(progress.wall.len().min(1));
+                self.with(seat, konged, |play| {
+                    play.draw(seat, Origin::Kong, Progress { wall: &wall, ..progress }, worlds)
+                })
             })?;
         }
         Ok(choice.outcome())

@@ -1,33 +1,34 @@
 //! A plain search that plays many variants at once.
 //!
 //! Every call takes the worlds in which its position arises, and returns those in which the attacker then forces a win.
-//! Variants agree on most of the tree, so that costs little more than playing one. It shares no pruning with the tuned
-//! search, which is unsound under wrong rules.
+//! Variants agree on most of the tree, so playing them all costs little more than playing one. This search shares no
+//! pruning with the tuned search, whose pruning is unsound under wrong rules.
 
 mod claims;
 
 use std::collections::HashMap;
 
-use super::slip::Rule::*;
-use super::slip::{Key, Origin, Rule, Rulebook, copies};
+use super::mutation::WrongRule::*;
+use super::mutation::{MemoKeyBug, Origin, Rulebook, WrongRule, copies};
 use crate::game_core::{Context, Stopped, Worlds};
 use crate::games::sparrow::rules::{BySeat, Hand, Seat, Side, Tile, bits};
 
-/// Hands whose waits are remembered. A short deal has a few dozen.
-const REMEMBERED: usize = 128;
+/// The size of the caches of waits and wins. A short deal has a few dozen different hands.
+const CACHE_SLOTS: usize = 128;
 
 /// One seat's tiles.
 #[derive(Clone, Copy)]
-struct Player {
+struct SeatTiles {
     hand: Hand,
     /// The [waits](Rulebook::waits) of `hand`, once they are needed.
     waits: Option<u64>,
-    /// The kinds that it has laid out in Pongs.
+    /// The kinds that the seat has laid out in Pongs.
     pongs: u64,
+    /// How many sets the seat has laid out.
     melds: usize,
 }
 
-impl Player {
+impl SeatTiles {
     fn holding(self, hand: Hand) -> Self {
         Self { hand, waits: None, ..self }
     }
@@ -37,9 +38,9 @@ impl Player {
     }
 }
 
-/// What play depends on beside the hands.
+/// The state of a game, apart from the hands.
 #[derive(Clone, Copy)]
-struct Clock<'a> {
+struct Progress<'a> {
     wall: &'a [Tile],
     /// The seat after which the next ordinary draw comes.
     turn: Seat,
@@ -49,14 +50,15 @@ struct Clock<'a> {
 /// A seat's choice among moves, in each world.
 struct Choice<const WORDS: usize> {
     worlds: Worlds<WORDS>,
-    /// Where the seat wants the attacker to win.
+    /// The worlds in which the seat wants the attacker to win.
     attacks: Worlds<WORDS>,
-    /// Where no move so far gives it what it wants.
+    /// The worlds in which no move tried so far gives the seat the result that it wants.
     open: Worlds<WORDS>,
 }
 
 impl<const WORDS: usize> Choice<WORDS> {
-    /// Tries a move in the open worlds that `allow` it.
+    /// Tries a move in the open worlds that `allow` it, and closes those in which the seat gets the result that it
+    /// wants.
     #[inline]
     fn offer(&mut self, allow: Worlds<WORDS>, play: impl FnOnce(Worlds<WORDS>) -> Won<WORDS>) -> Result<(), Stopped> {
         let worlds = self.open & allow;
@@ -66,6 +68,7 @@ impl<const WORDS: usize> Choice<WORDS> {
         Ok(())
     }
 
+    /// The worlds in which the attacker wins, given the moves tried so far.
     fn outcome(&self) -> Worlds<WORDS> {
         self.worlds & (self.attacks ^ self.open)
     }
@@ -79,21 +82,21 @@ pub struct Play<'a, 'c, const WORDS: usize> {
     book: &'a Rulebook<WORDS>,
     context: &'a mut Context<'c>,
     attacker: Side,
-    players: BySeat<Player>,
-    waits: [(Hand, u64); REMEMBERED],
+    players: BySeat<SeatTiles>,
+    waits: [(Hand, u64); CACHE_SLOTS],
     /// Hands with a last tile, and the worlds in which they win.
-    wins: [(Hand, Tile, Worlds<WORDS>); REMEMBERED],
-    /// The kind of key, if it keeps a careless memo. All worlds then have to be one.
-    key: Option<Key>,
+    wins: [(Hand, Tile, Worlds<WORDS>); CACHE_SLOTS],
+    /// What is wrong with the memo's key, if the variant keeps a faulty memo. Only one world can then be played.
+    key: Option<MemoKeyBug>,
     memo: HashMap<([Hand; 4], usize), Worlds<WORDS>>,
 }
 
-/// Where a hand is remembered, with a tile or without.
+/// The cache slot of a hand with the extra tile `kind`, or of the hand alone if `kind` is 0.
 fn slot(hand: Hand, kind: u64) -> usize {
     let hash = (hand.at_least(1) ^ hand.at_least(2) << 24 ^ hand.at_least(3) << 12)
         .wrapping_add(kind << 5)
         .wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    (hash >> 57) as usize % REMEMBERED
+    (hash >> 57) as usize % CACHE_SLOTS
 }
 
 /// How many seats after `seat` the `other` sits.
@@ -102,15 +105,20 @@ fn distance(seat: Seat, other: Seat) -> usize {
 }
 
 impl<'a, 'c, const WORDS: usize> Play<'a, 'c, WORDS> {
-    pub fn new(book: &'a Rulebook<WORDS>, hands: [Hand; 4], key: Option<Key>, context: &'a mut Context<'c>) -> Self {
-        let players = BySeat(hands.map(|hand| Player { hand, waits: None, pongs: 0, melds: 0 }));
+    pub fn new(
+        book: &'a Rulebook<WORDS>,
+        hands: [Hand; 4],
+        key: Option<MemoKeyBug>,
+        context: &'a mut Context<'c>,
+    ) -> Self {
+        let players = BySeat(hands.map(|hand| SeatTiles { hand, waits: None, pongs: 0, melds: 0 }));
         Self {
             book,
             context,
             attacker: Side::Alice,
             players,
-            waits: [(Hand::EMPTY, 0); REMEMBERED],
-            wins: [(Hand::EMPTY, Tile::BLANK, Worlds::NONE); REMEMBERED],
+            waits: [(Hand::EMPTY, 0); CACHE_SLOTS],
+            wins: [(Hand::EMPTY, Tile::BLANK, Worlds::NONE); CACHE_SLOTS],
             key,
             memo: HashMap::new(),
         }
@@ -128,7 +136,7 @@ impl<'a, 'c, const WORDS: usize> Play<'a, 'c, WORDS> {
             self.attacker = side;
             self.memo.clear();
             winners[side as usize] =
-                self.draw(first, Origin::Draw, Clock { wall, turn: first, discards: 0 }, worlds)?;
+                self.draw(first, Origin::Draw, Progress { wall, turn: first, discards: 0 }, worlds)?;
             worlds &= !winners[side as usize];
         }
         Ok(winners)
@@ -146,9 +154,9 @@ impl<'a, 'c, const WORDS: usize> Play<'a, 'c, WORDS> {
         }
     }
 
-    /// Runs `play` while `seat` is this player.
+    /// Runs `play` with the tiles of `seat` replaced by `player`, and then restores them.
     #[inline]
-    fn with(&mut self, seat: Seat, player: Player, play: impl FnOnce(&mut Self) -> Won<WORDS>) -> Won<WORDS> {
+    fn with(&mut self, seat: Seat, player: SeatTiles, play: impl FnOnce(&mut Self) -> Won<WORDS>) -> Won<WORDS> {
         let before = std::mem::replace(&mut self.players[seat], player);
         let won = play(self);
         self.players[seat] = before;
@@ -157,7 +165,7 @@ impl<'a, 'c, const WORDS: usize> Play<'a, 'c, WORDS> {
 
     #[inline]
     fn waits(&mut self, seat: Seat) -> u64 {
-        let Player { hand, waits, .. } = &mut self.players[seat];
+        let SeatTiles { hand, waits, .. } = &mut self.players[seat];
         *waits.get_or_insert_with(|| {
             let known = &mut self.waits[slot(*hand, 0)];
             if known.0 != *hand {
@@ -167,7 +175,7 @@ impl<'a, 'c, const WORDS: usize> Play<'a, 'c, WORDS> {
         })
     }
 
-    /// The worlds in which `seat` wins on `tile`, wherever that comes from.
+    /// The worlds in which `seat` wins on `tile`, whether the tile is drawn or discarded.
     #[inline(always)]
     fn wins(&mut self, seat: Seat, tile: Tile) -> Worlds<WORDS> {
         if self.waits(seat) & tile.bit() == 0 {
@@ -177,7 +185,8 @@ impl<'a, 'c, const WORDS: usize> Play<'a, 'c, WORDS> {
     }
 
     fn wins_on_wait(&mut self, seat: Seat, tile: Tile) -> Worlds<WORDS> {
-        let (Player { hand, melds, .. }, book) = (self.players[seat], self.book);
+        let SeatTiles { hand, melds, .. } = self.players[seat];
+        let book = self.book;
         let known = &mut self.wins[slot(hand, tile.bit())];
         if (known.0, known.1) != (hand, tile) {
             *known = (hand, tile, book.wins(hand, tile));
@@ -192,58 +201,65 @@ impl<'a, 'c, const WORDS: usize> Play<'a, 'c, WORDS> {
     }
 
     /// The next seat in turn draws.
-    fn go_on(&mut self, clock: Clock<'_>, worlds: Worlds<WORDS>) -> Won<WORDS> {
-        let seat = clock.turn.next();
-        self.draw(seat, Origin::Draw, Clock { turn: seat, ..clock }, worlds)
+    fn go_on(&mut self, progress: Progress<'_>, worlds: Worlds<WORDS>) -> Won<WORDS> {
+        let seat = progress.turn.next();
+        self.draw(seat, Origin::Draw, Progress { turn: seat, ..progress }, worlds)
     }
 
-    fn draw(&mut self, seat: Seat, origin: Origin, clock: Clock<'_>, worlds: Worlds<WORDS>) -> Won<WORDS> {
-        let Some((&tile, wall)) = clock.wall.split_first().filter(|_| worlds.any()) else {
+    fn draw(&mut self, seat: Seat, origin: Origin, progress: Progress<'_>, worlds: Worlds<WORDS>) -> Won<WORDS> {
+        let Some((&tile, wall)) = progress.wall.split_first().filter(|_| worlds.any()) else {
             return Ok(self.ending(seat, worlds));
         };
-        let Some(key) = self.key else { return self.take(seat, origin, tile, Clock { wall, ..clock }, worlds) };
+        let Some(key) = self.key else { return self.take(seat, origin, tile, Progress { wall, ..progress }, worlds) };
         let key = self.key_of(key, seat, wall.len());
         if let Some(&won) = self.memo.get(&key) {
             return Ok(won);
         }
-        let won = self.take(seat, origin, tile, Clock { wall, ..clock }, worlds)?;
+        let won = self.take(seat, origin, tile, Progress { wall, ..progress }, worlds)?;
         self.memo.insert(key, won);
         Ok(won)
     }
 
     /// `seat` has drawn `tile`.
     #[inline(always)]
-    fn take(&mut self, seat: Seat, origin: Origin, tile: Tile, clock: Clock<'_>, worlds: Worlds<WORDS>) -> Won<WORDS> {
+    fn take(
+        &mut self,
+        seat: Seat,
+        origin: Origin,
+        tile: Tile,
+        progress: Progress<'_>,
+        worlds: Worlds<WORDS>,
+    ) -> Won<WORDS> {
         let book = self.book;
         let barred = book.of(NoWinOnDraw, seat)
-            | book.at(NoWinAtDepth, seat, clock.discards.min(20))
+            | book.at(NoWinAtDepth, seat, progress.discards.min(20))
             | book.of(NoWinAfterKong, seat).when(origin == Origin::Kong);
         let wins = worlds & self.wins(seat, tile) & !barred;
-        let rest = worlds & !wins & !book.of(NoLastDiscard, seat).when(clock.wall.is_empty());
+        let rest = worlds & !wins & !book.of(NoLastDiscard, seat).when(progress.wall.is_empty());
         let player = self.players[seat].holding(self.players[seat].hand.plus(tile.bit()));
         Ok(wins.when(self.attacks(seat))
-            | self.with(seat, player, |play| play.discard(seat, origin, tile, clock, rest))?)
+            | self.with(seat, player, |play| play.discard(seat, origin, tile, progress, rest))?)
     }
 
-    fn key_of(&self, key: Key, seat: Seat, left: usize) -> ([Hand; 4], usize) {
+    fn key_of(&self, key: MemoKeyBug, seat: Seat, left: usize) -> ([Hand; 4], usize) {
         let part = |other: Seat| {
             let hand = self.players[other].hand;
             let sum =
                 || (1..=4).flat_map(|count| Tile::each(hand.at_least(count))).map(|tile| tile.index() as u64).sum();
             match key {
-                Key::OwnHand if other != seat => Hand::EMPTY,
-                Key::OwnSide if other.side() != seat.side() => Hand::EMPTY,
-                Key::FirstThreeHands if other.index() == 3 => Hand::EMPTY,
-                Key::KindsWithoutCounts => Hand::EMPTY.plus(hand.at_least(1)),
-                Key::SumsOfTiles => Hand::EMPTY.plus(sum()),
+                MemoKeyBug::OwnHand if other != seat => Hand::EMPTY,
+                MemoKeyBug::OwnSide if other.side() != seat.side() => Hand::EMPTY,
+                MemoKeyBug::FirstThreeHands if other.index() == 3 => Hand::EMPTY,
+                MemoKeyBug::KindsWithoutCounts => Hand::EMPTY.plus(hand.at_least(1)),
+                MemoKeyBug::SumsOfTiles => Hand::EMPTY.plus(sum()),
                 _ => hand,
             }
         };
         (
             Seat::ALL.map(part),
             match key {
-                Key::HandsAlone => 0,
-                Key::HandsAndSeat => seat.index(),
+                MemoKeyBug::HandsAlone => 0,
+                MemoKeyBug::HandsAndSeat => seat.index(),
                 _ => 4 * left + seat.index(),
             },
         )
@@ -255,15 +271,17 @@ impl<'a, 'c, const WORDS: usize> Play<'a, 'c, WORDS> {
         seat: Seat,
         origin: Origin,
         new: Tile,
-        clock: Clock<'_>,
+        progress: Progress<'_>,
         worlds: Worlds<WORDS>,
     ) -> Won<WORDS> {
-        let (book, player) = (self.book, self.players[seat]);
-        let (hand, held) = (player.hand, player.hand.at_least(1));
-        let worlds = worlds & !book.at(TiesAtDepth, seat, clock.discards.min(20));
+        let book = self.book;
+        let player = self.players[seat];
+        let hand = player.hand;
+        let held = player.hand.at_least(1);
+        let worlds = worlds & !book.at(TiesAtDepth, seat, progress.discards.min(20));
         // Under rules that break the sizes of hands, a seat can run out of tiles.
         if held == 0 || !worlds.any() {
-            return self.go_on(clock, worlds);
+            return self.go_on(progress, worlds);
         }
         self.context.visit()?;
         let mut choice = self.choice(seat, worlds);
@@ -271,8 +289,9 @@ impl<'a, 'c, const WORDS: usize> Play<'a, 'c, WORDS> {
 
         let may_chow = (worlds & book.of(MayChow, seat.next())).any();
         let mut wanted = if may_chow { self.players[seat.next()].hand.set_waits() } else { 0 };
-        // Once the wall is empty, every tile that nobody can take ends the game alike. Most nodes are such, and end here.
-        let ends = clock.wall.is_empty().then(|| self.ending(clock.turn.next(), worlds));
+        // Once the wall is empty, every tile that nobody can take ends the game in the same way. Most nodes have such a
+        // tile, and end here.
+        let ends = progress.wall.is_empty().then(|| self.ending(progress.turn.next(), worlds));
         if let Some(won) = ends.filter(|_| !book.restricts_discards && self.has_idle(seat, held & !wanted)) {
             choice.offer(Worlds::ALL, |worlds| Ok(won & worlds))?;
             if !choice.open.any() {
@@ -285,16 +304,16 @@ impl<'a, 'c, const WORDS: usize> Play<'a, 'c, WORDS> {
         let idle = if ends.is_some_and(|won| !(choice.open & !(won ^ choice.attacks)).any()) { !wanted } else { 0 };
         // The attacker's best hope is a tile that somebody takes, and the defender's is one that nobody does.
         let first = if self.attacks(seat) { wanted } else { !wanted };
-        let clock = Clock { discards: clock.discards + 1, ..clock };
+        let progress = Progress { discards: progress.discards + 1, ..progress };
         for tile in Tile::each(held & !idle & first).chain(Tile::each(held & !idle & !first)) {
             let allowed = if book.restricts_discards { !self.keeps(seat, origin, new, tile) } else { Worlds::ALL };
             let rest = player.holding(hand.minus(tile.bit()));
             choice.offer(allowed, |worlds| match ends {
                 _ if wanted & tile.bit() != 0 => {
-                    self.with(seat, rest, |play| play.offer(seat, origin, tile, clock, worlds))
+                    self.with(seat, rest, |play| play.offer(seat, origin, tile, progress, worlds))
                 }
                 Some(won) => Ok(won & worlds),
-                None => self.with(seat, rest, |play| play.go_on(clock, worlds)),
+                None => self.with(seat, rest, |play| play.go_on(progress, worlds)),
             })?;
             if !choice.open.any() {
                 return Ok(choice.outcome());
@@ -306,19 +325,20 @@ impl<'a, 'c, const WORDS: usize> Play<'a, 'c, WORDS> {
             for kind in bits(kinds) {
                 let rest = player.laying_out(hand.minus_two(kind).minus_two(kind));
                 choice.offer(book.of(rule, seat), |worlds| {
-                    self.with(seat, rest, |play| play.draw(seat, Origin::Kong, clock, worlds))
+                    self.with(seat, rest, |play| play.draw(seat, Origin::Kong, progress, worlds))
                 })?;
             }
         }
         Ok(choice.outcome())
     }
 
-    /// True only if one of these kinds is idle: no other seat can win on it or claim it. It works out no waits.
+    /// Returns true only if one of `kinds` is idle: no other seat can win on it or claim it. For speed, it uses only
+    /// the waits that are known already.
     #[inline]
     fn has_idle(&self, seat: Seat, mut kinds: u64) -> bool {
         let mut unknown = 0;
         for other in seat.others() {
-            let Player { hand, waits, .. } = &self.players[other];
+            let SeatTiles { hand, waits, .. } = &self.players[other];
             kinds &= !(hand.at_least(2) | waits.unwrap_or(0));
             unknown |= if waits.is_some() { 0 } else { hand.at_least(1) };
         }
@@ -327,8 +347,10 @@ impl<'a, 'c, const WORDS: usize> Play<'a, 'c, WORDS> {
 
     /// The worlds in which `seat` never thinks of discarding `tile`.
     fn keeps(&mut self, seat: Seat, origin: Origin, new: Tile, tile: Tile) -> Worlds<WORDS> {
-        let (book, hand, kind) = (self.book, self.players[seat].hand, tile.bit());
-        let of = |rule: Rule, applies: bool| book.of(rule, seat).when(applies);
+        let book = self.book;
+        let hand = self.players[seat].hand;
+        let kind = tile.bit();
+        let of = |rule: WrongRule, applies: bool| book.of(rule, seat).when(applies);
         let mut keeps = book.at(KeepsKind, seat, tile.position())
             | book.at(KeepsCopies, seat, copies(hand, kind))
             | of(if origin == Origin::Pong { KeepsClaimed } else { KeepsDrawn }, tile == new)

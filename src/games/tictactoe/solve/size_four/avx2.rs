@@ -5,7 +5,7 @@
 
 use std::arch::x86_64::*;
 
-use super::Moves;
+use super::{Ending, Moves};
 
 /// Picks a cell for each of 16 lines from a row of pins, at 4 × column + level. A line may be listed twice.
 type Picks = [u8; 16];
@@ -22,7 +22,8 @@ const fn across(both_ways: bool, skip: usize) -> [Picks; 4] {
     let mut picks = [[0; 16]; 4];
     let mut at = 0;
     while at < 64 {
-        let (cell, line) = (at / 16, skip + at % 16);
+        let cell = at / 16;
+        let line = skip + at % 16;
         let (first, step) = SQUARE[line % 10];
         let is_backwards = both_ways && line / 10 % 2 == 1;
         picks[cell][at % 16] = first + step * if is_backwards { 3 - cell } else { cell } as u8;
@@ -31,15 +32,15 @@ const fn across(both_ways: bool, skip: usize) -> [Picks; 4] {
     picks
 }
 
-/// Whether this processor can run [`winning_move`].
+/// Whether this processor can run [`solve`].
 #[inline]
 pub(super) fn is_supported() -> bool {
     is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi1")
 }
 
-/// The move, from 1, that completes the first line. The outer `None` is a game that is not legal.
+/// Replays a game, and says how it ends.
 #[target_feature(enable = "avx2,bmi1")]
-pub(super) fn winning_move(moves: &Moves) -> Option<Option<u32>> {
+pub(super) fn solve(moves: &Moves) -> Ending {
     let pairs: [__m256i; 4] = bytemuck::cast(*moves);
     let masks = |numbers: [__m256i; 4]| {
         let pack =
@@ -82,10 +83,10 @@ pub(super) fn winning_move(moves: &Moves) -> Option<Option<u32>> {
         let pick = |at: usize| _mm256_shuffle_epi8(cells[at], both(&picks[at]));
         latest([pick(0), pick(1), pick(2), pick(3)])
     };
-    // A missing ball has time 64. If no cell has that, the 16 pins account for all 64 moves, four each.
+    // A missing ball has time 64. If no cell has that time, the 16 pins account for all 64 moves, four each.
     let any = _mm256_or_si256(_mm256_or_si256(rows[0], rows[1]), _mm256_or_si256(rows[2], rows[3]));
     if _mm256_testz_si256(any, _mm256_set1_epi8(64)) == 0 {
-        return None;
+        return Ending::Illegal;
     }
     let mut soonest = latest(rows);
     for picks in &CROSSING {
@@ -94,14 +95,15 @@ pub(super) fn winning_move(moves: &Moves) -> Option<Option<u32>> {
     for row in rows {
         soonest = _mm256_min_epu8(soonest, finish([row; 4], &WITHIN));
     }
-    Some(first_of(soonest))
+    earliest_ending(soonest)
 }
 
-/// The move, from 1, at the least of 32 times, unless all are past the end of the game.
+/// Takes the times, from 0, at which 32 lines are completed. The earliest wins, and if all are 64 or more the game is a
+/// draw.
 #[inline]
 #[target_feature(enable = "avx2")]
-pub(super) fn first_of(times: __m256i) -> Option<u32> {
+pub(super) fn earliest_ending(times: __m256i) -> Ending {
     let bytes = _mm_min_epu8(_mm256_castsi256_si128(times), _mm256_extracti128_si256::<1>(times));
     let time = _mm_cvtsi128_si32(_mm_minpos_epu16(_mm_min_epu8(bytes, _mm_srli_epi16::<8>(bytes)))) as u32 & 0xff;
-    (time < 64).then_some(time + 1)
+    if time < 64 { Ending::WonOn(time + 1) } else { Ending::Draw }
 }

@@ -2,9 +2,9 @@
 
 use std::arch::x86_64::*;
 
-use super::Moves;
+use super::{Ending, Moves};
 
-/// Where the vector of times has a cell: each lane of eight bytes holds two pins, one from each half of the grid.
+/// The index of a cell in the vector of times. Each lane of eight bytes holds two pins, one from each half of the grid.
 const fn place(row: isize, column: isize, level: isize) -> u8 {
     (32 * (row % 2) + 8 * column + 4 * (row / 2) + level) as u8
 }
@@ -12,9 +12,10 @@ const fn place(row: isize, column: isize, level: isize) -> u8 {
 /// The k-th cell of each of the 76 lines, in two vectors. Spare bytes repeat a line.
 const PICKS: [[[u8; 64]; 4]; 2] = {
     let mut picks = [[[0; 64]; 4]; 2];
-    let (mut line, mut candidate) = (0, 0_isize);
+    let mut line = 0;
+    let mut candidate = 0_isize;
     while line < 128 {
-        // Each cell with each of the 13 directions. It starts a line if three steps stay inside the cube.
+        // Try each cell with each of the 13 directions. The cell starts a line if three steps stay inside the cube.
         let (cell, direction) = (candidate % 64, 14 + candidate / 64 % 13);
         let (row, column, level) = (cell / 16, cell / 4 % 4, cell % 4);
         let (down, across, up) = (direction / 9 - 1, direction / 3 % 3 - 1, direction % 3 - 1);
@@ -31,7 +32,7 @@ const PICKS: [[[u8; 64]; 4]; 2] = {
     picks
 };
 
-/// The places of the moves' first numbers.
+/// The index of each move's first number in [`Moves`].
 const EVEN: [u8; 64] = {
     let mut places = [0; 64];
     let mut at = 0;
@@ -42,15 +43,15 @@ const EVEN: [u8; 64] = {
     places
 };
 
-/// Whether this processor can run [`winning_move`].
+/// Whether this processor can run [`solve`].
 #[inline]
 pub(super) fn is_supported() -> bool {
     is_x86_feature_detected!("avx512vbmi") && is_x86_feature_detected!("avx512vpopcntdq")
 }
 
-/// The move, from 1, that completes the first line. The outer `None` is a game that is not legal.
+/// Replays a game, and says how it ends.
 #[target_feature(enable = "avx512vbmi,avx512vpopcntdq")]
-pub(super) fn winning_move(moves: &Moves) -> Option<Option<u32>> {
+pub(super) fn solve(moves: &Moves) -> Ending {
     let all = |byte: i8| _mm512_set1_epi8(byte);
     let [early, late]: [__m512i; 2] = bytemuck::cast(*moves);
     let masks = |places: __m512i| {
@@ -59,7 +60,8 @@ pub(super) fn winning_move(moves: &Moves) -> Option<Option<u32>> {
         [moves_with(1), moves_with(2), moves_with(3), moves_with(4)]
     };
     let even = bytemuck::cast(EVEN);
-    let (rows, [a, b, c, d]) = (masks(even), masks(_mm512_add_epi8(even, all(1))));
+    let rows = masks(even);
+    let [a, b, c, d] = masks(_mm512_add_epi8(even, all(1)));
     let columns = _mm512_setr_epi64(a, b, c, d, a, b, c, d);
 
     let mut times = _mm512_setzero_si512();
@@ -73,9 +75,9 @@ pub(super) fn winning_move(moves: &Moves) -> Option<Option<u32>> {
             on_pins = _mm512_and_si512(on_pins, less_one);
         }
     }
-    // A missing ball has time 64. If no cell has that, the 16 pins account for all 64 moves, four each.
+    // A missing ball has time 64. If no cell has that time, the 16 pins account for all 64 moves, four each.
     if _mm512_test_epi8_mask(times, all(64)) != 0 {
-        return None;
+        return Ending::Illegal;
     }
 
     let mut soonest = all(-1);
@@ -88,6 +90,8 @@ pub(super) fn winning_move(moves: &Moves) -> Option<Option<u32>> {
         let finish = _mm512_max_epu8(_mm512_max_epu8(a, b), _mm512_max_epu8(c, d));
         soonest = _mm512_mask_min_epu8(soonest, _mm512_testn_epi8_mask(differences, all(1)), soonest, finish);
     }
-    super::avx2::first_of(_mm256_min_epu8(_mm512_castsi512_si256(soonest), _mm512_extracti64x4_epi64::<1>(soonest)))
-        .into()
+    super::avx2::earliest_ending(_mm256_min_epu8(
+        _mm512_castsi512_si256(soonest),
+        _mm512_extracti64x4_epi64::<1>(soonest),
+    ))
 }

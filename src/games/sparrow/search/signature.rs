@@ -1,54 +1,55 @@
-//! A proof's conditions in one word, so that a look-up passes over most proofs without reading them.
+//! A one-word signature of a proof's conditions, so that a cache look-up can skip most proofs without reading them.
 //!
-//! The proofs under one key agree on what each seat could have kept, which is some 70 tiles in all. Each of those tiles gets a bit.
-//! A winner's bit says that it holds the tile, and a loser's that it has discarded it. So a proof applies only where all its marks
-//! are among the position's. Tiles that share a bit only let more proofs through to the full check.
+//! The proofs under one key agree on what each seat could have kept, which is some 70 tiles in all. Each of those tiles
+//! gets a bit. For a winning seat the bit says that the seat holds the tile, and for a losing seat that it has
+//! discarded the tile. So a proof applies only if every bit of its signature is also set in the position's signature.
+//! Tiles that share a bit only let more proofs through to the full check.
 
-use super::player::Player;
+use super::player::SeatState;
 use crate::cache::Marks;
 use crate::games::sparrow::rules::{BySeat, Hand, Side, bits};
 
-/// The marks of the winner's seats holding `ours`, and of the loser's holding no more than `theirs`.
+/// The signature that says: the winning seats hold `ours`, and the losing seats hold no more than `theirs`.
 #[inline]
-pub fn marks(players: &BySeat<Player>, winner: Side, ours: [&Hand; 2], theirs: [&Hand; 2]) -> Marks {
+pub fn signature(players: &BySeat<SeatState>, winner: Side, ours: [&Hand; 2], theirs: [&Hand; 2]) -> Marks {
     #[cfg(target_arch = "x86_64")]
     if is_x86_feature_detected!("bmi2") && is_x86_feature_detected!("popcnt") {
         // SAFETY: the processor has the features that the function is compiled for.
         return unsafe { with_bmi2(players, winner, ours, theirs) };
     }
-    marks_by(gather, players, winner, ours, theirs)
+    signature_by(gather, players, winner, ours, theirs)
 }
 
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "bmi2,popcnt")]
-fn with_bmi2(players: &BySeat<Player>, winner: Side, ours: [&Hand; 2], theirs: [&Hand; 2]) -> Marks {
-    marks_by(|kinds, among| std::arch::x86_64::_pext_u64(kinds, among), players, winner, ours, theirs)
+fn with_bmi2(players: &BySeat<SeatState>, winner: Side, ours: [&Hand; 2], theirs: [&Hand; 2]) -> Marks {
+    signature_by(|kinds, among| std::arch::x86_64::_pext_u64(kinds, among), players, winner, ours, theirs)
 }
 
-/// A bit for each kind that is `among` these, which is set if it is one of `kinds`.
+/// A portable `pext`: takes the bits of `kinds` that `among` selects, and packs them into the low bits.
 #[inline]
 fn gather(kinds: u64, among: u64) -> u64 {
     bits(kinds & among).fold(0, |all, kind| all | 1 << (among & (kind - 1)).count_ones())
 }
 
 #[inline(always)]
-fn marks_by(
+fn signature_by(
     gather: impl Fn(u64, u64) -> u64,
-    players: &BySeat<Player>,
+    players: &BySeat<SeatState>,
     winner: Side,
     ours: [&Hand; 2],
     theirs: [&Hand; 2],
 ) -> Marks {
-    let mut marks: Marks = 0;
+    let mut signature: Marks = 0;
     for (side, hands, flip) in [(winner, ours, 0), (winner.other(), theirs, !0)] {
         for (seat, hand) in side.seats().into_iter().zip(hands) {
             for count in 1..=2 {
                 let among = players[seat].could_hold.at_least(count);
-                marks = marks.rotate_left(among.count_ones()) | gather(hand.at_least(count) ^ flip, among);
+                signature = signature.rotate_left(among.count_ones()) | gather(hand.at_least(count) ^ flip, among);
             }
         }
     }
-    marks
+    signature
 }
 
 #[cfg(test)]
@@ -70,13 +71,13 @@ mod tests {
         #![proptest_config(seeded(1000))]
 
         #[test]
-        fn a_proof_that_applies_has_no_mark_that_the_position_lacks(seats in [nested(), nested(), nested(), nested()]) {
-            let players = BySeat(seats.map(|[could_hold, ..]| Player::new(could_hold, 3)));
+        fn a_proof_that_applies_has_no_bit_that_the_position_lacks(seats in [nested(), nested(), nested(), nested()]) {
+            let players = BySeat(seats.map(|[could_hold, ..]| SeatState::new(could_hold, 3)));
             let part = |side: Side, size: usize| side.seats().map(|seat| &seats[seat.index()][size]);
             let [proof, present] = [(1, 2), (2, 1)].map(|(ours, theirs)| (part(Side::Bob, ours), part(Side::Alice, theirs)));
-            let [needed, there] = [proof, present].map(|(ours, theirs)| marks(&players, Side::Bob, ours, theirs));
+            let [needed, there] = [proof, present].map(|(ours, theirs)| signature(&players, Side::Bob, ours, theirs));
             prop_assert_eq!(needed & !there, 0);
-            prop_assert_eq!(needed, marks_by(gather, &players, Side::Bob, proof.0, proof.1));
+            prop_assert_eq!(needed, signature_by(gather, &players, Side::Bob, proof.0, proof.1));
         }
     }
 }

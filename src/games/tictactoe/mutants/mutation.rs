@@ -4,8 +4,9 @@ use enumset::{EnumSet, EnumSetType};
 
 /// A fact about some cells of one colour that a solution might take for a line. Rows are `i`, and columns are `j`.
 #[derive(Debug, EnumSetType)]
-pub enum Trait {
-    // What it is. The first is a real line.
+pub enum Feature {
+    // The shape of the cells.
+    /// A real line.
     Straight,
     /// All of a line but its first cell.
     LacksFirst,
@@ -21,10 +22,10 @@ pub enum Trait {
     RunsOn,
     /// A line that balls from the previous game help to fill.
     Stale,
-    // Whose it is.
+    // The colour of the cells.
     White,
     Blue,
-    // Where it is, along the axes that it does not move on.
+    // Where the line lies, along the axes that it does not move on.
     FirstRow,
     LastRow,
     FirstColumn,
@@ -32,7 +33,7 @@ pub enum Trait {
     Bottom,
     Top,
     Inside,
-    /// Its two fixed coordinates differ.
+    /// The line's two fixed coordinates differ.
     OffDiagonal,
     /// A fixed coordinate is 10 or more.
     TwoDigits,
@@ -41,11 +42,12 @@ pub enum Trait {
     /// The cube has a centre, where diagonals cross.
     OddSize,
     EvenSize,
-    // Where its last ball lands.
+    // Where in the line its last ball lands.
     EndsAtFirst,
     EndsInMiddle,
     EndsAtLast,
-    // When that is.
+    // When the last ball lands.
+    /// Within the first 2n moves, so at the player's earliest chance.
     Soonest,
     LastMove,
     SecondHalf,
@@ -59,17 +61,18 @@ pub enum Trait {
 /// The directions of lines are numbered as [`lines`](crate::games::tictactoe::rules::lines) gives them.
 pub const DIRECTIONS: usize = 13;
 
-/// Some would-be lines: those in a mask of directions that have `all` of some traits and, unless it is empty, `any` of others.
+/// Selects apparent lines: those that run in one of the `directions`, have every feature in `all`, and have some
+/// feature in `any` unless `any` is empty.
 #[derive(Clone, Copy, Debug)]
 pub struct Filter {
     pub directions: u16,
-    pub all: EnumSet<Trait>,
-    pub any: EnumSet<Trait>,
+    pub all: EnumSet<Feature>,
+    pub any: EnumSet<Feature>,
 }
 
 /// How a solution picks the winner from the lines that it sees.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ruling {
+pub enum WinnerRule {
     First,
     Last,
     Second,
@@ -77,14 +80,14 @@ pub enum Ruling {
     BlueFirst,
     MostLines,
     BothDraw,
-    /// The first that a scan of the finished cube meets.
+    /// The first line that a scan of the finished cube meets.
     FirstInScan,
     LastInScan,
     /// The line whose first ball came first.
     FirstStarted,
-    /// By move numbers kept in a byte.
+    /// The first line, by move numbers that wrap at 256.
     FirstInByte,
-    /// Each colour's last line counts as its time.
+    /// The player whose last line is completed earlier.
     EarlierLast,
     /// Whoever makes the last move, if there is any line.
     LastMover,
@@ -92,14 +95,14 @@ pub enum Ruling {
 
 /// How a solution places the balls.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Placing {
+pub enum PlacingBug {
     /// All of a pin's balls land on its lowest level.
     Flat,
-    /// It reads only the first digit of a number.
+    /// The solution reads only the first digit of a number.
     OneDigit,
 }
 
-/// When a solution gives no answer, or a stale one.
+/// When a solution fails to print a verdict.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Condition {
     Always,
@@ -113,20 +116,20 @@ pub enum Condition {
     TenthGame,
 }
 
-/// What makes a variant.
+/// How one variant differs from a correct solution.
 #[derive(Clone, Copy, Debug)]
-pub enum Slip {
-    /// It does not see these real lines.
+pub enum CubeMutation {
+    /// The solution does not see these real lines.
     Misses(Filter),
-    /// It takes these for lines.
+    /// The solution takes these false lines for real ones.
     Accepts(Filter),
-    Rules(Ruling),
-    Places(Placing),
+    Rules(WinnerRule),
+    Places(PlacingBug),
     SwapsColours,
     /// Blue starts after an odd number of moves in the input.
     KeepsTurn,
     /// A draw repeats the previous game's verdict.
     KeepsWinner,
-    /// It prints no answer.
+    /// The solution prints no answer.
     Fails(Condition),
 }

@@ -5,26 +5,27 @@ use strum::EnumCount;
 use crate::game_core::Worlds;
 use crate::games::sparrow::rules::{Hand, SUITED, Seat, Tile, bits};
 
-/// A departure at one point of play. The table has it for each seat and each *number*, which the comments explain. Where
-/// they do not, the number is how many seats after this one the discarder sits, or is not used.
+/// A wrong rule at one point of play. The [`Rulebook`] switches it on for each seat and each value of a *parameter*,
+/// which the comments below explain. Where they do not, the parameter is how many seats after this one the discarder
+/// sits, or is not used.
 #[derive(Clone, Copy, Debug, EnumCount)]
-pub enum Rule {
+pub enum WrongRule {
     // Winning.
     NoWinOnDraw,
     NoWinAfterKong,
-    /// The number is of the discards made so far.
+    /// The parameter is the number of discards made so far.
     NoWinAtDepth,
     NoWinOnDiscard,
-    /// The number is the winning tile's.
+    /// The parameter is the winning tile's position.
     NoWinOnKind,
-    /// The number is of the sets that the seat has laid out.
+    /// The parameter is the number of sets that the seat has laid out.
     NoWinWithMelds,
-    /// The number is the [`Origin`] of the discard.
+    /// The parameter is the [`Origin`] of the discard.
     NoWinOnOrigin,
     NoWinOnLastDiscard,
     ClaimBeatsWin,
     DiscarderWins,
-    // Of several winners, this one counts. The seat is the discarder.
+    // Which of several winners counts. The seat is the discarder.
     NextInTurnWins,
     LastInTurnWins,
     HighestSeatWins,
@@ -35,11 +36,11 @@ pub enum Rule {
     NoPong,
     NoKong,
     NoPongFromThree,
-    /// The number is the claimed tile's.
+    /// The parameter is the claimed tile's position.
     NoClaimOfKind,
-    /// The number is of the sets that the seat has laid out.
+    /// The parameter is the number of sets that the seat has laid out.
     NoClaimWithMelds,
-    /// The number is the [`Origin`] of the discard.
+    /// The parameter is the [`Origin`] of the discard.
     NoClaimOnOrigin,
     NoClaimOnLastDiscard,
     MustClaim,
@@ -61,42 +62,44 @@ pub enum Rule {
     KeepsClaimed,
     KeepsLowest,
     KeepsHighest,
-    /// The number is of the copies that it holds.
+    /// The parameter is the number of copies that the seat holds.
     KeepsCopies,
-    /// The number is the tile's.
+    /// The parameter is the tile's position.
     KeepsKind,
-    /// The number is how many seats after this one is the seat that could claim it.
+    /// The parameter is the distance from this seat to the seat that could claim the tile.
     KeepsClaimable,
-    /// The number is how many seats after this one is the seat that could win on it.
+    /// The parameter is the distance from this seat to the seat that could win on the tile.
     KeepsWait,
     DiscardsDrawn,
     NoLastDiscard,
     // The search, and the end.
     PlaysForOthers,
+    /// A seat that has only losing discards gets a tie.
     NeverCornered,
-    /// The number is of the discards made so far.
+    /// The parameter is the number of discards made so far.
     TiesAtDepth,
     EmptyWallLoses,
-    // Splitting a hand. The seat is not used, and the number is the lowest tile's.
+    // Splitting a hand. The seat is not used, and the parameter is the position of the group's lowest tile.
     NoPair,
     NoTriple,
     NoRun,
-    /// The number is of the copies held.
+    /// The parameter is the number of copies held.
     NoPairFromCopies,
-    /// The number is of the copies held.
+    /// The parameter is the number of copies held.
     NoTripleFromCopies,
-    /// The number is of the copies held.
+    /// The parameter is the number of copies held.
     NoRunFromCopies,
-    /// The number is what the winning tile completes: 0 to 2 for that place in a run, 3 for a triple and 4 for the pair.
+    /// The parameter is what the winning tile completes: 0 to 2 for that place in a run, 3 for a triple and 4 for the
+    /// pair.
     NoWinCompleting,
     FirstPairOnly,
     LastPairOnly,
     RunsFirst,
     NoOverlappingRuns,
     ManyPairs,
-    /// It may have a pair in each suit, and one of honors.
+    /// A hand may have a pair in each suit, and a pair of honors.
     PairInEachSuit,
-    /// The number is of the suits in the hand, with the honors as one.
+    /// The parameter is the number of suits in the hand. The honors count as one suit.
     NoWinWithSuits,
 }
 
@@ -110,8 +113,8 @@ pub enum Origin {
 
 /// A wrong way to read a deal.
 #[derive(Clone, Copy, Debug)]
-pub enum Reading {
-    /// Some kinds are read as those this many bits higher.
+pub enum InputBug {
+    /// The kinds in the mask are read as the kinds whose position is higher by this amount.
     Confuses(u64, i8),
     /// The wall tile in this place, from 0, is lost.
     DropsWallTile(usize),
@@ -128,9 +131,10 @@ pub enum Reading {
     StartsAtSeatTwo,
 }
 
-/// What a careless memo's key has, beside the seat and the draws made.
+/// What a faulty memo's key has of the hands. Unless a variant says otherwise, the key also has the seat and the draws
+/// made.
 #[derive(Clone, Copy, Debug)]
-pub enum Key {
+pub enum MemoKeyBug {
     OwnHand,
     OwnSide,
     FirstThreeHands,
@@ -142,9 +146,9 @@ pub enum Key {
     HandsAndSeat,
 }
 
-/// A wrong answer that takes no wrong search.
+/// A way to print a wrong answer although the search is right.
 #[derive(Clone, Copy, Debug)]
-pub enum Output {
+pub enum OutputBug {
     Tie,
     Swapped,
     Garbage,
@@ -156,44 +160,45 @@ pub enum Output {
     GarbageAfterEmptyWall,
     /// The previous deal's verdict, if it had the same hands.
     CachedByHands,
-    /// The same, if the wall differs only in its last tile.
+    /// The previous deal's verdict, if the deals differ only in the last of several wall tiles.
     CachedByStart,
     /// The previous deal's verdict in place of a tie.
     StaleWinner,
 }
 
-/// What makes a variant.
+/// How one variant differs from a correct solution.
 #[derive(Clone, Debug)]
-pub enum Slip {
-    /// Each of these rules, for a mask of seats and a mask of numbers.
-    Plays(Vec<(Rule, u8, u64)>),
+pub enum SparrowMutation {
+    /// Follows each of these wrong rules, for a mask of seats and a mask of parameter values.
+    Plays(Vec<(WrongRule, u8, u64)>),
     /// These masks of two kinds count as pairs, and those of three as sets.
     Accepts(Vec<u64>),
-    Reads(Reading),
-    Remembers(Key),
-    Prints(Output),
+    Reads(InputBug),
+    Remembers(MemoKeyBug),
+    Prints(OutputBug),
 }
 
-/// Numbers go up to the highest tile's bit.
-const NUMBERS: usize = 40;
+/// How many values a rule's parameter can have. The largest is the highest tile's position.
+const PARAMETER_VALUES: usize = 40;
 
-/// For each departure, the worlds that make it.
+/// For each wrong rule, seat and parameter value, the worlds that follow the rule.
 pub struct Rulebook<const WORDS: usize> {
-    table: Box<[[[Worlds<WORDS>; NUMBERS]; 4]; Rule::COUNT]>,
+    table: Box<[[[Worlds<WORDS>; PARAMETER_VALUES]; 4]; WrongRule::COUNT]>,
     /// For each tile, the runs that hold it in some world, and those worlds.
-    pub runs: [Vec<(u64, Worlds<WORDS>)>; NUMBERS],
+    pub runs: [Vec<(u64, Worlds<WORDS>)>; PARAMETER_VALUES],
     /// Two different kinds that some worlds take for a pair.
     pub false_pairs: Vec<(u64, Worlds<WORDS>)>,
     /// For each tile, the kinds that share a set or a pair with it in some world.
-    pub near: [u64; NUMBERS],
+    pub near: [u64; PARAMETER_VALUES],
     /// Whether any world overlooks some discards.
     pub restricts_discards: bool,
 }
 
 impl<const WORDS: usize> Rulebook<WORDS> {
-    /// The book in which each world makes its slips. Only those of play and of hands are in it.
-    pub fn new<'a>(slips: impl IntoIterator<Item = (usize, &'a Slip)>) -> Self {
-        let table = vec![[[Worlds::NONE; NUMBERS]; 4]; Rule::COUNT].try_into().expect("a row for each rule");
+    /// Builds the table from pairs of a world and one of its mutations. Only `Plays` and `Accepts` have an effect here.
+    pub fn new<'a>(mutations: impl IntoIterator<Item = (usize, &'a SparrowMutation)>) -> Self {
+        let table =
+            vec![[[Worlds::NONE; PARAMETER_VALUES]; 4]; WrongRule::COUNT].try_into().expect("a row for each rule");
         let mut book = Self {
             table,
             runs: std::array::from_fn(|_| Vec::new()),
@@ -202,22 +207,24 @@ impl<const WORDS: usize> Rulebook<WORDS> {
             restricts_discards: false,
         };
         bits(SUITED & SUITED >> 1 & SUITED >> 2).for_each(|low| book.accept(7 * low, Worlds::ALL));
-        for (world, slip) in slips {
-            match slip {
-                Slip::Plays(rules) => {
-                    for &(rule, seats, numbers) in rules {
+        for (world, mutation) in mutations {
+            match mutation {
+                SparrowMutation::Plays(rules) => {
+                    for &(rule, seats, parameters) in rules {
                         book.restricts_discards |=
-                            (Rule::KeepsDrawn as u8..=Rule::DiscardsDrawn as u8).contains(&(rule as u8));
+                            (WrongRule::KeepsDrawn as u8..=WrongRule::DiscardsDrawn as u8).contains(&(rule as u8));
                         let rows =
                             book.table[rule as usize].iter_mut().enumerate().filter(|(seat, _)| seats >> seat & 1 == 1);
                         let cells = rows.flat_map(|(_, row)| {
-                            row.iter_mut().enumerate().filter(|(number, _)| numbers >> number & 1 == 1)
+                            row.iter_mut().enumerate().filter(|(parameter, _)| parameters >> parameter & 1 == 1)
                         });
                         cells.for_each(|(_, worlds)| *worlds |= Worlds::only(world));
                     }
                 }
-                Slip::Accepts(groups) => groups.iter().for_each(|&group| book.accept(group, Worlds::only(world))),
-                Slip::Reads(_) | Slip::Remembers(_) | Slip::Prints(_) => {}
+                SparrowMutation::Accepts(groups) => {
+                    groups.iter().for_each(|&group| book.accept(group, Worlds::only(world)))
+                }
+                SparrowMutation::Reads(_) | SparrowMutation::Remembers(_) | SparrowMutation::Prints(_) => {}
             }
         }
         book
@@ -236,15 +243,15 @@ impl<const WORDS: usize> Rulebook<WORDS> {
         }
     }
 
-    /// The worlds in which `seat` follows a rule, for this number.
+    /// The worlds in which `seat` follows `rule` for this value of the parameter.
     #[inline]
-    pub fn at(&self, rule: Rule, seat: Seat, number: usize) -> Worlds<WORDS> {
-        self.table[rule as usize][seat.index()][number]
+    pub fn at(&self, rule: WrongRule, seat: Seat, parameter: usize) -> Worlds<WORDS> {
+        self.table[rule as usize][seat.index()][parameter]
     }
 
-    /// The same, for a rule without a number.
+    /// The worlds in which `seat` follows `rule`, which has no parameter.
     #[inline]
-    pub fn of(&self, rule: Rule, seat: Seat) -> Worlds<WORDS> {
+    pub fn of(&self, rule: WrongRule, seat: Seat) -> Worlds<WORDS> {
         self.at(rule, seat, 0)
     }
 }

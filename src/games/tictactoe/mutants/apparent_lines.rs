@@ -4,40 +4,41 @@ use std::sync::OnceLock;
 
 use enumset::EnumSet;
 
-use super::slip::Placing;
-use super::slip::Trait::{self, *};
+use super::mutation::Feature::{self, *};
+use super::mutation::PlacingBug;
 use crate::games::tictactoe::rules::{Line, MAX_SIZE, direction_of, lines};
 
-/// A would-be line of one colour.
+/// Cells of one colour that are a line, or that a wrong solution might take for one.
 #[derive(Clone, Copy)]
-pub struct Find {
+pub struct ApparentLine {
     pub direction: usize,
-    pub traits: EnumSet<Trait>,
-    /// The moves, from 1, of its first ball and of its last.
+    pub features: EnumSet<Feature>,
+    /// The moves, counted from 1, that placed the first ball and the last ball.
     pub started: u32,
     pub completed: u32,
-    /// Where its first cell is in memory.
+    /// The index of the first cell in an array of the whole cube, ordered by row, column and level.
     pub address: usize,
 }
 
-/// The move that fills each cell. White's are odd, and 0 is an empty cell.
-pub struct Board {
+/// The number of the move that fills each cell. White's moves are odd, and 0 is an empty cell.
+pub struct FilledCube {
     size: usize,
     moves: Vec<u32>,
 }
 
-impl Board {
-    /// The end of a sound game.
-    pub fn new(record: &[u8], placing: Option<Placing>) -> Self {
+impl FilledCube {
+    /// The cube at the end of a legal game, as a solution with the bug `placing` would fill it.
+    pub fn new(record: &[u8], placing: Option<PlacingBug>) -> Self {
         let size = usize::from(record[0]);
-        let (mut heights, mut moves) = (vec![0; size * size], vec![0; size.pow(3)]);
+        let mut heights = vec![0; size * size];
+        let mut moves = vec![0; size.pow(3)];
         let read = |number: u8| {
-            usize::from(if number > 9 && placing == Some(Placing::OneDigit) { number / 10 } else { number }) - 1
+            usize::from(if number > 9 && placing == Some(PlacingBug::OneDigit) { number / 10 } else { number }) - 1
         };
         for (number, &[row, column]) in (1..).zip(record[1..].as_chunks().0) {
             let pin = read(row) * size + read(column);
             moves[pin * size + heights[pin].min(size - 1)] = number;
-            heights[pin] += usize::from(placing != Some(Placing::Flat));
+            heights[pin] += usize::from(placing != Some(PlacingBug::Flat));
         }
         Self { size, moves }
     }
@@ -46,9 +47,9 @@ impl Board {
         (row * self.size + column) * self.size + level
     }
 
-    /// The line as a find, if it has one colour.
+    /// Describes `line`, if all its cells have one colour.
     #[inline]
-    fn find(&self, line: Line) -> Option<Find> {
+    fn describe(&self, line: Line) -> Option<ApparentLine> {
         let cells = self.cells(line);
         let address = cells.clone().next()?;
         let moves = cells.map(|cell| self.moves[cell]);
@@ -56,7 +57,8 @@ impl Board {
             return None;
         }
         let (completed, place) = moves.clone().zip(0..).max()?;
-        let (last, fixed) = (self.size - 1, |axis: usize| (line.step[axis] == 0).then_some(line.start[axis]));
+        let last = self.size - 1;
+        let fixed = |axis: usize| (line.step[axis] == 0).then_some(line.start[axis]);
         let mut coordinates = (0..3).filter_map(fixed);
         let facts = [
             (if completed % 2 == 1 { White } else { Blue }, true),
@@ -87,43 +89,44 @@ impl Board {
             (if self.size % 2 == 1 { OddSize } else { EvenSize }, true),
             (AfterMove255, completed > 255),
         ];
-        let traits = facts
+        let features = facts
             .into_iter()
             .filter(|fact| fact.1)
-            .fold(Straight.into(), |traits: EnumSet<Trait>, fact| traits | fact.0);
-        Some(Find { direction: direction_of(line.step), traits, started: moves.min()?, completed, address })
+            .fold(Straight.into(), |features: EnumSet<Feature>, fact| features | fact.0);
+        Some(ApparentLine { direction: direction_of(line.step), features, started: moves.min()?, completed, address })
     }
 
     fn cells(&self, line: Line) -> impl Iterator<Item = usize> + Clone + use<> {
-        let (size, start) = (self.size as isize, self.address(line.start));
+        let size = self.size as isize;
+        let start = self.address(line.start);
         let stride = (line.step[0] * size + line.step[1]) * size + line.step[2];
         (0..size).map(move |at| start.wrapping_add_signed(at * stride))
     }
 
     /// The real lines.
-    pub fn lines(&self) -> Vec<Find> {
-        let mut finds: Vec<_> = lines(self.size).filter_map(|line| self.find(line)).collect();
-        finds.sort_by_key(|find| find.completed);
+    pub fn lines(&self) -> Vec<ApparentLine> {
+        let mut apparent_lines: Vec<_> = lines(self.size).filter_map(|line| self.describe(line)).collect();
+        apparent_lines.sort_by_key(|line| line.completed);
         // In a cube of one cell, every direction gives the same line.
-        for together in finds
+        for together in apparent_lines
             .chunk_by_mut(|first, second| first.completed == second.completed)
             .filter(|together| together.len() > 1 && self.size > 1)
         {
-            together.iter_mut().for_each(|find| find.traits |= Doubled);
+            together.iter_mut().for_each(|line| line.features |= Doubled);
         }
-        finds
+        apparent_lines
     }
 
-    /// What only looks like a line, and is completed before move `end`, which is that of the first real line.
-    /// Cubes under size 3 have none.
-    pub fn near_misses(&self, end: u32) -> Vec<Find> {
-        let mut finds = Vec::new();
+    /// The groups of cells that only look like a line, and are completed before move `end`, which completes the first
+    /// real line. Cubes under size 3 have none.
+    pub fn near_misses(&self, end: u32) -> Vec<ApparentLine> {
+        let mut apparent_lines = Vec::new();
         for Shape { kind, direction, cells } in shapes(self.size).iter().filter(|_| self.size >= 3) {
             let moves = || cells.iter().map(|&cell| self.moves[cell as usize]);
-            let mut found = |kind: Trait, completed: u32| {
-                finds.push(Find {
+            let mut found = |kind: Feature, completed: u32| {
+                apparent_lines.push(ApparentLine {
                     direction: *direction,
-                    traits: kind.into(),
+                    features: kind.into(),
                     started: completed,
                     completed,
                     address: 0,
@@ -153,30 +156,31 @@ impl Board {
                 );
             }
         }
-        finds
+        apparent_lines
     }
 
     /// Lines that would be full at some point if the balls of the `previous` game were still where they lay.
-    pub fn stale_lines(&self, previous: &Self) -> Vec<Find> {
+    pub fn stale_lines(&self, previous: &Self) -> Vec<ApparentLine> {
         let old = |cell: [usize; 3]| {
             cell.iter().all(|&at| at < previous.size).then(|| previous.moves[previous.address(cell)] % 2)
         };
-        let mut finds = Vec::new();
+        let mut apparent_lines = Vec::new();
         for (line, colour) in lines(self.size).flat_map(|line| [(line, 0), (line, 1)]) {
             let cells =
                 || line.cells(self.size).map(|cell| (self.moves[self.address(cell)], old(cell) == Some(colour)));
             if cells().all(|(number, is_stale)| is_stale || number % 2 == colour) {
-                // It takes a ball of this game to have the line looked at, and one of the other colour spoils it.
+                // A solution checks a line only when this game adds a ball to it. A ball of the other colour that comes
+                // earlier spoils the line.
                 let needed = cells().filter(|&(_, is_stale)| !is_stale).map(|(number, _)| number).max();
                 let completed =
                     needed.or_else(|| cells().map(|(number, _)| number).min().filter(|number| number % 2 == colour));
                 if let Some(completed) =
                     completed.filter(|&at| cells().all(|(number, _)| number % 2 == colour || number > at))
                 {
-                    let traits = Stale | if colour == 1 { White } else { Blue };
-                    finds.push(Find {
+                    let features = Stale | if colour == 1 { White } else { Blue };
+                    apparent_lines.push(ApparentLine {
                         direction: direction_of(line.step),
-                        traits,
+                        features,
                         started: completed,
                         completed,
                         address: 0,
@@ -184,23 +188,24 @@ impl Board {
                 }
             }
         }
-        finds
+        apparent_lines
     }
 }
 
 /// A real line, or a false one.
 struct Shape {
-    kind: Trait,
+    kind: Feature,
     direction: usize,
     /// Addresses in memory.
     cells: Vec<u32>,
 }
 
-/// All of those in a cube of `size`.
+/// Every real and false line in a cube of `size`.
 fn shapes(size: usize) -> &'static [Shape] {
     static SHAPES: [OnceLock<Vec<Shape>>; MAX_SIZE as usize + 1] = [const { OnceLock::new() }; MAX_SIZE as usize + 1];
     SHAPES[size].get_or_init(|| {
-        let (board, mut shapes) = (Board { size, moves: Vec::new() }, Vec::new());
+        let cube = FilledCube { size, moves: Vec::new() };
+        let mut shapes = Vec::new();
         for line in lines(size) {
             let mut add = |kind, cells: &mut dyn Iterator<Item = usize>| {
                 shapes.push(Shape {
@@ -209,18 +214,19 @@ fn shapes(size: usize) -> &'static [Shape] {
                     cells: cells.map(|cell| cell as u32).collect(),
                 })
             };
-            add(Straight, &mut board.cells(line));
+            add(Straight, &mut cube.cells(line));
             look_alikes(line, size).for_each(|(kind, mut cells)| add(kind, &mut cells));
         }
         shapes
     })
 }
 
-/// The false lines that lie beside a real one, as addresses in memory: shifted by one along an axis that it moves on.
-pub fn look_alikes(line: Line, size: usize) -> impl Iterator<Item = (Trait, impl Iterator<Item = usize> + Clone)> {
+/// The false lines that lie beside `line`, as addresses in memory. Each is `line` shifted by one along an axis that it
+/// moves on.
+pub fn look_alikes(line: Line, size: usize) -> impl Iterator<Item = (Feature, impl Iterator<Item = usize> + Clone)> {
     let moving = (0..3).filter(move |&axis| line.step[axis] != 0);
     // Shifting a row of pins or one pin along itself changes nothing, unless memory runs on into the next.
-    let kinds: &[Trait] = if line.axes() == 1 { &[RunsOn] } else { &[Short, Wrapped] };
+    let kinds: &[Feature] = if line.axes() == 1 { &[RunsOn] } else { &[Short, Wrapped] };
     moving.flat_map(|axis| [(axis, 1), (axis, -1)]).flat_map(move |(axis, shift)| {
         kinds.iter().filter_map(move |&kind| {
             let next_line = (axis + 2) % 3;
