@@ -53,7 +53,7 @@ pub fn serve_if_launcher() -> Option<u8> {
     let mut words = std::env::args_os().skip(1);
     let scratch = words.next().filter(|word| word == LAUNCHER_FLAG).and(words.next())?;
     match serve(scratch.as_ref()) {
-        Err(error) if error.kind() != io::ErrorLaunchKind::BrokenPipe => {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             writeln!(io::stderr(), "error: cannot run programs: {error}").ok();
             Some(2)
         }
@@ -181,7 +181,7 @@ fn spawn(
     };
     // SAFETY: the launcher has one thread.
     unsafe { start.spawn(prepare) }.map_err(|error| {
-        let is_built = error.kind() == io::ErrorLaunchKind::PermissionDenied && launch.place == Place::Scratch;
+        let is_built = error.kind() == io::ErrorKind::PermissionDenied && launch.place == Place::Scratch;
         let hint = if is_built { "; if the temporary folder is mounted noexec, set TMPDIR to another" } else { "" };
         io::Error::other(format!("{}{hint}", failed_to("start", launch.words[0].as_ref())(error)))
     })
@@ -216,7 +216,7 @@ impl Launcher<'_> {
             });
             self.last = Some((launch, cage.transpose()?.map(Arc::new)));
         }
-        let (launch, cage) = self.last.as_ref().ok_or(io::ErrorLaunchKind::InvalidInput)?;
+        let (launch, cage) = self.last.as_ref().ok_or(io::ErrorKind::InvalidInput)?;
         let (folder, start) = (writable(launch, self.scratch), Instant::now());
         let ((mut output, to_output), (mut errors, to_errors)) = (Stream::new()?, Stream::new()?);
         let leader = spawn(launch, cage.clone(), folder, limits, [input.try_clone()?.into(), to_output, to_errors])?;
@@ -243,7 +243,7 @@ impl Launcher<'_> {
             poll(&mut watched, Timespec::try_from(next_survey.saturating_duration_since(Instant::now())).ok().as_ref())
                 .ok();
             if !watched[0].revents().is_empty() {
-                return Err(io::ErrorLaunchKind::BrokenPipe.into());
+                return Err(io::ErrorKind::BrokenPipe.into());
             }
             if !watched[1].revents().is_empty() && (&self.child_ended).read(&mut [0; 64]).is_ok() {
                 tree.reap();
