@@ -1,7 +1,10 @@
 //! Naming the misreadings that explain a submission's wrong answers.
 
 use std::io;
-use std::time::{Duration, Instant};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
 use rayon::prelude::*;
 
@@ -10,6 +13,7 @@ use super::marking::status::Status;
 use crate::game_core::{Context, Game, Misreadings, Preceding, Role, Situation, Verdict, Worlds};
 use crate::grading::grade::Grade;
 use crate::grading::sheets::Sheets;
+use crate::grading::stopwatch::Stopwatch;
 use crate::pipeline::Engine;
 
 /// More mutants than this that fit the answers are no diagnosis.
@@ -19,6 +23,8 @@ const MOST_MUTANTS: u32 = 3;
 const BLOCK_BYTES: usize = 512 << 10;
 /// So many of the smallest wrong answers are tried first, one at a time.
 const PROBES: usize = 16;
+/// How often the budget is checked.
+const POLL_INTERVAL: Duration = Duration::from_millis(5);
 
 /// One answer of the submission.
 struct Answered {
@@ -98,9 +104,10 @@ impl Paper<'_> {
     }
 }
 
-/// The time that a whole report may spend on naming mistakes.
+/// The time that a whole report may spend on naming mistakes. Waiting for a processor does not count.
 pub struct Budget {
-    end: Instant,
+    stopwatch: Stopwatch,
+    total: Duration,
     /// The submissions that have yet to be looked at.
     submissions: usize,
 }
@@ -111,14 +118,16 @@ impl Budget {
 
     /// A budget for so many submissions, which starts now. A `timeout` for one case that is even less replaces it.
     pub fn new(submissions: usize, timeout: Option<Duration>) -> Self {
-        Self { end: Instant::now() + timeout.map_or(Self::TIME, |timeout| timeout.min(Self::TIME)), submissions }
+        let total = timeout.map_or(Self::TIME, |timeout| timeout.min(Self::TIME));
+        Self { stopwatch: Stopwatch::start(), total, submissions }
     }
 
-    /// The next submission's deadline. Most need next to no time, so it may take up to half of what is left.
-    fn next_deadline(&mut self) -> Instant {
+    /// The stopwatch's reading at which the next submission has to stop. Most submissions need next to no time, so each
+    /// may take up to half of what is left.
+    fn next_deadline(&mut self) -> Duration {
         self.submissions = self.submissions.saturating_sub(1);
-        let left = self.end.saturating_duration_since(Instant::now());
-        if self.submissions == 0 { self.end } else { self.end - left / 2 }
+        let left = self.total.saturating_sub(self.stopwatch.elapsed());
+        if self.submissions == 0 { self.total } else { self.total - left / 2 }
     }
 }
 
@@ -141,7 +150,30 @@ pub fn blame(
     engine: &Engine,
     budget: &mut Budget,
 ) -> io::Result<Suspects> {
-    let context = Context { deadline: Some(budget.next_deadline()), ..engine.context(None) };
+    let deadline = budget.next_deadline();
+    let must_stop = || budget.stopwatch.elapsed() >= deadline || engine.context(None).is_over();
+    // A search can only watch the clock or a flag, so another thread watches the stopwatch and sets the flag.
+    let stop = &AtomicBool::new(must_stop());
+    std::thread::scope(|scope| {
+        // Dropping the sender, at the end of this closure, ends that thread.
+        let (_working, finished) = mpsc::channel::<()>();
+        std::thread::Builder::new().spawn_scoped(scope, move || {
+            while finished.recv_timeout(POLL_INTERVAL) == Err(RecvTimeoutError::Timeout) {
+                stop.fetch_or(must_stop(), Relaxed);
+            }
+        })?;
+        find_suspects(sheets, grade, batch, engine, Context { cancel: Some(stop), ..engine.context(None) })
+    })
+}
+
+/// The work of [`blame`], which gives up when `context` says so.
+fn find_suspects(
+    sheets: &Sheets,
+    grade: &Grade,
+    batch: usize,
+    engine: &Engine,
+    context: Context<'_>,
+) -> io::Result<Suspects> {
     let Some((sheet, ..)) = grade.first_failure() else { return Ok(Suspects::default()) };
     let game = sheets.get(sheet).game();
     let paper = Paper { game, sheets, grade, batch };

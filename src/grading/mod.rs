@@ -17,6 +17,7 @@ mod package;
 mod process;
 mod rules;
 mod sheets;
+mod stopwatch;
 mod stress;
 mod submissions;
 

@@ -9,11 +9,12 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use super::grade::Grade;
-use super::marking::status::Mark;
+use super::marking::status::{Mark, Status};
 use super::process::execution::Execution;
 use super::process::runner::Runner;
 use super::rules::Rules;
 use super::sheets::Sheets;
+use super::stopwatch::Stopwatch;
 use super::submissions::program::Program;
 use crate::game_core::{Family, Game, Verdict};
 use crate::pipeline::{Engine, Progress};
@@ -36,6 +37,9 @@ const ROTATION: [Family; 8] = [
     Family::Uniform,
     Family::Hard,
 ];
+
+/// A program that sleeps uses no processor time, so shrinking also ends after this many times its budget on the clock.
+const SHRINK_BACKSTOP: u32 = 20;
 
 /// A program, and the means to try it.
 pub struct Stress<'a, 'w> {
@@ -72,13 +76,22 @@ pub struct Failed {
 impl Stress<'_, '_> {
     /// Runs the program on these cases. `None` if it passes.
     pub fn attempt(&mut self, records: &[Vec<u8>]) -> io::Result<Option<Failed>> {
+        self.timed_attempt(records, &mut Stopwatch::start())
+    }
+
+    /// Like [`Self::attempt`], and adds the program's time to `stopwatch`.
+    fn timed_attempt(&mut self, records: &[Vec<u8>], stopwatch: &mut Stopwatch) -> io::Result<Option<Failed>> {
         let verdict = |record: &[u8]| {
             self.game
                 .solve(record, &mut self.engine.context(self.timeout))
                 .map_or(Verdict::Unknown, |answer| answer.verdict)
         };
         let (sheets, mut grade) = (Sheets::of(self.game, records, verdict)?, Grade::default());
+        let start = Instant::now();
         let (marks, execution) = self.rules.attempt(self.program, sheets.get(0), 0..records.len(), self.runner)?;
+        // A run that timed out may have slept, and was repeated to confirm it, so all of its time on the clock counts.
+        let timed_out = matches!(execution.failure, Some((Status::TimeLimit, _)));
+        stopwatch.add(if timed_out { start.elapsed() } else { execution.cpu });
         let Some((first, mark)) = marks.score.first_failure.clone() else { return Ok(None) };
         grade.add(0, marks)?;
         Ok(Some(Failed { records: records.to_vec(), sheets, grade, execution, first: first as usize, mark }))
@@ -131,17 +144,20 @@ impl Stress<'_, '_> {
         Ok(None)
     }
 
-    /// The smallest input that fails with the same status, as far as that is found in about `time`.
+    /// The smallest input that fails with the same status, as far as that is found in about `time`. Waiting for a
+    /// processor does not count, so a busy machine finds the same input.
     pub fn shrink(&mut self, failed: Failed, time: Duration) -> io::Result<Failed> {
         let (start, status) = (Instant::now(), failed.mark.status);
         let (records, first) = (failed.records.clone(), failed.first);
         let size = |failed: &Failed| (failed.records.len(), failed.records.iter().map(Vec::len).sum::<usize>());
         let mut smallest = failed;
+        let mut stopwatch = Stopwatch::start();
         let shrunk = shrink::shrink(self.game, records, first, self.seed, &mut |records| {
-            if start.elapsed() > time {
+            if stopwatch.elapsed() > time || start.elapsed() / SHRINK_BACKSTOP > time {
                 return Err(io::ErrorKind::TimedOut.into());
             }
-            let Some(failed) = self.attempt(records)?.filter(|failed| failed.mark.status == status) else {
+            let failed = self.timed_attempt(records, &mut stopwatch)?;
+            let Some(failed) = failed.filter(|failed| failed.mark.status == status) else {
                 return Ok(None);
             };
             let first = failed.first;
