@@ -13,6 +13,7 @@ mod fairness;
 mod feedback;
 mod generate;
 mod grade;
+mod histories;
 mod keep_going;
 mod killer;
 mod limits;

@@ -1,13 +1,8 @@
 use std::fs;
 use std::io::Write;
 
-use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
-
+use crate::histories::tear;
 use crate::support::*;
-
-/// So little time that a deal which needs a search is `unknown`.
-const NO_TIME: &str = "--solve-timeout 0.000001";
 
 /// A desk whose `a.in` has a bad second case, and whose `out.partial` has the first row.
 fn stopped() -> Desk {
@@ -24,104 +19,6 @@ fn undecided(flags: &str) -> Desk {
     desk
 }
 
-/// One thing that happens to a job before its last `--resume`.
-#[derive(Clone, Debug)]
-enum Step {
-    /// A run with more flags, to its end.
-    Run(&'static str),
-    /// A run that is sent a signal once its draft has this share of the report. It may finish first.
-    Signal(&'static str, f64),
-    /// A run whose files cannot grow past so many blocks. That stops it at a known place, as a full disk does.
-    Cut(u32),
-    /// A run that cannot read one of its inputs.
-    Unreadable(u32),
-    /// Each of the job's unfinished files loses its last bytes, as after a power cut.
-    Tear(u64),
-    /// A shell command.
-    Shell(&'static str),
-}
-
-fn step() -> impl Strategy<Value = Step> {
-    let flags = [NO_TIME, "--resume --game sparrow", "--resume --game tictactoe", "--misread no-pong", "--shard 2/3"];
-    let commands = [
-        "umpire solve other.in > out",
-        "umpire solve other.in -o out",
-        "umpire solve other.in > out.partial",
-        "mv t/2.in x; mv other.in t/2.in; mv x other.in",
-        "touch t/*",
-        "rm -f out",
-    ];
-    prop_oneof![
-        3 => prop::sample::select(flags.to_vec()).prop_map(Step::Run),
-        3 => (prop::sample::select(vec!["INT", "TERM", "HUP", "KILL"]), 0.0..0.9).prop_map(|(name, share)| Step::Signal(name, share)),
-        3 => (1..40_u32).prop_map(Step::Cut),
-        2 => (1..3_u32).prop_map(Step::Unreadable),
-        1 => (1..30_u64).prop_map(Step::Tear),
-        3 => prop::sample::select(commands.to_vec()).prop_map(Step::Shell),
-    ]
-}
-
-impl Step {
-    /// `line` is the job's command, and `whole` is the length of its report.
-    fn apply(&self, desk: &Desk, line: &str, whole: usize) {
-        match *self {
-            Self::Run(flags) => _ = desk.run(&format!("{line} {flags}")),
-            Self::Signal(name, share) => {
-                let (earlier, mut child) = (desk.list(""), desk.start(&format!("{line} --resume")));
-                let draft =
-                    || desk.list("").into_iter().find(|file| file.contains(".partial") && !earlier.contains(file));
-                let written =
-                    || draft().and_then(|file| desk.path(&file).metadata().ok()).map(|file| file.len() as f64);
-                wait_for(|| written() >= Some(share * whole as f64) || child.try_wait().unwrap().is_some());
-                if child.try_wait().unwrap().is_none() {
-                    desk.signal(&child, name);
-                }
-                child.wait().unwrap();
-            }
-            Self::Cut(blocks) => _ = desk.run(&format!("ulimit -f {blocks}; {line} --resume")),
-            Self::Unreadable(file) => _ = desk.run(&format!("chmod 0 t/{file}.*; {line} --resume; chmod 644 t/*")),
-            Self::Tear(bytes) => {
-                for name in desk.list("").iter().filter(|name| name.starts_with("out.")) {
-                    let file = fs::File::options().write(true).open(desk.path(name)).unwrap();
-                    file.set_len(file.metadata().unwrap().len().saturating_sub(bytes)).unwrap();
-                }
-            }
-            Self::Shell(command) => _ = desk.run(command).exits(0),
-        }
-    }
-}
-
-proptest! {
-    #![proptest_config(Config { cases: 40, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 0, ..Config::default() })]
-
-    #[test]
-    fn any_history_ends_in_a_clean_runs_bytes_or_a_refusal(
-        seed in 0..1000,
-        format in prop::sample::select(vec!["judge", "csv", "jsonl"]),
-        steps in prop::collection::vec(step(), 1..5),
-    ) {
-        let desk = Desk::new();
-        desk.run(&format!("mkdir t; umpire gen tictactoe --family uniform --count 500 --seed {seed} -o t/1.in.gz")).exits(0);
-        for (name, more) in [("t/2.in", 1), ("t/3.in", 2), ("other.in", 3)] {
-            desk.run(&format!("umpire gen sparrow --family dense --wall 5 --count 500 --seed {} -o {name}", seed + more)).exits(0);
-        }
-        let clean = format!("{} ./umpire solve t --keep-going --format {format} -j 2", desk.as_user());
-        let (line, whole) = (format!("{clean} -o out"), desk.run(&clean).exits(0).out.len());
-        for step in &steps {
-            step.apply(&desk, &line, whole);
-            // What the test's own user wrote has to be the ordinary user's too.
-            desk.run("chown -R --reference=umpire .");
-        }
-        let resumed = desk.run(&format!("{line} --resume"));
-        if resumed.code == Some(0) {
-            prop_assert!(desk.read("out") == desk.run(&clean).out);
-            prop_assert!(!desk.list("").iter().any(|name| name.ends_with(".resume") || name.ends_with(".tmp")));
-        } else {
-            resumed.exits(2).says("cannot resume");
-        }
-    }
-}
-
 #[test]
 fn a_run_that_is_cut_anywhere_resumes_to_the_whole_runs_bytes() {
     let desk = Desk::new();
@@ -134,7 +31,7 @@ fn a_run_that_is_cut_anywhere_resumes_to_the_whole_runs_bytes() {
         // A block of `ulimit` has 512 bytes or 1,024, depending on the shell.
         for blocks in [3, 6, 9].map(|tenths| whole * tenths / 10 / 1024) {
             desk.run(&format!("ulimit -f {blocks}; {line} --resume -o {name}")).exits(2);
-            Step::Tear(5).apply(&desk, &line, whole);
+            tear(&desk, 5);
         }
         let resumed =
             desk.run(&format!("{line} --resume -o {name} && cmp {name} whole-{name}")).exits(0).says("resuming");
@@ -148,6 +45,9 @@ fn a_file_that_was_skipped_moves_no_verdict() {
     let desk = Desk::new();
     desk.run("mkdir t; umpire gen tictactoe --count 30 -o t/1.in; umpire gen sparrow --count 30 -o t/2.in").exits(0);
     desk.run("umpire gen sparrow --count 30 --seed 2 -o t/3.in").exits(0);
+    if !is_root() {
+        skip("reading a skipped file whose stamp has not changed, because that takes root");
+    }
     let line = format!("{} ./umpire solve t --keep-going", desk.as_user());
     for first in [format!("chmod 0 t/2.in; {line} -o out"), format!("{line} -o out --game sparrow")] {
         desk.run(&first).exits(2);

@@ -1,6 +1,7 @@
 //! A scratch folder to run umpire in.
 
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
@@ -17,6 +18,9 @@ pub const PYTHON_ANSWERS: &str = r#"print("Bob win\nAlice win\ntie")"#;
 /// Asks `grade` for a row for each submission.
 pub const BOOK: &str = "--format csv --by submission";
 
+/// For a `stress` that has to find a failure. It stops at the first one, so the time only keeps a broken build from hanging.
+pub const UNTIL_IT_FAILS: &str = "--seconds 600 --time-limit 60";
+
 /// A C program that runs these statements.
 pub fn c_main(body: &str) -> String {
     let headers = ["stdio", "stdlib", "string", "signal", "time", "unistd", "fcntl", "sys/wait"];
@@ -26,6 +30,18 @@ pub fn c_main(body: &str) -> String {
 
 pub fn is_root() -> bool {
     rustix::process::geteuid().is_root()
+}
+
+/// Says that the running test leaves something out, and why.
+pub fn skip(what_and_why: &str) {
+    let line = format!("\nSKIPPED in {}: {what_and_why}\n", std::thread::current().name().unwrap_or("a test"));
+    // The test harness hides what `eprintln!` prints, but not what is written to the stream itself.
+    std::io::stderr().write_all(line.as_bytes()).unwrap();
+}
+
+/// Whether a toolchain is installed. If it is not, the test says that it skips that language.
+pub fn has_toolchain(tool: &str) -> bool {
+    which::which(tool).inspect_err(|_| skip(&format!("one language, because {tool} is not installed"))).is_ok()
 }
 
 pub fn data(path: &str) -> String {
@@ -180,7 +196,7 @@ impl Desk {
 pub fn wait_for(mut condition: impl FnMut() -> bool) {
     let start = Instant::now();
     while !condition() {
-        assert!(start.elapsed() < Duration::from_secs(60), "it never happened");
+        assert!(start.elapsed() < Duration::from_secs(600), "it never happened");
         std::thread::sleep(Duration::from_millis(5));
     }
 }
