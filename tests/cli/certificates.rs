@@ -35,8 +35,8 @@ fn what_prove_writes_establishes_what_solve_says() {
     let desk = Desk::new();
     desk.run("umpire gen sparrow --family ready --wall 0..12 --count 2000 -o a.in").exits(0);
     let verdicts = desk.run("umpire solve a.in").exits(0).out;
-    desk.run("umpire prove a.in | umpire verify a.in -").exits(0).prints(&verdicts);
-    desk.run("umpire solve a.in --verify").exits(0).prints(&verdicts);
+    desk.run("umpire prove a.in --solve-timeout 0 | umpire verify a.in -").exits(0).prints(&verdicts);
+    desk.run("umpire solve a.in --verify --solve-timeout 0").exits(0).prints(&verdicts);
     desk.run("umpire prove a.in --case 2,5..6 | umpire verify a.in -").exits(3).says("3 of 2,000 cases proved");
 }
 

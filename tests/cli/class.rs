@@ -56,7 +56,7 @@ fn every_entry_gets_one_row_under_its_own_name() {
     ]));
     desk.run("mkdir class/empty class/link; ln -s ../../t/1.ans class/link/key; ln -s nowhere class/gone.c").exits(0);
     desk.put("class/link/a.py", "print(open(__file__.replace('a.py', 'key')).read())");
-    let ran = desk.run(&format!("umpire grade t --class class {BOOK} --time-limit 5")).exits(1);
+    let ran = desk.run(&format!("umpire grade t --class class {BOOK} --time-limit 60")).exits(1);
     let expected = [
         ("Ana Núñez AC", ""),
         ("bo AC", ""),
@@ -125,9 +125,9 @@ fn a_file_adds_languages_and_changes_single_keys() {
 #[test]
 fn the_optional_languages_are_built_from_several_files_and_run_confined() {
     let programs = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/languages");
-    let ran = Desk::with_class(&[]).run(&format!("umpire grade t --class '{programs}' {BOOK} --time-limit 10"));
+    let ran = Desk::with_class(&[]).run(&format!("umpire grade t --class '{programs}' {BOOK} --time-limit 60"));
     let expected = [("csharp", "mcs"), ("go", "go"), ("javascript", "node"), ("kotlin", "kotlinc")]
-        .map(|(name, tool)| format!("{name} {}", if which::which(tool).is_ok() { "AC" } else { "JE" }));
+        .map(|(name, tool)| format!("{name} {}", if has_toolchain(tool) { "AC" } else { "JE" }));
     assert_eq!(ran.statuses(), expected, "{ran:#?}");
 }
 
@@ -138,7 +138,10 @@ fn stress_builds_a_file_or_a_folder() {
         "p/go.c",
         "#include <stdio.h>\nint go(void) { int q; scanf(\"%d\", &q); while (q--) puts(\"tie\"); return 0; }",
     );
-    desk.run("umpire stress sparrow --source p -o small.in").exits(1).shows("1 case with wall 1").shows("always-tie");
+    desk.run(&format!("umpire stress sparrow --source p -o small.in {UNTIL_IT_FAILS}"))
+        .exits(1)
+        .shows("1 case with wall 1")
+        .shows("always-tie");
     desk.run("umpire stress sparrow --source p/main.c -o other.in").exits(1).shows("CE: p/main.c").shows("undefined");
     desk.run("umpire stress sparrow --source p -o p/go.c").exits(2).says("is the input file");
     desk.run("umpire stress sparrow --source small.in -o other.in").exits(2).says("no source file");

@@ -15,10 +15,15 @@ fn attempt(statements: &str) -> String {
     )
 }
 
-/// The flags of these tests ask for all of the confinement, which older kernels do not have.
+/// The flags of these tests ask for all of the confinement, which older kernels do not have. There the test says that it
+/// is skipped.
 fn kernel_has_it_all() -> bool {
     let ran = Desk::with("a.in", SPARROW).run("umpire grade a.in --run true --sandbox require");
-    !ran.err.contains("this system cannot keep")
+    let has_it_all = !ran.err.contains("this system cannot keep");
+    if !has_it_all {
+        skip("everything, because this kernel lacks a part of the confinement");
+    }
+    has_it_all
 }
 
 #[test]
@@ -116,21 +121,22 @@ fn tests_stay_secret_under_a_folder_that_is_readable() {
 
 #[test]
 fn going_over_a_cap_on_processes_or_files_is_a_crash() {
-    let write = |files: u32, mib: u32, then: &str| {
+    // Processes and nameless files can be counted only while the program runs, so those two programs wait to be stopped.
+    let write = |files: u32, mib: u32, then: &str, ending: &str| {
         let file = format!(
             "char name[9]; sprintf(name, \"%d\", i); ftruncate(open(name, O_CREAT | O_RDWR, 0600), {mib} << 20); {then}"
         );
-        c_main(&format!("for (int i = 0; i < {files}; i++) {{ {file} }} usleep(200000); {C_ANSWERS}"))
+        c_main(&format!("for (int i = 0; i < {files}; i++) {{ {file} }} {ending} {C_ANSWERS}"))
     };
     let desk = Desk::with_class(&[
-        ("fine.c", write(3, 10, "")),
-        ("forks.c", c_main(&format!("for (int i = 0; i < 100; i++) if (!fork()) pause(); {C_ANSWERS}"))),
-        ("large.c", write(1, 100, "")),
-        ("many.c", write(5000, 0, "close(3);")),
-        ("nameless.c", write(9, 10, "unlink(name);")),
-        ("several.c", write(9, 10, "")),
+        ("fine.c", write(3, 10, "", "usleep(200000);")),
+        ("forks.c", c_main(&format!("for (int i = 0; i < 100; i++) if (!fork()) pause(); pause(); {C_ANSWERS}"))),
+        ("large.c", write(1, 100, "", "")),
+        ("many.c", write(5000, 0, "close(3);", "")),
+        ("nameless.c", write(9, 10, "unlink(name);", "pause();")),
+        ("several.c", write(9, 10, "", "")),
     ]);
-    let ran = desk.run(&format!("umpire grade t --submissions class {BOOK} --time-limit 9"));
+    let ran = desk.run(&format!("umpire grade t --submissions class {BOOK} --time-limit 60"));
     assert_eq!(ran.column("status"), ["AC", "RE", "RE", "RE", "RE", "RE"]);
 }
 

@@ -28,7 +28,7 @@ fn a_small_cube_is_drawn_and_a_large_one_is_not() {
 fn a_deal_that_is_not_decided_says_so() {
     let line = "umpire gen sparrow --family uniform --wall 96 --seed 3 --count 1 | umpire explain - --case 1";
     let desk = Desk::new();
-    desk.run(line).exits(0).shows("can force a win by draw");
+    desk.run(&format!("{line} --solve-timeout 0")).exits(0).shows("can force a win by draw");
     desk.run(&format!("{line} --solve-timeout 0.000000001")).exits(3).shows("not decided in time");
 }
 

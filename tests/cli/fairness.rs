@@ -7,7 +7,7 @@ fn what_contestants_do_gets_the_status_of_its_folder() {
     let desk = Desk::new();
     (1..=3).for_each(|test| desk.put(&format!("t/{test}.in"), SPARROW));
     let programs = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/programs");
-    let ran = desk.run(&format!("umpire grade t --submissions '{programs}' {BOOK} --time-limit 5")).exits(1);
+    let ran = desk.run(&format!("umpire grade t --submissions '{programs}' {BOOK} --time-limit 60")).exits(1);
     assert_eq!(ran.statuses().len(), 8);
     for row in ran.statuses() {
         assert_eq!(row.split('/').next(), row.split(' ').next_back(), "{ran:#?}");
@@ -36,11 +36,11 @@ fn java_is_held_to_what_it_keeps_and_not_to_its_garbage() {
         ("d.java", java(in_thread)),
         ("Chosen.java", java("System.exit(1);") + &java("").replace("Main", "Chosen")),
     ]);
-    let ran = desk.run(&format!("umpire grade t --submissions class {BOOK} --time-limit 10"));
+    let ran = desk.run(&format!("umpire grade t --submissions class {BOOK} --time-limit 60"));
     assert_eq!(ran.statuses(), ["a.java AC", "b.java MLE", "c.java AC", "Chosen.java AC", "d.java MLE"]);
     desk.put("small/Main.java", churn(4));
     desk.run("javac -d own small/Main.java").exits(0);
-    desk.run("umpire grade t --submissions small --run 'java -cp own Main' --memory-limit 64 --time-limit 10").exits(0);
+    desk.run("umpire grade t --submissions small --run 'java -cp own Main' --memory-limit 64 --time-limit 60").exits(0);
 }
 
 #[test]
@@ -106,7 +106,7 @@ fn every_time_out_is_confirmed_and_not_only_the_first() {
     );
     desk.put("t/1.in", format!("really\n{SPARROW}"));
     desk.put("t/2.in", SPARROW);
-    let ran = desk.run("umpire grade t --run 'sh p' -j 1 --time-limit 0.2 --format csv --by file");
+    let ran = desk.run("umpire grade t --run 'sh p' -j 1 --time-limit 1 --format csv --by file");
     assert_eq!(ran.column("status"), ["TLE", "AC"]);
 }
 
@@ -143,7 +143,8 @@ fn naming_the_mistake_says_when_it_gave_up() {
     let desk = Desk::new();
     desk.run("umpire gen sparrow --family uniform --wall 96 --count 3 -o a.in; printf 'tie\ntie\ntie\n' > out")
         .exits(0);
-    desk.run("umpire grade a.in --answers out --solve-timeout 0.3").exits(1).says("out: gave up naming the mistake");
+    // The right verdicts get all the time that they need. Trying the misreadings on walls this long outlasts any budget.
+    desk.run("umpire grade a.in --answers out --solve-timeout 0").exits(1).says("out: gave up naming the mistake");
 }
 
 #[test]

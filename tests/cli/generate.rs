@@ -65,7 +65,7 @@ fn a_balanced_set_has_a_third_of_each_verdict_even_the_rare_ones() {
     }
     for (size, expected) in [(2, [12, 0, 0]), (3, [6, 6, 0]), (4, [4; 3]), (30, [4; 3])] {
         let solved = desk.run(&format!(
-            "umpire gen tictactoe --count 12 --size {size} | umpire solve --format csv --solver reference"
+            "umpire gen tictactoe --count 12 --size {size} | umpire solve --format csv --solver reference --solve-timeout 0"
         ));
         assert_eq!(["white", "blue", "draw"].map(|verdict| count(&solved, verdict)), expected);
     }
@@ -89,7 +89,7 @@ fn a_killer_set_catches_every_misreading_twice() {
 fn a_hard_set_costs_a_plain_search_more() {
     let nodes = |family: &str| -> u64 {
         let line = format!(
-            "umpire gen sparrow --family {family} --wall 3 --count 4 | umpire solve --solver reference --stats --format csv"
+            "umpire gen sparrow --family {family} --wall 3 --count 4 | umpire solve --solver reference --solve-timeout 0 --stats --format csv"
         );
         Desk::new().run(&line).column("nodes").iter().map(|nodes| nodes.parse::<u64>().unwrap()).sum()
     };

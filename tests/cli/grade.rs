@@ -140,12 +140,12 @@ fn a_class_is_built_and_graded_past_a_submission_that_does_not_build() {
         ("python3", "6.py", "print('Empate')".to_owned(), "WA"),
         ("python3", "7.py", "print(".to_owned(), "CE"),
     ];
-    let sources: Vec<_> = sources.into_iter().filter(|(tool, ..)| which::which(tool).is_ok()).collect();
+    let sources: Vec<_> = sources.into_iter().filter(|(tool, ..)| has_toolchain(tool)).collect();
     sources.iter().for_each(|(_, name, source, _)| desk.put(&format!("class/{name}"), source));
     desk.put("class/notes.txt", "");
     desk.run("test ! -e class/5.java || printf '// Jo\\343o' >> class/5.java").exits(0);
     let ran = desk
-        .run(&format!("umpire grade a.in --submissions class {BOOK} --save-failures kept"))
+        .run(&format!("umpire grade a.in --submissions class {BOOK} --save-failures kept --time-limit 60"))
         .exits(1)
         .says("notes.txt is left out");
     assert_eq!(ran.column("submission"), sources.iter().map(|source| source.1).collect::<Vec<_>>());

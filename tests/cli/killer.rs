@@ -15,7 +15,10 @@ fn a_killer_set_of_200_is_legal_and_leaves_nothing_open() {
             "umpire gen {game} --family killer --count 200 --seed 3 --out-dir t && umpire validate --strict t"
         ))
         .exits(0);
-        desk.run("umpire audit --thorough t").exits(0).shows("no duplicate cases").shows("Held-out mutants caught: ");
+        desk.run("umpire audit --thorough t --solve-timeout 0")
+            .exits(0)
+            .shows("no duplicate cases")
+            .shows("Held-out mutants caught: ");
         let extents = desk.run("umpire solve t/01.in --format csv").column(extent);
         assert!(ends.iter().all(|end| extents.contains(&(*end).to_owned())), "{extents:?}");
     }
@@ -24,7 +27,9 @@ fn a_killer_set_of_200_is_legal_and_leaves_nothing_open() {
 /// With this seed no climb happens on a deal that differs from the one before in its last wall tile alone.
 #[test]
 fn a_killer_set_of_200_meets_the_targets_that_depend_on_the_case_before() {
-    Desk::new().run("umpire gen sparrow --family killer --count 200 --seed 2 | umpire audit --thorough").exits(0);
+    Desk::new()
+        .run("umpire gen sparrow --family killer --count 200 --seed 2 | umpire audit --thorough --solve-timeout 0")
+        .exits(0);
 }
 
 #[test]
@@ -66,12 +71,12 @@ fn a_mutant_that_explains_all_answers_is_named_and_stress_tries_the_edges_first(
         desk.run(&format!("umpire grade $DATA/tictactoe/killer.in --run 'sh p' {BOOK}")).column("misreading"),
         ["size-1-is-a-draw"]
     );
-    desk.run("umpire stress tictactoe --run 'sh p' -o small.in")
+    desk.run(&format!("umpire stress tictactoe --run 'sh p' -o small.in {UNTIL_IT_FAILS}"))
         .exits(1)
         .shows("WA within 20 cases")
         .shows("1 case with size 1");
     desk.put("q", "cat > fed; grep -qx 0 fed || umpire solve fed");
-    desk.run("umpire stress sparrow --run 'sh q' -o small.in")
+    desk.run(&format!("umpire stress sparrow --run 'sh q' -o small.in {UNTIL_IT_FAILS}"))
         .exits(1)
         .shows("WA within 20 cases")
         .shows("1 case with wall 0");

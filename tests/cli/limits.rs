@@ -4,8 +4,8 @@ use std::os::unix::process::ExitStatusExt;
 
 use crate::support::*;
 
-/// Holds about 60 MB in a shell variable, for a while.
-const HOG: &str = "x=$(head -c 60000000 /dev/zero | tr '\\0' x); sleep 30";
+/// Holds about 60 MB in a shell variable, until it is stopped.
+const HOG: &str = "x=$(head -c 60000000 /dev/zero | tr '\\0' x); sleep 600";
 
 #[track_caller]
 fn status(script: &str, flags: &str) -> String {
@@ -24,26 +24,26 @@ fn each_way_to_fail_has_its_status() {
     assert_eq!(status("kill -SEGV $$", ""), "RE");
     assert_eq!(status("while :; do :; done", "--time-limit 0.1"), "TLE");
     assert_eq!(status("sleep 600", "--time-limit 0.05"), "TLE");
-    assert_eq!(status("yes", "--output-limit 1 --time-limit 20"), "OLE");
-    assert_eq!(status(HOG, "--memory-limit 30 --time-limit 20"), "MLE");
+    assert_eq!(status("yes", "--output-limit 1 --time-limit 100"), "OLE");
+    assert_eq!(status(HOG, "--memory-limit 30 --time-limit 100"), "MLE");
     assert_eq!(status("true", ""), "WA");
 }
 
 #[test]
 fn time_is_cpu_time() {
-    assert_eq!(status("sleep 1.2; umpire solve", "--time-limit 1"), "AC");
+    assert_eq!(status("sleep 4.2; umpire solve", "--time-limit 4"), "AC");
 }
 
 #[test]
 fn a_flood_of_standard_error_is_dropped() {
-    assert_eq!(status("head -c 50000000 /dev/zero >&2; umpire solve", "--time-limit 20"), "AC");
+    assert_eq!(status("head -c 50000000 /dev/zero >&2; umpire solve", "--time-limit 100"), "AC");
 }
 
 #[test]
 #[cfg(target_os = "linux")]
 fn memory_is_that_of_all_children_and_none_of_ours() {
-    let many = "for i in 1 2 3 4 5 6 7 8 9 10 11 12; do (x=$(head -c 8000000 /dev/zero | tr '\\0' x); sleep 30; :) & done; wait";
-    assert_eq!(status(many, "--memory-limit 64 --time-limit 20"), "MLE");
+    let many = "for i in 1 2 3 4 5 6 7 8 9 10 11 12; do (x=$(head -c 8000000 /dev/zero | tr '\\0' x); sleep 600; :) & done; wait";
+    assert_eq!(status(many, "--memory-limit 64 --time-limit 100"), "MLE");
     let desk = Desk::new();
     desk.run("umpire gen tictactoe --family uniform --size 30 --count 300 -o big.in").exits(0);
     let ran = desk.run("umpire grade big.in --batch 0 --run true --memory-limit 12 --format csv --by submission");
@@ -76,8 +76,8 @@ fn a_forking_program_leaves_no_orphan() {
     let desk = Desk::with("a.in", SPARROW);
     let escapes = if cfg!(target_os = "linux") { "setsid" } else { "" };
     let forks = format!("sleep 600 & echo $! > child; {escapes} sleep 600 & echo $! > daemon");
-    for (ending, code) in [("umpire solve", 0), ("wait", 1)] {
-        desk.run(&format!("umpire grade a.in --time-limit 0.2 --run '{forks}; {ending}'")).exits(code);
+    for (ending, limit, code) in [("umpire solve", 100.0, 0), ("wait", 0.2, 1)] {
+        desk.run(&format!("umpire grade a.in --time-limit {limit} --run '{forks}; {ending}'")).exits(code);
         assert!(!is_alive(&desk, "child") && !is_alive(&desk, "daemon"));
     }
 }

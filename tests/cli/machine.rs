@@ -41,7 +41,7 @@ fn a_lack_of_processes_is_our_error() {
 fn a_full_or_noexec_temporary_folder_is_our_error() {
     let desk = desk();
     if desk.run("mkdir tmp; unshare -rm mount -t tmpfs none tmp").code != Some(0) {
-        return;
+        return skip("everything, because this system gives out no mount namespace");
     }
     for (options, cause) in [("size=16k", "the disk is full"), ("nr_inodes=6", "write in"), ("noexec", "noexec")] {
         let line = format!(

@@ -35,7 +35,7 @@ fn after_a_signal_the_old_file_stands() {
         let mut child = desk.start("umpire solve -o out");
         let mut stdin = child.stdin.take().unwrap();
         stdin.write_all(with_line(SPARROW, 1, "9").as_bytes()).unwrap();
-        wait_for(|| desk.list("").iter().any(|name| desk.read(name) == SPARROW_ANSWERS));
+        wait_for(|| fs::read_to_string(desk.path("out.partial")).is_ok_and(|text| text == SPARROW_ANSWERS));
         desk.signal(&child, name);
         assert_eq!(child.wait().unwrap().signal(), Some(number));
         assert_eq!([desk.read("out"), desk.read("out.partial")], ["old\n", SPARROW_ANSWERS]);

@@ -1,5 +1,6 @@
 use std::io::Write;
 use std::os::unix::process::ExitStatusExt;
+use std::time::{Duration, Instant};
 
 use crate::support::*;
 
@@ -20,17 +21,32 @@ fn a_stopped_grading_keeps_the_rows_that_are_finished() {
 
 #[test]
 fn two_quick_interrupts_are_one_request() {
-    let desk = Desk::new();
-    let mut child = desk.start("umpire solve -o out");
-    let mut stdin = child.stdin.take().unwrap();
-    stdin.write_all(with_line(SPARROW, 1, "9").as_bytes()).unwrap();
-    wait_for(|| desk.run("cat out.partial").out == SPARROW_ANSWERS);
-    desk.run(&format!("kill -INT {0}; kill -INT {0}", child.id()));
-    assert!(String::from_utf8_lossy(&child.wait_with_output().unwrap().stderr).contains("results are in out.partial"));
-    assert_eq!(desk.list(""), ["out.partial"]);
+    /// umpire takes a second interrupt for a new request once this much time has passed.
+    const SAME_REQUEST: Duration = Duration::from_millis(1000);
+    // A busy machine can deliver the two signals further apart than that. Such an attempt shows nothing, and is repeated.
+    wait_for(|| {
+        let desk = Desk::new();
+        let mut child = desk.start("umpire solve -o out");
+        let mut stdin = child.stdin.take().unwrap();
+        stdin.write_all(with_line(SPARROW, 1, "9").as_bytes()).unwrap();
+        wait_for(|| desk.run("cat out.partial").out == SPARROW_ANSWERS);
+        let start = Instant::now();
+        desk.run(&format!("kill -INT {0}; kill -INT {0}", child.id()));
+        let errors = String::from_utf8(child.wait_with_output().unwrap().stderr).unwrap();
+        let ended_in_order = errors.contains("results are in out.partial") && desk.list("") == ["out.partial"];
+        assert!(ended_in_order || start.elapsed() >= SAME_REQUEST, "{errors}{:?}", desk.list(""));
+        ended_in_order
+    });
 }
 
-/// None of these would end by itself within the patience of `wait_for`.
+/// The processor time that a child has used, in seconds.
+#[cfg(target_os = "linux")]
+fn cpu_seconds(process: &procfs::process::Process) -> f64 {
+    let stat = process.stat().unwrap();
+    (stat.utime + stat.stime) as f64 / procfs::ticks_per_second() as f64
+}
+
+/// Each of these either waits for ever, or searches for far longer than the processor time that it is allowed here.
 #[cfg(target_os = "linux")]
 #[test]
 fn work_that_waits_or_searches_still_stops() {
@@ -49,11 +65,15 @@ fn work_that_waits_or_searches_still_stops() {
         "verify a.in - -o out",
     ] {
         let mut child = desk.start(&format!("umpire {line}"));
-        let status = format!("/proc/{}/status", child.id());
-        wait_for(|| std::fs::read_to_string(&status).unwrap().contains("Name:\tumpire"));
-        std::thread::sleep(std::time::Duration::from_millis(200));
+        let process = procfs::process::Process::new(child.id() as i32).unwrap();
+        let is_asleep =
+            || process.tasks().unwrap().flatten().all(|thread| thread.stat().is_ok_and(|stat| stat.state == 'S'));
+        wait_for(|| process.stat().unwrap().comm == "umpire");
+        wait_for(|| is_asleep() || cpu_seconds(&process) >= 0.2 || process.stat().unwrap().state == 'Z');
         desk.signal(&child, "TERM");
-        wait_for(|| child.try_wait().unwrap().is_some());
+        wait_for(|| cpu_seconds(&process) > 30.0 || child.try_wait().unwrap().is_some());
+        // Only a child that has ignored the request is still there to be killed.
+        child.kill().unwrap();
         assert_eq!(child.wait().unwrap().signal(), Some(15), "{line}");
     }
 }

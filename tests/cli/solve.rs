@@ -11,7 +11,10 @@ fn every_pair_in_data_comes_out_byte_for_byte() {
     for input in inputs {
         let answers = std::fs::read_to_string(input.with_extension("ans")).unwrap();
         for flags in ["", "--solver reference", "--no-mmap -j 1 --cache-mb 0", "<"] {
-            let ran = desk.run(&format!("umpire solve {flags} '{}'", input.display())).exits(0).prints(&answers);
+            let ran = desk
+                .run(&format!("umpire solve --solve-timeout 0 {flags} '{}'", input.display()))
+                .exits(0)
+                .prints(&answers);
             assert_eq!(ran.err, "", "a pipe gets no bar and no summary");
         }
     }
