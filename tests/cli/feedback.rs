@@ -4,9 +4,14 @@ use crate::support::*;
 
 const TIES: &str = "for _ in range(int(input())): print('tie')";
 
+/// The wrong program is in C. Shrinking its input takes many runs, and starting Python for each would use up most of the
+/// time that is allowed for that.
 fn class() -> Desk {
-    let sources = [("Zoë K/a.py", TIES), ("broken.py", "print("), ("right.py", PYTHON_ANSWERS)];
-    Desk::with_class(&sources.map(|(name, text)| (name, text.to_owned())))
+    Desk::with_class(&[
+        ("Zoë K/a.c", c_main(r#"int q; scanf("%d", &q); while (q--) puts("tie");"#)),
+        ("broken.py", "print(".to_owned()),
+        ("right.py", PYTHON_ANSWERS.to_owned()),
+    ])
 }
 
 #[test]
@@ -36,7 +41,7 @@ fn regrading_replaces_stale_files_and_keeps_all_others() {
     let desk = class();
     let grade = || desk.run("umpire grade t --class class --feedback f --save-failures s").exits(1);
     grade();
-    desk.put("class/Zoë K/a.py", PYTHON_ANSWERS);
+    desk.put("class/Zoë K/a.c", c_main(C_ANSWERS));
     desk.put("class/ann.py", "print(");
     desk.put("f/Zoë K/from the coach.txt", "");
     desk.put("s/01-notes.txt", "");
