@@ -2,10 +2,13 @@
 
 use std::collections::HashSet;
 use std::io::{self, Read};
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::sync::mpsc;
 use std::time::Duration;
 
 use umpire::{
-    Case, CubeGame, Deal, DealFamily, Error, ErrorKind, Evaluation, Options, Outcome, Problem, Solver, Tile, Verdict,
+    Cancel, Case, CubeGame, Deal, DealFamily, Error, ErrorKind, Evaluation, Options, Outcome, Problem, Solver, Tile,
+    Verdict,
 };
 
 const SPARROW: &str = include_str!("../data/sparrow/sample.in");
@@ -152,4 +155,115 @@ fn a_limit_holds_for_one_call_only() {
     let mut deals = Deal::generate(DealFamily::Uniform, 96..=96, 1).unwrap().take(20);
     let deal = deals.find(|deal| solver.sparrow_within(deal, Duration::ZERO) == Verdict::Unknown).unwrap();
     assert_ne!(solver.sparrow(&deal), Verdict::Unknown);
+}
+
+/// This test fails by not compiling.
+#[test]
+fn the_public_types_keep_their_traits() {
+    fn is_shared<T: Send + Sync + Unpin + UnwindSafe + RefUnwindSafe + std::fmt::Debug>() {}
+    fn is_value<T: Clone + Eq + Send + Sync + Unpin + UnwindSafe + RefUnwindSafe + std::fmt::Debug>() {}
+    fn is_sent<T: Send + Unpin>() {}
+
+    is_value::<(Error, ErrorKind, Options, Cancel, Outcome, Verdict, Problem)>();
+    is_value::<(Case, Deal, DealFamily, Tile, CubeGame, umpire::Certificate)>();
+    is_shared::<(Solver, umpire::Position, umpire::Move, umpire::Value)>();
+    is_sent::<(Evaluation, umpire::Cases<'static>)>();
+}
+
+/// A reader that calls a function for each read.
+struct ReadWith<F>(F);
+
+impl<F: FnMut(&mut [u8]) -> io::Result<usize>> Read for ReadWith<F> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0(buffer)
+    }
+}
+
+#[test]
+fn a_failed_read_is_the_source_of_its_error() {
+    use std::error::Error as _;
+
+    let failing = || ReadWith(|_: &mut [u8]| Err(io::Error::from_raw_os_error(5)));
+    let evaluated = umpire::evaluate(failing(), &options(false)).unwrap().last().unwrap().unwrap_err();
+    let read = umpire::cases(failing(), &options(false)).last().unwrap().unwrap_err();
+    assert_eq!(evaluated, read);
+    for error in [evaluated.clone(), evaluated, read] {
+        assert_eq!(error.source().unwrap().downcast_ref::<io::Error>().unwrap().raw_os_error(), Some(5));
+    }
+    assert!("A10".parse::<Tile>().unwrap_err().source().is_none());
+}
+
+#[cfg(feature = "json")]
+#[test]
+fn serde_uses_the_names_and_keys_of_the_json_report() {
+    use Verdict::*;
+    for verdict in [Alice, Bob, Tie, White, Blue, Draw, Unknown] {
+        let text = format!("\"{}\"", verdict.name());
+        assert_eq!(serde_json::to_string(&verdict).unwrap(), text);
+        assert_eq!(serde_json::from_str::<Verdict>(&text).unwrap(), verdict);
+    }
+    let outcome = umpire::evaluate(CUBE.as_bytes(), &options(false)).unwrap().next().unwrap().unwrap();
+    assert_eq!(serde_json::to_string(&outcome).unwrap(), r#"{"case":1,"verdict":"white","winning_move":3}"#);
+    let row = r#"{"case":1,"verdict":"white","error":null,"wall":null,"size":2,"winning_move":3}"#;
+    assert_eq!(serde_json::from_str::<Outcome>(row).unwrap(), outcome);
+}
+
+fn cancellable(keep_going: bool) -> (Options, Cancel) {
+    let cancel = Cancel::new();
+    let mut options = options(keep_going);
+    options.timeout = None;
+    options.cancel = Some(cancel.clone());
+    (options, cancel)
+}
+
+fn kinds<T>(items: impl Iterator<Item = Result<T, Error>>) -> Vec<Option<ErrorKind>> {
+    items.map(|item| item.err().map(|error| error.kind())).collect()
+}
+
+#[test]
+fn after_cancelling_the_next_item_is_the_last_unless_the_input_has_ended() {
+    for keep_going in [false, true] {
+        for (taken, rest) in [(0, &[Some(ErrorKind::Cancelled)][..]), (2, &[Some(ErrorKind::Cancelled)]), (4, &[])] {
+            let (options, cancel) = cancellable(keep_going);
+            let mut outcomes = umpire::evaluate(SPARROW.as_bytes(), &options).unwrap();
+            let mut cases = umpire::cases(SPARROW.as_bytes(), &options);
+            assert!(outcomes.by_ref().take(taken).all(|outcome| outcome.is_ok()));
+            assert!(cases.by_ref().take(taken).all(|case| case.is_ok()));
+            cancel.cancel();
+            assert_eq!([kinds(outcomes), kinds(cases)], [rest, rest]);
+        }
+    }
+}
+
+#[test]
+fn cancelling_ends_an_evaluation_whose_reader_blocks() {
+    let (options, cancel) = cancellable(false);
+    let (_keep_blocked, blocked) = mpsc::channel::<()>();
+    let reader = ReadWith(move |_: &mut [u8]| {
+        cancel.cancel();
+        blocked.recv().map(|()| 0).map_err(io::Error::other)
+    });
+    assert_eq!(kinds(umpire::evaluate(reader, &options).unwrap()), [Some(ErrorKind::Cancelled)]);
+}
+
+#[test]
+fn cancelling_ends_the_reading_of_endless_blank_lines() {
+    let (options, cancel) = cancellable(false);
+    let reader = ReadWith(move |buffer: &mut [u8]| {
+        cancel.cancel();
+        io::repeat(b'\n').read(buffer)
+    });
+    assert_eq!(kinds(umpire::cases(reader, &options)), [Some(ErrorKind::Cancelled)]);
+}
+
+#[test]
+fn a_cancelled_solver_gives_up_its_searches() {
+    let (options, cancel) = cancellable(false);
+    let solver = Solver::new(&options).unwrap();
+    let mut deals = Deal::generate(DealFamily::Uniform, 96..=96, 1).unwrap().take(20);
+    let deal = deals.find(|deal| solver.sparrow_within(deal, Duration::ZERO) == Verdict::Unknown).unwrap();
+    cancel.cancel();
+    assert_eq!([solver.sparrow(&deal), solver.sparrow_within(&deal, Duration::MAX)], [Verdict::Unknown; 2]);
+    assert_eq!(solver.prove(&deal), None);
+    assert_eq!(solver.best_play(&umpire::Position::new(&deal)), None);
 }

@@ -5,12 +5,14 @@ use std::io::Read;
 use std::sync::Arc;
 
 use super::options::Options;
+use crate::game_core::Cancel;
 use crate::games::Case;
 use crate::input::{Access, Chunk, Error, Tape, stream};
 use crate::pipeline::{Event, Records};
 
-/// Reads the cases of an input in the judge's format, on the calling thread and in constant memory. It heeds
-/// [`Options::problem`] and [`Options::keep_going`].
+/// Reads the cases of an input in the judge's format, on the calling thread and in constant memory. It uses
+/// [`Options::problem`], [`Options::keep_going`] and [`Options::cancel`]. Cancelling takes effect between two reads, so it
+/// does not interrupt a reader that blocks.
 ///
 /// ```
 /// use umpire::{Case, Options};
@@ -25,15 +27,19 @@ use crate::pipeline::{Event, Records};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn cases<'a>(reader: impl Read + Send + 'a, options: &Options) -> Cases<'a> {
-    let chunks = stream(reader, true, Access::default().chunk_bytes).map(|text| text.map(Chunk::scan));
+    let cancel = options.cancel.clone().unwrap_or_default();
+    let cancel_reading = cancel.clone();
+    let texts = stream(reader, true, Access::default().chunk_bytes).take_while(move |_| !cancel_reading.is_cancelled());
+    let chunks = texts.map(|text| text.map(Chunk::scan));
     let records = Records::new(Tape::new(chunks, false), options.plan(), 0, None, Arc::default());
-    Cases { records: Some(records), keep_going: options.keep_going, warnings: Vec::new() }
+    Cases { records: Some(records), cancel, keep_going: options.keep_going, warnings: Vec::new() }
 }
 
 /// The cases of an input, in order, with the errors that an [`Evaluation`](crate::Evaluation) of it has.
 pub struct Cases<'a> {
-    /// `None` once an error has ended the input.
+    /// `None` once the input has ended, or an error has ended the reading.
     records: Option<Records<'a>>,
+    cancel: Cancel,
     keep_going: bool,
     warnings: Vec<Error>,
 }
@@ -50,14 +56,22 @@ impl Iterator for Cases<'_> {
 
     fn next(&mut self) -> Option<Self::Item> {
         let errors = loop {
-            match self.records.as_mut()?.next()? {
+            let records = self.records.as_mut()?;
+            let event = if self.cancel.is_cancelled() { None } else { records.next() };
+            // A cancellation during the read cuts the input short, so the event that came of it cannot be trusted.
+            if let Err(error) = self.cancel.check() {
+                self.records = None;
+                return Some(Err(error));
+            }
+            match event? {
                 Event::Cases(one) => match Case::from_record(one.file.game, &one.span.codes()) {
                     Some(case) => return Some(Ok(case)),
                     None => break one.file.faults(&one.span, one.first),
                 },
                 Event::Rejected(rejection) => break rejection.errors,
                 Event::Warning(warning) => self.warnings.push(warning),
-                Event::Begin(_) | Event::End { .. } => {}
+                Event::Begin(_) => {}
+                Event::End { .. } => self.records = None,
             }
         };
         self.records.take_if(|_| !self.keep_going);

@@ -4,12 +4,16 @@ use std::fmt;
 use std::io::Read;
 
 use super::options::Options;
-use crate::game_core::{Context, Verdict};
+use crate::game_core::{Cancel, Context, Verdict};
 use crate::input::{Error, Source};
 use crate::pipeline::{Event, FramedCase, Input, Job, Opened, Run, Worked};
 
 /// The result of one case of an input.
+///
+/// With the feature `json`, serde reads and writes an outcome under the keys of the JSON Lines report, as in
+/// `{"case":1,"verdict":"white","winning_move":3}`. The report's other keys are ignored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Outcome {
     /// The case's number, from 1.
@@ -45,15 +49,20 @@ pub fn evaluate(reader: impl Read + Send + 'static, options: &Options) -> Result
     let engine = options.engine()?;
     let input = Input { name: None, source: Source::Reader(Box::new(reader)) };
     let run = Run::start(&engine, vec![input], options.plan(), Evaluate)?;
-    Ok(Evaluation { run, outcomes: Vec::new().into_iter(), warnings: Vec::new() })
+    Ok(Evaluation { run, cancel: engine.cancel().clone(), outcomes: Vec::new().into_iter(), warnings: Vec::new() })
 }
 
 /// The outcomes of an input's cases, in order. Dropping it stops the work.
 ///
 /// A bad case gives one error, for the first of its faults. So does a fault outside the cases, or a reader that fails or
 /// panics. An error is the last item, unless [`Options::keep_going`] is set.
+///
+/// After [`Options::cancel`] has been set, the next item is the last, and is an error of kind
+/// [`Cancelled`](crate::ErrorKind::Cancelled). That holds even while the reader blocks. A panic on a worker thread is
+/// raised again by `next`.
 pub struct Evaluation {
     run: Run<Vec<Outcome>>,
+    cancel: Cancel,
     outcomes: std::vec::IntoIter<Outcome>,
     warnings: Vec<Error>,
 }
@@ -70,7 +79,10 @@ impl Iterator for Evaluation {
 
     fn next(&mut self) -> Option<Self::Item> {
         loop {
-            if let Some(outcome) = self.outcomes.next() {
+            // Outcomes that are left after a cancellation are dropped, and the run reports the error.
+            if let Some(outcome) = self.outcomes.next()
+                && !self.cancel.is_cancelled()
+            {
                 return Some(Ok(outcome));
             }
             match self.run.next()? {

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::options::Options;
 use crate::cache::Cache;
-use crate::game_core::{Context, Verdict};
+use crate::game_core::{Cancel, Context, Verdict};
 use crate::games::sparrow::certificate::Certificate;
 use crate::games::sparrow::explain::best_play::{Valuation, Value, best_play, values};
 use crate::games::sparrow::explain::position::{Move, Position};
@@ -16,9 +16,12 @@ use crate::games::tictactoe::solve::replay;
 use crate::input::Error;
 
 /// Solves single cases on the calling thread. Threads may share one, and then share its cache.
+///
+/// Once [`Options::cancel`] is set, every search ends as if its time had run out.
 pub struct Solver {
     cache: Cache,
     timeout: Option<Duration>,
+    cancel: Cancel,
 }
 
 impl Solver {
@@ -27,7 +30,8 @@ impl Solver {
     /// # Errors
     /// If the cache's memory cannot be reserved.
     pub fn new(options: &Options) -> Result<Self, Error> {
-        Ok(Self { cache: Cache::new(options.cache_bytes())?, timeout: options.timeout })
+        let cancel = options.cancel.clone().unwrap_or_default();
+        Ok(Self { cache: Cache::new(options.cache_bytes())?, timeout: options.timeout, cancel })
     }
 
     /// Who wins a Sparrow deal under best play.
@@ -89,7 +93,7 @@ impl Solver {
 
     fn context(&self, limit: Option<Duration>) -> Context<'_> {
         let deadline = limit.and_then(|limit| Instant::now().checked_add(limit));
-        Context { cache: Some(&self.cache), deadline, ..Context::default() }
+        Context { cache: Some(&self.cache), deadline, cancel: Some(&self.cancel.0), ..Context::default() }
     }
 
     /// Who completes the first line of a tic-tac-toe game.

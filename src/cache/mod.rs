@@ -161,7 +161,7 @@ impl Cache {
     pub fn new(bytes: usize) -> Result<Self, Error> {
         let memory = MmapOptions::new().len(bytes).map_anon();
         let memory =
-            memory.map_err(|error| Error::io(&format!("cannot reserve {} MiB for the cache", bytes >> 20), &error))?;
+            memory.map_err(|error| Error::io(&format!("cannot reserve {} MiB for the cache", bytes >> 20), error))?;
         // The table is probed at random, so small pages would miss the address cache as well. It is only advice.
         #[cfg(target_os = "linux")]
         memory.advise(memmap2::Advice::HugePage).ok();

@@ -8,7 +8,8 @@ use crate::input::Error;
 
 /// A flag that stops every call that has a clone of it in its [`Options`](crate::Options). It cannot be reset.
 ///
-/// A search that is cancelled gives [`Verdict::Unknown`](crate::Verdict::Unknown). Any other call fails with
+/// A [`Solver`](crate::Solver)'s call ends as if its time had run out, so a verdict that is still open is
+/// [`Verdict::Unknown`](crate::Verdict::Unknown). Any other call fails with
 /// [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled).
 ///
 /// ```

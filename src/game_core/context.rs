@@ -56,9 +56,11 @@ pub struct Context<'a> {
     pub deadline: Option<Instant>,
     /// Gives up at about this count of nodes. Unlike a deadline, it stops at the same point on every machine.
     pub node_limit: Option<u64>,
-    /// Gives up when set.
+    /// The caller's [`Cancel`](super::Cancel) flag. The search gives up when it is set.
     pub cancel: Option<&'a AtomicBool>,
-    /// Is set when a search gives up at the deadline, or on `cancel`.
+    /// A flag that stops only the run that this search belongs to. The search gives up when it is set.
+    pub run_stopped: Option<&'a AtomicBool>,
+    /// The search sets this flag when it gives up because of the deadline or of either flag above.
     pub interrupted: Option<&'a AtomicBool>,
     /// Whether an `Answer` needs the facts that cost extra.
     pub details: bool,
@@ -77,8 +79,9 @@ impl Context<'_> {
     /// Whether a limit has been reached.
     #[cold]
     pub fn is_over(&self) -> bool {
-        let is_interrupted = self.cancel.is_some_and(|cancel| cancel.load(Ordering::Relaxed))
-            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        let is_interrupted =
+            [self.cancel, self.run_stopped].into_iter().flatten().any(|flag| flag.load(Ordering::Relaxed))
+                || self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
         if let Some(interrupted) = self.interrupted.filter(|_| is_interrupted) {
             interrupted.store(true, Ordering::Relaxed);
         }

@@ -9,6 +9,7 @@ use strum::{EnumCount, EnumMessage, IntoStaticStr, VariantArray};
 use crate::input::{Error, printable};
 
 /// Who wins a case. It displays as the judge's phrase, and parses from that or from its [name](Verdict::name).
+/// With the feature `json`, serde reads and writes a verdict as its name.
 ///
 /// ```
 /// use umpire::Verdict;
@@ -18,6 +19,7 @@ use crate::input::{Error, printable};
 /// assert!("Alice wins".parse::<Verdict>().is_err());
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumCount, EnumMessage, IntoStaticStr, VariantArray)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "lowercase"))]
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Verdict {

@@ -1,6 +1,8 @@
 //! What went wrong with an input, and where.
 
+use std::panic::AssertUnwindSafe;
 use std::path::Path;
+use std::sync::Arc;
 use std::{fmt, io};
 
 /// The broad cause of an [`Error`].
@@ -27,6 +29,8 @@ pub struct Place {
 }
 
 /// Input that cannot be evaluated. It displays as `file:line:column: case K: cause`, less the parts that do not apply.
+///
+/// An error of kind [`ErrorKind::Io`] has the [`io::Error`] behind it as its [`source`](std::error::Error::source).
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error(Box<Details>);
 
@@ -37,7 +41,28 @@ struct Details {
     place: Option<Place>,
     case: Option<u64>,
     cause: String,
+    source: Option<SharedIoError>,
 }
+
+/// An `io::Error` with the traits that it lacks and that [`Error`] promises: `Clone`, `Eq` and unwind safety. It is
+/// never changed, so a panic cannot leave it half updated.
+#[derive(Debug)]
+struct SharedIoError(AssertUnwindSafe<Arc<io::Error>>);
+
+impl Clone for SharedIoError {
+    fn clone(&self) -> Self {
+        Self(AssertUnwindSafe(Arc::clone(&self.0)))
+    }
+}
+
+/// The error's text is part of `Details::cause`, which is what tells two errors apart.
+impl PartialEq for SharedIoError {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Eq for SharedIoError {}
 
 impl Error {
     /// Whether the input is at fault, or the system.
@@ -71,12 +96,14 @@ impl Error {
     }
 
     pub(crate) fn invalid(place: Option<Place>, cause: impl Into<String>) -> Self {
-        Self(Box::new(Details { kind: ErrorKind::Invalid, file: None, place, case: None, cause: cause.into() }))
+        let cause = cause.into();
+        Self(Box::new(Details { kind: ErrorKind::Invalid, file: None, place, case: None, cause, source: None }))
     }
 
-    pub(crate) fn io(doing: &str, error: &io::Error) -> Self {
+    pub(crate) fn io(doing: &str, error: io::Error) -> Self {
         let mut this = Self::invalid(None, format!("{doing}: {error}"));
         this.0.kind = ErrorKind::Io;
+        this.0.source = Some(SharedIoError(AssertUnwindSafe(Arc::new(error))));
         this
     }
 
@@ -112,7 +139,12 @@ impl fmt::Display for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        let error: &io::Error = &self.0.source.as_ref()?.0;
+        Some(error)
+    }
+}
 
 impl From<Error> for io::Error {
     fn from(error: Error) -> Self {

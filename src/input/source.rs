@@ -65,7 +65,7 @@ impl TruncationCheck {
             && let Some(now) = file.metadata().ok().map(|metadata| metadata.len()).filter(|now| now < length)
         {
             let change = io::Error::other(format!("it went from {length} to {now} bytes"));
-            state.error = Some(Error::io("the file was truncated while it was being read", &change));
+            state.error = Some(Error::io("the file was truncated while it was being read", change));
         }
         state.error.clone()
     }

@@ -49,7 +49,7 @@ impl<'a> Tape<'a> {
             let mut chunk = match self.feed.next() {
                 Some(Ok(chunk)) => chunk,
                 Some(Err(error)) => {
-                    self.read_error = Some(Error::io("cannot read", &error));
+                    self.read_error = Some(Error::io("cannot read", error));
                     return false;
                 }
                 None => return false,

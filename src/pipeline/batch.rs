@@ -4,7 +4,6 @@ use std::borrow::Cow;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::mpsc::{Receiver, sync_channel};
 use std::time::{Duration, Instant};
 
 use super::engine::Engine;
@@ -12,6 +11,7 @@ use super::event::{Event, Opened, Progress, Rejection};
 use super::gate::{EVENT_BYTES, Gate};
 use super::job::{FramedCase, Job, Worked};
 use super::plan::Plan;
+use super::promise::Promise;
 use crate::game_core::Context;
 use crate::input::Span;
 
@@ -25,13 +25,27 @@ pub(super) struct Shared {
     pub(super) plan: Plan,
     pub(super) gate: Gate,
     pub(super) progress: Arc<Progress>,
-    pub(super) cancel: AtomicBool,
+    /// Set when this run is stopped or dropped. Other runs on the same engine go on.
+    pub(super) stopped: AtomicBool,
+}
+
+impl Shared {
+    pub(super) fn new(engine: Arc<Engine>, plan: Plan) -> Self {
+        let gate = Gate::new(engine.threads());
+        Self { engine, plan, gate, progress: Arc::default(), stopped: false.into() }
+    }
+
+    /// Whether the run has been stopped, or its engine cancelled.
+    fn should_stop(&self) -> bool {
+        self.stopped.load(Relaxed) || self.engine.cancel().is_cancelled()
+    }
 }
 
 /// A place in the order of results.
 pub(super) enum Slot<T> {
     Ready(Event<T>),
-    Promised(Receiver<Done<T>>),
+    /// A batch that was given to the pool. Its result is `None` if the run stopped before a worker took it.
+    Promised(Promise<Option<Done<T>>>),
 }
 
 /// What came of a batch.
@@ -55,15 +69,10 @@ pub(super) struct Batch {
 
 impl Batch {
     pub(super) fn spawn<J: Job>(self, shared: &Arc<Shared>, job: &Arc<J>) -> Slot<J::Output> {
-        let (promise, done) = sync_channel(1);
         shared.gate.start_batch(self.span.len());
-        let (state, job) = (shared.clone(), job.clone());
-        shared.engine.pool.spawn_fifo(move || {
-            if !state.cancel.load(Relaxed) {
-                promise.send(self.work(&state, &job)).ok();
-            }
-        });
-        Slot::Promised(done)
+        let state = shared.clone();
+        let job = job.clone();
+        Slot::Promised(shared.engine.spawn(move || (!state.should_stop()).then(|| self.work(&state, &job))))
     }
 
     /// The record at `offset`. It is copied only if it lies in two chunks.
@@ -87,7 +96,7 @@ impl Batch {
         let interrupted = AtomicBool::new(false);
         let mut context = Context {
             method: plan.method,
-            cancel: Some(&shared.cancel),
+            run_stopped: Some(&shared.stopped),
             interrupted: Some(&interrupted),
             ..shared.engine.context(time)
         };
@@ -107,7 +116,7 @@ impl Batch {
                 break;
             };
             // A search that was cut short counts only if the case has had its whole time.
-            if interrupted.load(Relaxed) && (shares_time || shared.cancel.load(Relaxed)) {
+            if interrupted.load(Relaxed) && (shares_time || shared.should_stop()) {
                 rest.extend(self.divide(number - self.first, offset).into_iter().map(|part| part.spawn(shared, job)));
                 break;
             }

@@ -25,7 +25,7 @@ impl<J: Job> Batcher<J> {
     /// Sends on every input's events, until the run is dropped or a fault ends it.
     pub(super) fn run(&mut self, feeds: Receiver<Feed>) -> Option<()> {
         feeds.into_iter().enumerate().try_for_each(|(index, Feed { name, truncation, chunks })| {
-            let chunks = chunks.into_iter().map(|promise| promise?.recv().map_err(std::io::Error::other));
+            let chunks = chunks.into_iter().map(|promise| promise?.wait().map_err(std::io::Error::other));
             let tape = Tape::new(chunks, self.shared.plan.strict.is_some());
             self.send_all(Records::new(tape, self.shared.plan.clone(), index, name, truncation))
         })

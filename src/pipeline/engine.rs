@@ -3,23 +3,24 @@
 use std::collections::VecDeque;
 use std::num::NonZeroUsize;
 use std::sync::Arc;
-use std::sync::mpsc::{RecvTimeoutError, sync_channel};
+use std::sync::mpsc::RecvTimeoutError;
 use std::time::Duration;
 
+use super::promise::Promise;
 use crate::cache::Cache;
 use crate::game_core::{Cancel, Context};
 use crate::input::Error;
 
 /// Results that [`Engine::ordered_map`] makes ahead of the caller, for each worker.
 const AHEAD_PER_THREAD: usize = 3;
-/// How long a wait for one of them may miss that the engine is cancelled.
-const POLL_INTERVAL: Duration = Duration::from_millis(20);
+/// How often a thread that waits for a result checks whether the engine has been cancelled.
+pub(super) const POLL_INTERVAL: Duration = Duration::from_millis(20);
 /// More threads than this are a slip of the finger.
 const MAX_THREADS: usize = 4096;
 
 /// The threads and the cache that runs share.
 pub struct Engine {
-    pub(super) pool: rayon::ThreadPool,
+    pool: rayon::ThreadPool,
     cache: Cache,
     cancel: Cancel,
 }
@@ -30,13 +31,13 @@ impl Engine {
         Self::until(Cancel::new(), threads, cache_bytes)
     }
 
-    /// The same, with a flag that ends every search and every [`Engine::ordered_map`] early.
+    /// Like [`Engine::new`], with a flag that ends every search, every run and every [`Engine::ordered_map`] early.
     pub fn until(cancel: Cancel, threads: usize, cache_bytes: usize) -> Result<Arc<Self>, Error> {
         let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
         let threads = if threads == 0 { cores() } else { threads.min(MAX_THREADS) };
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
         let pool =
-            pool.map_err(|error| Error::io(&format!("cannot start {threads} threads"), &std::io::Error::other(error)))?;
+            pool.map_err(|error| Error::io(&format!("cannot start {threads} threads"), std::io::Error::other(error)))?;
         Ok(Arc::new(Self { pool, cache: Cache::new(cache_bytes)?, cancel }))
     }
 
@@ -50,6 +51,13 @@ impl Engine {
         self.pool.current_num_threads()
     }
 
+    /// Queues `work` for a worker.
+    pub(super) fn spawn<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Promise<T> {
+        let (task, promise) = Promise::of(work);
+        self.pool.spawn_fifo(task);
+        promise
+    }
+
     /// Runs `work` so that rayon's parallel iterators use these workers.
     pub fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
         self.pool.install(work)
@@ -61,7 +69,9 @@ impl Engine {
         Context { cache: Some(&self.cache), deadline, cancel: Some(&self.cancel.0), ..Context::default() }
     }
 
-    /// `work` on each item, on the workers. Results come in order, and only a few are held at a time.
+    /// Runs `work` on each item, on the workers. Results come in order, and only a few are held at a time.
+    ///
+    /// The results end early if the engine is cancelled. If `work` panics, so does the call that would return its result.
     pub fn ordered_map<I: Send + 'static, T: Send + 'static>(
         &self,
         items: impl Iterator<Item = I>,
@@ -88,16 +98,14 @@ impl Engine {
                 && in_flight < budget
                 && let Some((item, bytes)) = items.next()
             {
-                let (promise, result) = sync_channel(1);
                 let work = work.clone();
-                self.pool.spawn_fifo(move || _ = promise.send(work(item)));
-                promises.push_back((result, bytes));
+                promises.push_back((self.spawn(move || work(item)), bytes));
                 in_flight += bytes;
             }
             let (promise, bytes) = promises.pop_front()?;
             in_flight -= bytes;
-            while !self.context(None).is_over() {
-                match promise.recv_timeout(POLL_INTERVAL) {
+            while !self.cancel.is_cancelled() {
+                match promise.wait_for(POLL_INTERVAL) {
                     Err(RecvTimeoutError::Timeout) => {}
                     result => return result.ok(),
                 }

@@ -17,10 +17,13 @@ mod event;
 mod gate;
 mod job;
 mod plan;
+mod promise;
 mod reader;
 mod records;
 mod run;
 mod selection;
+#[cfg(test)]
+mod tests;
 
 pub use engine::Engine;
 pub use event::{Event, Opened, Progress, Rejection};

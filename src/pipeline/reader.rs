@@ -9,6 +9,7 @@ use std::time::Instant;
 
 use super::batch::Shared;
 use super::plan::Input;
+use super::promise::Promise;
 use crate::input::{Chunk, Text, TruncationCheck};
 
 /// Chunks read ahead, for each worker and at most.
@@ -22,7 +23,7 @@ pub(super) struct Feed {
     pub(super) name: Option<String>,
     pub(super) truncation: Arc<TruncationCheck>,
     /// A promise of each chunk.
-    pub(super) chunks: Receiver<io::Result<Receiver<Chunk>>>,
+    pub(super) chunks: Receiver<io::Result<Promise<Chunk>>>,
 }
 
 pub(super) fn read_all(inputs: Vec<Input>, shared: &Shared, feeds: &SyncSender<Feed>) {
@@ -32,27 +33,10 @@ pub(super) fn read_all(inputs: Vec<Input>, shared: &Shared, feeds: &SyncSender<F
         if feeds.send(Feed { name, truncation: truncation.clone(), chunks }).is_err() {
             return;
         }
-        let scan = |text: Text| {
-            let (promise, scanned) = sync_channel(1);
-            let progress = shared.progress.clone();
-            let is_small = text.body.len() < SMALL_BYTES;
-            let work = move || {
-                let start = Instant::now();
-                let chunk = Chunk::scan(text);
-                progress.split_nanos.fetch_add(start.elapsed().as_nanos() as u64, Ordering::Relaxed);
-                promise.send(chunk).ok();
-            };
-            if is_small {
-                work()
-            } else {
-                shared.engine.pool.spawn_fifo(work)
-            }
-            scanned
-        };
         let read = || {
             // A strict reader refuses a byte-order mark, so it has to see it.
             for text in source.open(shared.plan.access, shared.plan.strict.is_none(), &truncation)? {
-                if shared.cancel.load(Ordering::Relaxed) || sender.send(Ok(scan(text?))).is_err() {
+                if shared.stopped.load(Ordering::Relaxed) || sender.send(Ok(scan(text?, shared))).is_err() {
                     return Err(io::ErrorKind::Interrupted.into());
                 }
             }
@@ -63,6 +47,50 @@ pub(super) fn read_all(inputs: Vec<Input>, shared: &Shared, feeds: &SyncSender<F
             catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(|_| Err(io::Error::other("the reader panicked")))
         {
             sender.send(Err(error)).ok();
+        }
+    }
+}
+
+/// Scans a text on the pool, or on this thread if the text is small.
+fn scan(text: Text, shared: &Shared) -> Promise<Chunk> {
+    let progress = shared.progress.clone();
+    let is_small = text.body.len() < SMALL_BYTES;
+    let work = move || {
+        let start = Instant::now();
+        let chunk = Chunk::scan(text);
+        progress.split_nanos.fetch_add(start.elapsed().as_nanos() as u64, Ordering::Relaxed);
+        chunk
+    };
+    if !is_small {
+        return shared.engine.spawn(work);
+    }
+    let (task, promise) = Promise::of(work);
+    task();
+    promise
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::pipeline::batcher::Batcher;
+    use crate::pipeline::{Engine, Nothing, Plan};
+
+    #[test]
+    fn a_panic_in_the_scan_is_raised_by_the_batcher() {
+        for len in [1, SMALL_BYTES] {
+            let shared = Arc::new(Shared::new(Engine::new(1, 0).unwrap(), Plan::default()));
+            // The scan panics because the body lies outside the bytes.
+            let mut text = Text::whole(Vec::new());
+            text.body = 0..len;
+            let (chunk_sender, chunks) = sync_channel(1);
+            chunk_sender.send(Ok(scan(text, &shared))).unwrap();
+            let (feed_sender, feeds) = sync_channel(1);
+            feed_sender.send(Feed { name: None, truncation: Arc::default(), chunks }).unwrap();
+            drop((chunk_sender, feed_sender));
+            let (slots, _receiver) = std::sync::mpsc::channel();
+            let mut batcher = Batcher { shared, job: Arc::new(Nothing), slots, rows: 0 };
+            let panic = catch_unwind(AssertUnwindSafe(|| batcher.run(feeds))).unwrap_err();
+            assert!(panic.downcast_ref::<String>().unwrap().contains("out of range"));
         }
     }
 }

@@ -5,22 +5,22 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel, sync_channel};
 use std::task::Poll;
-use std::thread::{
-    JoinHandle, {self},
-};
+use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use super::batch::{Shared, Slot};
 use super::batcher::Batcher;
-use super::engine::Engine;
-use super::event::{Event, Progress};
-use super::gate::{EVENT_BYTES, Gate};
+use super::engine::{Engine, POLL_INTERVAL};
+use super::event::{Event, Progress, Rejection};
+use super::gate::EVENT_BYTES;
 use super::job::Job;
 use super::plan::{Input, Plan};
 use super::reader;
 use crate::input::Error;
 
 /// The events of a run, in input order. Dropping it stops the work.
+///
+/// A panic of the job or of the scan is raised again on the caller's thread, after the events that come before it.
 pub struct Run<T> {
     shared: Arc<Shared>,
     slots: Receiver<Slot<T>>,
@@ -38,9 +38,7 @@ impl<T: Send + 'static> Run<T> {
         plan: Plan,
         job: J,
     ) -> Result<Self, Error> {
-        let gate = Gate::new(engine.threads());
-        let shared =
-            Arc::new(Shared { engine: engine.clone(), plan, gate, progress: Arc::default(), cancel: false.into() });
+        let shared = Arc::new(Shared::new(engine.clone(), plan));
         let (feed_sender, feeds) = sync_channel(1);
         let (slot_sender, slots) = channel();
         let mut batcher = Batcher { shared: shared.clone(), job: Arc::new(job), slots: slot_sender, rows: 0 };
@@ -51,10 +49,8 @@ impl<T: Send + 'static> Run<T> {
                 .spawn(move || reader::read_all(inputs, &for_reader, &feed_sender)),
             thread::Builder::new().name("batcher".into()).spawn(move || _ = batcher.run(feeds)),
         ];
-        let threads = threads
-            .into_iter()
-            .collect::<Result<_, _>>()
-            .map_err(|error| Error::io("cannot start a thread", &error))?;
+        let threads =
+            threads.into_iter().collect::<Result<_, _>>().map_err(|error| Error::io("cannot start a thread", error))?;
         Ok(Self { shared, slots, front: VecDeque::new(), threads, is_over: false })
     }
 
@@ -63,15 +59,18 @@ impl<T: Send + 'static> Run<T> {
         self.shared.progress.clone()
     }
 
-    /// The next event, if it is ready within about `patience`. `Ready(None)` is the end.
-    pub fn poll(&mut self, patience: Duration) -> Poll<Option<Event<T>>> {
+    /// The next event, if it is ready within about `timeout`. `Ready(None)` is the end.
+    ///
+    /// Cancelling the engine halts the workers, but this call does not report that: unfinished results stay `Pending`.
+    pub fn poll(&mut self, timeout: Duration) -> Poll<Option<Event<T>>> {
         if self.is_over {
             return Poll::Ready(None);
         }
-        let event = match self.front.pop_front().map_or_else(|| self.slots.recv_timeout(patience), Ok) {
+        let event = match self.front.pop_front().map_or_else(|| self.slots.recv_timeout(timeout), Ok) {
             Err(RecvTimeoutError::Timeout) => return Poll::Pending,
             Err(RecvTimeoutError::Disconnected) => {
                 // A thread that panicked must not pass for one that reached the end of the input.
+                self.is_over = true;
                 self.join();
                 return Poll::Ready(None);
             }
@@ -80,7 +79,11 @@ impl<T: Send + 'static> Run<T> {
                 event
             }
             Ok(Slot::Promised(promise)) => {
-                let Ok(done) = promise.recv_timeout(patience) else {
+                // If the batch panicked, the wait does too. A caller that catches the panic must not get later cases.
+                self.is_over = true;
+                let result = promise.wait_for(timeout);
+                self.is_over = false;
+                let Ok(Some(done)) = result else {
                     self.front.push_front(Slot::Promised(promise));
                     return Poll::Pending;
                 };
@@ -94,12 +97,20 @@ impl<T: Send + 'static> Run<T> {
     }
 }
 
+/// Once the engine is cancelled, the next event is the last. It is a rejection with an error of kind `Cancelled`.
 impl<T: Send + 'static> Iterator for Run<T> {
     type Item = Event<T>;
 
     fn next(&mut self) -> Option<Event<T>> {
         loop {
-            if let Poll::Ready(event) = self.poll(Duration::from_secs(60)) {
+            if !self.is_over
+                && let Err(error) = self.shared.engine.cancel().check()
+            {
+                self.is_over = true;
+                self.stop();
+                return Some(Event::Rejected(Rejection { errors: vec![error], case: None, resumed: false }));
+            }
+            if let Poll::Ready(event) = self.poll(POLL_INTERVAL) {
                 return event;
             }
         }
@@ -109,7 +120,7 @@ impl<T: Send + 'static> Iterator for Run<T> {
 impl<T> Run<T> {
     /// Stops the work. Results that are ready can still be polled, and none comes after the first that is not.
     pub fn stop(&self) {
-        self.shared.cancel.store(true, Ordering::Relaxed);
+        self.shared.stopped.store(true, Ordering::Relaxed);
         self.shared.gate.close();
     }
 
