@@ -193,6 +193,9 @@ impl Cache {
 
 #[cfg(test)]
 mod tests {
+    use rand_chacha::ChaCha8Rng;
+    use rand_chacha::rand_core::{Rng, SeedableRng};
+
     use super::*;
 
     fn found(lease: &mut Lease<'_>, key: u128, present: Marks, wanted: u64) -> bool {
@@ -248,10 +251,11 @@ mod tests {
     #[test]
     fn room_that_is_given_out_again_never_answers_for_its_old_key() {
         let cache = Cache::new(MAX_ROWS / ROWS_PER_ENTRY * BYTES_PER_ENTRY).unwrap();
-        let (lease, dice) = (&mut cache.lease().unwrap(), &mut crate::game_core::Dice::new(1, 0, 0));
+        let lease = &mut cache.lease().unwrap();
+        let mut random = ChaCha8Rng::seed_from_u64(1);
         let mut hits = 0;
         for _ in 0..50_000 {
-            let [stored, asked] = [(); 2].map(|()| dice.below(300) as u64 >> dice.below(8));
+            let [stored, asked] = [(); 2].map(|()| (random.next_u64() % 300) >> (random.next_u64() % 8));
             lease.put(stored.into(), 0, [stored; 13]);
             let payload = lease.find(asked.into(), || 0, |payload| Some(*payload));
             assert!(payload.is_none_or(|payload| payload == [asked; 13]));
