@@ -5,7 +5,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Context, Dice, Misreading, Preceding, Verdict, Worlds};
+use super::{Context, Dice, MAX_VERDICTS, Misreading, Preceding, Verdict, Worlds};
 
 /// Why a target is in the catalogue.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
@@ -111,7 +111,7 @@ pub struct Catalogue {
     /// The targets that a case of each extent can meet.
     by_extent: Vec<Worlds>,
     /// For each right verdict and each wrong one, the targets that this turn meets. The last stands for no verdict at all.
-    by_turn: Vec<(Verdict, [Worlds; 4])>,
+    by_turn: Vec<(Verdict, [Worlds; MAX_VERDICTS + 1])>,
 }
 
 /// What each world answers.
@@ -119,7 +119,7 @@ pub struct Catalogue {
 pub struct Answers {
     /// The worlds that give each of the game's verdicts, and last those that give none. One that is nowhere was not
     /// asked, or was not decided in time.
-    pub given: [Worlds; 4],
+    pub given: [Worlds; MAX_VERDICTS + 1],
 }
 
 impl Answers {
@@ -156,7 +156,7 @@ impl Catalogue {
 
     /// The targets that some case with this verdict and extent could meet.
     pub fn open_to(&self, right: Verdict, extent: u8) -> Worlds {
-        self.met(&Answers { given: [Worlds::ALL; 4] }, right, extent)
+        self.met(&Answers { given: [Worlds::ALL; MAX_VERDICTS + 1] }, right, extent)
     }
 
     /// The targets that a case meets.

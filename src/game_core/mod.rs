@@ -43,6 +43,11 @@ pub use worlds::Worlds;
 use crate::input::title::Title;
 use crate::input::{Error, Span, Tape};
 
+/// The most verdicts that one game may have, apart from [`Verdict::Unknown`].
+pub const MAX_VERDICTS: usize = 3;
+/// [`Game::record_len`] has to know a record's length from this many of its first tokens.
+pub const RECORD_HEAD_TOKENS: usize = 64;
+
 /// What only the command needs from a game.
 #[cfg(feature = "tools")]
 pub trait Tools: Generate + Misread + Mutants + Explain + Confirm + Packaged {}
@@ -55,16 +60,32 @@ pub trait Tools {}
 #[cfg(not(feature = "tools"))]
 impl<T> Tools for T {}
 
+/// What a game's [extent](Game::extent) measures. Each kind has a column in the reports, and a flag of `gen` and `stress`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+pub enum ExtentKind {
+    /// The number of tiles in the wall.
+    Wall,
+    /// The length of the board's side.
+    Size,
+}
+
 /// One contest problem. A *record* is one case as its token codes.
 pub trait Game: Tools + Sync {
     /// The name on the command line.
     fn name(&self) -> &'static str;
 
-    /// The verdicts that a case can have, in the order that summaries list them.
+    /// The verdicts that a case can have, in the order that summaries list them. There are at most [`MAX_VERDICTS`], and
+    /// no other game has any of them.
     fn verdicts(&self) -> &'static [Verdict];
 
-    /// What the game calls its [extent](Game::extent). It is a flag's name, and a column's.
-    fn extent_name(&self) -> &'static str;
+    /// What the game's [extent](Game::extent) measures.
+    fn extent_kind(&self) -> ExtentKind;
+
+    /// The name of the flag and of the column for the game's extent.
+    fn extent_name(&self) -> &'static str {
+        self.extent_kind().into()
+    }
 
     /// The one number that says how large a sound record is, such as a wall's length or a cube's size.
     fn extent(&self, record: &[u8]) -> u8;

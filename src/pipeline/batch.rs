@@ -12,7 +12,7 @@ use super::gate::{EVENT_BYTES, Gate};
 use super::job::{FramedCase, Job, Worked};
 use super::plan::Plan;
 use super::promise::Promise;
-use crate::game_core::Context;
+use crate::game_core::{Context, RECORD_HEAD_TOKENS};
 use crate::input::Span;
 
 /// The time that the cases of a batch share. A case that is still open after it gets a batch of its own, and the rest
@@ -84,7 +84,7 @@ impl Batch {
 
     #[cold]
     fn copy_record(&self, offset: usize) -> Vec<u8> {
-        let len = self.file.game.record_len(&self.span.part(offset..offset + 64).codes()).unwrap_or(0);
+        let len = self.file.game.record_len(&self.span.part(offset..offset + RECORD_HEAD_TOKENS).codes()).unwrap_or(0);
         self.span.part(offset..offset + len).codes()
     }
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::table::{Cell, csv_rows, json_rows};
-use crate::game_core::Answer;
+use crate::game_core::{Answer, ExtentKind};
 use crate::pipeline::Opened;
 
 /// The kind of report.
@@ -53,10 +53,20 @@ pub struct RowLayout {
     pub with_stats: bool,
 }
 
-/// A game's extent goes in the column of its name.
+/// Every column of the report. `wall` and `size` are filled by [`extent_cells`].
 const COLUMNS: [&str; 9] = ["file", "case", "verdict", "error", "wall", "size", "winning_move", "nodes", "seconds"];
 
+/// The cells of the columns `wall` and `size`. An extent goes in the column of its kind, and the other stays empty.
+#[inline]
+pub(super) fn extent_cells(kind: ExtentKind, extent: u8) -> [Cell<'static>; 2] {
+    match kind {
+        ExtentKind::Wall => [Cell::Count(extent.into()), Cell::Empty],
+        ExtentKind::Size => [Cell::Empty, Cell::Count(extent.into())],
+    }
+}
+
 impl RowLayout {
+    /// The indices of the columns in use. `file` is the first, and the two of the statistics are the last.
     fn shown(self) -> std::ops::Range<usize> {
         usize::from(!self.with_file)..if self.with_stats { COLUMNS.len() } else { COLUMNS.len() - 2 }
     }
@@ -78,16 +88,18 @@ impl RowLayout {
     /// Appends solved cases, which are numbered from `first`.
     pub fn write(self, file: &Opened, first: u64, rows: &[Row], out: &mut Vec<u8>) {
         if self.format != Format::Judge {
-            let extents = [COLUMNS[4], COLUMNS[5]].map(|column| column == file.game.extent_name());
+            let extent_kind = file.game.extent_kind();
             let cells = |(case, row): (u64, &Row)| {
-                let (answer, Cost { nodes, time }) = (row.answer, row.cost());
+                let answer = row.answer;
+                let Cost { nodes, time } = row.cost();
+                let [wall, size] = extent_cells(extent_kind, answer.extent);
                 [
                     file.name.as_deref().into(),
                     case.into(),
                     answer.verdict.name().into(),
                     Cell::Empty,
-                    extents[0].then_some(u64::from(answer.extent)).into(),
-                    extents[1].then_some(u64::from(answer.extent)).into(),
+                    wall,
+                    size,
                     answer.winning_move.map(|number| u64::from(number.get())).into(),
                     nodes.into(),
                     Cell::Real(time.as_secs_f64(), 9),

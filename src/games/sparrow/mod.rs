@@ -16,7 +16,7 @@ pub mod search;
 use rules::{DEALT, Deal, Tile};
 use strum::EnumCount;
 
-use crate::game_core::{Answer, Context, Framer, Game, Strict, Verdict};
+use crate::game_core::{Answer, Context, ExtentKind, Framer, Game, Strict, Verdict};
 use crate::input::title::Title;
 use crate::input::{Error, Span, Tape, code};
 
@@ -32,8 +32,8 @@ impl Game for Sparrow {
         &[Verdict::Alice, Verdict::Bob, Verdict::Tie]
     }
 
-    fn extent_name(&self) -> &'static str {
-        "wall"
+    fn extent_kind(&self) -> ExtentKind {
+        ExtentKind::Wall
     }
 
     fn extent(&self, record: &[u8]) -> u8 {

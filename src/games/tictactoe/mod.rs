@@ -18,7 +18,7 @@ use std::num::NonZeroU32;
 use rules::CubeGame;
 use solve::replay;
 
-use crate::game_core::{Answer, Context, Framer, Game, Method, Strict, Verdict};
+use crate::game_core::{Answer, Context, ExtentKind, Framer, Game, Method, Strict, Verdict};
 use crate::input::title::Title;
 use crate::input::{Error, Span, Tape, code};
 
@@ -34,8 +34,8 @@ impl Game for TicTacToe {
         &[Verdict::White, Verdict::Blue, Verdict::Draw]
     }
 
-    fn extent_name(&self) -> &'static str {
-        "size"
+    fn extent_kind(&self) -> ExtentKind {
+        ExtentKind::Size
     }
 
     fn extent(&self, record: &[u8]) -> u8 {
