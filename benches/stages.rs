@@ -85,7 +85,8 @@ fn stages(criterion: &mut Criterion) {
 
 fn test_sets(criterion: &mut Criterion) {
     const CASES: u64 = 1000;
-    let (engine, game) = (Engine::new(0, 0).unwrap(), GAMES[0]);
+    let engine = Engine::new(0, 0).unwrap();
+    let game = GAMES[0];
     let mut group = criterion.benchmark_group("test-sets");
     group.throughput(Throughput::Elements(CASES)).sample_size(10);
     let generate = |family| {

@@ -39,6 +39,7 @@ impl Bench {
         self.path(game)
     }
 
+    /// Runs a program with the named file as its standard input.
     pub fn feed(&self, program: &Path, input: &str) -> Usage {
         self.run(Command::new(program).stdin(File::open(self.path(input)).unwrap()))
     }

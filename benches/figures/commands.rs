@@ -1,8 +1,9 @@
-//! Time and memory of each command, at two sizes ten times apart.
+//! Time and memory of each command, on two inputs of which one is ten times as large.
 
 use super::bench::Bench;
 
-/// A family of Sparrow deals, the smaller number of them, and the commands. Each may use the files of those before it.
+/// For each set: a family of Sparrow deals, the number of deals in the smaller input, and the commands. A command may
+/// use the files that earlier ones wrote.
 const SETS: [(&str, u32, &[&str]); 2] = [
     (
         "uniform",

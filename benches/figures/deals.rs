@@ -5,7 +5,7 @@ use super::bench::{Bench, ratio};
 const DEALS: usize = 10_000;
 const TIMES: [f64; 4] = [0.001, 0.01, 0.1, 1.0];
 
-/// Each deal's seconds on one thread, or `None` if it takes more than one.
+/// Each deal's time in seconds on one thread, or `None` if it takes more than a second.
 fn times(bench: &Bench, wall: u8) -> Vec<Option<f64>> {
     bench.umpire(&format!("gen sparrow --family uniform --wall {wall} --count {DEALS} -o deals.in"));
     bench.umpire("solve deals.in -j 1 --solve-timeout 1 --stats --format csv");
@@ -41,7 +41,8 @@ pub fn hard(bench: &Bench) {
     }
     let total = |run: usize| rounds.iter().map(|round| round[run]).sum::<f64>();
     println!("{} deals take {:.1} s on one thread.\n", rounds.len(), total(0));
-    let (in_total, typical) = (total(1) / total(0), ratio(&rounds, 1, 0));
+    let in_total = total(1) / total(0);
+    let typical = ratio(&rounds, 1, 0);
     println!("The cache makes them at least {in_total:.1}x as fast in total, and the median deal {typical:.1}x.");
 }
 

@@ -39,8 +39,10 @@ fn throughput(bench: &Bench) {
         };
         let rounds: Vec<_> = (0..ROUNDS).map(round).collect();
         let seconds = median(rounds.iter().map(|round| round[0]));
-        let (rate, megabytes) = (f64::from(cases) / seconds, bench.megabytes("cases.in") / seconds);
-        let (threads, against_baseline) = (ratio(&rounds, 1, 0), ratio(&rounds, 2, 0));
+        let rate = f64::from(cases) / seconds;
+        let megabytes = bench.megabytes("cases.in") / seconds;
+        let threads = ratio(&rounds, 1, 0);
+        let against_baseline = ratio(&rounds, 2, 0);
         println!("| `{name}` | {cases} | {rate:.0} | {megabytes:.0} | {against_baseline:.1}x | {threads:.2}x |");
         fs::remove_file(bench.path("cases.in")).unwrap();
     }

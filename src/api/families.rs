@@ -21,8 +21,9 @@ pub enum DealFamily {
     Dense,
 }
 
-/// Each case's extent, and its dice after choosing that.
-fn throws(
+/// Each case's extent, with the case's random stream after the extent has been drawn from it. `name` is what an error
+/// calls the range.
+fn extents_and_dice(
     name: &str,
     asked: RangeInclusive<usize>,
     legal: RangeInclusive<usize>,
@@ -61,8 +62,8 @@ impl Deal {
             DealFamily::Ready => deals::ready,
             DealFamily::Dense => deals::dense,
         };
-        let throws = throws("the walls", walls, 0..=MAX_WALL, seed)?;
-        Ok(throws.map_while(move |(wall, mut dice)| Self::from_record(&make(wall.into(), &mut dice))))
+        let extents_and_dice = extents_and_dice("the walls", walls, 0..=MAX_WALL, seed)?;
+        Ok(extents_and_dice.map_while(move |(wall, mut dice)| Self::from_record(&make(wall.into(), &mut dice))))
     }
 }
 
@@ -79,7 +80,7 @@ impl CubeGame {
     /// # Errors
     /// If the range is empty, or is not within 1 to 64.
     pub fn generate(sizes: RangeInclusive<usize>, seed: u64) -> Result<impl Iterator<Item = Self>, Error> {
-        let throws = throws("the sizes", sizes, 1..=MAX_SIZE.into(), seed)?;
-        Ok(throws.map_while(|(size, mut dice)| Self::from_record(&cubes::uniform(size, &mut dice))))
+        let extents_and_dice = extents_and_dice("the sizes", sizes, 1..=MAX_SIZE.into(), seed)?;
+        Ok(extents_and_dice.map_while(|(size, mut dice)| Self::from_record(&cubes::uniform(size, &mut dice))))
     }
 }

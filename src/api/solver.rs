@@ -58,7 +58,8 @@ impl Solver {
         solve::verdict(deal, &mut self.context(Some(limit)))
     }
 
-    /// A proof of a deal's verdict, unless the time runs out, or the room for lemmas. That grows with [`Options::cache_mib`].
+    /// A proof of a deal's verdict. Returns `None` if the time runs out, or the memory for the proof's lemmas does.
+    /// That memory grows with [`Options::cache_mib`].
     ///
     /// ```
     /// use umpire::{Deal, DealFamily, Options, Solver};
@@ -73,7 +74,8 @@ impl Solver {
         solve::prove(deal, &mut self.context(self.timeout)).ok()
     }
 
-    /// Each legal move, with what it leads to. They share the time of one case. [`Position`] has an example.
+    /// Each legal move, with what it leads to. All the moves share one [`Options::timeout`]. [`Position`] has an
+    /// example.
     pub fn values(&self, position: &Position) -> Vec<(Move, Value)> {
         let table = position.table();
         let after =
@@ -81,10 +83,11 @@ impl Solver {
         position.moves().into_iter().zip(values(after.collect(), &mut self.context(self.timeout))).collect()
     }
 
-    /// Moves to the end of the game, unless the time runs out. The winner takes the fewest draws that it can, and the loser holds
-    /// out for the most.
+    /// A line of best play to the end of the game, or `None` if the time runs out. The winner takes the fewest draws
+    /// that it can, and the loser holds out for the most.
     pub fn best_play(&self, position: &Position) -> Option<Vec<Move>> {
-        let (table, context) = (position.table(), &mut self.context(self.timeout));
+        let table = position.table();
+        let context = &mut self.context(self.timeout);
         let steps = Valuation::new(table, position.drawn())
             .finish(context)
             .and_then(|winner| best_play(table, winner, context));

@@ -12,9 +12,7 @@
 //! version never repeats, so the two loads differ and the read is a miss. The loom tests below check this, and that
 //! the check fails without either fence.
 
-use std::sync::atomic::Ordering::{
-    Acquire, Relaxed, Release, {self},
-};
+use std::sync::atomic::Ordering::{self, Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, fence};
 
 /// What an entry holds.

@@ -1,4 +1,4 @@
-//! Where one key's rows are.
+//! The list of rows that belong to one key, and how it is packed into a word of the directory.
 
 use std::ops::Range;
 
@@ -20,7 +20,7 @@ pub struct List {
 }
 
 impl List {
-    /// The list in a word of the directory, or an empty one if that is for a key with another hash.
+    /// Unpacks a word of the directory. The list is empty if the word belongs to a key with another hash.
     #[inline]
     pub fn of(hash: u32, word: u64) -> Self {
         let tag = hash << COUNT_BITS;
@@ -39,11 +39,11 @@ impl List {
         self.count == 0
     }
 
-    /// The later rows, and then the earlier ones.
+    /// The indices of the list's rows, as two ranges: the newer rows, and then the older ones.
     #[inline]
     pub fn rows(self) -> [Range<usize>; 2] {
-        let (end, next) =
-            (self.count.min(MAX_ROWS), if self.count > MAX_ROWS { self.count - MAX_ROWS } else { self.count });
+        let end = self.count.min(MAX_ROWS);
+        let next = if self.count > MAX_ROWS { self.count - MAX_ROWS } else { self.count };
         [self.start..self.start + next, self.start + next..self.start + end]
     }
 
@@ -53,19 +53,19 @@ impl List {
         (self.count - 1 - (row - self.start)) % MAX_ROWS
     }
 
-    /// The room that it has to move to before it takes another row, if it has to.
+    /// If the list is full and can still grow, the capacity that it needs before it takes another row.
     #[inline]
     pub fn room_wanted(self) -> Option<usize> {
         SIZES.windows(2).find(|sizes| sizes[0] == self.count).map(|sizes| sizes[1])
     }
 
-    /// Its rows have been copied to `start`.
+    /// Records that the list's rows have been copied to `start`.
     #[inline]
     pub fn move_to(&mut self, start: usize) {
         self.start = start;
     }
 
-    /// The row to write next.
+    /// Counts one more row, and returns the index at which to write it.
     #[inline]
     pub fn push(&mut self) -> usize {
         let row = self.start + self.count % MAX_ROWS;

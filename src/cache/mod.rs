@@ -2,13 +2,15 @@
 //!
 //! The cache knows no game. It keeps many payloads under one 128-bit key, and may forget any at any time. It has three parts:
 //!
-//! - The [entries](entry) have the keys and the payloads. They are written in turn, so the oldest is replaced.
-//! - A key's [list] has a row for each of its latest entries, with that entry's [`Marks`]. A look-up reads only the entries whose
-//!   marks are all among its own. Most keys have a few rows, and a hard search's busiest need hundreds, so lists grow.
-//! - The directory has a word for each list, at a place that the key picks.
+//! - The [entries](entry) hold the keys and the payloads. They are written in turn, so the oldest is replaced.
+//! - A key's [list] has a row for each of its latest entries. The row holds the entry's number and its [`FilterBits`], which
+//!   are called its marks. A look-up reads only the entries whose marks are a subset of the look-up's own. Most keys have a
+//!   few rows, but the busiest keys of a hard search need hundreds, so lists grow.
+//! - The directory has a word for each list, at an index that the key's hash picks.
 //!
-//! Lists and the directory are only advice. They are used without any order, and their room is given out again without asking, so
-//! they can cause a miss or a wasted read. What a hit returns comes from its entry alone.
+//! The lists and the directory are only hints. Threads use them without synchronisation, and their memory is reused
+//! while old lists may still point to it. That can cause a miss or a wasted read, but never a wrong hit: what a hit
+//! returns comes from its entry alone.
 
 mod entry;
 mod list;
@@ -27,23 +29,25 @@ use crate::input::Error;
 
 /// The table has this many rows, and one word of the directory, for each entry.
 const ROWS_PER_ENTRY: usize = 2;
-const ROW_BYTES: usize = size_of::<Marks>() + size_of::<u32>();
+const ROW_BYTES: usize = size_of::<FilterBits>() + size_of::<u32>();
 const BYTES_PER_ENTRY: usize = size_of::<[u64; WORDS]>() + size_of::<u64>() + ROWS_PER_ENTRY * ROW_BYTES;
-/// A search takes at least this many entries or rows at a time, so that threads seldom meet.
+/// A search reserves at least this many entries or rows at a time, so that threads seldom contend for the counters.
 const BATCH: usize = 32;
-/// A payload that is found behind this many rows is stored again, so that those in use stay.
+/// A payload that is found behind this many newer rows is stored again, so that payloads in use are not evicted.
 const RENEWAL_AGE: usize = 64;
 
-/// Facts about a payload, or about what is looked for, as bits.
-pub type Marks = u64;
+/// A bit for each condition that a payload requires, or that a look-up satisfies. The game decides what the bits mean.
+pub type FilterBits = u64;
 
-/// Gives out the places of an array, round and round. It changes often, so it has a processor's cache line to itself.
+/// Hands out the indices of an array in a cycle. The counter changes often, so it has a processor's cache line to
+/// itself.
 #[repr(align(64))]
 #[derive(Default)]
-struct Turns(AtomicU64);
+struct RingCounter(AtomicU64);
 
-impl Turns {
-    /// The first of `count` places in a row, out of `len`. They come from a search's `own` batch while that lasts.
+impl RingCounter {
+    /// Takes `count` consecutive indices below `len`, and returns the first. They come from `own`, the range that the
+    /// search has reserved. A new range is reserved when that one is too short.
     #[inline]
     fn take(&self, count: usize, len: usize, own: &mut Range<usize>) -> usize {
         if own.len() < count {
@@ -58,14 +62,14 @@ impl Turns {
 
 /// A lossy map from keys to proofs.
 pub struct Cache {
-    /// A new mapping is zeros, and untouched until it is used.
+    /// An anonymous mapping. It starts as zeros, and takes no memory until it is used.
     memory: MmapRaw,
     entries: usize,
-    next_entry: Turns,
-    next_row: Turns,
+    next_entry: RingCounter,
+    next_row: RingCounter,
 }
 
-/// One search's way into the cache. What it stores outlives it.
+/// One search's handle on the cache. What the search stores stays after the lease is dropped.
 pub struct Lease<'c> {
     cache: &'c Cache,
     entries: &'c [[AtomicU64; WORDS]],
@@ -73,6 +77,7 @@ pub struct Lease<'c> {
     /// Each row's marks, and the number of its entry.
     marks: &'c [AtomicU64],
     numbers: &'c [AtomicU32],
+    /// The entries and the rows that this search has reserved and not yet used.
     own_entries: Range<usize>,
     own_rows: Range<usize>,
 }
@@ -86,12 +91,13 @@ impl Lease<'_> {
         (place, List::of(hash as u32, self.directory[place].load(Relaxed)))
     }
 
-    /// What `accept` makes of the latest payload that it accepts, of those under `key` whose marks are all `present`.
+    /// Calls `accept` on the payloads under `key` whose marks are all in `present`, newest first. Returns the first
+    /// result that is not `None`.
     #[inline]
     pub fn find<T>(
         &mut self,
         key: u128,
-        present: impl Fn() -> Marks,
+        present: impl Fn() -> FilterBits,
         accept: impl Fn(&Payload) -> Option<T>,
     ) -> Option<T> {
         let (_, list) = self.list(key);
@@ -116,16 +122,18 @@ impl Lease<'_> {
         None
     }
 
-    /// Whether an entry is among the quarter that is next to be replaced, as far as this search has seen. It sees that by storing.
+    /// Whether an entry is in the quarter of the table that will be replaced next. A search learns where replacement
+    /// has got to only by storing, so this is false until it has stored something.
     #[inline]
     fn is_old(&self, number: usize) -> bool {
-        let (next, len) = (self.own_entries.end, self.entries.len());
+        let next = self.own_entries.end;
+        let len = self.entries.len();
         next > 0 && (if number < next { number + len } else { number }) - next < len / 4
     }
 
     /// Stores a payload. If another thread is writing the same entry or list, it may be dropped.
     #[inline]
-    pub fn put(&mut self, key: u128, marks: Marks, payload: Payload) {
+    pub fn put(&mut self, key: u128, marks: FilterBits, payload: Payload) {
         let number = self.cache.next_entry.take(1, self.entries.len(), &mut self.own_entries);
         Entry(&self.entries[number]).write(key, payload);
         let (place, mut list) = self.list(key);
@@ -141,15 +149,16 @@ impl Lease<'_> {
     }
 
     #[inline]
-    fn set_row(&self, row: usize, marks: Marks, number: u32) {
+    fn set_row(&self, row: usize, marks: FilterBits, number: u32) {
         self.marks[row].store(marks, Relaxed);
         self.numbers[row].store(number, Relaxed);
     }
 }
 
-/// The last of `rows` whose marks are all `present`. Hard searches spend much of their time here, so it takes eight at a step.
+/// The index of the last row whose marks are all in `present`. Hard searches spend much of their time here, so the rows
+/// are tested eight at a time.
 #[inline]
-fn last_within(rows: &[AtomicU64], present: Marks) -> Option<usize> {
+fn last_within(rows: &[AtomicU64], present: FilterBits) -> Option<usize> {
     let last = |rows: &[AtomicU64]| rows.iter().rposition(|marks| marks.load(Relaxed) & !present == 0);
     let (rest, eights) = rows.as_rchunks::<8>();
     let in_eights = eights.iter().enumerate().rev().find_map(|(step, rows)| Some(rest.len() + 8 * step + last(rows)?));
@@ -162,14 +171,19 @@ impl Cache {
         let memory = MmapOptions::new().len(bytes).map_anon();
         let memory =
             memory.map_err(|error| Error::io(&format!("cannot reserve {} MiB for the cache", bytes >> 20), error))?;
-        // The table is probed at random, so small pages would miss the address cache as well. It is only advice.
+        // The table is probed at random, so small pages would cause many TLB misses. The kernel may ignore the advice.
         #[cfg(target_os = "linux")]
         memory.advise(memmap2::Advice::HugePage).ok();
         let entries = (bytes / BYTES_PER_ENTRY).min(u32::MAX as usize / ROWS_PER_ENTRY);
-        Ok(Self { memory: memory.into(), entries, next_entry: Turns::default(), next_row: Turns::default() })
+        Ok(Self {
+            memory: memory.into(),
+            entries,
+            next_entry: RingCounter::default(),
+            next_row: RingCounter::default(),
+        })
     }
 
-    /// The size that it was given.
+    /// The size that the cache was created with.
     pub fn bytes(&self) -> usize {
         self.memory.len()
     }
@@ -177,16 +191,19 @@ impl Cache {
     /// A lease for one search, unless the cache is off.
     #[inline]
     pub fn lease(&self) -> Option<Lease<'_>> {
-        let (len, rows) = (self.entries, ROWS_PER_ENTRY * self.entries);
+        let len = self.entries;
+        let rows = ROWS_PER_ENTRY * self.entries;
         if rows < MAX_ROWS {
             return None;
         }
-        let (start, words) = (self.memory.as_mut_ptr().cast::<AtomicU64>(), (WORDS + 1) * len + rows);
+        let start = self.memory.as_mut_ptr().cast::<AtomicU64>();
+        let words = (WORDS + 1) * len + rows;
         // SAFETY: the mapping is aligned to a page, and has `BYTES_PER_ENTRY` for each entry, which is what these two slices take.
         // It lives as long as `self`, and is reached only through these atomics, for which any bits are valid.
         let (words, numbers) = unsafe { (from_raw_parts(start, words), from_raw_parts(start.add(words).cast(), rows)) };
         let (entries, rest) = words.split_at(WORDS * len);
-        let (entries, (directory, marks)) = (entries.as_chunks().0, rest.split_at(len));
+        let entries = entries.as_chunks().0;
+        let (directory, marks) = rest.split_at(len);
         Some(Lease { cache: self, entries, directory, marks, numbers, own_entries: 0..0, own_rows: 0..0 })
     }
 }
@@ -198,7 +215,7 @@ mod tests {
 
     use super::*;
 
-    fn found(lease: &mut Lease<'_>, key: u128, present: Marks, wanted: u64) -> bool {
+    fn found(lease: &mut Lease<'_>, key: u128, present: FilterBits, wanted: u64) -> bool {
         lease.find(key, || present, |payload| (*payload == [wanted; 13]).then_some(())).is_some()
     }
 

@@ -1,7 +1,8 @@
 //! What a test set should catch: misreadings, mutants and obligations. Each is a variant of the game.
 //!
-//! An obligation says that some element of the rules has to decide a case. That is so exactly when the game without the
-//! element has another verdict, so obligations and wrong solutions are checked alike.
+//! An obligation says that some element of the rules has to decide a case. An element decides a case exactly when the
+//! game without that element has another verdict. So obligations and wrong solutions are checked in the same way: a
+//! case *meets* a target if the target's variant gives it a wrong verdict.
 
 use std::ops::RangeInclusive;
 
@@ -13,7 +14,7 @@ use super::{Context, Dice, MAX_VERDICTS, Misreading, Preceding, Verdict, Worlds}
 pub enum Role {
     /// One of the named misreadings.
     Misreading,
-    /// A solution with one slip.
+    /// A solution with one mistake.
     Mutant,
     /// A mutant that generation never sees, so that the share caught says how a set does on unknown bugs.
     HeldOut,
@@ -21,25 +22,25 @@ pub enum Role {
     Obligation,
 }
 
-/// Which wrong verdicts meet a target.
+/// Which changes of verdict meet a target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Turn {
-    /// Any.
+    /// Any wrong verdict.
     Any,
-    /// Those where the right verdict is this one.
+    /// Any wrong verdict, on a case whose right verdict is this one.
     From(Verdict),
-    /// Those that are this one.
+    /// This verdict, on a case where it is wrong.
     To(Verdict),
 }
 
-/// One thing to catch.
+/// One thing that a test set should catch: a wrong solution or an obligation.
 pub struct Target {
     /// A wrong solution's name. An obligation has none.
     pub name: String,
     /// What the solution gets wrong, or the case that the obligation asks for.
     pub about: String,
     pub role: Role,
-    /// How much generation values it, from 1.
+    /// The weight that the killer generator gives to meeting this target, from 1.
     pub worth: u8,
     pub turn: Turn,
     /// The extents of the cases that can meet it.
@@ -47,20 +48,21 @@ pub struct Target {
 }
 
 impl Target {
-    /// Narrows the cases that meet it to these extents.
+    /// Lets only cases of these extents meet the target.
     pub fn at(&mut self, extents: RangeInclusive<u8>) -> &mut Self {
         self.extents = extents;
         self
     }
 
-    /// Sets how much generation values it.
+    /// Sets the target's weight in the killer generator.
     pub fn worth(&mut self, worth: u8) -> &mut Self {
         self.worth = worth;
         self
     }
 }
 
-/// A game's targets, each with the slip `S` that makes its variant. A target's place is the number of its world.
+/// A game's targets while they are being listed. Each has a *slip* `S`, the game's own description of how the target's
+/// variant departs from the rules. A target's index is also its bit in [`Worlds`].
 pub struct Listing<S> {
     pub targets: Vec<Target>,
     pub slips: Vec<S>,
@@ -89,7 +91,8 @@ impl<S> Listing<S> {
         .worth(4)
     }
 
-    /// Adds an obligation: a case like the one described, whose verdict the slip turns.
+    /// Adds an obligation. `case` describes the case that is asked for, and `slip` has to change that case's verdict as
+    /// `turn` says.
     pub fn oblige(&mut self, case: impl Into<String>, turn: Turn, slip: S) -> &mut Target {
         self.add(String::new(), case.into(), Role::Obligation, turn, slip)
     }
@@ -110,15 +113,15 @@ pub struct Catalogue {
     pub contextual: Worlds,
     /// The targets that a case of each extent can meet.
     by_extent: Vec<Worlds>,
-    /// For each right verdict and each wrong one, the targets that this turn meets. The last stands for no verdict at all.
+    /// For each right verdict, the targets that each wrong answer meets. The array is indexed like [`Answers::given`].
     by_turn: Vec<(Verdict, [Worlds; MAX_VERDICTS + 1])>,
 }
 
 /// What each world answers.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Answers {
-    /// The worlds that give each of the game's verdicts, and last those that give none. One that is nowhere was not
-    /// asked, or was not decided in time.
+    /// The worlds that give each of the game's verdicts, in the order of `Game::verdicts`. The last set has the worlds
+    /// that give no verdict at all. A world that is in no set was not asked, or was not decided in time.
     pub given: [Worlds; MAX_VERDICTS + 1],
 }
 
@@ -167,18 +170,18 @@ impl Catalogue {
     }
 }
 
-/// A sound record, and what a faulty solution could carry over to it.
+/// A valid record, with the context that a faulty solution could carry over to it from earlier cases.
 #[derive(Clone, Copy)]
 pub struct Situation<'a> {
     pub record: &'a [u8],
-    /// The record just before it in its input.
+    /// The previous record of the same input.
     pub previous: Option<&'a [u8]>,
-    /// All those before it.
+    /// The counts of all earlier records of the same input.
     pub preceding: Preceding,
 }
 
 impl<'a> Situation<'a> {
-    /// Each record of one input.
+    /// The situation of each record of one input.
     pub fn of_all(records: &'a [Vec<u8>]) -> impl Iterator<Item = Self> {
         records.iter().scan((None, Preceding::default()), |(previous, preceding), record| {
             Some(Self {
@@ -192,7 +195,7 @@ impl<'a> Situation<'a> {
 
 /// A game's catalogue, and its ways to look for cases that meet it.
 pub trait Mutants {
-    /// Its first targets are the game's misreadings, in their order.
+    /// The game's catalogue. Its first targets are the game's misreadings, in their order.
     fn catalogue(&self) -> &'static Catalogue;
 
     /// What the `wanted` worlds answer.

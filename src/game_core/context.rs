@@ -45,7 +45,7 @@ impl AddAssign for Effort {
     }
 }
 
-/// One thread's means and limits. The default has no cache and no limit.
+/// One thread's resources and limits for a search. The default has no cache and no limit.
 #[derive(Clone, Copy, Default)]
 pub struct Context<'a> {
     /// Which solver to use.
@@ -62,7 +62,7 @@ pub struct Context<'a> {
     pub run_stopped: Option<&'a AtomicBool>,
     /// The search sets this flag when it gives up because of the deadline or of either flag above.
     pub interrupted: Option<&'a AtomicBool>,
-    /// Whether an `Answer` needs the facts that cost extra.
+    /// Whether an `Answer` needs its winning move, which can take extra work to find.
     pub details: bool,
     /// Work done so far.
     pub effort: Effort,

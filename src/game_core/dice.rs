@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
-/// What each random stream is for. The stable families depend on the first.
+/// What each random stream is for. The bytes of the stable families depend on the value of `CASE`.
 pub mod purpose {
     pub const CASE: u8 = 0;
     pub const VERDICTS: u8 = 1;
@@ -35,7 +35,7 @@ impl Dice {
     pub fn below(&mut self, bound: usize) -> usize {
         let bound = bound as u32;
         loop {
-            // The high half of the product is the choice. The few low halves that would favour some are redrawn.
+            // The high half of the product is the choice. A few values of the low half would bias it, and are redrawn.
             let product = u64::from(self.0.next_u32()) * u64::from(bound);
             if product as u32 >= bound || product as u32 >= bound.wrapping_neg() % bound {
                 return (product >> 32) as usize;

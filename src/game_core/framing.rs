@@ -50,7 +50,7 @@ pub trait Framer: Send {
     /// The number of cases that the header announces.
     fn declared(&self) -> Option<u64>;
 
-    /// What a strict reader refuses in a header that can be read.
+    /// The errors that only strict reading finds in a header that is otherwise usable.
     fn objections(&self) -> &[Error] {
         &[]
     }
@@ -58,10 +58,11 @@ pub trait Framer: Send {
     /// Whether the statement allows extra spaces and blank lines.
     fn is_loose(&self) -> bool;
 
-    /// The quick way: how many records, up to `most`, plainly follow each other from `at` within one piece, and how
-    /// many tokens they take. Their content is not checked.
+    /// The fast path. Counts the records, up to `most`, that follow each other from `at` within one chunk and need no
+    /// closer look. Returns that count and the number of their tokens. Their content is not checked.
     fn skim(&self, tokens: &Tokens, at: usize, most: u64) -> (u64, usize);
 
-    /// The thorough way, for case number `case` at token `at`. If `careful`, a record that it returns is sound.
+    /// The slow path. Frames case number `case`, which starts at token `at`, or explains what is wrong there. If
+    /// `careful` is set, a record that is returned also obeys the rules.
     fn frame(&self, tape: &mut Tape<'_>, at: u64, case: u64, careful: bool) -> Frame;
 }

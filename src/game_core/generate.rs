@@ -25,7 +25,7 @@ pub enum Family {
 
 /// A generated input that `profile` times. It has the same bytes in every release.
 pub struct Workload {
-    /// What reports call it.
+    /// The workload's name in reports.
     pub name: &'static str,
     /// One of the stable families.
     pub family: Family,
@@ -43,8 +43,8 @@ pub trait Generate {
     /// The tokens in a record of this extent.
     fn tokens_at(&self, extent: u8) -> usize;
 
-    /// The extents to use for a family: those `asked` for, or its default. An error says why it cannot be made.
-    /// `is_filtered` says that each case has to be misread as well.
+    /// The extents to use for a family: those `asked` for, or the family's default. An error says why the family cannot
+    /// be made. `is_filtered` says that every case will also be solved under some misreadings, which is slower.
     fn extents(
         &self,
         family: Family,
@@ -52,13 +52,13 @@ pub trait Generate {
         is_filtered: bool,
     ) -> Result<RangeInclusive<u8>, String>;
 
-    /// The verdicts that can occur at an extent. A larger one never has fewer.
+    /// The verdicts that can occur at an extent. A larger extent never has fewer.
     fn possible(&self, extent: u8) -> &'static [Verdict];
 
     /// A record of the family. For `Balanced` and `Killer` it is only a likely candidate.
     fn sample(&self, family: Family, extent: u8, dice: &mut Dice) -> Vec<u8>;
 
-    /// One try at a record with a possible verdict. The caller checks it.
+    /// One attempt to make a record with `verdict`, which has to be possible at `extent`. The caller checks the result.
     fn aim(&self, verdict: Verdict, extent: u8, dice: &mut Dice) -> Option<Vec<u8>>;
 
     /// A sound record that differs a little from this one.

@@ -23,27 +23,27 @@ impl Misreading {
     }
 }
 
-/// Some of a game's misreadings, by their places in its list.
+/// A set of a game's misreadings. Bit `i` stands for index `i` of [`Misread::misreadings`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Misreadings(pub u32);
 
 impl Misreadings {
-    /// The one at `index`.
+    /// The set with only the misreading at `index`.
     pub const fn only(index: usize) -> Self {
         Self(1 << index)
     }
 
-    /// Whether the one at `index` is among them.
+    /// Whether the set has the misreading at `index`.
     pub const fn has(self, index: usize) -> bool {
         self.0 >> index & 1 == 1
     }
 
-    /// As variants of the enum that the list was made from.
+    /// The set as variants of the enum that was given to [`Misreading::list`].
     pub fn variants<E: EnumSetType>(self) -> EnumSet<E> {
         EnumSet::from_u32_truncated(self.0)
     }
 
-    /// Their places, in order.
+    /// The indices in the set, in order.
     pub fn indices(self) -> impl Iterator<Item = usize> {
         (0..u32::BITS as usize).filter(move |&index| self.has(index))
     }
@@ -65,7 +65,7 @@ pub struct Preceding {
 }
 
 impl Preceding {
-    /// With one more record.
+    /// The counts after one more record.
     #[must_use]
     pub fn and(self, record: &[u8]) -> Self {
         Self { cases: self.cases + 1, tokens: self.tokens + record.len() as u64 }
@@ -74,10 +74,10 @@ impl Preceding {
 
 /// A game's known wrong readings.
 pub trait Misread {
-    /// All of them.
+    /// All of the game's misreadings.
     fn misreadings(&self) -> &'static [Misreading];
 
-    /// Whether solutions are known to have several at once.
+    /// Whether real solutions are known to have several misreadings at once.
     fn misreadings_combine(&self) -> bool;
 
     /// The verdict of a solution with the faults in `which`. `None` if the record is not sound.
@@ -89,12 +89,12 @@ pub trait Misread {
         context: &mut Context<'_>,
     ) -> Option<Verdict>;
 
-    /// Whether a sound record changes what such a solution says of later cases.
+    /// Whether a valid record changes the answers that a solution with the faults in `which` gives to later cases.
     fn carries_over(&self, _record: &[u8], _which: Misreadings) -> bool {
         false
     }
 
-    /// The place of the misreading with this name.
+    /// The index of the misreading with this name.
     fn find_misreading(&self, name: &str) -> Option<usize> {
         self.misreadings().iter().position(|misreading| misreading.name == name)
     }

@@ -35,7 +35,7 @@ pub use generate::{Family, Generate, Workload};
 #[cfg(feature = "tools")]
 pub use misread::{Misread, Misreading, Misreadings, Preceding};
 #[cfg(feature = "tools")]
-pub use package::{Contents, Group, Packaged, Slip};
+pub use package::{Contents, Group, Packaged, WrongSolution};
 pub use verdict::{Answer, Verdict};
 #[cfg(feature = "tools")]
 pub use worlds::Worlds;
@@ -48,13 +48,13 @@ pub const MAX_VERDICTS: usize = 3;
 /// [`Game::record_len`] has to know a record's length from this many of its first tokens.
 pub const RECORD_HEAD_TOKENS: usize = 64;
 
-/// What only the command needs from a game.
+/// What grading, auditing and generating need from a game.
 #[cfg(feature = "tools")]
 pub trait Tools: Generate + Misread + Mutants + Explain + Confirm + Packaged {}
 #[cfg(feature = "tools")]
 impl<T: Generate + Misread + Mutants + Explain + Confirm + Packaged> Tools for T {}
 
-/// Without the command, a game needs no tools.
+/// Without the feature `tools`, a game needs none of those traits.
 #[cfg(not(feature = "tools"))]
 pub trait Tools {}
 #[cfg(not(feature = "tools"))]
@@ -108,13 +108,13 @@ pub trait Game: Tools + Sync {
     fn open(&self, tape: &mut Tape<'_>, title: &Title, strict: Option<Strict>)
     -> Result<(Box<dyn Framer>, u64), Error>;
 
-    /// The length of the framed record that starts `codes`, or `None` if they end before that shows.
+    /// The length of the framed record at the start of `codes`, or `None` if `codes` is too short to tell.
     fn record_len(&self, codes: &[u8]) -> Option<usize>;
 
     /// Whether a framed record obeys the rules.
     fn is_sound(&self, record: &[u8]) -> bool;
 
-    /// Every fault of a framed record. There is one exactly when it is not sound.
+    /// Every fault of a framed record. The list is empty exactly when the record obeys the rules.
     fn diagnose(&self, record: &Span) -> Vec<Error>;
 
     /// Parses and solves a framed record. `None` if it is not sound.

@@ -4,24 +4,25 @@ use std::ops::RangeInclusive;
 
 use super::Family;
 
-/// The programs are C++.
+/// The texts and the test groups of a game's package. The programs are C++ source.
 pub struct Contents {
     pub title: &'static str,
     /// Paragraphs of one line each. `# ` starts a heading, and backticks mark what is typed. Outside those there is no
     /// character that LaTeX treats specially.
     pub statement: &'static str,
-    /// It accepts just what `validate --strict` does. With the argument `tidy` it refuses any extra white space too.
+    /// The input validator. It accepts exactly what `validate --strict` does. With the argument `tidy` it also refuses
+    /// any extra white space.
     pub validator: &'static str,
-    /// It checks the form of an answer file.
+    /// A program that checks the form of an answer file.
     pub answer_validator: &'static str,
     pub solution: &'static str,
     pub too_slow: &'static str,
-    pub slips: &'static [Slip],
+    pub slips: &'static [WrongSolution],
     pub groups: &'static [Group],
 }
 
 /// A wrong solution: the right one, with one piece of its text replaced.
-pub struct Slip {
+pub struct WrongSolution {
     pub name: &'static str,
     pub about: &'static str,
     pub right: &'static str,
@@ -30,7 +31,7 @@ pub struct Slip {
 
 /// Tests of one family.
 pub struct Group {
-    /// The start of their paths in `data`.
+    /// The start of the tests' paths under `data`.
     pub name: &'static str,
     pub family: Family,
     pub cases: u64,
@@ -40,6 +41,6 @@ pub struct Group {
 
 /// A game that can be packaged.
 pub trait Packaged {
-    /// What its package holds.
+    /// What the game's package holds.
     fn package(&self) -> &'static Contents;
 }

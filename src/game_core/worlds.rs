@@ -26,24 +26,24 @@ impl<const WORDS: usize> Worlds<WORDS> {
         if condition { self } else { Self::NONE }
     }
 
-    /// Whether it has this world.
+    /// Whether the set has this world.
     #[inline]
     pub fn has(&self, world: usize) -> bool {
         self.0[world / 64] >> (world % 64) & 1 == 1
     }
 
-    /// Whether it has any.
+    /// Whether the set has any world.
     #[inline]
     pub fn any(self) -> bool {
         self.0.iter().fold(0, |all, word| all | word) != 0
     }
 
-    /// How many it has.
+    /// The number of worlds in the set.
     pub fn count(self) -> u32 {
         self.0.iter().map(|word| word.count_ones()).sum()
     }
 
-    /// Its worlds, in order.
+    /// The worlds in the set, in order.
     pub fn iter(self) -> impl Iterator<Item = usize> {
         (0..WORDS).flat_map(move |place| {
             let nonzero = |word: u64| (word != 0).then_some(word);

@@ -52,7 +52,7 @@ pub fn plain_path(path: &Path) -> PathBuf {
     Codec::of(path).map_or_else(|| path.to_owned(), |_| path.with_extension(""))
 }
 
-/// The text that `bytes`, the content of the file at `path`, stand for.
+/// A reader of the uncompressed text. `bytes` is the file's content, and `path` only says how it is compressed.
 pub fn unpacked(path: &Path, bytes: impl Read + Send + 'static) -> io::Result<Box<dyn Read + Send>> {
     Ok(match Codec::of(path) {
         None => Box::new(bytes),
@@ -111,10 +111,11 @@ impl Read for GzipMembers {
     }
 }
 
-/// A decoder that fills the caller's buffer, since each read becomes a task, and that says what its errors mean.
+/// Wraps a decoder. It fills the caller's whole buffer, because each read becomes a task for the pool, and it rewords
+/// the decoder's errors.
 ///
-/// The text before a cut is sound, so all of it is returned before the error. The text before other damage may be wrong,
-/// so the read that finds such damage returns only the error.
+/// If the archive is cut short, the text before the cut is right, so all of it is returned before the error. The text
+/// before any other damage may be wrong, so the read that finds such damage returns only the error.
 struct Unpacking<R> {
     decoder: R,
     /// The error for a cut that has been reached, which the next read returns.

@@ -8,9 +8,9 @@ use bstr::ByteSlice;
 use super::error::{Place, printable};
 use super::scan::{Tokens, Words, ends_line, is_separator};
 
-/// Bytes of a chunk's neighbours that it keeps, so that an excerpt does not depend on where the input was cut.
+/// How many bytes of its neighbours a chunk keeps, so that an excerpt does not depend on where the input was cut.
 pub(super) const CONTEXT_BYTES: usize = 256;
-/// Characters of a line shown on either side of a fault. At four bytes each they fit the context.
+/// How many characters of a line are shown on either side of a fault. At four bytes each they fit in `CONTEXT_BYTES`.
 const EXCERPT_CHARS: usize = 40;
 /// A cut is looked for in this many bytes at the end of what has been read.
 pub(super) const CUT_REACH: usize = 4096;
@@ -20,6 +20,7 @@ const TOKENS_PER_LANDMARK: usize = 64;
 #[derive(Clone)]
 pub struct Text {
     pub(super) bytes: Arc<dyn AsRef<[u8]> + Send + Sync>,
+    /// The part of `bytes` that belongs to this text. The rest is context for excerpts.
     pub body: Range<usize>,
 }
 
@@ -34,7 +35,7 @@ impl Text {
     }
 }
 
-/// How much of `text`, which more input follows, makes a chunk: `None` if more has to be read first.
+/// Where to end a chunk within `text`, given that more input follows. `None` if more has to be read first.
 ///
 /// The cut comes after a line break if one is near, and otherwise after a separator with context to spare. It never
 /// splits CRLF. It splits a token only if that is far too long to be valid.
@@ -53,19 +54,21 @@ pub(super) fn after_last_separator(text: &[u8]) -> Option<usize> {
     text.char_indices().rev().find(|&(_, _, character)| is_separator(character)).map(|(_, end, _)| end)
 }
 
-/// Lines and characters before some point of a text.
+/// A distance in a text: a number of line breaks, and the characters after the last of them.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Position {
+pub(super) struct TextOffset {
     line: u64,
     column: u64,
 }
 
-impl Position {
+impl TextOffset {
+    /// This distance, extended over `text`.
     fn after(self, text: &[u8]) -> Self {
         let breaks = memchr::memchr2_iter(b'\n', b'\r', text).filter(|&at| ends_line(text, at)).count();
         self.then(Self { line: breaks as u64, column: last_line_chars(text) })
     }
 
+    /// This distance, followed by `step`.
     pub(super) fn then(self, step: Self) -> Self {
         Self { line: self.line + step.line, column: step.column + if step.line == 0 { self.column } else { 0 } }
     }
@@ -82,21 +85,21 @@ pub struct Chunk {
     pub(super) text: Text,
     pub(super) tokens: Tokens,
     /// From the start of the chunk to its end.
-    pub(super) extent: Position,
-    /// From the start of the input to the start of the chunk. The tape fills this in, and `first`.
-    pub(super) origin: Position,
+    pub(super) length: TextOffset,
+    /// From the start of the input to the start of the chunk. The tape sets this field and `first`.
+    pub(super) origin: TextOffset,
     /// The number of tokens before the chunk.
     pub(super) first: u64,
     /// The offset and position of every 64th token. Only a chunk with a fault needs them.
-    landmarks: OnceLock<Vec<(usize, Position)>>,
+    landmarks: OnceLock<Vec<(usize, TextOffset)>>,
 }
 
 impl Chunk {
     /// Scans a text. Chunks are independent of each other, so this runs in parallel.
     pub fn scan(text: Text) -> Self {
         let tokens = Tokens::scan(text.body());
-        let extent = Position { line: tokens.line_breaks, column: last_line_chars(text.body()) };
-        Self { text, tokens, extent, origin: Position::default(), first: 0, landmarks: OnceLock::new() }
+        let length = TextOffset { line: tokens.line_breaks, column: last_line_chars(text.body()) };
+        Self { text, tokens, length, origin: TextOffset::default(), first: 0, landmarks: OnceLock::new() }
     }
 
     /// The number of tokens up to the end of the chunk.
@@ -105,8 +108,8 @@ impl Chunk {
     }
 
     /// The last landmark at or before a token.
-    fn landmark(&self, index: usize) -> (usize, Position) {
-        // Reading a large Q must not cost a pass over the chunk.
+    fn landmark(&self, index: usize) -> (usize, TextOffset) {
+        // An input's count of cases is among its first tokens. Looking up its text must not cost a pass over the chunk.
         if index < TOKENS_PER_LANDMARK {
             return (0, self.origin);
         }
@@ -122,13 +125,13 @@ impl Chunk {
         landmarks.get(index / TOKENS_PER_LANDMARK).copied().unwrap_or((0, self.origin))
     }
 
-    /// Where a token's text is. It can be missing only if a mapped file has changed since it was scanned.
+    /// The byte range of a token. The range is empty only if a mapped file has changed since it was scanned.
     pub(super) fn word(&self, index: usize) -> Range<usize> {
         let from = self.landmark(index).0;
         Words::new(self.text.body(), from).nth(index % TOKENS_PER_LANDMARK).unwrap_or(from..from)
     }
 
-    /// The place of the byte at `offset`, which is not before the token `index`.
+    /// The place of the byte at `offset`. Counting starts near the token `index`, which must not come after that byte.
     pub(super) fn place_from(&self, index: usize, offset: usize) -> Place {
         let (from, position) = self.landmark(index);
         self.describe(offset, position.after(&self.text.body()[from..offset]))
@@ -139,7 +142,7 @@ impl Chunk {
         self.describe(offset, self.origin.after(&self.text.body()[..offset]))
     }
 
-    fn describe(&self, offset: usize, position: Position) -> Place {
+    fn describe(&self, offset: usize, position: TextOffset) -> Place {
         let (before, after) = (*self.text.bytes).as_ref().split_at(self.text.body.start + offset);
         let in_line = |&(_, _, character): &(usize, usize, char)| !matches!(character, '\n' | '\r');
         let left: Vec<_> = before.char_indices().rev().take_while(in_line).take(EXCERPT_CHARS + 1).collect();

@@ -1,4 +1,4 @@
-//! The byte-order mark, which is the only sign of an encoding that is heeded.
+//! Decoding by the byte-order mark. No other sign of an encoding is used.
 
 use std::io::{self, Read};
 

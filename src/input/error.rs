@@ -162,6 +162,7 @@ impl Error {
             let mut this = Self::invalid(None, error.to_string());
             if error.kind() != io::ErrorKind::InvalidInput {
                 this.0.kind = ErrorKind::Io;
+                this.0.source = Some(SharedIoError(AssertUnwindSafe(Arc::new(error))));
             }
             this
         })
@@ -173,7 +174,7 @@ pub fn refusal(message: impl Into<String>) -> io::Error {
     io::Error::new(io::ErrorKind::InvalidInput, message.into())
 }
 
-/// Words an I/O error as `cannot {doing} {path}: {cause}`.
+/// Returns a function that rewrites an I/O error's message as `cannot {doing} {path}: {cause}`.
 pub fn failed_to<'a>(doing: &'a str, path: &'a Path) -> impl Fn(io::Error) -> io::Error + 'a {
     move |error| io::Error::new(error.kind(), format!("cannot {doing} {}: {error}", show(path)))
 }

@@ -23,7 +23,7 @@ impl Entry {
     }
 
     fn holds(&self, address: usize) -> bool {
-        // The start is read twice, so that an entry that changes hands meanwhile cannot mix two mappings' bounds.
+        // The start is read twice, so that an entry that is reused meanwhile cannot mix two mappings' bounds.
         let start = self.start.load(SeqCst);
         start != 0 && (start..self.end.load(SeqCst)).contains(&address) && self.start.load(SeqCst) == start
     }
@@ -46,7 +46,8 @@ impl Window {
         // checked indices, and are copied before they are taken for UTF-8. Whoever asks for a mapping handles the bus
         // error that truncation raises.
         let bytes = unsafe { MmapOptions::new().offset(start).len((end - start) as usize).map(file) }?;
-        let (mut entry, addresses) = (&FIRST, bytes.as_ptr_range());
+        let mut entry = &FIRST;
+        let addresses = bytes.as_ptr_range();
         while entry.start.compare_exchange(0, addresses.start as usize, SeqCst, SeqCst).is_err() {
             entry = entry.next.get_or_init(|| Box::new(Entry::vacant()));
         }

@@ -1,9 +1,7 @@
 //! Where input comes from, and how it is cut into texts: windows of a mapped file, or reads of a stream.
 
 use std::fs::File;
-use std::io::{
-    Read, {self},
-};
+use std::io::{self, Read};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -41,7 +39,8 @@ impl Default for Access {
     }
 }
 
-/// Notices when a file shrinks. What was read from it may then be zeros, or end early, with no other sign.
+/// Notices when a file shrinks while it is being read. What was read from it may then be zeros, or end early, with no
+/// other sign.
 #[derive(Debug, Default)]
 pub struct TruncationCheck(Mutex<CheckedFile>);
 
@@ -70,12 +69,12 @@ impl TruncationCheck {
         state.error.clone()
     }
 
-    /// Whether damage to the file shows only once all of it has been read.
+    /// Whether the file is compressed, so that damage to it shows only once all of it has been read.
     pub fn needs_the_end(&self) -> bool {
         self.state().is_archive
     }
 
-    /// Closes the file. What has been noticed so far is kept.
+    /// Closes the file. An error that has already been noticed is kept.
     pub fn close(&self) {
         self.state().file = None;
     }
@@ -85,7 +84,7 @@ impl TruncationCheck {
 pub type Texts<'a> = Box<dyn Iterator<Item = io::Result<Text>> + Send + 'a>;
 
 impl Source {
-    /// Starts to read. A byte-order mark is honoured only if it is to `decode`.
+    /// Starts to read. A byte-order mark is honoured only if `decode` is set.
     pub fn open(self, access: Access, decode: bool, truncation: &TruncationCheck) -> io::Result<Texts<'static>> {
         let chunk_bytes = access.chunk_bytes.max(2 * CUT_REACH);
         let file = match self {
@@ -119,8 +118,9 @@ fn until_last<'a>(mut next: impl FnMut() -> io::Result<(Text, bool)> + Send + 'a
     }))
 }
 
+/// The texts of a file of `length` bytes, which is mapped one window at a time.
 fn map(file: File, length: u64, chunk_bytes: usize) -> Texts<'static> {
-    // The present window, its offset in the file, and the texts that it has given.
+    // The current window, its offset in the file, and how many texts have been taken from it.
     let mut current: Option<(Arc<Window>, u64, usize)> = None;
     let mut done: u64 = 0;
     until_last(move || {
@@ -132,7 +132,8 @@ fn map(file: File, length: u64, chunk_bytes: usize) -> Texts<'static> {
                 (Arc::new(Window::new(&file, base, limit)?), base, 0)
             }
         };
-        let (bytes, start) = ((*window).as_ref(), (done - base) as usize);
+        let bytes = (*window).as_ref();
+        let start = (done - base) as usize;
         let text = &bytes[start..bytes.len().min(start + chunk_bytes)];
         let is_last = done + text.len() as u64 == length;
         let taken = if is_last { text.len() } else { cut(text).unwrap_or(text.len()) };

@@ -58,7 +58,7 @@ impl Span {
         (chunk, (token - chunk.first) as usize)
     }
 
-    /// The codes from `index` on, as far as they lie in one piece.
+    /// The codes from `index` on, up to the end of their chunk or of the span.
     pub fn run(&self, index: usize) -> &[u8] {
         if index >= self.len() {
             return &[];
@@ -116,7 +116,7 @@ impl Span {
         Some(chunk.place_from(at, if index < self.len() { word.start } else { word.end }))
     }
 
-    /// An error at a token. A token that is not text, or is far too long, overrides `cause` with that.
+    /// An error at a token. If the token is not text, or is far too long, the error says so in place of `cause`.
     pub fn error(&self, index: usize, cause: impl Into<String>) -> Error {
         Error::invalid(self.place(index), self.unreadable(index).unwrap_or_else(|| cause.into()))
     }

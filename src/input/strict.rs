@@ -8,7 +8,7 @@ use super::error::{Error, Place};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Kind {
-    Mark,
+    ByteOrderMark,
     CarriageReturn,
     Separator,
     LowerCase,
@@ -21,7 +21,7 @@ enum Kind {
 impl Kind {
     fn cause(self) -> &'static str {
         match self {
-            Self::Mark => "a byte-order mark; a strict file is plain ASCII",
+            Self::ByteOrderMark => "a byte-order mark; a strict file is plain ASCII",
             Self::CarriageReturn => "a carriage return; strict lines end with a line feed alone",
             Self::Separator => "a tab, comma or semicolon; strict tokens are separated by spaces",
             Self::LowerCase => "a lower-case letter",
@@ -33,11 +33,11 @@ impl Kind {
     }
 }
 
-/// The first departure of each kind from plain text, and how many there are.
+/// The flaws of layout that only strict reading refuses. For each kind it keeps the first place and a count.
 #[derive(Debug)]
 pub struct Blemishes {
     found: BTreeMap<Kind, (Place, u64)>,
-    /// The last two bytes, the latest first. The input starts as a line does.
+    /// The last two bytes, the latest first. They start as line feeds, so that the input starts on a new line.
     recent: [u8; 2],
     /// The end of the input so far, if it is in the middle of a line.
     open_line: Option<Place>,
@@ -55,7 +55,7 @@ impl Blemishes {
         let body = chunk.text.body();
         let Some(last) = body.last() else { return };
         if !std::mem::replace(&mut self.started, true) && has_mark(body) {
-            self.found.insert(Kind::Mark, (chunk.place(0), 1));
+            self.found.insert(Kind::ByteOrderMark, (chunk.place(0), 1));
         }
         for (offset, &byte) in body.iter().enumerate() {
             let kind = match (byte, self.recent) {
@@ -79,8 +79,10 @@ impl Blemishes {
     }
 
     /// An error if the input starts with a byte-order mark, which a strict reader does not decode.
-    pub fn mark(&self) -> Option<Error> {
-        self.found.get(&Kind::Mark).map(|(place, _)| Error::invalid(Some(place.clone()), Kind::Mark.cause()))
+    pub fn byte_order_mark(&self) -> Option<Error> {
+        self.found
+            .get(&Kind::ByteOrderMark)
+            .map(|(place, _)| Error::invalid(Some(place.clone()), Kind::ByteOrderMark.cause()))
     }
 
     /// One error for each kind, in input order, once the whole input has been scanned.

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::io;
 use std::sync::Arc;
 
-use super::chunk::{Chunk, Position, Text};
+use super::chunk::{Chunk, Text, TextOffset};
 use super::code::CTRL_Z;
 use super::error::Error;
 use super::scan::Tokens;
@@ -19,7 +19,7 @@ pub struct Tape<'a> {
     chunks: VecDeque<Arc<Chunk>>,
     /// The number of tokens read so far.
     loaded: u64,
-    position: Position,
+    position: TextOffset,
     after_break: bool,
     blemishes: Option<Blemishes>,
 }
@@ -32,7 +32,7 @@ impl<'a> Tape<'a> {
             read_error: None,
             chunks: VecDeque::new(),
             loaded: 0,
-            position: Position::default(),
+            position: TextOffset::default(),
             after_break: true,
             blemishes: strict.then(Blemishes::default),
         }
@@ -54,8 +54,9 @@ impl<'a> Tape<'a> {
                 }
                 None => return false,
             };
-            (chunk.first, chunk.origin) = (self.loaded, self.position);
-            self.position = self.position.then(chunk.extent);
+            chunk.first = self.loaded;
+            chunk.origin = self.position;
+            self.position = self.position.then(chunk.length);
             if let Some(blemishes) = &mut self.blemishes {
                 blemishes.scan(&chunk);
             }
@@ -93,7 +94,7 @@ impl<'a> Tape<'a> {
         (code != CTRL_Z || self.load(token + 2)).then_some(code)
     }
 
-    /// Whether a token is the first on its line. The end of the input counts as one.
+    /// Whether a token is the first on its line. This is also true at the end of the input.
     pub fn starts_line(&mut self, token: u64) -> bool {
         token == self.loaded && self.after_break
             || self.code(token).is_none()
@@ -144,7 +145,7 @@ impl<'a> Tape<'a> {
         self.read_error.as_ref()
     }
 
-    /// What a strict tape has noted so far.
+    /// The flaws of layout that have been found so far, if the tape is strict.
     pub fn blemishes(&self) -> Option<&Blemishes> {
         self.blemishes.as_ref()
     }

@@ -5,10 +5,10 @@ use super::error::Error;
 use super::span::Span;
 use super::tape::Tape;
 
-/// More lines of words than this are some other kind of file.
+/// A file that starts with this many lines of words is not a test input.
 const MAX_LINES: usize = 100;
 const MAX_LINE_TOKENS: usize = 200;
-/// This many tokens in a row that have codes are data. Three can be a date.
+/// A run of this many tokens that have codes is taken for data. A run of three could be a date.
 const DATA_RUN: usize = 4;
 
 /// The cause given when data starts on a title's line.
@@ -36,15 +36,15 @@ impl Title {
     }
 }
 
-/// Finds the title: the lines before the data that hold a word and no run of data. `opens_data` knows the shorter runs
-/// of tokens that can only be the start of some game's data.
+/// Finds the title: the lines before the data that hold a word and no run of data. `opens_data` recognises runs that
+/// are shorter than `DATA_RUN` but can only be the start of some game's data.
 pub fn read(tape: &mut Tape<'_>, opens_data: impl Fn(&[u8]) -> bool) -> Result<Title, Error> {
     let mut title = Title::default();
     // A line that opens with a run of data is no title, and deciding that must not wait for the end of a long line.
     while title.lines.len() < MAX_LINES && !opens_with_data(tape, title.end) {
         let length = tape.rest_of_line(title.end, MAX_LINE_TOKENS);
         let line = tape.span(title.end, length);
-        if let Some(error) = line.first_unreadable().filter(|_| !is_rule(&line)) {
+        if let Some(error) = line.first_unreadable().filter(|_| !is_horizontal_rule(&line)) {
             return Err(error);
         }
         let Some(word) = (0..length).find(|&index| is_word(&line.text(index))) else { break };
@@ -66,7 +66,7 @@ fn opens_with_data(tape: &mut Tape<'_>, start: u64) -> bool {
 }
 
 /// Whether the line is one run of punctuation, such as `=====`, of any length.
-fn is_rule(line: &Span) -> bool {
+fn is_horizontal_rule(line: &Span) -> bool {
     line.len() == 1 && line.text(0).iter().all(u8::is_ascii_punctuation)
 }
 

@@ -15,8 +15,8 @@ use super::promise::Promise;
 use crate::game_core::{Context, RECORD_HEAD_TOKENS};
 use crate::input::Span;
 
-/// The time that the cases of a batch share. A case that is still open after it gets a batch of its own, and the rest
-/// go to other workers.
+/// The time that the cases of a batch share. When it runs out, the unfinished case gets a batch of its own, and the
+/// cases after it go to other workers.
 const SHARED_TIME: Duration = Duration::from_millis(20);
 
 /// What the threads of a run share.
@@ -41,33 +41,35 @@ impl Shared {
     }
 }
 
-/// A place in the order of results.
+/// One entry in the ordered queue of results.
 pub(super) enum Slot<T> {
     Ready(Event<T>),
     /// A batch that was given to the pool. Its result is `None` if the run stopped before a worker took it.
     Promised(Promise<Option<Done<T>>>),
 }
 
-/// What came of a batch.
+/// The result of a batch.
 pub(super) struct Done<T> {
     pub(super) output: T,
-    /// What it adds to the gate's waiting bytes.
+    /// The bytes that this result counts for in [`Gate::add_waiting`].
     pub(super) weight: usize,
     /// What follows the output, if the batch was cut short.
     pub(super) rest: Vec<Slot<T>>,
 }
 
+/// Consecutive cases of one input.
 pub(super) struct Batch {
     pub(super) file: Arc<Opened>,
     pub(super) span: Span,
     /// The number of the first case.
     pub(super) first: u64,
-    /// Its [row](FramedCase::row).
+    /// The [row](FramedCase::row) of the first case.
     pub(super) row: u64,
     pub(super) cases: u64,
 }
 
 impl Batch {
+    /// Queues the batch on the pool, and returns the slot for its result.
     pub(super) fn spawn<J: Job>(self, shared: &Arc<Shared>, job: &Arc<J>) -> Slot<J::Output> {
         shared.gate.start_batch(self.span.len());
         let state = shared.clone();
@@ -75,7 +77,8 @@ impl Batch {
         Slot::Promised(shared.engine.spawn(move || (!state.should_stop()).then(|| self.work(&state, &job))))
     }
 
-    /// The record at `offset`. It is copied only if it lies in two chunks.
+    /// The record at `offset`. `run` is the span's codes from there to the end of their chunk. The record is copied
+    /// only if it goes on into the next chunk.
     #[inline(always)]
     fn record<'a>(&'a self, offset: usize, run: &'a [u8]) -> Cow<'a, [u8]> {
         let record = self.file.game.record_len(run).and_then(|len| run.get(..len));
@@ -88,8 +91,10 @@ impl Batch {
         self.span.part(offset..offset + len).codes()
     }
 
+    /// Runs the job on each case, until a case is invalid or the batch's time runs out.
     fn work<J: Job>(self, shared: &Arc<Shared>, job: &Arc<J>) -> Done<J::Output> {
-        let (start, plan) = (Instant::now(), &shared.plan);
+        let start = Instant::now();
+        let plan = &shared.plan;
         let shares_time = self.cases > 1;
         let time =
             if shares_time { Some(plan.timeout.map_or(SHARED_TIME, |own| own.min(SHARED_TIME))) } else { plan.timeout };
@@ -101,7 +106,8 @@ impl Batch {
             ..shared.engine.context(time)
         };
         let mut items = Vec::with_capacity(self.cases as usize);
-        let (mut offset, mut rest) = (0, Vec::new());
+        let mut offset = 0;
+        let mut rest = Vec::new();
         let mut run: &[u8] = &[];
         for number in self.first..self.first + self.cases {
             if run.is_empty() {
@@ -115,7 +121,7 @@ impl Batch {
                 rest.push(self.reject(shared, number, offset, record.len()));
                 break;
             };
-            // A search that was cut short counts only if the case has had its whole time.
+            // An interrupted case is tried again, unless it has had its whole time limit to itself.
             if interrupted.load(Relaxed) && (shares_time || shared.should_stop()) {
                 rest.extend(self.divide(number - self.first, offset).into_iter().map(|part| part.spawn(shared, job)));
                 break;
@@ -140,7 +146,7 @@ impl Batch {
         Slot::Ready(Event::Rejected(Rejection { errors, case: Some(case), resumed: false }))
     }
 
-    /// The cases after the first `done`: the slow one alone, and the others in two halves.
+    /// Splits the cases after the first `done` into new batches: the slow case alone, and the others in two halves.
     fn divide(&self, mut done: u64, mut offset: usize) -> Vec<Self> {
         let others = self.cases - done - 1;
         let mut parts = Vec::new();

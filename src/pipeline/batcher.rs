@@ -17,7 +17,7 @@ pub(super) struct Batcher<J: Job> {
     pub(super) shared: Arc<Shared>,
     pub(super) job: Arc<J>,
     pub(super) slots: Sender<Slot<J::Output>>,
-    /// The selected cases that have been sent on.
+    /// How many selected cases have been passed on so far.
     pub(super) rows: u64,
 }
 
@@ -32,7 +32,8 @@ impl<J: Job> Batcher<J> {
     }
 
     fn send_all(&mut self, mut records: Records<'_>) -> Option<()> {
-        let (mut held, mut size) = (None::<Stretch>, 1);
+        let mut held = None::<Stretch>;
+        let mut size = 1;
         loop {
             // Results must not be held back while a slow stream is awaited.
             let may_block = records.may_block();
@@ -64,7 +65,8 @@ impl<J: Job> Batcher<J> {
         }
     }
 
-    /// Hands the records to the pool, and waits for room. Returns the size of the next batch.
+    /// Gives the held records to the pool, and waits until the gate allows another batch. Returns the size of that
+    /// batch, or `None` if the run is over.
     fn flush(&mut self, held: Option<Stretch>) -> Option<u64> {
         if let Some(Stretch { file, span, first, cases, .. }) = held {
             self.slots.send(Batch { file, span, first, row: self.rows, cases }.spawn(&self.shared, &self.job)).ok()?;

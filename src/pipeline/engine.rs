@@ -11,11 +11,11 @@ use crate::cache::Cache;
 use crate::game_core::{Cancel, Context};
 use crate::input::Error;
 
-/// Results that [`Engine::ordered_map`] makes ahead of the caller, for each worker.
+/// How many results [`Engine::ordered_map`] makes ahead of the caller, for each worker.
 const AHEAD_PER_THREAD: usize = 3;
 /// How often a thread that waits for a result checks whether the engine has been cancelled.
 pub(super) const POLL_INTERVAL: Duration = Duration::from_millis(20);
-/// More threads than this are a slip of the finger.
+/// A request for more threads than this is taken for a typing mistake, and is capped.
 const MAX_THREADS: usize = 4096;
 
 /// The threads and the cache that runs share.
@@ -80,7 +80,8 @@ impl Engine {
         self.ordered_map_within(usize::MAX, items.map(|item| (item, 0)), work)
     }
 
-    /// Like [`Engine::ordered_map`], for items that each come with the most bytes that their work and result can take.
+    /// Like [`Engine::ordered_map`], but each item comes with an upper bound on the bytes that its work and result
+    /// take.
     ///
     /// The next item is taken only while those in flight come to less than `budget`. So they never take more than the
     /// budget and one item, however many workers there are.

@@ -8,20 +8,21 @@ use crate::input::{Error, Span, TruncationCheck};
 
 /// An input whose game is known.
 pub struct Opened {
-    /// Its place among the inputs.
+    /// The input's index among the run's inputs.
     pub index: usize,
-    /// What errors call it.
+    /// The input's name in error messages.
     pub name: Option<String>,
     /// Its game.
     pub game: &'static dyn Game,
     /// The number of cases that its header announces.
     pub declared: Option<u64>,
+    /// The index of the first record's first token.
     pub(super) first_token: u64,
     pub(super) truncation: Arc<TruncationCheck>,
 }
 
 impl Opened {
-    /// What is wrong with a record that was framed and then found unsound. There is at least one error.
+    /// The errors of a record that was framed and then turned out to break the rules. There is at least one.
     pub fn faults(&self, record: &Span, case: u64) -> Vec<Error> {
         let found = record.first_unreadable().map_or_else(|| self.game.diagnose(record), |error| vec![error]);
         let located = found.into_iter().map(|error| error.in_case(case)).collect();
@@ -34,7 +35,7 @@ impl Opened {
 pub struct Rejection {
     /// What is wrong. There is at least one error.
     pub errors: Vec<Error>,
-    /// The selected case that it takes the place of.
+    /// The number of the bad case, if the fault lies in a selected case.
     pub case: Option<u64>,
     /// Whether reading of this input goes on.
     pub resumed: bool,
@@ -46,13 +47,13 @@ pub enum Event<T> {
     Begin(Arc<Opened>),
     /// The job's output for some consecutive cases.
     Cases(T),
-    /// Something was tolerated.
+    /// A flaw that does not stop the reading, such as a title above the data.
     Warning(Error),
     /// A fault. Unless the plan says to keep going, it is the last event.
     Rejected(Rejection),
-    /// An input is over, whether or not it began.
+    /// An input has ended. This comes even for an input that had no [`Event::Begin`].
     End {
-        /// Its place among the inputs.
+        /// The input's index among the run's inputs.
         index: usize,
         /// The cases that were found in it, selected or not.
         cases: u64,
@@ -60,7 +61,7 @@ pub enum Event<T> {
 }
 
 impl<T> Event<T> {
-    /// The cases, or else the same event for another type of cases.
+    /// Returns the payload of a `Cases` event. Any other event is returned as the error, with its payload type changed.
     pub(super) fn take_cases<U>(self) -> Result<T, Event<U>> {
         match self {
             Self::Cases(cases) => Ok(cases),
@@ -81,7 +82,7 @@ pub struct Progress {
     pub expected: AtomicU64,
     /// Cases that were reported as unknown.
     pub unknown: AtomicU64,
-    /// About how much input they took.
+    /// About how many bytes of input the finished cases took.
     pub bytes: AtomicU64,
     /// Time spent scanning text into tokens, and finding records among them.
     pub split_nanos: AtomicU64,

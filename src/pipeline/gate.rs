@@ -3,21 +3,23 @@
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-/// Unfinished batches for each worker.
+/// The most unfinished batches for each worker.
 const BATCHES_PER_THREAD: usize = 8;
-/// Tokens in unfinished batches. Each keeps about four bytes resident.
+/// The most tokens in unfinished batches. Each token keeps about four bytes resident.
 const MAX_TOKENS: usize = 12 << 20;
-/// Bytes of results that wait for an earlier case.
+/// The most bytes of results that may wait for an earlier case.
 const MAX_WAITING: usize = 24 << 20;
-/// What a result weighs beside its own bytes.
+/// The bytes that each result counts for, in addition to its own.
 pub(super) const EVENT_BYTES: usize = 1 << 10;
-/// The time that a batch should take: long beside a thread's wake-up, and short beside a run.
+/// The time that a batch should take: much longer than waking a thread, and much shorter than a run.
 const BATCH_TIME: Duration = Duration::from_micros(1500);
 
+/// The work and the results that the caller has not taken yet.
 #[derive(Default)]
 struct Pending {
     batches: usize,
     tokens: usize,
+    /// Bytes of finished results.
     waiting: usize,
     closed: bool,
     batcher_waits: bool,
@@ -25,15 +27,16 @@ struct Pending {
     recent: (f64, f64),
 }
 
+/// Makes the batcher wait while too much is pending.
 pub(super) struct Gate {
     pending: Mutex<Pending>,
-    eased: Condvar,
+    has_room: Condvar,
     max_batches: usize,
 }
 
 impl Gate {
     pub(super) fn new(threads: usize) -> Self {
-        Self { pending: Mutex::default(), eased: Condvar::new(), max_batches: BATCHES_PER_THREAD * threads }
+        Self { pending: Mutex::default(), has_room: Condvar::new(), max_batches: BATCHES_PER_THREAD * threads }
     }
 
     fn pending(&self) -> MutexGuard<'_, Pending> {
@@ -47,11 +50,11 @@ impl Gate {
             && (pending.batches >= self.max_batches || pending.tokens > MAX_TOKENS || pending.waiting > MAX_WAITING)
         {
             pending.batcher_waits = true;
-            pending = self.eased.wait(pending).unwrap_or_else(PoisonError::into_inner);
+            pending = self.has_room.wait(pending).unwrap_or_else(PoisonError::into_inner);
         }
         pending.batcher_waits = false;
         let (cases, seconds) = pending.recent;
-        // A few quick cases say little, so batches grow by steps.
+        // A few quick cases are a poor sample, so the size is capped at four times the cases measured.
         let size = (BATCH_TIME.as_secs_f64() * cases / seconds).min(4.0 * cases);
         (!pending.closed).then_some((size as u64).max(1))
     }
@@ -61,18 +64,20 @@ impl Gate {
         change(&mut pending);
         // The batcher is woken for several batches at a time.
         if pending.batcher_waits && (pending.closed || pending.batches <= self.max_batches / 2) {
-            self.eased.notify_one();
+            self.has_room.notify_one();
         }
     }
 
     pub(super) fn start_batch(&self, tokens: usize) {
         let mut pending = self.pending();
-        (pending.batches, pending.tokens) = (pending.batches + 1, pending.tokens + tokens);
+        pending.batches += 1;
+        pending.tokens += tokens;
     }
 
     pub(super) fn finish_batch(&self, tokens: usize, cases: u64, time: Duration) {
         self.change(|pending| {
-            (pending.batches, pending.tokens) = (pending.batches - 1, pending.tokens - tokens);
+            pending.batches -= 1;
+            pending.tokens -= tokens;
             pending.recent = (0.9 * pending.recent.0 + cases as f64, 0.9 * pending.recent.1 + time.as_secs_f64());
         });
     }

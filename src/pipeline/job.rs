@@ -10,7 +10,7 @@ use crate::input::{Place, Span};
 
 /// One framed case.
 pub struct FramedCase<'a> {
-    /// Its input.
+    /// The input that the case comes from.
     pub file: &'a Opened,
     /// Its number in that input, from 1.
     pub number: u64,
@@ -18,8 +18,10 @@ pub struct FramedCase<'a> {
     pub row: u64,
     /// Its tokens. They may break the rules.
     pub record: &'a [u8],
-    /// Whether the case shares its time with others, and so gets another try if that runs out.
+    /// Whether the case shares its deadline with the rest of its batch. If so, it gets another try when the time runs
+    /// out.
     pub(super) shares_time: bool,
+    /// The tokens of the whole batch. The case starts at `offset` in them.
     pub(super) batch: &'a Span,
     pub(super) offset: usize,
 }
@@ -36,7 +38,8 @@ impl FramedCase<'_> {
         Preceding { cases: self.number - 1, tokens: self.batch.start() + self.offset as u64 - self.file.first_token }
     }
 
-    /// Gives a further search of this case `time` of its own, unless the case shares its time with others.
+    /// Restarts the deadline at `time` from now, for a further search of this case. Does nothing if the case shares its
+    /// deadline with others.
     pub fn renew(&self, context: &mut Context<'_>, time: Option<Duration>) {
         if !self.shares_time {
             context.deadline = time.and_then(|time| Instant::now().checked_add(time));
@@ -44,9 +47,9 @@ impl FramedCase<'_> {
     }
 }
 
-/// What came of some consecutive cases.
+/// The results of a batch's cases, before [`Job::finish`] turns them into the batch's output.
 pub struct Worked<T> {
-    /// The [number](FramedCase::number) of the first.
+    /// The [number](FramedCase::number) of the first case.
     pub first: u64,
     /// One for each case.
     pub items: Vec<T>,
@@ -57,7 +60,8 @@ pub struct Worked<T> {
 }
 
 impl<T> Worked<T> {
-    /// The items as a batch's output, with their size. They must own no memory of their own.
+    /// Returns the items unchanged as the batch's output, with their size in bytes. Heap memory that an item owns is
+    /// not counted.
     pub fn into_items(self) -> (Vec<T>, usize) {
         let bytes = self.items.capacity() * size_of::<T>();
         (self.items, bytes)
@@ -66,8 +70,8 @@ impl<T> Worked<T> {
 
 /// What to do with cases. Workers call it, so whatever it does is done in parallel.
 ///
-/// The cases of a batch share a short deadline. If that interrupts a search, the batch drops the item and gives the case
-/// a time of its own, so a job need not tell the two kinds of time-out apart.
+/// The cases of a batch share a short deadline. If that deadline interrupts a search, the batch drops the item and runs
+/// the case again with its full time limit. So a job need not tell the two kinds of time-out apart.
 pub trait Job: Send + Sync + 'static {
     /// The result of one case.
     type Item;

@@ -4,8 +4,8 @@
 //! reader thread --texts--> pool: scan --chunks--> batcher thread --batches--> pool: job --events--> caller
 //! ```
 //!
-//! The reader and the batcher hand out work in input order and pass on a promise of each result, so order costs no
-//! sorting. They and the caller are the only ones that block. A thread of the pool never waits for another.
+//! The reader and the batcher hand out work in input order and pass on a promise of each result, so nothing has to be
+//! sorted. Only those two threads and the caller ever block. A thread of the pool never waits for another.
 //!
 //! Scanning and solving are separate stages because records can be found only by counting tokens from the top. In a file
 //! that is all on one line, a worker that was given a range of bytes could not tell where a record starts.

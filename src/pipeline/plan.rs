@@ -9,7 +9,7 @@ use crate::input::{Access, Source};
 
 /// One thing to read.
 pub struct Input {
-    /// What errors call it.
+    /// The input's name in error messages.
     pub name: Option<String>,
     /// Where its bytes are.
     pub source: Source,
@@ -26,11 +26,11 @@ pub struct Plan {
     pub access: Access,
     /// Whether to demand the statement's layout and limits.
     pub strict: Option<Strict>,
-    /// Whether to go on after a fault, wherever that is certain.
+    /// Whether to go on after a fault, where the start of the next case is certain.
     pub keep_going: bool,
     /// The cases of each input to work on.
     pub selection: Selection,
-    /// A selection for each input, in place of that one.
+    /// A selection for each input, by its index. An input that has one here ignores `selection`.
     pub slices: Arc<[Selection]>,
     /// Which solver to use.
     pub method: Method,

@@ -12,10 +12,10 @@ use super::plan::Input;
 use super::promise::Promise;
 use crate::input::{Chunk, Text, TruncationCheck};
 
-/// Chunks read ahead, for each worker and at most.
+/// How many chunks are read ahead for each worker, and how many at most in all.
 const AHEAD_PER_THREAD: usize = 4;
 const MAX_AHEAD: usize = 32;
-/// Scanning less than this is quicker than waking a worker for it.
+/// A text shorter than this is scanned by the reader, which is quicker than waking a worker.
 const SMALL_BYTES: usize = 16 << 10;
 
 /// One input as it is being read. Dropping it makes the reader go on to the next.
@@ -26,6 +26,7 @@ pub(super) struct Feed {
     pub(super) chunks: Receiver<io::Result<Promise<Chunk>>>,
 }
 
+/// Reads the inputs in order, and sends the batcher a [`Feed`] for each.
 pub(super) fn read_all(inputs: Vec<Input>, shared: &Shared, feeds: &SyncSender<Feed>) {
     for Input { name, source } in inputs {
         let (sender, chunks) = sync_channel(MAX_AHEAD.min(AHEAD_PER_THREAD * shared.engine.threads()));

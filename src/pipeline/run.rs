@@ -118,7 +118,7 @@ impl<T: Send + 'static> Iterator for Run<T> {
 }
 
 impl<T> Run<T> {
-    /// Stops the work. Results that are ready can still be polled, and none comes after the first that is not.
+    /// Stops the work. Finished results can still be polled, up to the first unfinished one.
     pub fn stop(&self) {
         self.shared.stopped.store(true, Ordering::Relaxed);
         self.shared.gate.close();

@@ -6,7 +6,7 @@ use std::sync::Arc;
 /// A set of case numbers. The default is all of them.
 #[derive(Clone, Debug)]
 pub struct Selection {
-    /// In order, and apart from each other.
+    /// The ranges are sorted, and neither overlap nor touch.
     ranges: Arc<[RangeInclusive<u64>]>,
     /// Whether to read on after the last selected case.
     to_the_end: bool,
@@ -35,12 +35,12 @@ impl Selection {
         Self { ranges: ranges.into(), to_the_end: false }
     }
 
-    /// No case, though the whole input is split.
+    /// Selects no case, but still reads the whole input, so that its cases are counted.
     pub fn count_only() -> Self {
         Self { ranges: Arc::default(), to_the_end: true }
     }
 
-    /// Its ranges, in order and apart from each other.
+    /// The selected ranges. They are sorted, and neither overlap nor touch.
     pub fn ranges(&self) -> &[RangeInclusive<u64>] {
         &self.ranges
     }
@@ -50,8 +50,9 @@ impl Selection {
         self.ranges.iter().map(|range| cases.min(*range.end()).saturating_sub(range.start() - 1)).sum()
     }
 
-    /// Slice `index`, from 1, of `count` nearly equal ones of inputs with so many `cases` each: what it has of each input.
-    /// The slice with an input's last case is open, so that it meets any fault at the end of that input.
+    /// Divides the cases of all inputs into `count` nearly equal shards, and returns what shard `index` (from 1)
+    /// selects of each input. `cases` has each input's number of cases. The shard with an input's last case reads to
+    /// the end of that input, so that it meets any fault there.
     pub fn shard(index: u64, count: u64, cases: &[u64]) -> Vec<Option<Self>> {
         // An input without cases still has to be read by one slice.
         let sizes = cases.iter().map(|&cases| u128::from(cases.max(1)));
@@ -66,7 +67,8 @@ impl Selection {
         sizes.scan(0, part).collect()
     }
 
-    /// Whether `case` is selected, and for how many cases from it that stays so. `None` if reading can stop.
+    /// Whether `case` is selected, and how many consecutive cases from `case` on have the same answer. `None` if no
+    /// later case is wanted, so that reading can stop.
     pub(super) fn run_from(&self, case: u64) -> Option<(bool, u64)> {
         match self.ranges.get(self.ranges.partition_point(|range| *range.end() < case)) {
             Some(range) if range.contains(&case) => Some((true, range.end() - case + 1)),

@@ -16,7 +16,7 @@ pub struct Earlier {
     seconds: f64,
     min_seconds: f64,
     max_seconds: f64,
-    /// The first release recorded neither.
+    /// The profile's version of umpire and its processor. Reports of the first release have neither.
     pub version: Option<String>,
     pub cpu: Option<String>,
 }
@@ -27,10 +27,11 @@ pub struct Change {
     /// The gain in cases a second, as a share of the earlier rate.
     pub gain: f64,
     pub earlier_spread: f64,
-    /// Whether the gain or the loss is more than the spread of both.
+    /// Whether the gain or the loss is larger than the spread of both the trial and the baseline.
     pub is_clear: bool,
 }
 
+/// The rows of an earlier CSV report.
 pub struct Baseline(pub Vec<Earlier>);
 
 impl Baseline {

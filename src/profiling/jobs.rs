@@ -1,4 +1,4 @@
-//! Jobs that keep time.
+//! The jobs that `profile` runs and times.
 
 use std::cmp::Reverse;
 use std::time::{Duration, Instant};
@@ -8,13 +8,13 @@ use hdrhistogram::Histogram;
 use crate::game_core::Context;
 use crate::pipeline::{FramedCase, Job, Opened, Worked};
 
-/// The slowest cases that are named.
+/// How many of the slowest cases are named.
 const SLOWEST: usize = 5;
 
-/// Another job, with the time of each batch.
+/// Wraps another job, and adds the times of each batch to its output.
 pub struct Clocked<J>(pub J);
 
-/// A batch's output, and the time that its cases and the wording of their results took.
+/// A batch's output, with the time spent on its cases (`working`) and on formatting their results (`finishing`).
 pub struct Lap<T> {
     pub cases: u64,
     pub working: Duration,
@@ -31,7 +31,9 @@ impl<J: Job> Job for Clocked<J> {
     }
 
     fn finish(&self, file: &Opened, worked: Worked<J::Item>) -> (Self::Output, usize) {
-        let (start, cases, working) = (Instant::now(), worked.items.len() as u64, worked.time);
+        let start = Instant::now();
+        let cases = worked.items.len() as u64;
+        let working = worked.time;
         let (output, bytes) = self.0.finish(file, worked);
         (Lap { cases, working, finishing: start.elapsed(), output }, bytes)
     }
@@ -70,7 +72,7 @@ impl Job for EachCase {
     }
 }
 
-/// How long cases took, to three digits.
+/// A histogram of the cases' times, to three significant digits.
 pub struct CaseTimes {
     nanos: Histogram<u64>,
     /// The slowest cases by number, slowest first.

@@ -13,7 +13,7 @@ type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;
 const SIZE: (u32, u32) = (1000, 420);
 const TITLE: (&str, u32) = ("sans-serif", 20);
 const LABEL: (&str, u32) = ("sans-serif", 15);
-/// The plot of percentiles reaches 99.99.
+/// The plot of percentiles reaches this many nines: 99.99.
 const NINES: f64 = 4.0;
 /// Colours that stay apart with any common colour blindness.
 const COLOURS: [RGBColor; 6] = [

@@ -12,7 +12,7 @@ use crate::pipeline::{Engine, Event, Input, Job, Plan, Run, Selection};
 use crate::results::Solve;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(5);
-/// Runs beside the timed ones: the warm-up, the parser alone and the clock on each case.
+/// How many runs there are apart from the timed ones: the warm-up, one that only parses, and one that times each case.
 const OTHER_RUNS: usize = 3;
 
 /// What to measure. Neither list is empty.
@@ -27,9 +27,9 @@ pub struct Sweep<'a> {
     pub budget: Option<Duration>,
     /// How to read and solve.
     pub plan: Plan,
-    /// Is told of what the input's reader tolerated.
+    /// Called with each warning about the input.
     pub warn: &'a dyn Fn(&Error),
-    /// Ends the runs early, with figures that mean nothing.
+    /// When this returns true, the runs end early, and their figures mean nothing.
     pub is_cancelled: &'a dyn Fn() -> bool,
 }
 
@@ -75,13 +75,13 @@ pub struct Stages {
 
 /// All that was measured on one file.
 pub struct Profile {
-    /// What reports call it.
+    /// The file's name in reports.
     pub name: String,
     /// The cases in each run.
     pub cases: u64,
-    /// About how much input they are.
+    /// About how many bytes of input those cases take.
     pub bytes: u64,
-    /// Whether they are all that the file has.
+    /// Whether the runs cover all of the file's cases.
     pub is_whole: bool,
     /// By cache size, and then by thread count.
     pub trials: Vec<Trial>,
@@ -96,7 +96,7 @@ impl Profile {
     }
 }
 
-/// What any run measures.
+/// The measurements that every run gives, whatever its job.
 struct Pass {
     time: Duration,
     splitting: Duration,
@@ -104,7 +104,16 @@ struct Pass {
     reached_end: bool,
 }
 
-/// A file, and how its runs go.
+/// Why a run is made.
+#[derive(Clone, Copy)]
+enum RunKind {
+    /// The first run, which passes on warnings. Once its time limit is over, it ends with the next result.
+    WarmUp { limit: Option<Duration> },
+    /// Any later run.
+    Measured,
+}
+
+/// The file that is being profiled, with the plan for its runs.
 struct Subject<'a> {
     sweep: &'a Sweep<'a>,
     name: &'a str,
@@ -121,19 +130,21 @@ impl Sweep<'_> {
         let mut subject = Subject { sweep: self, name, path, plan: Plan { timeout, ..self.plan.clone() } };
 
         // The warm-up has the slowest settings, so the cases that it finishes fit any run's slice of the budget.
-        let (first, least_cache) = ((self.threads[0], self.caches[0]), self.caches.iter().copied().min().unwrap_or(0));
+        let first = (self.threads[0], self.caches[0]);
+        let least_cache = self.caches.iter().copied().min().unwrap_or(0);
         let mut cases = 0;
-        let warm_up = subject.run((first.0, least_cache), solving(), Some(slice), |lap| cases += lap.cases)?;
+        let warm_up = subject
+            .run((first.0, least_cache), solving(), RunKind::WarmUp { limit: slice }, |lap| cases += lap.cases)?;
         if !warm_up.reached_end {
             subject.plan.selection = Selection::of([1..=cases]);
         }
 
         let mut parse = Duration::ZERO;
-        let bytes = subject.run(first, Clocked(Parse), None, |lap| parse += lap.working)?.bytes;
+        let bytes = subject.run(first, Clocked(Parse), RunKind::Measured, |lap| parse += lap.working)?.bytes;
         let mut case_times = CaseTimes::default();
-        subject.run(first, EachCase, None, |times| case_times.add(times))?;
+        subject.run(first, EachCase, RunKind::Measured, |times| case_times.add(times))?;
 
-        // Each round runs every combination once, so that a change in the machine's load meets them all alike.
+        // Each round runs every combination once, so that a change in the machine's load affects them all alike.
         let setups = self.caches.iter().flat_map(|&cache| self.threads.iter().map(move |&threads| (threads, cache)));
         let mut runs: Vec<_> = setups.map(|setup| (setup, Vec::new())).collect();
         for _ in 0..self.repeat {
@@ -157,43 +168,48 @@ fn median(mut runs: Vec<Trial>) -> Trial {
 }
 
 impl Subject<'_> {
-    /// One timed run. Solving a case includes parsing it, which takes `parse` by itself.
+    /// One timed run. Solving a case includes parsing it, so `parse`, the time of parsing alone, is subtracted.
     fn time(&self, (threads, cache_mib): (usize, usize), parse: Duration) -> Result<Trial, Error> {
-        let (mut stages, mut effort, mut unknown) = (Stages { parse, ..Stages::default() }, Effort::default(), 0);
-        let pass = self.run((threads, cache_mib), solving(), None, |lap| {
+        let mut stages = Stages { parse, ..Stages::default() };
+        let mut effort = Effort::default();
+        let mut unknown = 0;
+        let pass = self.run((threads, cache_mib), solving(), RunKind::Measured, |lap| {
             stages.solve += lap.working;
             stages.write += lap.finishing;
             effort += lap.output.effort;
             unknown += lap.output.tally.of(Verdict::Unknown);
         })?;
-        (stages.split, stages.solve) = (pass.splitting, stages.solve.saturating_sub(parse));
+        stages.split = pass.splitting;
+        stages.solve = stages.solve.saturating_sub(parse);
         let seconds = pass.time.as_secs_f64();
         Ok(Trial { threads, cache_mib, quickest: seconds, seconds, slowest: seconds, effort, unknown, stages })
     }
 
-    /// Runs `job` on new threads with a cold cache. A warm-up passes on warnings, and may have a time after which it
-    /// ends with the next result.
+    /// Runs `job` on new threads with a cold cache, and gives each batch's output to `take`.
     fn run<J: Job>(
         &self,
         (threads, cache_mib): (usize, usize),
         job: J,
-        warm_up: Option<Option<Duration>>,
+        kind: RunKind,
         mut take: impl FnMut(J::Output),
     ) -> Result<Pass, Error> {
         let engine = Engine::new(threads, cache_mib.saturating_mul(1 << 20))?;
         let input = Input { name: Some(self.name.to_owned()), source: archive::source(self.path) };
         let start = Instant::now();
         let mut run = Run::start(&engine, vec![input], self.plan.clone(), job)?;
-        let (mut reached_end, mut is_late) = (false, false);
+        let mut reached_end = false;
+        let mut is_late = false;
         while !reached_end && !(self.sweep.is_cancelled)() {
             match run.poll(POLL_INTERVAL) {
                 Poll::Ready(Some(Event::Cases(_))) | Poll::Pending if is_late => break,
                 Poll::Ready(Some(Event::Cases(output))) => {
-                    is_late = warm_up.flatten().is_some_and(|slice| start.elapsed() > slice)
+                    is_late = matches!(kind, RunKind::WarmUp { limit: Some(limit) } if start.elapsed() > limit)
                         && run.progress().cases.load(Relaxed) > 0;
                     take(output);
                 }
-                Poll::Ready(Some(Event::Warning(warning))) if warm_up.is_some() => (self.sweep.warn)(&warning),
+                Poll::Ready(Some(Event::Warning(warning))) if matches!(kind, RunKind::WarmUp { .. }) => {
+                    (self.sweep.warn)(&warning)
+                }
                 Poll::Ready(Some(Event::Rejected(mut rejection))) => return Err(rejection.errors.swap_remove(0)),
                 Poll::Ready(None) => reached_end = true,
                 _ => {}

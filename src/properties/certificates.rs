@@ -1,4 +1,4 @@
-//! The search and the checker, held against each other.
+//! Checks the search's certificates with the independent checker.
 
 use std::sync::LazyLock;
 
@@ -19,17 +19,19 @@ fn context() -> Context<'static> {
     Context { cache: Some(&CACHE), node_limit: Some(30_000), ..Context::default() }
 }
 
-/// A deal that is not decided is rejected. Too many rejections fail the test.
+/// Proves a deal and verifies the proof. An undecided deal is rejected as a test input, and too many rejections fail
+/// the test.
 fn certify(record: &[u8]) -> Result<(Deal, Certificate, Verdict), TestCaseError> {
     let deal = Deal::from_record(record).unwrap();
-    let (certificate, expected) = (prove(&deal, &mut context()), verdict(&deal, &mut context()));
+    let certificate = prove(&deal, &mut context());
+    let expected = verdict(&deal, &mut context());
     prop_assume!(certificate.is_ok() && expected != Verdict::Unknown);
     let certificate = certificate.unwrap();
     prop_assert_eq!(certificate.verify(&deal), Ok(expected), "{}", deal);
     Ok((deal, certificate, expected))
 }
 
-/// All four copies of so few kinds that they only just fill the deal.
+/// A deal with all four copies of each of its kinds of tile, and as few kinds as can fill it.
 fn of_few_kinds(wall: usize, dice: &mut Dice) -> Vec<u8> {
     let mut kinds: Vec<_> = Tile::all().collect();
     dice.shuffle(&mut kinds);
@@ -42,7 +44,9 @@ fn of_few_kinds(wall: usize, dice: &mut Dice) -> Vec<u8> {
 fn forge(certificate: &mut Certificate, dice: &mut Dice) {
     let place = dice.below(certificate.0.len());
     let claim = &mut certificate.0[place];
-    let (place, seat, kind) = (dice.below(claim.lemmas.len()), Seat::ALL[dice.below(4)], dice.below(34));
+    let place = dice.below(claim.lemmas.len());
+    let seat = Seat::ALL[dice.below(4)];
+    let kind = dice.below(34);
     let lemma = &mut claim.lemmas[place];
     match dice.below(8) {
         0 => claim.side = claim.side.other(),
@@ -69,10 +73,12 @@ proptest! {
         certify(&of_few_kinds(wall, &mut Dice::new(seed, 0, 0)))?;
     }
 
-    /// Each near twin of the deal is tried with the true certificate, and with ever more forged ones.
+    /// Slightly changed copies of the deal are checked against its true certificate, and against ever more damaged
+    /// ones.
     #[test]
     fn no_certificate_proves_a_wrong_verdict(record in records(sparrow(), &[Ready, Dense], 1..=4), seed: u64) {
-        let ((_, mut certificate, _), dice) = (certify(&record)?, &mut Dice::new(seed, 0, 0));
+        let (_, mut certificate, _) = certify(&record)?;
+        let dice = &mut Dice::new(seed, 0, 0);
         for _ in 0..6 {
             let twin = Deal::from_record(&sparrow().mutate(&record, dice)).unwrap();
             if let Ok(proved) = certificate.verify(&twin) {

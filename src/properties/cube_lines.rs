@@ -52,7 +52,8 @@ proptest! {
         games in games(),
         (game, line, slip, layout, keep_going) in (any::<Index>(), any::<Index>(), 0..4, 0..4, any::<bool>()),
     ) {
-        let (game, mut damaged) = (game.index(games.len()), games.clone());
+        let game = game.index(games.len());
+        let mut damaged = games.clone();
         let mut lines: Vec<_> = games[game].split_inclusive('\n').map(str::to_owned).collect();
         let line = line.index(lines.len());
         let layout = if line == 0 || lines.len() == 2 { 0 } else { layout };
@@ -64,7 +65,8 @@ proptest! {
         };
         damaged[game] = lines.concat();
         let text: String = damaged.iter().map(|game| if layout < 2 { game.clone() } else { folded(game, layout == 2) }).collect();
-        let (found, clean) = (solve(&(text.clone() + "0\n"), keep_going), solve(&(games.concat() + "0\n"), false));
+        let found = solve(&(text.clone() + "0\n"), keep_going);
+        let clean = solve(&(games.concat() + "0\n"), false);
         prop_assert!(!found.faults.is_empty(), "{:?}", text);
         let others: Vec<_> = clean.text.lines().enumerate().filter(|&(index, _)| index != game).map(|(_, row)| row).collect();
         let rows: Vec<_> = found.text.lines().collect();

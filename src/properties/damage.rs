@@ -37,7 +37,8 @@ fn damage() -> impl Strategy<Value = Damage> {
     ]
 }
 
-/// The damaged text. Half of the time the token is one that frames a record: Q, N or n.
+/// Damages one token, and returns the new text and that token's index. If `framing` is given, the token is one of
+/// those, which are the counts that frame the records.
 fn apply(text: &str, damage: &Damage, at: Index, framing: Option<&[usize]>) -> (String, usize) {
     let mut tokens: Vec<(String, &str)> = text
         .split_inclusive([' ', '\n'])
@@ -118,7 +119,7 @@ proptest! {
             prop_assert_eq!(Some(rows(&mapped)), expected, "{:?}", text);
         } else {
             prop_assert!(text.trim().is_empty() || mapped.faults.iter().all(|fault| fault.line().is_some()), "{:?}", mapped);
-            // Lines are evidence that the plain parser does not have.
+            // The real parser can find a fault from the line breaks, which the plain parser ignores.
             prop_assert!(plain.is_none() || layout == 0 && is_sparrow, "{:?} {:?}", text, mapped);
             // Whatever verdict is written belongs to the case of that number, unless the damage made that case another.
             let touched = |case: usize| (starts[case - 1].saturating_sub(1)..starts[case - 1] + records[case - 1].len()).contains(&damaged);

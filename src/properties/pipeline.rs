@@ -1,3 +1,5 @@
+//! The output does not depend on threads, the cache, the kind of input or sharding.
+
 use proptest::prelude::*;
 
 use super::support::*;
@@ -47,7 +49,8 @@ proptest! {
     #[test]
     fn shards_join_into_the_whole_run((index, mut records) in sets(), most in 1..60usize, shards in 1..12u64) {
         records.truncate(most % 7 * most + 1);
-        let (text, engine) = (game(index).write_input(&records), Engine::new(2, 0).unwrap());
+        let text = game(index).write_input(&records);
+        let engine = Engine::new(2, 0).unwrap();
         for format in [Format::Judge, Format::Csv, Format::JsonLines] {
             let run = |selection| report(&engine, trickle(&text, 5000), Plan { selection, ..Plan::default() }, RowLayout { format, ..RowLayout::default() });
             let joined: String = (1..=shards).filter_map(|shard| Selection::shard(shard, shards, &[records.len() as u64]).remove(0)).map(|slice| run(slice).text).collect();

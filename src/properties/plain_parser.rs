@@ -5,7 +5,8 @@ use std::collections::HashMap;
 /// The tokens of each case, if the whole text is a valid input.
 pub fn cases(is_sparrow: bool, text: &str) -> Option<Vec<String>> {
     let tokens: Vec<&str> = text.split_whitespace().collect();
-    let (mut rest, mut cases) = (&tokens[usize::from(is_sparrow).min(tokens.len())..], Vec::new());
+    let mut rest = &tokens[usize::from(is_sparrow).min(tokens.len())..];
+    let mut cases = Vec::new();
     while !rest.is_empty() && (is_sparrow || rest != ["0"]) {
         let case = if is_sparrow { deal(rest) } else { game(rest) }?;
         cases.push(case.join(" "));

@@ -1,3 +1,5 @@
+//! Sparrow's tuned search against plainer ones, and against itself under symmetries and any state of the cache.
+
 use std::sync::LazyLock;
 
 use proptest::prelude::*;
@@ -12,7 +14,7 @@ use crate::games::sparrow::search::solve::{self, search_fully, winner};
 use crate::games::sparrow::search::{Question, Reply, Search, SearchRoot};
 use crate::{Deal, Verdict};
 
-/// These stay warm from one deal to the next.
+/// Two caches that all the tests share, so they stay warm from one deal to the next.
 static CACHES: LazyLock<[Cache; 2]> = LazyLock::new(|| [8 << 20, 24 << 10].map(|bytes| Cache::new(bytes).unwrap()));
 
 fn solve(record: &[u8], mut context: Context<'_>) -> Verdict {
@@ -24,7 +26,7 @@ fn bounded(record: &[u8], cache: Option<&Cache>) -> Verdict {
     solve(record, Context { cache, node_limit: Some(30_000), ..Context::default() })
 }
 
-/// The full search alone, since only it uses the cache.
+/// Solves with the full search alone, which is the only search that uses the cache.
 fn cached(record: &[u8], cache: &Cache, node_limit: u64) -> Verdict {
     let deal = Deal::from_record(record).unwrap();
     let context = &mut Context { cache: Some(cache), node_limit: Some(node_limit), ..Context::default() };
@@ -56,7 +58,8 @@ proptest! {
         prop_assert_eq!(sparrow().misread(&record, Misreadings::default(), Preceding::default(), &mut Context::default()), Some(expected));
     }
 
-    /// The plain search of the misreadings, with none chosen, reaches further than the reference does.
+    /// The solver of the misreadings, with no misreading chosen, is a plain search that can handle longer walls than
+    /// the reference can.
     #[test]
     fn the_search_agrees_with_a_plain_one_on_longer_walls(record in records(sparrow(), &[Ready, Ready, Killer, Dense], 5..=8)) {
         let mut context = Context { node_limit: Some(40_000), ..Context::default() };
@@ -70,7 +73,8 @@ proptest! {
     fn the_shortcuts_agree_with_the_full_search(record in records(sparrow(), &[Uniform, Ready, Dense, Dense], 1..=10)) {
         let deal = Deal::from_record(&record).unwrap();
         for horizon in 1..=deal.wall_len() {
-            let (wall, context) = (&deal.wall()[..horizon], &mut Context { cache: Some(&CACHES[0]), ..Context::default() });
+            let wall = &deal.wall()[..horizon];
+            let context = &mut Context { cache: Some(&CACHES[0]), ..Context::default() };
             let mut search = Search::new(SearchRoot::of(&deal), wall, false, context);
             let wins = |&attacker: &Side| search.ask(Question { attacker, horizon: horizon as u8 }, u64::MAX) == Ok(Some(Reply::Wins(attacker)));
             let expected = [Side::Alice, Side::Bob].into_iter().find(wins);
@@ -99,7 +103,8 @@ proptest! {
 
     #[test]
     fn no_state_of_the_cache_changes_a_verdict(record in records(sparrow(), &[Uniform, Ready, Dense], 6..=40), limit in 0..3000u64) {
-        let (expected, cold) = (bounded(&record, None), Cache::new(1 << 16).unwrap());
+        let expected = bounded(&record, None);
+        let cold = Cache::new(1 << 16).unwrap();
         for cache in [&cold, &CACHES[0], &CACHES[1]] {
             // An abandoned search leaves only proofs behind.
             let abandoned = cached(&record, cache, limit);
@@ -112,7 +117,8 @@ proptest! {
     /// The deals share their hands and most of their wall, so their positions meet in the cache.
     #[test]
     fn entries_hold_across_similar_deals(record in records(sparrow(), &[Ready, Dense], 8..=12), seed: u64) {
-        let (mut record, mut dice) = (record, Dice::new(seed, 0, 0));
+        let mut record = record;
+        let mut dice = Dice::new(seed, 0, 0);
         for _ in 0..6 {
             agree(cached(&record, &CACHES[0], 30_000), bounded(&record, None))?;
             let wall = &mut record[DEALT + 1..];
@@ -132,7 +138,8 @@ proptest! {
     #[test]
     fn an_explained_line_is_best_play_to_the_verdict(record in records(sparrow(), &[Ready, Killer, Dense], 0..=3)) {
         let deal: Deal = text_of(sparrow(), &record).parse().unwrap();
-        let (mut table, context) = (Table::new(&deal), &mut Context::default());
+        let mut table = Table::new(&deal);
+        let context = &mut Context::default();
         let found = Valuation::new(table, 0).finish(context).unwrap();
         for step in best_play(table, found, context).unwrap() {
             prop_assert_eq!(table.solve(context), Ok(verdict_of(found)));
@@ -167,7 +174,8 @@ fn most_whole_deals_are_decided_within_the_budget() {
 fn threads_that_share_a_cache_change_no_verdict() {
     let deals: Vec<_> = (0..300).map(|case| sparrow().sample(Uniform, 96, &mut Dice::new(2, 0, case))).collect();
     let expected: Vec<_> = deals.iter().map(|deal| bounded(deal, None)).collect();
-    let (cache, hits) = (Cache::new(1 << 20).unwrap(), std::sync::atomic::AtomicU64::new(0));
+    let cache = Cache::new(1 << 20).unwrap();
+    let hits = std::sync::atomic::AtomicU64::new(0);
     let solve_all = || {
         for (deal, &expected) in deals.iter().zip(&expected).filter(|(_, verdict)| **verdict != Verdict::Unknown) {
             let mut context = Context { cache: Some(&cache), ..Context::default() };

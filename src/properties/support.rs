@@ -1,3 +1,5 @@
+//! Strategies and helpers that the property tests share.
+
 use std::io::Read;
 use std::ops::RangeInclusive;
 

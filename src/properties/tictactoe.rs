@@ -1,3 +1,5 @@
+//! The tic-tac-toe solvers against a brute-force count.
+
 use proptest::prelude::*;
 
 use super::support::*;
@@ -10,7 +12,8 @@ fn brute_force(record: &[u8]) -> (Verdict, Option<u32>) {
     let size = i32::from(record[0]);
     let mut balls = std::collections::HashMap::new();
     for (number, pin) in (1_u32..).zip(record[1..].chunks(2)) {
-        let (row, column) = (i32::from(pin[0]), i32::from(pin[1]));
+        let row = i32::from(pin[0]);
+        let column = i32::from(pin[1]);
         let level = (1..).find(|&level| !balls.contains_key(&(row, column, level))).unwrap();
         balls.insert((row, column, level), number % 2);
         for (down, across, up) in (0..13).map(|digits| (digits / 9 - 1, digits / 3 % 3 - 1, digits % 3 - 1)) {

@@ -23,12 +23,13 @@ pub struct Found {
     first: u64,
     /// A letter for each case.
     verdicts: String,
-    /// A hash of the other fields, by which a damaged line is known.
+    /// A hash of the other fields, which reveals a damaged line.
     check: String,
 }
 
 impl Found {
-    /// Each verdict comes with whether its row names a winning move.
+    /// Packs the verdicts of the cases from `first` on. Each comes with a flag for whether its row names a winning
+    /// move.
     pub fn new(input: Option<usize>, first: u64, verdicts: impl Iterator<Item = (Verdict, bool)>) -> Self {
         let letter = |(verdict, has_move): (Verdict, bool)| match LETTERS[verdict as usize] {
             letter if has_move => letter.to_ascii_uppercase(),
@@ -47,14 +48,15 @@ fn check(input: Option<usize>, first: u64, letters: &[u8]) -> String {
     format!("{:016x}", xxh3_64_with_seed(letters, place))
 }
 
-/// All the verdicts of earlier runs, in about a byte each.
+/// All the verdicts of earlier runs, in about a byte each. The map's key is an input's index and a page's number.
 #[derive(Debug, Default)]
 pub struct Kept(BTreeMap<(Option<usize>, u64), Box<[u8]>>);
 
 impl Kept {
-    /// Takes in the verdicts, unless their line is damaged.
+    /// Adds the verdicts of one line of the state file. A damaged line is ignored.
     pub fn add(&mut self, found: &Found) {
-        let (mut case, mut letters) = (found.first, found.verdicts.as_bytes());
+        let mut case = found.first;
+        let mut letters = found.verdicts.as_bytes();
         if found.check != check(found.input, case, letters) {
             return;
         }

@@ -21,9 +21,9 @@ pub enum Format {
 /// A solved case. It is small, because a batch's many rows compete with the search's tables for the processor's cache.
 #[derive(Debug)]
 pub struct Row {
-    /// Its verdict.
+    /// The case's verdict, extent and winning move.
     pub answer: Answer,
-    /// What it took, if the report has statistics.
+    /// The cost of solving the case, if the report has statistics.
     pub cost: Option<Box<Cost>>,
 }
 
@@ -32,7 +32,7 @@ pub struct Row {
 pub struct Cost {
     /// Positions searched.
     pub nodes: u64,
-    /// The time.
+    /// The time taken.
     pub time: Duration,
 }
 

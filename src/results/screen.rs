@@ -9,7 +9,7 @@ use super::table::{Cell, Tone};
 /// The room between two columns.
 const GAP: u16 = 2;
 
-/// Where text is shown. The default is a file or a pipe, which has any width and no colour.
+/// Where text is shown. The default is a file or a pipe, which has no limit on its width, and no colour.
 #[derive(Clone, Copy, Default)]
 pub struct Screen {
     pub width: Option<u16>,
@@ -17,7 +17,7 @@ pub struct Screen {
 }
 
 impl Screen {
-    /// Numbers are aligned on the right. Text and headings wrap if the table would be too wide.
+    /// Lays out a table. Numbers are aligned on the right. Text and headings wrap if the table would be too wide.
     pub fn table(self, header: &[&str], rows: &[Vec<Cell<'_>>]) -> String {
         let mut table = Table::new();
         table.force_no_tty().load_style(presets::NOTHING).set_header(header);

@@ -1,4 +1,4 @@
-//! The job that solves cases and words their rows, on the workers.
+//! The job that solves cases and formats their rows, on the workers.
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -17,7 +17,7 @@ pub struct Solve {
     pub layout: RowLayout,
     /// Whether to write the judge's answers as well.
     pub with_answers: bool,
-    /// Wrong readings to play by. They are those of the game that the plan demands.
+    /// Misreadings to apply in place of the right rules. They belong to the game in `Plan::game`, which has to be set.
     pub misread: Option<Misreadings>,
     /// Whether to count the verdicts by extent.
     pub with_summary: bool,
@@ -40,11 +40,11 @@ pub struct Solved {
     pub found: Option<Found>,
     /// The counts of their verdicts.
     pub tally: Tally,
-    /// The same by extent, if that was asked for.
+    /// The counts by extent, if [`Solve::with_summary`] is set.
     pub summary: Summary,
-    /// What they cost.
+    /// The work of their searches.
     pub effort: Effort,
-    /// What went wrong with the verdict of the case after these, if it failed its check.
+    /// If the next case's verdict failed the check of [`Verified`], the message that says so.
     pub bug: Option<String>,
 }
 
@@ -121,8 +121,8 @@ impl Job for Verified {
     fn case(&self, case: &FramedCase<'_>, context: &mut Context<'_>) -> Option<Self::Item> {
         let mut row = self.0.case(case, context)?;
         let found = row.answer.verdict;
-        let needs_none = found == Verdict::Unknown || self.0.kept_for(case).is_some();
-        let confirmed = if needs_none { Ok(found) } else { case.file.game.confirm(case.record, context) };
+        let needs_no_check = found == Verdict::Unknown || self.0.kept_for(case).is_some();
+        let confirmed = if needs_no_check { Ok(found) } else { case.file.game.confirm(case.record, context) };
         Some(match confirmed {
             Ok(verdict) if verdict == found || verdict == Verdict::Unknown => {
                 row.answer.verdict = verdict;

@@ -23,11 +23,11 @@ pub enum Cell<'a> {
 pub enum Tone {
     Good,
     Bad,
-    /// It broke a limit.
+    /// The program broke a limit.
     Over,
-    /// It crashed, or did not build.
+    /// The program crashed, or did not build.
     Broken,
-    /// Nothing is known.
+    /// The result is not known.
     Open,
 }
 

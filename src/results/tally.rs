@@ -1,4 +1,4 @@
-//! Counting verdicts, and wording counts.
+//! Counting verdicts, and formatting counts.
 
 use std::fmt;
 use std::ops::AddAssign;
@@ -69,7 +69,7 @@ pub fn count_of(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }
 
-/// How many things there are, and the first few of them.
+/// A count of items, and the first few of those items.
 #[derive(Clone, Debug)]
 pub struct Listed<T> {
     pub count: u64,
@@ -83,7 +83,7 @@ impl<T> Default for Listed<T> {
 }
 
 impl<T> Listed<T> {
-    /// How many are kept.
+    /// How many items are kept.
     pub const FEW: usize = 10;
 
     pub fn push(&mut self, item: T) {
@@ -93,7 +93,7 @@ impl<T> Listed<T> {
         }
     }
 
-    /// Such as `3, 17, ...`.
+    /// The kept items, each formatted by `word`, such as `3, 17, ...`.
     pub fn worded(&self, word: impl Fn(&T) -> String) -> String {
         let more = (self.count > self.first.len() as u64).then(|| "...".to_owned());
         self.first.iter().map(word).chain(more).collect::<Vec<_>>().join(", ")

@@ -1,4 +1,4 @@
-//! Bytes that move to a temporary file once they are many.
+//! A byte buffer that moves to a temporary file once it is large.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
@@ -10,12 +10,13 @@ use crate::input::failed_to;
 /// The most that is read at once.
 const READ_BYTES: u64 = 64 << 10;
 
-/// Bytes that are appended, and read back from anywhere. It holds at most `HELD` of them in memory.
+/// Bytes that are appended, and read back from anywhere. They move to the file whenever `HELD` of them are in memory.
 #[derive(Default)]
 pub struct Spill<const HELD: usize = { 1 << 20 }> {
     file: Option<File>,
-    /// The number of bytes in the file, and those that follow them.
+    /// The number of bytes in the file.
     written: u64,
+    /// The bytes that follow those in the file.
     held: Vec<u8>,
 }
 
@@ -38,6 +39,7 @@ impl<const HELD: usize> Spill<HELD> {
         Ok(())
     }
 
+    /// Moves the bytes in memory to the file, which is created on first use.
     fn store(&mut self) -> io::Result<()> {
         let file = self.file.take().map_or_else(tempfile::tempfile, Ok);
         let stored = file.and_then(|file| self.file.insert(file).write_all_at(&self.held, self.written));
@@ -52,6 +54,7 @@ impl<const HELD: usize> Spill<HELD> {
         self.read(0..self.len())
     }
 
+    /// The bytes in this range.
     pub fn read(&self, part: Range<u64>) -> impl BufRead + Send {
         BufReader::with_capacity((part.end - part.start).min(READ_BYTES) as usize, Part { spill: self, part })
     }
@@ -83,7 +86,8 @@ mod tests {
 
     #[test]
     fn every_part_reads_back_across_the_file_and_the_memory() {
-        let (mut spill, mut plain) = (Spill::<8>::default(), Vec::new());
+        let mut spill = Spill::<8>::default();
+        let mut plain = Vec::new();
         for step in [5, 9, 3, 11, 4] {
             let bytes: Vec<_> = (0..step).map(|index| 20 * step + index).collect();
             spill.push(&bytes).unwrap();

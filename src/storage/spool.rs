@@ -5,14 +5,14 @@ use std::ops::Range;
 
 use super::spill::Spill;
 
-/// The offset is kept of every so many records.
-const RECORDS_PER_MARK: usize = 32;
+/// One record in this many has its offset kept in memory.
+const RECORDS_PER_OFFSET: usize = 32;
 
-/// Records, each after its length. It takes a quarter of a byte of memory for each.
+/// A list of records, each stored after its length. The index takes a quarter of a byte of memory for each record.
 #[derive(Default)]
 pub struct Spool {
     bytes: Spill,
-    marks: Vec<u64>,
+    offsets: Vec<u64>,
     len: usize,
 }
 
@@ -22,31 +22,31 @@ impl Spool {
         self.len
     }
 
-    /// The room that they take.
+    /// The number of bytes that the records take.
     pub fn bytes(&self) -> u64 {
         self.bytes.len()
     }
 
     /// Appends a record.
     pub fn push(&mut self, record: &[u8]) -> io::Result<()> {
-        if self.len.is_multiple_of(RECORDS_PER_MARK) {
-            self.marks.push(self.bytes.len());
+        if self.len.is_multiple_of(RECORDS_PER_OFFSET) {
+            self.offsets.push(self.bytes.len());
         }
         self.len += 1;
         self.bytes.push(&(record.len() as u32).to_le_bytes()).and_then(|()| self.bytes.push(record))
     }
 
-    /// The records in these places, from 0.
+    /// The records at these indices, from 0.
     pub fn read(&self, places: Range<usize>) -> impl Iterator<Item = io::Result<Vec<u8>>> + Send {
-        let offset = |mark: usize| self.marks.get(mark).copied().unwrap_or(self.bytes.len());
+        let offset = |index: usize| self.offsets.get(index).copied().unwrap_or(self.bytes.len());
         let mut bytes =
-            self.bytes.read(offset(places.start / RECORDS_PER_MARK)..offset(places.end.div_ceil(RECORDS_PER_MARK)));
+            self.bytes.read(offset(places.start / RECORDS_PER_OFFSET)..offset(places.end.div_ceil(RECORDS_PER_OFFSET)));
         let next = move || {
             let mut len = [0; 4];
             bytes.read_exact(&mut len)?;
             let mut record = vec![0; u32::from_le_bytes(len) as usize];
             bytes.read_exact(&mut record).map(|()| record)
         };
-        std::iter::repeat_with(next).skip(places.start % RECORDS_PER_MARK).take(places.len())
+        std::iter::repeat_with(next).skip(places.start % RECORDS_PER_OFFSET).take(places.len())
     }
 }

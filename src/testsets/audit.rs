@@ -10,9 +10,9 @@ use crate::game_core::{Context, Game, Misreadings, Situation, Verdict, Worlds};
 use crate::pipeline::{FramedCase, Job, Opened, Worked};
 use crate::results::{Listed, Tally};
 
-/// The job that solves each case rightly, and under each misreading.
+/// The job that solves each case by the right rules, and then under each misreading.
 pub struct Audit {
-    /// The time for a case's verdict. Its misreadings share as much again.
+    /// The time limit for a case's verdict. The case's misreadings then share a second limit of the same length.
     pub timeout: Option<Duration>,
     /// Whether to keep the records, for a thorough audit.
     pub keeps_records: bool,
@@ -29,7 +29,7 @@ pub struct Audited {
 }
 
 impl Audited {
-    /// Its record, if that was kept, and its verdict.
+    /// The case's record, which is empty unless [`Audit::keeps_records`] is set, and its verdict.
     pub fn kept(&self) -> (&[u8], Verdict) {
         (&self.record, self.verdict)
     }
@@ -60,17 +60,17 @@ impl Job for Audit {
     }
 }
 
-/// What a set does about one misreading.
+/// How well a set catches one misreading.
 pub struct Catches {
     /// The misreading's name.
     pub name: &'static str,
-    /// What it gets wrong.
+    /// What the misreading gets wrong.
     pub about: &'static str,
-    /// The number of cases that it gets wrong.
+    /// The number of cases on which the misreading gives a wrong verdict.
     pub caught_by: u64,
-    /// The first of them.
+    /// The first of those cases.
     pub first: Option<CaseId>,
-    /// The number of cases on which it was not decided in time.
+    /// The number of cases on which the misreading's verdict was not found in time.
     pub undecided: u64,
 }
 
@@ -78,18 +78,18 @@ pub struct Catches {
 #[derive(Clone, Copy, PartialEq, Eq, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
 pub enum Standing {
-    /// Some case gets it wrong.
+    /// The misreading gives a wrong verdict on some case.
     Caught,
-    /// It gets every case right.
+    /// The misreading gives the right verdict on every case.
     Missed,
     /// No case is known to catch it, but some were not decided in time.
     Undecided,
-    /// The setter lets it pass.
+    /// The problem setter accepts solutions with this misreading.
     Allowed,
 }
 
 impl Catches {
-    /// Its standing, given the names that the setter allows.
+    /// Whether the set catches this misreading. `allowed` names the misreadings that the problem setter accepts.
     pub fn standing(&self, allowed: &[String]) -> Standing {
         match (self.caught_by, self.undecided) {
             _ if allowed.iter().any(|name| name == self.name) => Standing::Allowed,
@@ -107,7 +107,7 @@ pub struct AuditReport {
     pub tally: Tally,
     /// One for each misreading of each game in the set.
     pub misreadings: Vec<Catches>,
-    /// Each case that repeats an earlier one, and that one, once the report is finished.
+    /// Pairs of a repeated case and its first occurrence. [`AuditReport::finish`] fills this in.
     pub duplicates: Listed<(CaseId, CaseId)>,
     /// Cases whose own verdict is unknown.
     pub unknown: Listed<CaseId>,
@@ -117,7 +117,7 @@ pub struct AuditReport {
 }
 
 impl AuditReport {
-    /// Makes sure that a game's misreadings are listed, and returns where they start.
+    /// Adds a game's misreadings to the list unless they are there already, and returns the index of the first.
     pub fn include(&mut self, game: &dyn Game) -> usize {
         let start = self.misreadings.iter().position(|catches| game.find_misreading(catches.name).is_some());
         start.unwrap_or_else(|| {
@@ -133,7 +133,7 @@ impl AuditReport {
         })
     }
 
-    /// Takes in the next cases.
+    /// Adds the next cases to the report.
     pub fn add(&mut self, file: &Opened, cases: Vec<Audited>) -> io::Result<()> {
         let start = self.include(file.game);
         for Audited { case, verdict, caught, undecided, fingerprint, .. } in cases {

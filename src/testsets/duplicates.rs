@@ -6,12 +6,13 @@ use std::io::{self, Read};
 use crate::results::Listed;
 use crate::storage::Spill;
 
-/// Fingerprints are dealt into so many piles, and only one pile is in memory at a time.
+/// Fingerprints are divided among this many piles, and only one pile is in memory at a time.
 const PILES: usize = 128;
 
-/// An input's place among the inputs, and a case's number in it.
+/// An input's index among the inputs, and a case's number in that input.
 pub type CaseId = (usize, u64);
 
+/// The hash and the identity of every case so far.
 pub struct Fingerprints(Vec<Spill<{ 32 << 10 }>>);
 
 impl Default for Fingerprints {
@@ -21,18 +22,20 @@ impl Default for Fingerprints {
 }
 
 impl Fingerprints {
-    /// Takes in the next case.
+    /// Adds the next case.
     pub fn push(&mut self, fingerprint: u128, (file, case): CaseId) -> io::Result<()> {
         let entry = [fingerprint, (file as u128) << 64 | u128::from(case)];
         self.0[fingerprint as usize % PILES].push(bytemuck::bytes_of(&entry))
     }
 
-    /// Each case that repeats an earlier one, and that one. `stop` is asked before each pile.
+    /// Pairs of a repeated case and its first occurrence. `stop` is called before each pile, and ends the work if it
+    /// returns true.
     pub fn duplicates(self, stop: impl Fn() -> bool) -> io::Result<Listed<(CaseId, CaseId)>> {
         let mut found = Listed::default();
         for pile in self.0.into_iter().take_while(|_| !stop()) {
             let (mut entries, mut entry) = (pile.whole(), [0_u128; 2]);
-            let (mut firsts, mut repeats) = (HashMap::new(), Listed::default());
+            let mut firsts = HashMap::new();
+            let mut repeats = Listed::default();
             for _ in 0..pile.len() / size_of_val(&entry) as u64 {
                 entries.read_exact(bytemuck::bytes_of_mut(&mut entry))?;
                 let id = ((entry[1] >> 64) as usize, entry[1] as u64);

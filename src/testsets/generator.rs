@@ -7,17 +7,18 @@ use super::recipe::Recipe;
 use crate::game_core::{Dice, Family, Misreadings, Verdict, purpose};
 use crate::pipeline::{Engine, Progress};
 
-/// A balanced set is even within each block of this many cases. One, two and three all divide it.
+/// A balanced set has each verdict equally often within each block of this many cases. The number divides evenly among
+/// one, two or three verdicts.
 const BLOCK: u64 = 30;
-/// Tries at one case, before the request counts as impossible.
+/// How many attempts one case gets, before the request counts as impossible.
 const ATTEMPTS: usize = 3000;
 
-/// A recipe that can be met.
+/// Makes the cases of a recipe that has been checked.
 pub struct Generator {
     recipe: Recipe,
     extents: RangeInclusive<u8>,
     /// The first cases of a killer set. Balanced ones follow them.
-    core: Vec<Vec<u8>>,
+    killer_cases: Vec<Vec<u8>>,
 }
 
 impl Generator {
@@ -25,9 +26,9 @@ impl Generator {
     pub fn new(recipe: Recipe, engine: &Engine, progress: &Progress) -> Result<Self, String> {
         let extents =
             recipe.game.extents(recipe.family, recipe.extents.clone(), recipe.allowed != Misreadings::default())?;
-        let mut generator = Self { recipe, extents, core: Vec::new() };
+        let mut generator = Self { recipe, extents, killer_cases: Vec::new() };
         if generator.recipe.family == Family::Killer {
-            generator.core = killer::cases(&generator.recipe, &generator.extents, engine, progress)?;
+            generator.killer_cases = killer::cases(&generator.recipe, &generator.extents, engine, progress)?;
         }
         Ok(generator)
     }
@@ -47,7 +48,7 @@ impl Generator {
             if block.0 != case / BLOCK {
                 block = (case / BLOCK, self.verdicts(case / BLOCK));
             }
-            let found = usize::try_from(case).ok().and_then(|case| self.core.get(case));
+            let found = usize::try_from(case).ok().and_then(|case| self.killer_cases.get(case));
             found.cloned().map_or_else(|| self.record(case, Some(block.1[(case % BLOCK) as usize])), Ok)
         })
     }
@@ -81,7 +82,7 @@ impl Generator {
             match record {
                 Some(record) if self.recipe.is_fair(&record) => return Ok(record),
                 Some(_) => extent = dice.within(&extents),
-                // Keeping the extent keeps those at which the verdict is rare as common as the others.
+                // Trying again at the same extent keeps an extent where the verdict is rare as common as the others.
                 None => {}
             }
         }

@@ -1,4 +1,4 @@
-//! Making test sets, and finding out what they catch. It knows no game.
+//! Making test sets, and finding out what they catch. Only [`proofs`] is tied to one game, Sparrow.
 
 mod audit;
 mod audit_files;
@@ -16,4 +16,4 @@ pub use duplicates::CaseId;
 pub use generator::Generator;
 pub use package::{Edition, package};
 pub use recipe::Recipe;
-pub use thorough::{Outcome, Thorough};
+pub use thorough::{TargetResult, Thorough};

@@ -7,10 +7,10 @@ use xxhash_rust::xxh3::xxh3_128_with_seed;
 
 use super::generator::Generator;
 use super::recipe::Recipe;
-use crate::game_core::{Contents, Game, Group, Slip};
+use crate::game_core::{Contents, Game, Group, WrongSolution};
 use crate::pipeline::{Engine, Progress};
 
-/// As many as Sparrow's statement allows.
+/// The most cases that Sparrow's statement allows in one file.
 const CASES_PER_FILE: u64 = 20;
 /// The same as `grade`'s default.
 const MEMORY_MIB: u32 = 256;
@@ -49,6 +49,7 @@ pub fn package(
     Ok(files)
 }
 
+/// The input and answer files of one group, each with its path.
 fn tests(game: &'static dyn Game, seed: u64, group: &Group, engine: &Engine) -> Result<Vec<(String, Vec<u8>)>, String> {
     let plain = Recipe::new(game, group.family, seed, group.cases);
     let recipe = Recipe { extents: group.extents.clone(), per_file: Some(CASES_PER_FILE), ..plain };
@@ -64,13 +65,14 @@ fn tests(game: &'static dyn Game, seed: u64, group: &Group, engine: &Engine) -> 
     Ok((1..).zip(records.chunks(CASES_PER_FILE as usize)).flat_map(pair).collect())
 }
 
+/// The input validator and the sample submissions, each with its path.
 fn programs(Contents { validator, solution, too_slow, slips, .. }: &Contents) -> Vec<(String, String)> {
     let fixed = [
         ("input_validators/validate.cpp", validator),
         ("submissions/accepted/solution.cpp", solution),
         ("submissions/time_limit_exceeded/too_slow.cpp", too_slow),
     ];
-    let wrong = |Slip { name, about, right, wrong }: &Slip| {
+    let wrong = |WrongSolution { name, about, right, wrong }: &WrongSolution| {
         (
             format!("submissions/wrong_answer/{name}.cpp"),
             format!("// Wrong: {about}.\n{}", solution.replacen(right, wrong, 1)),
@@ -81,7 +83,8 @@ fn programs(Contents { validator, solution, too_slow, slips, .. }: &Contents) ->
 
 /// The files that depend on the version of the format.
 fn settings(game: &dyn Game, seed: u64, edition: Edition) -> Vec<(String, String)> {
-    let (Contents { title, statement, answer_validator, .. }, seconds) = (game.package(), game.time_limit());
+    let Contents { title, statement, answer_validator, .. } = game.package();
+    let seconds = game.time_limit();
     let names = format!("name: {title}\nuuid: {}\n", uuid(game, seed));
     let files = match edition {
         Edition::Current => vec![
@@ -109,7 +112,7 @@ fn settings(game: &dyn Game, seed: u64, edition: Edition) -> Vec<(String, String
     files.into_iter().map(|(path, text)| (path.to_owned(), text)).collect()
 }
 
-/// A UUID of version 8, which leaves its bits to the maker. The same tests get the same one.
+/// A UUID of version 8, the version whose bits are free to choose. The same game and seed give the same UUID.
 fn uuid(game: &dyn Game, seed: u64) -> String {
     let hex = format!("{:032x}", xxh3_128_with_seed(game.name().as_bytes(), seed));
     format!("{}-{}-8{}-8{}-{}", &hex[..8], &hex[8..12], &hex[13..16], &hex[17..20], &hex[20..])

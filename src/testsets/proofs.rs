@@ -26,15 +26,16 @@ pub struct Prove;
 #[derive(Default)]
 pub struct Proved {
     pub text: Vec<u8>,
-    /// The cases that have none.
+    /// The cases that got no certificate, each with the reason.
     pub unproved: Vec<(u64, Shortage)>,
 }
 
 /// Why a case has no certificate.
 #[derive(Clone, Copy)]
 pub enum Shortage {
+    /// The search ran out of time.
     Time,
-    /// The search noted as many lemmas as it may.
+    /// The search ran out of memory for lemmas.
     Room,
     /// A claim is too long for the format.
     Line,
@@ -65,7 +66,8 @@ impl Job for Prove {
     }
 }
 
-/// A claim's case, and what the claim establishes or why it is false. The outer error says why the line cannot be checked.
+/// The result of checking one line: the claim's case number, and either what the claim establishes or why it is false.
+/// The outer error says why the line cannot be checked at all.
 pub type Checked = Result<(u64, Result<Established, String>), String>;
 
 fn check_line(line: &[u8], deals: &Spool) -> Checked {
@@ -82,11 +84,14 @@ fn check_line(line: &[u8], deals: &Spool) -> Checked {
     }
 }
 
-/// The check of each line that is not blank, with its number, in order. The claims may be about the cases in any order.
+/// Checks each line that is not blank, and returns the results in order with their line numbers. The claims may be
+/// about the cases in any order.
 pub fn check_all(engine: &Engine, mut claims: impl BufRead, deals: Arc<Spool>) -> impl Iterator<Item = (u64, Checked)> {
-    let (mut number, mut is_over) = (0, false);
+    let mut number = 0;
+    let mut is_over = false;
     let batches = std::iter::from_fn(move || {
-        let (mut lines, mut bytes) = (Vec::new(), 0);
+        let mut lines = Vec::new();
+        let mut bytes = 0;
         while bytes < BATCH_BYTES && !is_over {
             let mut line = Vec::new();
             let read = claims.by_ref().take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut line);
@@ -100,11 +105,13 @@ pub fn check_all(engine: &Engine, mut claims: impl BufRead, deals: Arc<Spool>) -
         }
         (bytes > 0).then_some((lines, bytes))
     });
-    let rule = move |(number, line): (u64, io::Result<Vec<u8>>)| {
+    let check_numbered = move |(number, line): (u64, io::Result<Vec<u8>>)| {
         (number, line.map_err(|error| format!("cannot read: {error}")).and_then(|line| check_line(&line, &deals)))
     };
     engine
-        .ordered_map_within(IN_FLIGHT_BYTES, batches, move |lines| lines.into_iter().map(&rule).collect::<Vec<_>>())
+        .ordered_map_within(IN_FLIGHT_BYTES, batches, move |lines| {
+            lines.into_iter().map(&check_numbered).collect::<Vec<_>>()
+        })
         .flatten()
 }
 

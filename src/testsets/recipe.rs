@@ -34,7 +34,7 @@ impl Recipe {
         self.game.solve(record, &mut Context::default()).map_or(Verdict::Unknown, |answer| answer.verdict)
     }
 
-    /// Whether the allowed misreadings get this record right, and leave the later ones alone.
+    /// Whether every allowed misreading gets this record right, and carries nothing over from it to later cases.
     pub(super) fn is_fair(&self, record: &[u8]) -> bool {
         let Self { game, allowed, .. } = *self;
         allowed.indices().map(Misreadings::only).all(|which| {

@@ -9,8 +9,8 @@ use super::duplicates::CaseId;
 use crate::game_core::{Game, Preceding, Situation, Target, Verdict, Worlds};
 use crate::pipeline::{Engine, Opened};
 
-/// What a set does about one game's catalogue.
-struct Met {
+/// Which targets of one game's catalogue the set has met so far.
+struct GameProgress {
     game: &'static dyn Game,
     /// The first case that meets each target.
     firsts: Vec<Option<CaseId>>,
@@ -21,21 +21,22 @@ struct Met {
 /// The thorough audit of a whole set. It is given the cases in order, since some targets depend on the one before.
 #[derive(Default)]
 pub struct Thorough {
-    games: Vec<Met>,
-    /// The last case taken in: its input's place, its record, and all up to it.
+    games: Vec<GameProgress>,
+    /// The last case that was added: its input's index, its record, and the counts of that input up to and including
+    /// it.
     last: Option<(usize, Vec<u8>, Preceding)>,
 }
 
 /// What is known of one target.
-pub struct Outcome {
+pub struct TargetResult {
     pub target: &'static Target,
-    /// The first case that meets it.
+    /// The first case that meets the target.
     pub first: Option<CaseId>,
-    /// Whether a case that was not decided in time might.
+    /// Whether some case was not decided in time for this target, and so might meet it.
     pub is_undecided: bool,
 }
 
-impl Outcome {
+impl TargetResult {
     /// Whether the set meets the target.
     pub fn standing(&self) -> Standing {
         match (self.first, self.is_undecided) {
@@ -47,14 +48,20 @@ impl Outcome {
 }
 
 impl Thorough {
-    /// Takes in the next cases, with their verdicts. Each gets `timeout`.
+    /// Adds the next cases, with their verdicts. Each case gets `timeout`.
     pub fn add(&mut self, file: &Opened, cases: &[(&[u8], Verdict)], engine: &Engine, timeout: Option<Duration>) {
-        let (game, catalogue) = (file.game, file.game.catalogue());
+        let game = file.game;
+        let catalogue = file.game.catalogue();
         let place = self.games.iter().position(|known| known.game.name() == game.name()).unwrap_or_else(|| {
-            self.games.push(Met { game, firsts: vec![None; catalogue.targets.len()], undecided: Worlds::NONE });
+            self.games.push(GameProgress {
+                game,
+                firsts: vec![None; catalogue.targets.len()],
+                undecided: Worlds::NONE,
+            });
             self.games.len() - 1
         });
-        let (progress, last) = (&mut self.games[place], self.last.take().filter(|last| last.0 == file.index));
+        let progress = &mut self.games[place];
+        let last = self.last.take().filter(|last| last.0 == file.index);
         let (mut previous, mut preceding) =
             last.as_ref().map_or((None, Preceding::default()), |last| (Some(&last.1[..]), last.2));
         let mut situations = Vec::new();
@@ -83,9 +90,9 @@ impl Thorough {
     }
 
     /// Every target of every game in the set.
-    pub fn outcomes(&self) -> impl Iterator<Item = Outcome> {
+    pub fn outcomes(&self) -> impl Iterator<Item = TargetResult> {
         self.games.iter().flat_map(|progress| {
-            let outcome = |(world, target)| Outcome {
+            let outcome = |(world, target)| TargetResult {
                 target,
                 first: progress.firsts[world],
                 is_undecided: progress.undecided.has(world),

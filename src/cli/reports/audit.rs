@@ -4,7 +4,7 @@ use crate::cli::Exit;
 use crate::files::TestFiles;
 use crate::game_core::Role;
 use crate::results::{Cell, Listed, Screen, Tone, count_of, csv_rows};
-use crate::testsets::{AuditReport, CaseId, Catches, Outcome, Standing, Thorough};
+use crate::testsets::{AuditReport, CaseId, Catches, Standing, TargetResult, Thorough};
 
 pub struct Report<'a> {
     pub audit: AuditReport,
@@ -97,7 +97,7 @@ impl Report<'_> {
         ))
     }
 
-    fn outcomes(&self, roles: &'static [Role]) -> impl Iterator<Item = Outcome> {
+    fn outcomes(&self, roles: &'static [Role]) -> impl Iterator<Item = TargetResult> {
         self.thorough.iter().flat_map(Thorough::outcomes).filter(|outcome| roles.contains(&outcome.target.role))
     }
 
@@ -107,7 +107,7 @@ impl Report<'_> {
             let mut open: Vec<_> = self.outcomes(role).filter(|outcome| outcome.first.is_none()).collect();
             open.sort_by_key(|outcome| std::cmp::Reverse(outcome.target.worth));
             let (all, met) = (self.outcomes(role).count(), self.outcomes(role).count() - open.len());
-            let line = |outcome: &Outcome| {
+            let line = |outcome: &TargetResult| {
                 let name =
                     if outcome.target.name.is_empty() { String::new() } else { format!("{}: ", outcome.target.name) };
                 format!(

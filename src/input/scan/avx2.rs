@@ -80,7 +80,8 @@ fn classify(bytes: &[u8; 65]) -> (Block, __m256i) {
     let digit = _mm256_sub_epi8(first, all(b'0'));
     let letter = _mm256_sub_epi8(_mm256_or_si256(first, all(0x20)), all(b'a'));
     let ones = _mm256_sub_epi8(second, all(b'0'));
-    let (is_digit, alone) = (at_most(digit, 9), is_gap(second));
+    let is_digit = at_most(digit, 9);
+    let alone = is_gap(second);
     let single = _mm256_blendv_epi8(_mm256_add_epi8(letter, all(FIRST_LETTER)), digit, is_digit);
     let tens = _mm256_blendv_epi8(_mm256_add_epi8(letter, all(FIRST_PAIR / 10)), digit, is_digit);
     // Capped at 25, ten times a byte cannot carry into its neighbour.

@@ -1,6 +1,6 @@
 //! What the vector scanners share: a walk over blocks of 64 bytes that keeps track of tokens and lines with bit masks.
 //!
-//! They take only text whose tokens are all one or two characters with a code of their own.
+//! The vector scanners accept only text whose tokens are all one or two characters long and have a code of their own.
 
 use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch, _pext_u64};
 
@@ -13,14 +13,18 @@ const PREFETCH_BYTES: usize = 2048;
 
 /// One bit for each byte of a block.
 pub(super) struct Block {
+    /// Separators.
     pub(super) gaps: u64,
+    /// Carriage returns.
     pub(super) returns: u64,
+    /// Line feeds.
     pub(super) feeds: u64,
     /// Not 0 if a token that starts in the block has no code of its own.
     pub(super) unknown: u64,
 }
 
-/// The bytes that start a token. *Ink* is any byte that is not a separator, and `ink_before` is that of the block before.
+/// The bytes that start a token. *Ink* is any byte that is not a separator, and `ink_before` is the previous block's
+/// mask of ink.
 #[inline(always)]
 pub(super) fn token_starts(gaps: u64, ink_before: u64) -> u64 {
     !gaps & !(!gaps << 1 | ink_before >> 63)
@@ -28,7 +32,7 @@ pub(super) fn token_starts(gaps: u64, ink_before: u64) -> u64 {
 
 /// Appends the tokens of `text`. Returns false, with `tokens` as it was, if the text does not suit.
 ///
-/// `step` gets a block with the byte after it, the `ink_before`, and a place with room for 32 bytes.
+/// `step` gets a block with the byte after it, the previous block's mask of ink, and a pointer to room for 32 codes.
 ///
 /// # Safety
 /// The processor must have BMI2, and `step` must write a code there for each of the block's [`token_starts`].
@@ -38,11 +42,16 @@ pub(super) unsafe fn walk(tokens: &mut Tokens, text: &[u8], step: impl Fn(&[u8; 
     let blocks = text.len().div_ceil(64);
     tokens.codes.reserve(32 * blocks + 8);
     tokens.starts.resize((first + 32 * blocks) / 64 + 2, 0);
-    let (out, words) = (tokens.codes.as_mut_ptr(), &mut tokens.starts[..]);
+    let out = tokens.codes.as_mut_ptr();
+    let words = &mut tokens.starts[..];
     let first_word = words[first / 64];
 
-    let (mut count, mut line_breaks, mut after_break) = (first, 0, tokens.after_break);
-    let (mut ink_before, mut return_before, mut unusual) = (0_u64, 0, 0);
+    let mut count = first;
+    let mut line_breaks = 0;
+    let mut after_break = tokens.after_break;
+    let mut ink_before = 0_u64;
+    let mut return_before = 0;
+    let mut unusual = 0;
     let mut word = first_word;
     let mut padded = [b' '; 65];
     for index in 0..blocks {
@@ -56,7 +65,8 @@ pub(super) unsafe fn walk(tokens: &mut Tokens, text: &[u8], step: impl Fn(&[u8; 
         // Two tokens never start side by side, so each block adds at most the 32 codes that are reserved for it.
         let block = step(bytes, ink_before, out.wrapping_add(count));
 
-        let (ink, starts) = (!block.gaps, token_starts(block.gaps, ink_before));
+        let ink = !block.gaps;
+        let starts = token_starts(block.gaps, ink_before);
         unusual |= (ink & !starts & (ink << 2 | ink_before >> 62)) | block.unknown;
         ink_before = ink;
 

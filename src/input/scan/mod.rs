@@ -14,7 +14,7 @@ use super::code;
 /// The vector scanner gives up on a whole piece at the first unusual token, so pieces are small.
 const PIECE_BYTES: usize = 16 << 10;
 
-/// Appends a text's tokens, or declines to.
+/// A vector scanner. It appends a text's tokens and returns true, or changes nothing and returns false.
 type Vector = fn(&mut Tokens, &[u8]) -> bool;
 
 /// The vector scanners, fastest first.

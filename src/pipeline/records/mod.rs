@@ -12,7 +12,7 @@ use super::plan::Plan;
 use crate::game_core::{Fault, Frame, Framer};
 use crate::input::{Error, Span, Tape, Tokens, TruncationCheck};
 
-/// Framing a record may look this far past it.
+/// The framer may look this many tokens past the end of a record.
 const LOOK_AHEAD: usize = 128;
 
 /// Consecutive records. Unless the plan is strict or keeps going, their content has not been checked.
@@ -47,12 +47,12 @@ pub struct Records<'a> {
     found: VecDeque<Event<Stretch>>,
     /// The first token of the next record.
     at: u64,
-    /// The cases before it.
+    /// The number of cases before that record.
     cases: u64,
 }
 
 impl<'a> Records<'a> {
-    /// The events of the input in place `index`, whose tokens are on `tape`.
+    /// The events of the run's input number `index`, whose tokens are on `tape`.
     pub fn new(
         tape: Tape<'a>,
         mut plan: Plan,
@@ -64,7 +64,7 @@ impl<'a> Records<'a> {
         Self { tape, plan, index, name, truncation, state: State::Unopened, found: VecDeque::new(), at: 0, cases: 0 }
     }
 
-    /// The next event. If it is a stretch, that has at `most` so many selected records.
+    /// The next event. A stretch of selected records has no more than `most` of them.
     pub fn next_up_to(&mut self, most: u64) -> Option<Event<Stretch>> {
         while self.found.is_empty() {
             self.state = match std::mem::replace(&mut self.state, State::Over) {
@@ -95,14 +95,16 @@ impl<'a> Records<'a> {
     fn open(&mut self) -> Result<State, Error> {
         let (title, game) = opening::read(&mut self.tape, &self.plan)?;
         let (framer, first_token) = game.open(&mut self.tape, &title, self.plan.strict)?;
-        match opening::remark(&title, self.plan.strict.is_some()) {
+        match opening::title_message(&title, self.plan.strict.is_some()) {
             Some(error) if self.plan.strict.is_some() => _ = self.reject(vec![error], None, true),
             warning => self.warn(warning),
         }
         if !framer.objections().is_empty() {
             self.reject(framer.objections().to_vec(), None, true);
         }
-        let (index, name, truncation) = (self.index, self.name.clone(), self.truncation.clone());
+        let index = self.index;
+        let name = self.name.clone();
+        let truncation = self.truncation.clone();
         let file = Arc::new(Opened { index, name, game, declared: framer.declared(), first_token, truncation });
         self.found.push_back(Event::Begin(file.clone()));
         self.at = first_token;
@@ -126,7 +128,7 @@ impl<'a> Records<'a> {
             (0, _) => match framer.frame(&mut self.tape, self.at, self.cases + 1, careful) {
                 Frame::Record(len) => (1, len),
                 Frame::End(warning) => return self.end(warning),
-                Frame::Fault(fault) => return self.pass(fault, is_selected),
+                Frame::Fault(fault) => return self.report_fault(fault, is_selected),
             },
             skimmed => skimmed,
         };
@@ -138,13 +140,14 @@ impl<'a> Records<'a> {
             cases,
             is_selected,
         }));
-        (self.at, self.cases) = (self.at + tokens as u64, self.cases + cases);
+        self.at += tokens as u64;
+        self.cases += cases;
         true
     }
 
     /// Reports a fault, unless it lies in a case that is not selected and can be stepped over. Returns whether reading
     /// goes on.
-    fn pass(&mut self, Fault { errors, is_case, resume }: Fault, is_selected: bool) -> bool {
+    fn report_fault(&mut self, Fault { errors, is_case, resume }: Fault, is_selected: bool) -> bool {
         self.cases += u64::from(is_case);
         let case = is_case.then_some(self.cases);
         let errors = errors.into_iter().map(|error| case.into_iter().fold(error, Error::in_case)).collect();
@@ -154,7 +157,7 @@ impl<'a> Records<'a> {
             || self.reject(errors, selected, resume.is_some() && self.plan.keep_going)
     }
 
-    /// The data has ended, so reading does not go on.
+    /// Handles the end of the data. Always returns false, since reading does not go on.
     fn end(&mut self, warning: Option<Error>) -> bool {
         self.check_archive();
         match self.failure() {
@@ -164,14 +167,15 @@ impl<'a> Records<'a> {
         false
     }
 
-    /// Reads a compressed input up to its checksum, which vouches for the cases that were taken from it.
+    /// Reads a compressed input to its end, so that its checksum confirms the cases that were taken from it.
     fn check_archive(&mut self) {
         if self.truncation.needs_the_end() {
             self.tape.skip_to_end();
         }
     }
 
-    /// Either of these makes the input seem to end early, and is the real cause of whatever looks wrong with it.
+    /// A failed read or a truncated file. Either makes the input seem to end early, and is then the real cause of
+    /// whatever looks wrong with it.
     fn failure(&self) -> Option<Error> {
         self.tape.read_error().cloned().or_else(|| self.truncation.error())
     }
@@ -180,7 +184,7 @@ impl<'a> Records<'a> {
         self.found.extend(warning.map(|warning| Event::Warning(warning.in_file(self.name.as_deref()))));
     }
 
-    /// Returns whether reading is `resumed`, which it never is after a failure to read.
+    /// Reports a fault. Returns whether reading goes on: that is `resumed`, or false if the input could not be read.
     fn reject(&mut self, errors: Vec<Error>, case: Option<u64>, resumed: bool) -> bool {
         if !resumed {
             self.check_archive();
@@ -192,8 +196,8 @@ impl<'a> Records<'a> {
         resumed
     }
 
-    /// Reports what a strict reader refuses in the bytes. All of them count, even after a fault that ended the framing,
-    /// since how far the tape had read by then depends on how the input arrived.
+    /// Reports the flaws of layout that a strict reader refuses. The whole input is checked even if a fault ended the
+    /// framing early. Otherwise the counts would depend on how far the tape happened to have read.
     fn reject_blemishes(&mut self, is_loose: bool) {
         if self.plan.strict.is_some() && self.failure().is_none() {
             self.tape.skip_to_end();
@@ -221,7 +225,8 @@ impl Iterator for Records<'_> {
 
 /// Like [`Framer::skim`], but stops before a record that is not sound.
 fn skim_sound(framer: &dyn Framer, file: &Opened, piece: &Tokens, start: usize, most: u64) -> (u64, usize) {
-    let (mut count, mut at) = (0, start);
+    let mut count = 0;
+    let mut at = start;
     while count < most {
         let (1, len) = framer.skim(piece, at, 1) else { break };
         if !file.game.is_sound(&piece.codes()[at..at + len]) {

@@ -10,7 +10,7 @@ pub(super) fn read(tape: &mut Tape<'_>, plan: &Plan) -> Result<(Title, &'static 
     if tape.code(0).is_none() {
         return Err(Error::invalid(None, "the input is empty"));
     }
-    if let Some(error) = tape.blemishes().and_then(Blemishes::mark) {
+    if let Some(error) = tape.blemishes().and_then(Blemishes::byte_order_mark) {
         return Err(error);
     }
     let title = title::read(tape, |codes| plan.games.iter().any(|game| game.opens_data(codes)))?;
@@ -37,17 +37,19 @@ pub(super) fn read(tape: &mut Tape<'_>, plan: &Plan) -> Result<(Title, &'static 
     }
 }
 
+/// A line's tokens as text that is safe to show.
 fn words(line: &Span) -> String {
     (0..line.len()).map(|index| printable(line.text(index))).collect::<Vec<_>>().join(" ")
 }
 
+/// Whether the line could be the first line of one of the game's answer files.
 fn opens_answers(game: &dyn Game, line: &Span) -> bool {
     let line = format!("{}\n", words(line));
     game.verdicts().iter().any(|&verdict| game.write_answers(&[verdict]).starts_with(line.as_bytes()))
 }
 
-/// What to say about a title, if there is one.
-pub(super) fn remark(title: &Title, is_strict: bool) -> Option<Error> {
+/// The warning about a title, or the error if reading is strict. `None` if there is no title.
+pub(super) fn title_message(title: &Title, is_strict: bool) -> Option<Error> {
     let (first, others) = title.lines.split_first()?;
     let more = match others.len() {
         0 => String::new(),

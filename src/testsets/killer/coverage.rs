@@ -1,40 +1,47 @@
-//! What the cases so far have met, and so what another would add.
+//! Which targets the chosen cases have met, and from that, how much another case would add.
 
 use super::pool::{Candidate, Pool};
 use crate::game_core::{Game, Role, Verdict, Worlds};
 
 /// How often each misreading has to be caught.
 const CATCHES: u32 = 2;
-/// A target that has been met k times is worth 1 / (1 + this × k²) of what it was. A bug is often narrower than its target, so
-/// a second case that meets it is a second chance.
+/// A target that has been met k times is worth 1 / (1 + `FADING` × k²) of its first value. It keeps some value because
+/// a real bug is often narrower than its target, so a second case is a second chance to catch the bug.
 const FADING: f64 = 5.0;
 /// What a new pair of obligations in one case is worth.
 const PAIR: f64 = 0.004;
 /// What a verdict, or a catch of a misreading, is worth once the set is about to end without it.
 const URGENT: f64 = 1000.0;
 
+/// The state of a killer set's targets, and the weights for choosing its next case.
 pub struct Coverage {
     game: &'static dyn Game,
     /// What generation may see: neither the held-out mutants nor the allowed misreadings.
     pub targets: Worlds,
-    /// The targets worth playing while looking for the next case. Leaving out those that many cases meet saves most of the work.
+    /// The targets to evaluate while looking for the next case. Leaving out those that many cases meet saves most of
+    /// the work.
     pub in_play: Worlds,
     misreadings: Worlds,
     obligations: Worlds,
+    /// How many chosen cases meet each target.
     catches: Vec<u32>,
     /// For each obligation, those that some case has met together with it.
     pairs: Vec<Worlds>,
-    /// The verdicts that no case has, and what one is worth now.
-    missing: (Vec<Verdict>, f64),
+    /// The verdicts that no chosen case has yet.
+    missing_verdicts: Vec<Verdict>,
+    /// What a case with one of those verdicts is worth now.
+    verdict_weight: f64,
     /// What meeting each target is worth now.
     weights: Vec<f64>,
-    /// Whether the first file is full.
-    has_room: bool,
+    /// Whether the first file's cases have all been chosen. After that, a large case that meets a new target costs
+    /// less.
+    is_past_first_file: bool,
 }
 
 impl Coverage {
     pub fn new(game: &'static dyn Game, allowed: Worlds) -> Self {
-        let (catalogue, count) = (game.catalogue(), game.catalogue().targets.len());
+        let catalogue = game.catalogue();
+        let count = game.catalogue().targets.len();
         let targets = catalogue.with_roles(&[Role::Misreading, Role::Mutant, Role::Obligation]) & !allowed;
         Self {
             game,
@@ -44,9 +51,10 @@ impl Coverage {
             obligations: catalogue.with_roles(&[Role::Obligation]),
             catches: vec![0; count],
             pairs: vec![Worlds::NONE; count],
-            missing: (game.verdicts().to_vec(), 0.0),
+            missing_verdicts: game.verdicts().to_vec(),
+            verdict_weight: 0.0,
             weights: vec![0.0; count],
-            has_room: false,
+            is_past_first_file: false,
         }
     }
 
@@ -54,20 +62,23 @@ impl Coverage {
         self.catches[target]
     }
 
+    /// The misreadings that have been caught fewer than [`CATCHES`] times.
     pub fn lacking_misreadings(&self) -> impl Iterator<Item = usize> {
         self.misreadings.iter().filter(|&target| self.catches[target] < CATCHES)
     }
 
     pub fn lacks_a_verdict(&self) -> bool {
-        !self.missing.0.is_empty()
+        !self.missing_verdicts.is_empty()
     }
 
-    /// Sets the weights for the next case, with so many `places` left for the verdicts and the misreadings.
+    /// Sets the weights for the next case. `places` is how many cases the first file still has room for. That file has
+    /// to hold every verdict and catch every misreading.
     pub fn reweigh(&mut self, pool: &Pool, places: u64) {
         let owed = self.lacking_misreadings().map(|target| CATCHES - self.catches[target]).sum::<u32>()
-            + self.missing.0.len() as u32;
+            + self.missing_verdicts.len() as u32;
         let urgency = if u64::from(owed) + 1 >= places { URGENT } else { 0.0 };
-        (self.missing.1, self.has_room) = (urgency, places == 0);
+        self.verdict_weight = urgency;
+        self.is_past_first_file = places == 0;
         let mut counts: Vec<u32> = self.targets.iter().map(|target| self.catches[target]).collect();
         counts.sort_unstable();
         let most =
@@ -84,20 +95,21 @@ impl Coverage {
         }
     }
 
-    /// What a case would add, through the targets in `among`.
+    /// The value that a case would add to the set, counting only the targets in `among`.
     pub fn gain(&self, candidate: &Candidate, among: Worlds) -> f64 {
         let meets = candidate.meets & among;
         let obligations = meets & self.obligations;
         let pairs: u32 = obligations.iter().map(|target| (obligations & !self.pairs[target]).count()).sum();
         // Past the first file there is room for a large case, if it meets something new.
-        let is_new = self.has_room && meets.iter().any(|target| self.catches[target] == 0);
-        let bulk = if is_new { candidate.bulk().min(1.0) } else { candidate.bulk() };
-        let verdict = if self.missing.0.contains(&candidate.verdict) { self.missing.1 } else { 0.0 };
-        meets.iter().map(|target| self.weights[target]).sum::<f64>() + PAIR * f64::from(pairs) + verdict - bulk
+        let is_new = self.is_past_first_file && meets.iter().any(|target| self.catches[target] == 0);
+        let size_penalty = if is_new { candidate.size_penalty().min(1.0) } else { candidate.size_penalty() };
+        let verdict = if self.missing_verdicts.contains(&candidate.verdict) { self.verdict_weight } else { 0.0 };
+        meets.iter().map(|target| self.weights[target]).sum::<f64>() + PAIR * f64::from(pairs) + verdict - size_penalty
     }
 
+    /// Records a chosen case, by its verdict and the targets that it meets.
     pub fn add(&mut self, verdict: Verdict, meets: Worlds) {
-        self.missing.0.retain(|&missing| missing != verdict);
+        self.missing_verdicts.retain(|&missing| missing != verdict);
         for target in meets.iter() {
             self.catches[target] += 1;
             self.pairs[target] |= meets;

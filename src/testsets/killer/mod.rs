@@ -1,8 +1,8 @@
 //! Choosing cases that meet as much of a game's catalogue as they can, the most valuable first.
 //!
-//! A pool of candidates is bred first. Then each place in the set goes to the case that adds most to those before it, found
-//! by climbing from the pool's best. Work is counted in nodes and never by the clock, so a seed gives the same set on any
-//! machine.
+//! First a pool of candidates is bred, by making random cases and varying the best of them. Then each next case of the
+//! set is the one that adds most to those before it. It is found by hill climbing from the pool's best candidates. Work
+//! is counted in search nodes and never by the clock, so a seed gives the same set on any machine.
 
 mod coverage;
 mod pool;
@@ -21,25 +21,26 @@ use crate::pipeline::{Engine, Progress};
 
 /// Cases past this many are balanced ones.
 pub const MOST_CASES: u64 = 1000;
-/// The cases of a contest file. `grade` feeds as many at a time, so nothing carries over from one such group to the next.
+/// The number of cases in a contest file. `grade` gives a program that many at a time, so no state carries over from
+/// one such group to the next.
 const FILE_CASES: u64 = 20;
-/// The climbs for each place.
+/// How many hill climbs are run for each case of the set.
 const CLIMBS: usize = 8;
-/// The nodes for breeding at the start, and for each place while some target has no candidate yet.
+/// The budget in nodes for breeding at the start, and again after each case while some target has no candidate yet.
 const FIRST_BREEDING: u64 = 2_500_000;
 const LATER_BREEDING: u64 = 60_000;
-/// From this place on, and up to twice it, the last targets get ten times the breeding.
-const PATIENT_FROM: usize = 100;
-/// The nodes for each climb, in the first file and after it.
+/// From this many chosen cases up to twice as many, breeding gets ten times the budget, to reach the last targets.
+const LONG_BREEDING_FROM: usize = 100;
+/// The budget in nodes for each climb, in the first file and after it.
 const FIRST_CLIMB: u64 = 25_000;
 const LATER_CLIMB: u64 = 4_000;
-/// What trying a candidate costs beside its search, in nodes.
+/// The fixed cost of trying a candidate, in nodes. It is added to the nodes of the candidate's search.
 const OVERHEAD: u64 = 40;
 /// A candidate that needs more nodes would make a plain solution slow, and is dropped.
 const MOST_NODES: u64 = 8_000;
 
-/// A set in the making.
-struct Builder<'a> {
+/// A killer set whose cases are being chosen.
+struct KillerSet<'a> {
     recipe: &'a Recipe,
     extents: &'a RangeInclusive<u8>,
     coverage: Coverage,
@@ -47,19 +48,20 @@ struct Builder<'a> {
     cases: Vec<Vec<u8>>,
     /// The chosen cases, each in the form that all ways of writing it share.
     seen: HashSet<Vec<u8>>,
-    /// The random streams that have been handed out.
+    /// How many random streams have been used.
     streams: u64,
 }
 
-impl Builder<'_> {
-    /// The cases that the next one follows in its run.
-    fn in_file(&self) -> &[Vec<u8>] {
+impl KillerSet<'_> {
+    /// The chosen cases that a program reads before the next one, in the same run.
+    fn earlier_in_run(&self) -> &[Vec<u8>] {
         let place = self.cases.len() as u64;
         let in_file = self.recipe.per_file.map_or(place, |size| place % size) % FILE_CASES;
         &self.cases[(place - in_file) as usize..]
     }
 
-    /// The targets among `wanted` that a record meets in the next place. `None` if that takes more nodes than `limit`.
+    /// The targets among `wanted` that a record would meet as the set's next case. `None` if finding that out takes
+    /// more nodes than `limit`. The nodes used are added to `nodes`.
     fn meets(
         &self,
         record: &[u8],
@@ -68,7 +70,8 @@ impl Builder<'_> {
         limit: Option<u64>,
         nodes: &mut u64,
     ) -> Option<Worlds> {
-        let (game, before) = (self.recipe.game, self.in_file());
+        let game = self.recipe.game;
+        let before = self.earlier_in_run();
         let preceding = before.iter().fold(Preceding::default(), |preceding, record| preceding.and(record));
         let wanted = wanted & game.catalogue().open_to(verdict, game.extent(record));
         let mut context = Context { node_limit: limit, ..Context::default() };
@@ -81,15 +84,17 @@ impl Builder<'_> {
         (answers.decided() == wanted).then(|| game.catalogue().met(&answers, verdict, game.extent(record)))
     }
 
-    /// A record as a candidate, if it is fair and its cheap targets make it look `promising`.
+    /// Evaluates a record as a candidate. The targets that are cheap to check come first, and the record is dropped
+    /// unless `promising` accepts that partial result. It is also dropped if an allowed misreading gets it wrong.
     fn assess(
         &self,
         record: Vec<u8>,
         promising: impl FnOnce(&Candidate) -> bool,
         nodes: &mut u64,
     ) -> Option<Candidate> {
-        let (costly, verdict) = (self.recipe.game.catalogue().costly, self.recipe.verdict(&record));
-        // Each step of extent past a contest's may double the work.
+        let costly = self.recipe.game.catalogue().costly;
+        let verdict = self.recipe.verdict(&record);
+        // Each step of extent above 4, the contest's own, may double the work.
         let limit = Some(MOST_NODES << self.recipe.game.extent(&record).saturating_sub(4).min(4));
         let meets = self.meets(&record, verdict, self.coverage.in_play & !costly, limit, nodes)?;
         let mut candidate = Some(Candidate { record, verdict, meets }).filter(promising)?;
@@ -99,8 +104,8 @@ impl Builder<'_> {
         self.recipe.is_fair(&candidate.record).then_some(candidate)
     }
 
-    /// Runs `work` so many times in parallel, each with its number and a random stream of its own.
-    fn each<T: Send>(&mut self, count: usize, work: impl Fn(&Self, usize, &mut Dice) -> T + Sync) -> Vec<T> {
+    /// Runs `work` `count` times in parallel. Each call gets its index and a random stream of its own.
+    fn in_parallel<T: Send>(&mut self, count: usize, work: impl Fn(&Self, usize, &mut Dice) -> T + Sync) -> Vec<T> {
         let first = self.streams;
         self.streams += count as u64;
         (0..count)
@@ -109,12 +114,13 @@ impl Builder<'_> {
             .collect()
     }
 
-    /// Adds to the pool, for about so many nodes. `stop` ends it early.
+    /// Adds candidates to the pool until about `budget` nodes are spent, or `stop` is over.
     fn breed(&mut self, budget: u64, stop: &Context<'_>) {
         let mut spent = 0;
         while spent < budget && !stop.is_over() {
-            let results = self.each(64, |this, index, dice| {
-                let (game, mut nodes) = (this.recipe.game, 0);
+            let results = self.in_parallel(64, |this, index, dice| {
+                let game = this.recipe.game;
+                let mut nodes = 0;
                 let record = match this.pool.parent(dice).filter(|_| index % 4 != 0) {
                     Some(parent) => game.vary(&parent.record, this.extents, dice),
                     None => game.candidate(this.extents, dice),
@@ -129,12 +135,15 @@ impl Builder<'_> {
         }
     }
 
-    /// The best case that is found by varying `start`, and what it would add.
+    /// Hill climbing: varies `start` for about `budget` nodes. Returns the best case found, and the value that it would
+    /// add.
     fn climb(&self, start: Vec<u8>, budget: u64, dice: &mut Dice) -> Option<(Candidate, f64)> {
-        let (game, mut nodes) = (self.recipe.game, 0);
+        let game = self.recipe.game;
+        let mut nodes = 0;
         let cheap_gain = |candidate: &Candidate| self.coverage.gain(candidate, !game.catalogue().costly);
         let mut best: Option<(Candidate, f64)> = None;
-        let (mut record, mut floor) = (start.clone(), f64::MIN);
+        let mut record = start.clone();
+        let mut floor = f64::MIN;
         loop {
             if let Some(candidate) = self.assess(record, |candidate| cheap_gain(candidate) >= floor, &mut nodes) {
                 let gain = self.coverage.gain(&candidate, Worlds::ALL);
@@ -152,13 +161,18 @@ impl Builder<'_> {
         }
     }
 
-    /// A variation of the case before that meets a target which depends on that case and is still open, late in the set.
-    /// A climb seldom finds one, because its first step up takes it away from that case.
-    fn sequel(&self, previous: &[u8], dice: &mut Dice) -> Option<Vec<u8>> {
-        let (game, mut nodes) = (self.recipe.game, 0);
+    /// Looks for a variation of `previous` that meets one of the unmet targets that depend on the previous case. This
+    /// is tried only late in the set. A climb seldom finds such a case, because its first improvement leads away from
+    /// `previous`.
+    fn vary_previous(&self, previous: &[u8], dice: &mut Dice) -> Option<Vec<u8>> {
+        let game = self.recipe.game;
+        let mut nodes = 0;
         let contextual = self.coverage.targets & game.catalogue().contextual;
         let open: Worlds = contextual.iter().filter(|&target| self.coverage.catches(target) == 0).collect();
-        while open.any() && (PATIENT_FROM..2 * PATIENT_FROM).contains(&self.cases.len()) && nodes < LATER_BREEDING {
+        while open.any()
+            && (LONG_BREEDING_FROM..2 * LONG_BREEDING_FROM).contains(&self.cases.len())
+            && nodes < LATER_BREEDING
+        {
             let record = game.vary(previous, self.extents, dice);
             if self.meets(&record, self.recipe.verdict(&record), open, Some(MOST_NODES), &mut nodes)?.any() {
                 return Some(record);
@@ -167,7 +181,7 @@ impl Builder<'_> {
         None
     }
 
-    /// Fills the next place. Returns false if no new case was found.
+    /// Chooses the set's next case. Returns false if no new case was found.
     fn choose(&mut self) -> bool {
         let place = self.cases.len() as u64;
         self.coverage.reweigh(&self.pool, self.recipe.count.min(FILE_CASES).saturating_sub(place));
@@ -175,13 +189,13 @@ impl Builder<'_> {
             .pool
             .best(|candidate| self.coverage.gain(candidate, !self.recipe.game.catalogue().contextual), CLIMBS - 2);
         let budget = if place < FILE_CASES { FIRST_CLIMB } else { LATER_CLIMB };
-        let climbed = self.each(CLIMBS, |this, index, dice| {
-            // What one case leaves behind for the next shows best on a case that is much like it.
-            let previous = this.in_file().last().filter(|_| index == CLIMBS - 1);
+        let climbed = self.in_parallel(CLIMBS, |this, index, dice| {
+            // State that a program carries over from one case shows best on a case that is much like that one.
+            let previous = this.earlier_in_run().last().filter(|_| index == CLIMBS - 1);
             let start = ranked
                 .get(index)
                 .cloned()
-                .or_else(|| this.sequel(previous?, dice))
+                .or_else(|| this.vary_previous(previous?, dice))
                 .or_else(|| previous.cloned())
                 .unwrap_or_else(|| this.recipe.game.candidate(this.extents, dice));
             this.climb(start, budget, dice)
@@ -198,9 +212,10 @@ impl Builder<'_> {
         true
     }
 
-    /// Why the cases so far are no killer set, if they are not.
+    /// An error message if the chosen cases lack a verdict, or do not catch each misreading often enough.
     fn shortfall(&self) -> Option<String> {
-        let (game, count) = (self.recipe.game, self.recipe.count);
+        let game = self.recipe.game;
+        let count = self.recipe.count;
         let lacking: Vec<_> = self.coverage.lacking_misreadings().collect();
         let is_unseen = |&&index: &&usize| {
             self.coverage.catches(index) == 0 && (!self.pool.found().has(index) || count >= FILE_CASES)
@@ -230,23 +245,23 @@ pub(super) fn cases(
     let allowed = recipe.allowed.indices().collect();
     let coverage = Coverage::new(recipe.game, allowed);
     let pool = Pool::new(recipe.game.catalogue(), coverage.targets);
-    let mut builder = Builder { recipe, extents, coverage, pool, cases: Vec::new(), seen: HashSet::new(), streams: 0 };
+    let mut set = KillerSet { recipe, extents, coverage, pool, cases: Vec::new(), seen: HashSet::new(), streams: 0 };
     let stop = engine.context(None);
     progress.expected.store(recipe.count.min(MOST_CASES), Relaxed);
     engine.install(|| {
-        builder.breed(FIRST_BREEDING, &stop);
-        while (builder.cases.len() as u64) < recipe.count.min(MOST_CASES) && !stop.is_over() && builder.choose() {
+        set.breed(FIRST_BREEDING, &stop);
+        while (set.cases.len() as u64) < recipe.count.min(MOST_CASES) && !stop.is_over() && set.choose() {
             progress.cases.fetch_add(1, Relaxed);
-            if builder.cases.len() as u64 != recipe.count
-                && builder.pool.lacks_any()
-                && builder.cases.len() < 2 * PATIENT_FROM
+            if set.cases.len() as u64 != recipe.count
+                && set.pool.lacks_any()
+                && set.cases.len() < 2 * LONG_BREEDING_FROM
             {
-                builder.breed(
-                    if builder.cases.len() < PATIENT_FROM { LATER_BREEDING } else { 10 * LATER_BREEDING },
+                set.breed(
+                    if set.cases.len() < LONG_BREEDING_FROM { LATER_BREEDING } else { 10 * LATER_BREEDING },
                     &stop,
                 );
             }
         }
     });
-    builder.shortfall().map_or(Ok(builder.cases), Err)
+    set.shortfall().map_or(Ok(set.cases), Err)
 }

@@ -12,22 +12,24 @@ pub struct Candidate {
 }
 
 impl Candidate {
-    /// What its size counts against it. A large case has to do something that a small one cannot.
-    pub fn bulk(&self) -> f64 {
+    /// The penalty for the case's size. A large case is chosen only if it does something that a small one cannot.
+    pub fn size_penalty(&self) -> f64 {
         self.record.len() as f64 / 400.0
     }
 }
 
+/// The candidates that hill climbing starts from. A target's *champion* is the best candidate so far that meets it.
 pub struct Pool {
     catalogue: &'static Catalogue,
-    /// The targets that it looks for. Those that depend on the case before are left to the climbs.
+    /// The targets that the pool looks for. Those that depend on the previous case are left to the climbs.
     targets: Worlds,
     champions: Vec<Option<Arc<Candidate>>>,
-    /// How many of the candidates that it was offered have met each target.
+    /// For each target, how many of the offered candidates have met it.
     hits: Vec<u32>,
     offered: u32,
-    /// Each target's rarity when it was last weighed, and its champion's merit by those.
+    /// Each target's rarity, as of the last call of [`Pool::reweigh`].
     rarities: Vec<f64>,
+    /// The merit of each target's champion, by those rarities.
     merits: Vec<f64>,
 }
 
@@ -49,14 +51,16 @@ impl Pool {
         self.targets.iter().filter(|&target| self.champions[target].is_some()).collect()
     }
 
-    /// Whether some target has none.
+    /// Whether some target has no candidate.
     pub fn lacks_any(&self) -> bool {
         self.found() != self.targets
     }
 
+    /// A candidate's score: high if it meets rare targets, and lower if it is large.
     fn merit(&self, candidate: &Candidate) -> f64 {
         let cheap = candidate.meets & self.targets & !self.catalogue.costly;
-        cheap.iter().map(|target| self.rarities[target] * self.rarities[target]).sum::<f64>() / (1.0 + candidate.bulk())
+        cheap.iter().map(|target| self.rarities[target] * self.rarities[target]).sum::<f64>()
+            / (1.0 + candidate.size_penalty())
     }
 
     /// Whether the candidate would become a champion.
@@ -66,7 +70,8 @@ impl Pool {
     }
 
     pub fn add(&mut self, candidate: Candidate) {
-        let (merit, candidate) = (self.merit(&candidate), Arc::new(candidate));
+        let merit = self.merit(&candidate);
+        let candidate = Arc::new(candidate);
         self.offered += 1;
         for target in (candidate.meets & self.targets).iter() {
             self.hits[target] += 1;
@@ -96,7 +101,7 @@ impl Pool {
             .map(|_| dice.below(self.champions.len()))
             .filter_map(|target| Some((self.champions[target].as_deref()?, self.hits[target])));
         let (parent, _) = drawn.min_by_key(|&(_, hits)| hits)?;
-        (dice.below(1 + parent.bulk() as usize) < 2).then_some(parent)
+        (dice.below(1 + parent.size_penalty() as usize) < 2).then_some(parent)
     }
 
     /// The records of up to `count` different champions, the best by `value` first.

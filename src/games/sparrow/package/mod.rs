@@ -1,7 +1,7 @@
 //! What a problem package of Sparrow holds.
 
 use super::Sparrow;
-use crate::game_core::{Contents, Family, Group, Packaged, Slip};
+use crate::game_core::{Contents, Family, Group, Packaged, WrongSolution};
 
 static CONTENTS: Contents = Contents {
     title: "Sparrow",
@@ -11,19 +11,19 @@ static CONTENTS: Contents = Contents {
     solution: include_str!("solution.cpp"),
     too_slow: include_str!("too_slow.cpp"),
     slips: &[
-        Slip {
+        WrongSolution {
             name: "no_kong",
             about: "it never claims a Kong",
             right: "used <= count[claimant][tile]",
             wrong: "used <= 2",
         },
-        Slip {
+        WrongSolution {
             name: "no_last_discard",
             about: "it ends the game when the last tile is drawn",
             right: "    add(seat, tile, 1);\n    int value",
             wrong: "    if (drawn + 1 == wall_size) return 0;\n    add(seat, tile, 1);\n    int value",
         },
-        Slip {
+        WrongSolution {
             name: "win_by_turn_order",
             about: "of several winners, it takes the next in turn",
             right: "for (int seat = 0; seat < 4; seat++) {",

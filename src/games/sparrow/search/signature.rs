@@ -6,12 +6,12 @@
 //! Tiles that share a bit only let more proofs through to the full check.
 
 use super::player::SeatState;
-use crate::cache::Marks;
+use crate::cache::FilterBits;
 use crate::games::sparrow::rules::{BySeat, Hand, Side, bits};
 
 /// The signature that says: the winning seats hold `ours`, and the losing seats hold no more than `theirs`.
 #[inline]
-pub fn signature(players: &BySeat<SeatState>, winner: Side, ours: [&Hand; 2], theirs: [&Hand; 2]) -> Marks {
+pub fn signature(players: &BySeat<SeatState>, winner: Side, ours: [&Hand; 2], theirs: [&Hand; 2]) -> FilterBits {
     #[cfg(target_arch = "x86_64")]
     if is_x86_feature_detected!("bmi2") && is_x86_feature_detected!("popcnt") {
         // SAFETY: the processor has the features that the function is compiled for.
@@ -22,7 +22,7 @@ pub fn signature(players: &BySeat<SeatState>, winner: Side, ours: [&Hand; 2], th
 
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "bmi2,popcnt")]
-fn with_bmi2(players: &BySeat<SeatState>, winner: Side, ours: [&Hand; 2], theirs: [&Hand; 2]) -> Marks {
+fn with_bmi2(players: &BySeat<SeatState>, winner: Side, ours: [&Hand; 2], theirs: [&Hand; 2]) -> FilterBits {
     signature_by(|kinds, among| std::arch::x86_64::_pext_u64(kinds, among), players, winner, ours, theirs)
 }
 
@@ -39,8 +39,8 @@ fn signature_by(
     winner: Side,
     ours: [&Hand; 2],
     theirs: [&Hand; 2],
-) -> Marks {
-    let mut signature: Marks = 0;
+) -> FilterBits {
+    let mut signature: FilterBits = 0;
     for (side, hands, flip) in [(winner, ours, 0), (winner.other(), theirs, !0)] {
         for (seat, hand) in side.seats().into_iter().zip(hands) {
             for count in 1..=2 {

@@ -1,7 +1,7 @@
 //! What a problem package of tic-tac-toe holds.
 
 use super::TicTacToe;
-use crate::game_core::{Contents, Family, Group, Packaged, Slip};
+use crate::game_core::{Contents, Family, Group, Packaged, WrongSolution};
 
 static CONTENTS: Contents = Contents {
     title: "Tic-Tac-Toe with Gravity",
@@ -11,14 +11,19 @@ static CONTENTS: Contents = Contents {
     solution: include_str!("solution.cpp"),
     too_slow: include_str!("too_slow.cpp"),
     slips: &[
-        Slip { name: "no_vertical", about: "it misses the line on one pin", right: ", add(x, y, up);", wrong: ";" },
-        Slip {
+        WrongSolution {
+            name: "no_vertical",
+            about: "it misses the line on one pin",
+            right: ", add(x, y, up);",
+            wrong: ";",
+        },
+        WrongSolution {
             name: "no_space_diagonals",
             about: "it misses the lines between opposite corners",
             right: "\n                for (int e : {up, down})\n                    if (along(x, z, e)) add(up, d, e);",
             wrong: "",
         },
-        Slip {
+        WrongSolution {
             name: "last_line_wins",
             about: "it lets the last line decide",
             right: "\n            if (winner >= 0) continue;",
