@@ -10,6 +10,8 @@ pub struct Contents {
     /// Paragraphs of one line each. `# ` starts a heading, and backticks mark what is typed. Outside those there is no
     /// character that LaTeX treats specially.
     pub statement: &'static str,
+    /// A very small test, with the statement's own cases if it has any.
+    pub sample: &'static str,
     /// The input validator. It accepts exactly what `validate --strict` does. With the argument `tidy` it also refuses
     /// any extra white space.
     pub validator: &'static str,

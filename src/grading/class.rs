@@ -13,11 +13,11 @@ use super::process::execution::Execution;
 use super::process::runner::Runner;
 use super::rules::Rules;
 use super::sheets::Sheets;
-use super::submissions::build::{Builder, Built};
+use super::submissions::compiler::Builder;
+use super::submissions::entry::{Built, Unbuilt};
 use super::submissions::program::Program;
 use super::submissions::saved::Saved;
 use super::submissions::{Kind, Submission};
-use crate::input::printable;
 use crate::pipeline::Progress;
 
 /// The submissions of one grading, and the programs that are built from them.
@@ -34,10 +34,10 @@ impl<'a> Class<'a> {
         Self { submissions, grader, builder, built: submissions.iter().map(|_| OnceLock::new()).collect() }
     }
 
-    /// Builds the submissions that are source code and whose toolchain is installed. `progress` counts the builds.
+    /// Builds the submissions that are source code. `progress` counts the builds.
     pub fn build(&mut self, progress: &Progress) -> io::Result<()> {
         let sources = self.submissions.iter().enumerate().filter_map(|(place, one)| Some((place, one.source()?)));
-        let sources: Vec<_> = sources.filter(|(_, source)| source.language.toolchain().is_ok()).collect();
+        let sources: Vec<_> = sources.collect();
         progress.expected.store(sources.len() as u64, Relaxed);
         self.grader.each(sources.len(), |index, runner| {
             let (place, source) = sources[index];
@@ -46,7 +46,7 @@ impl<'a> Class<'a> {
             Ok(())
         })?;
         for (place, source) in sources {
-            if matches!(self.built[place].get(), Some(Err(execution)) if execution.is_doubtful) {
+            if self.built[place].get().is_some_and(|built| built.is_doubtful) {
                 self.built[place] = self.builder.build(source, &mut Runner::start(self.grader.workshop)?)?.into();
             }
         }
@@ -57,7 +57,7 @@ impl<'a> Class<'a> {
     fn program(&self, place: usize) -> Option<&Program> {
         match &self.submissions[place].kind {
             Kind::Command(program) => Some(program),
-            _ => self.built[place].get()?.as_ref().ok(),
+            _ => self.built[place].get()?.program.as_ref().ok(),
         }
     }
 
@@ -80,9 +80,9 @@ impl<'a> Class<'a> {
         (grades, ended)
     }
 
-    /// The program that was built for each submission, if any.
-    pub fn into_built(self) -> Vec<Option<Program>> {
-        self.built.into_iter().map(|built| built.into_inner()?.ok()).collect()
+    /// The result of building each submission that is source code.
+    pub fn into_built(self) -> Vec<Option<Built>> {
+        self.built.into_iter().map(OnceLock::into_inner).collect()
     }
 
     fn grade_without_running(
@@ -92,33 +92,33 @@ impl<'a> Class<'a> {
         spacing: Spacing,
         grade: &mut Grade,
     ) -> io::Result<()> {
-        match (&self.submissions[place].kind, self.built[place].get()) {
-            (Kind::Saved(outputs), _) => grade_saved(outputs, sheets, spacing, grade)?,
-            (_, Some(Err(execution))) => {
+        let unbuilt = self.built[place].get().and_then(|built| built.program.as_ref().err());
+        let (reason, execution) = match (&self.submissions[place].kind, unbuilt) {
+            (Kind::Saved(outputs), _) => return grade_saved(outputs, sheets, spacing, grade),
+            (Kind::Unfit { reason, .. }, _) | (_, Some(Unbuilt::Unfit(reason))) => {
+                (reason.clone(), Execution::with_message(reason))
+            }
+            (_, Some(Unbuilt::Failed(execution))) => {
                 let reason = execution.telling_line().or(execution.failure.clone().map(|(_, cause)| cause));
-                *grade = Grade::all(Status::CompileError, sheets, &reason.unwrap_or_default())?;
-                grade.evidence = Some(Evidence { input: None, execution: execution.clone() });
+                (reason.unwrap_or_default(), execution.clone())
             }
-            (Kind::Unfit { reason, .. }, _) => {
-                *grade = Grade::all(Status::CompileError, sheets, reason)?;
-                let execution = Execution { errors: format!("{reason}\n").into(), ..Execution::default() };
-                grade.evidence = Some(Evidence { input: None, execution });
+            (_, Some(Unbuilt::MissingTool(tool))) => {
+                *grade = Grade::unjudged(sheets, format!("{tool} is not installed"))?;
+                return Ok(());
             }
-            (Kind::Source(source), _) => {
-                if let Err(tool) = source.language.toolchain() {
-                    *grade = Grade::unjudged(sheets, format!("{} is not installed", printable(tool)))?;
-                }
-            }
-            (Kind::Command(_), _) => {}
-        }
+            (_, None) => return Ok(()),
+        };
+        *grade = Grade::all(Status::CompileError, sheets, &reason)?;
+        grade.evidence = Some(Evidence { input: None, execution });
         Ok(())
     }
 
     /// If every submission in a language failed to build or crashed, tries a trivial program in that language. If that
     /// fails too, the toolchain is at fault, and the submissions become `JE`.
     fn check_toolchains(&self, sheets: &Sheets, grades: &mut [Grade]) -> io::Result<()> {
-        let graded = self.submissions.iter().zip(grades);
-        let mut sources: Vec<_> = graded.filter_map(|(one, grade)| Some((&one.source()?.language, grade))).collect();
+        let graded = self.built.iter().zip(grades);
+        let mut sources: Vec<_> =
+            graded.filter_map(|(built, grade)| Some((&built.get()?.entry.as_ref()?.1, grade))).collect();
         sources.sort_by_key(|(language, _)| Arc::as_ptr(language));
         for group in sources.chunk_by_mut(|first, second| Arc::ptr_eq(first.0, second.0)) {
             if group.iter().all(|(_, grade)| matches!(grade.status(), Status::CompileError | Status::RuntimeError))

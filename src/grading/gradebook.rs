@@ -9,6 +9,7 @@ use super::marking::marks::stray_cause;
 use super::marking::status::Status;
 use super::rules::Rules;
 use super::sheets::Sheets;
+use super::submissions::entry::Built;
 use super::submissions::program::Program;
 use super::submissions::{Kind, Submission};
 use crate::files::TestFiles;
@@ -17,8 +18,8 @@ use crate::results::{count_of, grouped};
 /// One submission, and how it did.
 pub struct Graded<'a> {
     pub submission: &'a Submission,
-    /// The program that was built from its source, if it has source that builds.
-    pub(super) built: Option<Program>,
+    /// The result of building it, if it is source code.
+    pub(super) built: Option<Built>,
     pub grade: Grade,
     /// The names of the mistakes that give its wrong answers.
     pub misreadings: Vec<String>,
@@ -27,7 +28,15 @@ pub struct Graded<'a> {
 impl Graded<'_> {
     /// The program that was run, if any.
     pub fn program(&self) -> Option<&Program> {
-        if let Kind::Command(program) = &self.submission.kind { Some(program) } else { self.built.as_ref() }
+        match &self.submission.kind {
+            Kind::Command(program) => Some(program),
+            _ => self.built.as_ref()?.program.as_ref().ok(),
+        }
+    }
+
+    /// The file that the program starts in, by its path in the submission.
+    pub fn entry(&self) -> Option<&str> {
+        Some(&self.built.as_ref()?.entry.as_ref()?.0)
     }
 }
 

@@ -21,7 +21,7 @@ use super::process::runner::{Workshop, cannot_run};
 use super::rules::Rules;
 use super::sheets::Sheets;
 use super::stress::example::Example;
-use super::submissions::build::Builder;
+use super::submissions::compiler::Builder;
 use super::submissions::find::{Origin, find};
 use super::submissions::program::files_named_in;
 use super::submissions::saved::Saved;
@@ -108,7 +108,7 @@ impl<'a> Grading<'a> {
     /// has what was finished.
     pub fn run(&self, engine: &Arc<Engine>) -> io::Result<Gradebook<'_>> {
         let (sheets, rules, grader) = (self.solve_tests(engine)?, self.rules(), self.grader());
-        let builder = Builder { workshop: &self.workshop, policy: self.policy.as_ref(), memory: rules.memory };
+        let builder = Builder::new(&self.workshop, self.policy.as_ref(), rules, &sheets.games())?;
         let mut class = Class::new(&self.submissions, &grader, builder);
         self.observer.during("build", |progress| class.build(progress)).map_err(cannot_run)?;
         let (grades, ended) = self.observer.during("case", |progress| class.grade(&sheets, &rules, progress));
@@ -164,12 +164,13 @@ impl<'a> Grading<'a> {
         self.request.plan.timeout
     }
 
-    /// A package has its own time limit, which is the same for every language.
+    /// A package has its own time limit, which is the same for every language. Its judges do not define `ONLINE_JUDGE`.
     fn rules(&self) -> Rules {
         let rules = self.request.options.rules();
         self.package.as_ref().map_or(rules, |(settings, _)| Rules {
             time: rules.time.or(settings.time_limit),
             has_time_factors: false,
+            defines_online_judge: false,
             ..rules
         })
     }

@@ -106,6 +106,8 @@ impl GradeOptions {
             program.map_err(|cause| refusal(format!("--run `{}` cannot start: {cause}", printable(line))))?;
         program.launch.confinement =
             policy.filter(|_| self.sandbox == Sandbox::Require).map(|policy| confinement_of(line, languages, policy));
+        let judge = program.launch.confinement.as_ref().map(|_| ("ONLINE_JUDGE".to_owned(), "1".to_owned()));
+        program.launch.environment.extend(judge);
         Ok(program)
     }
 
@@ -114,6 +116,7 @@ impl GradeOptions {
         Rules {
             time: self.time_limit,
             has_time_factors: true,
+            defines_online_judge: true,
             memory: bytes(self.memory_limit_mib.unwrap_or(DEFAULT_MEMORY_MIB)),
             output: self.output_limit_mib.map(bytes),
             batch: self.batch,

@@ -27,6 +27,8 @@ pub struct Rules {
     pub time: Option<Duration>,
     /// Whether a language may multiply the time limit.
     pub has_time_factors: bool,
+    /// Whether programs are built and run with `ONLINE_JUDGE` defined.
+    pub defines_online_judge: bool,
     /// Bytes of memory for a run.
     pub memory: u64,
     /// Bytes of output for a run.

@@ -93,15 +93,39 @@ impl Sheets {
     /// One sheet of these cases.
     pub fn of(game: &'static dyn Game, records: &[Vec<u8>], verdict: impl Fn(&[u8]) -> Verdict) -> io::Result<Self> {
         let mut sheets = Self::with_room(u64::MAX);
-        sheets.begin(game);
-        for record in records {
-            sheets.extend(SolvedBatch {
-                verdicts: vec![verdict(record) as u8],
-                records: record.clone(),
-                ends: vec![record.len()],
-            })?;
+        sheets.add(game, records, verdict).map(|()| sheets)
+    }
+
+    /// A sheet for each game's sample. Its cases are in reverse order, so that a program which reads its own copy of the
+    /// sample, and not its input, does not pass.
+    pub fn samples(games: &[&'static dyn Game]) -> io::Result<Self> {
+        let mut sheets = Self::with_room(u64::MAX);
+        for &game in games {
+            let mut records: Vec<_> = records_in(game.package().sample.as_bytes(), game).collect();
+            records.reverse();
+            let solve = |record: &[u8]| game.solve(record, &mut Context::default());
+            sheets.add(game, &records, |record| solve(record).map_or(Verdict::Unknown, |answer| answer.verdict))?;
         }
         Ok(sheets)
+    }
+
+    fn add(
+        &mut self,
+        game: &'static dyn Game,
+        records: &[Vec<u8>],
+        verdict: impl Fn(&[u8]) -> Verdict,
+    ) -> io::Result<()> {
+        self.begin(game);
+        for record in records {
+            let verdicts = vec![verdict(record) as u8];
+            self.extend(SolvedBatch { verdicts, records: record.clone(), ends: vec![record.len()] })?;
+        }
+        Ok(())
+    }
+
+    /// The games that the sheets have, each once.
+    pub fn games(&self) -> Vec<&'static dyn Game> {
+        GAMES.iter().copied().filter(|game| self.iter().any(|sheet| sheet.game().name() == game.name())).collect()
     }
 
     /// Reads and solves some test files. Their records are kept if they fit in `room` bytes of a temporary file.
@@ -171,15 +195,7 @@ impl Sheets {
         let start = self.texts.len();
         archive::open(path).and_then(|text| self.texts.push_all(text)).map_err(failed_to("read", path))?;
         let (text, sheet) = (start..self.texts.len(), self.get(place));
-        let chunks = stream(self.texts.read(text.clone()), true, Access::default().chunk_bytes)
-            .map(|text| text.map(Chunk::scan));
-        let plan = Plan { games: GAMES, game: Some(sheet.game()), ..Plan::default() };
-        let found =
-            Records::new(Tape::new(chunks, false), plan, 0, None, Arc::default()).filter_map(|event| match event {
-                Event::Cases(one) => Some(one.span.codes()),
-                Event::Rejected(_) => Some(Vec::new()),
-                _ => None,
-            });
+        let found = records_in(self.texts.read(text.clone()), sheet.game());
         if !found.eq(sheet.records(0..sheet.len()).map_while(Result::ok)) {
             return Err(failed_to("grade on", path)(io::Error::other("it changed while it was being read")));
         }
@@ -188,6 +204,17 @@ impl Sheets {
         self.files[place].text = Some(text);
         Ok(is_tidy)
     }
+}
+
+/// The records of a test. A fault gives an empty one.
+fn records_in<'a>(text: impl Read + Send + 'a, game: &'static dyn Game) -> impl Iterator<Item = Vec<u8>> + 'a {
+    let chunks = stream(text, true, Access::default().chunk_bytes).map(|text| text.map(Chunk::scan));
+    let plan = Plan { games: GAMES, game: Some(game), ..Plan::default() };
+    Records::new(Tape::new(chunks, false), plan, 0, None, Arc::default()).filter_map(|event| match event {
+        Event::Cases(one) => Some(one.span.codes()),
+        Event::Rejected(_) => Some(Vec::new()),
+        _ => None,
+    })
 }
 
 /// The bytes of a text without its white space. Each comes with the space before it: `Some(true)` for a line break,

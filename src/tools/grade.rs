@@ -53,6 +53,8 @@ pub struct SubmissionGrade {
     pub passed: u64,
     /// The number of cases in all the tests.
     pub total: u64,
+    /// The file that the program starts in, by its path in the submission, if the submission is source code.
+    pub entry: Option<String>,
     /// What went wrong first, in one line.
     pub reason: Option<String>,
     /// The names of the known mistakes that give the same wrong answers.
@@ -149,6 +151,7 @@ fn summary(book: &grading::Gradebook<'_>, graded: &Graded<'_>) -> SubmissionGrad
         status: score.status(),
         passed: score.passed,
         total: score.total,
+        entry: graded.entry().map(str::to_owned),
         reason: book.detail(graded),
         misreadings: graded.misreadings.clone(),
         tests: tests.collect(),

@@ -16,6 +16,7 @@ mod grade;
 mod histories;
 mod keep_going;
 mod killer;
+mod layouts;
 mod limits;
 mod machine;
 mod nothing_lost;

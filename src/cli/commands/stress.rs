@@ -16,8 +16,8 @@ use crate::cli::{Exit, Failure};
 use crate::files::Footprint;
 use crate::game_core::{Family, Game};
 use crate::grading::{
-    Budget, Builder, Failed, Program, Runner, SourceCode, Status, Stress, Suspects, Workshop, blame, cannot_run,
-    files_named_in,
+    Budget, Builder, Built, Failed, Language, Runner, SourceCode, Status, Stress, Suspects, Unbuilt, Workshop, blame,
+    cannot_run, files_named_in,
 };
 use crate::input::printable;
 use crate::pipeline::{Engine, Progress};
@@ -76,14 +76,29 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     footprint.reserve_stdout()?;
     let output = output.open()?;
     let policy = options.policy(source.is_some(), &workshop, [args.output.clone()], observer)?;
-    let builder = Builder { workshop: &workshop, policy: policy.as_ref(), memory: options.rules().memory };
+    let builder = Builder::new(&workshop, policy.as_ref(), options.rules(), &[args.game])?;
     let mut runner = Runner::start(&workshop).map_err(cannot_run)?;
-    let program = match &source {
-        Some(source) => match observer.during("build", |_| build(source, &builder, &mut runner))? {
-            Ok(program) => program,
-            Err(report) => return Output::stdout()?.fill_at_once(|| Ok((report.into(), Exit::FAILED))),
-        },
-        None => options.command(args.run.as_deref().unwrap_or_default(), &languages, policy.as_ref())?,
+    let (program, language) = match &source {
+        Some(source) => {
+            let Built { entry, program, .. } =
+                observer.during("build", |_| builder.build(source, &mut runner)).map_err(cannot_run)?;
+            let language = entry.map(|(_, language)| language);
+            match program {
+                Ok(program) => (program, language),
+                Err(Unbuilt::Failed(execution)) => {
+                    check_toolchain(language, &builder, &mut runner)?;
+                    let lines =
+                        execution.errors.lines().map(printable).chain(execution.failure.map(|(_, cause)| cause));
+                    let report = lines.fold(format!("CE: {} does not build.\n", show(&source.path)), |text, line| {
+                        text + &line + "\n"
+                    });
+                    return Output::stdout()?.fill_at_once(|| Ok((report.into(), Exit::FAILED)));
+                }
+                Err(Unbuilt::Unfit(reason)) => return Err(format!("{}: {reason}", show(&source.path)).into()),
+                Err(Unbuilt::MissingTool(tool)) => return Err(format!("{tool} is not installed").into()),
+            }
+        }
+        None => (options.command(args.run.as_deref().unwrap_or_default(), &languages, policy.as_ref())?, None),
     };
     let (engine, progress) = (args.solving.engine()?, Arc::new(Progress::default()));
     let mut stress = Stress {
@@ -103,8 +118,8 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
         Output::stdout()?.write(format!("No failure in {}.\n", count_of(cases, "case")))?;
         return Ok(Exit::DONE);
     };
-    if let Some(source) = source.as_ref().filter(|_| failed.mark.status == Status::RuntimeError) {
-        check_toolchain(source, &builder, stress.runner)?;
+    if failed.mark.status == Status::RuntimeError {
+        check_toolchain(language, &builder, stress.runner)?;
     }
     let suspects = blame(&failed.sheets, &failed.grade, 0, &engine, &mut Budget::new(1, args.solving.timeout()))?;
     let smallest = stress.shrink(failed, SHRINK_TIME).map_err(cannot_run)?;
@@ -112,23 +127,14 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     Output::stdout()?.fill_at_once(|| Ok((describe(args, &engine, &smallest, cases, &suspects)?.into(), Exit::FAILED)))
 }
 
-/// Builds the program. The inner error is the report to print if it does not build.
-fn build(
-    source: &SourceCode,
+/// Fails if not even a trivial program works in the language.
+fn check_toolchain(
+    language: Option<Arc<Language>>,
     builder: &Builder<'_>,
     runner: &mut Runner<'_>,
-) -> Result<Result<Program, String>, Failure> {
-    let execution = match builder.build(source, runner).map_err(cannot_run)? {
-        Ok(program) => return Ok(Ok(program)),
-        Err(execution) => execution,
-    };
-    check_toolchain(source, builder, runner)?;
-    let lines = execution.errors.lines().map(printable).chain(execution.failure.map(|(_, cause)| cause));
-    Ok(Err(lines.fold(format!("CE: {} does not build.\n", show(&source.path)), |text, line| text + &line + "\n")))
-}
-
-fn check_toolchain(source: &SourceCode, builder: &Builder<'_>, runner: &mut Runner<'_>) -> Result<(), Failure> {
-    builder.toolchain_fault(&source.language, runner).map_err(cannot_run)?.map_or(Ok(()), |fault| Err(fault.into()))
+) -> Result<(), Failure> {
+    let fault = language.map(|language| builder.toolchain_fault(&language, runner)).transpose().map_err(cannot_run)?;
+    fault.flatten().map_or(Ok(()), |fault| Err(fault.into()))
 }
 
 fn describe(args: &Args, engine: &Engine, failed: &Failed, cases: u64, suspects: &Suspects) -> Result<String, Failure> {

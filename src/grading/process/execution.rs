@@ -72,6 +72,11 @@ impl Execution {
         Self { failure, ..this }
     }
 
+    /// A failed build or run that never started, with `message` in the place of its standard error.
+    pub fn with_message(message: &str) -> Self {
+        Self { errors: format!("{message}\n").into(), ..Self::default() }
+    }
+
     /// A failure for lack of memory, if the runtime has reported one.
     pub fn lack_of_memory(&self) -> Option<(Status, String)> {
         (self.mentions(&OUT_OF_MEMORY) && !self.mentions(&REFUSED))

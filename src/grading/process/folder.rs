@@ -29,6 +29,20 @@ pub(super) fn bytes_in(folder: &Path) -> Option<u64> {
     Some(bytes)
 }
 
+/// Puts a submission's file or folder in a run's `folder`. A confined run cannot write through a link, so it gets one.
+/// Any other run gets a copy, so that nothing passes from it to the next.
+pub(super) fn provide(data: &Path, folder: &Path, is_confined: bool) -> io::Result<()> {
+    let target = folder.join(data.file_name().unwrap_or_default());
+    if is_confined {
+        std::os::unix::fs::symlink(data, target)
+    } else if data.is_dir() {
+        fs::create_dir(&target)?;
+        fs::read_dir(data)?.try_for_each(|entry| provide(&entry?.path(), &target, false))
+    } else {
+        fs::copy(data, target).map(drop)
+    }
+}
+
 /// Leaves `folder` in place and empty, whatever a program has done to it.
 pub(super) fn empty(folder: &Path) -> io::Result<()> {
     let metadata =

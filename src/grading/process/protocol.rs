@@ -29,6 +29,8 @@ pub struct Launch {
     pub environment: Vec<(String, String)>,
     pub place: Place,
     pub confinement: Option<Confinement>,
+    /// Files and folders that each run finds in its scratch folder, under their own names.
+    pub data: Vec<OsString>,
 }
 
 /// How a launch is confined. A launcher applies the system-call filter of its first launch to itself, so each launcher

@@ -1,5 +1,6 @@
 //! The grader's end of a [launcher](super::launcher).
 
+use std::ffi::OsString;
 use std::io::{self, BufReader, BufWriter, Read, Write};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
@@ -74,6 +75,9 @@ impl<'a> Runner<'a> {
             Some(launcher) => launcher,
             none => none.insert(LauncherProcess::start(self.workshop, self.scratch.path())?),
         };
+        let provide =
+            |path: &OsString| folder::provide(path.as_ref(), self.scratch.path(), launch.confinement.is_some());
+        launch.data.iter().try_for_each(provide).map_err(failed_to("write in", self.scratch.path()))?;
         let (receipt, output, errors) = launcher.run(launch, input, limits)?;
         folder::empty(self.scratch.path()).map_err(failed_to("empty", self.scratch.path()))?;
         if let Ending::Killed(_) | Ending::Exited(1..) = receipt.ending {

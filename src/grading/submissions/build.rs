@@ -1,137 +1,106 @@
-//! From source to a program.
+//! Building a program from its entry point, with one command that is given the source files.
+//!
+//! A folder often holds more than the program: unit tests, old copies, an editor's scraps. So if the build fails, the files
+//! that the compiler complains of are left out, and the build is tried again.
 
-use std::ffi::OsString;
 use std::io;
-use std::time::Duration;
+use std::path::Path;
+use std::sync::Arc;
 
-use bstr::ByteSlice;
-
-use super::language::{Language, PLACEHOLDERS};
-use super::layout::{BuildFolder, Refusal};
-use super::program::Program;
-use super::source::SourceCode;
-use super::toolchain::Toolchain;
-use crate::grading::process::confinement::policy::Policy;
+use super::build_folder::BuildFolder;
+use super::cargo::CargoProject;
+use super::compiler::Compiler;
+use super::units::Sources;
 use crate::grading::process::execution::Execution;
-use crate::grading::process::limits::Limits;
-use crate::grading::process::protocol::{Launch, Place};
-use crate::grading::process::runner::{Runner, Workshop};
-use crate::storage::Spill;
 
-const BUILD_LIMITS: Limits =
-    Limits { cpu: Duration::from_secs(60), memory: 4 << 30, output: 16 << 20, files: 256 << 20 };
+/// How often a build is tried again with fewer files.
+const MAX_RETRIES: usize = 3;
 
-/// How much of a compiler's standard output is kept.
-const SAID_BYTES: usize = 64 << 10;
+/// The folder in which the program has been built, or the compiler's run that failed.
+pub(super) type Compiled = Result<BuildFolder, Execution>;
 
-/// A program, or the compiler's run that failed to make it.
-pub type Built = Result<Program, Execution>;
+pub(super) fn build(sources: &Sources<'_>, entry: usize, compiler: &mut Compiler<'_, '_>) -> io::Result<Compiled> {
+    let (units, language) = (&sources.units, sources.units[entry].language);
+    let all: Vec<_> =
+        (0..units.len()).filter(|&index| index != entry && Arc::ptr_eq(units[index].language, language)).collect();
+    let is_likely = |&index: &usize| {
+        let unit = &units[index];
+        let is_rival = unit.may_be_entry && language.has_one_entry();
+        !unit.is_imported && !is_rival && (!unit.is_test || units[entry].is_test)
+    };
+    let likely: Vec<_> = all.iter().copied().filter(is_likely).collect();
+    let takes_files = language.uses("{sources}") || language.uses("{unused}");
+    let mut reported = None;
+    for mut others in [Some(likely.clone()), (takes_files && all != likely).then(|| all.clone())].into_iter().flatten()
+    {
+        let mut to_report: Option<Execution> = None;
+        for _ in 0..=MAX_RETRIES {
+            let mut folder = BuildFolder::new(sources, entry, compiler.builder.workshop)?;
+            let paths = |indices: &mut dyn Iterator<Item = &usize>| -> Vec<_> {
+                indices.filter_map(|&index| folder.paths[index].clone()).collect()
+            };
+            let (used, unused) = (
+                paths(&mut [entry].iter().chain(&others)),
+                paths(&mut all.iter().filter(|index| !others.contains(index))),
+            );
+            folder.values.set("{sources}", used);
+            folder.values.set("{unused}", unused);
+            let Err(failure) = compile(sources, entry, &mut folder, compiler)? else { return Ok(Ok(folder)) };
 
-/// What every build has in common.
-pub struct Builder<'a> {
-    /// Where to build.
-    pub workshop: &'a Workshop,
-    /// What compilers and programs may read, if they are confined.
-    pub policy: Option<&'a Policy>,
-    /// Bytes of memory for a run.
-    pub memory: u64,
-}
-
-impl Builder<'_> {
-    /// Builds a submission in a folder of its own. An error is never the submission's fault.
-    pub fn build(&self, source: &SourceCode, runner: &mut Runner<'_>) -> io::Result<Built> {
-        self.build_with(&source.language, runner, |layout| layout.copy(source))
-    }
-
-    /// Why the language's trivial program cannot be built and run as submissions are, if it cannot.
-    pub fn toolchain_fault(&self, language: &Language, runner: &mut Runner<'_>) -> io::Result<Option<String>> {
-        let Some(trivial) = &language.trivial else { return Ok(None) };
-        let built = self.build_with(language, runner, |layout| layout.put_alone("Main".as_ref(), trivial.as_bytes()));
-        let execution = match built? {
-            Ok(program) => runner.run(&program.launch, &Spill::default(), BUILD_LIMITS)?,
-            Err(execution) => execution,
-        };
-        let Some((_, cause)) = &execution.failure else { return Ok(None) };
-        let tools = language.tools().next().unwrap_or_default();
-        let advice = if self.policy.is_some() { "; if it works outside the sandbox, use --sandbox off" } else { "" };
-        Ok(Some(format!(
-            "{tools} fails even on a trivial program: {}{advice}",
-            execution.telling_line().as_ref().unwrap_or(cause)
-        )))
-    }
-
-    fn build_with(
-        &self,
-        language: &Language,
-        runner: &mut Runner<'_>,
-        fill: impl FnOnce(&mut BuildFolder<'_>) -> Result<(), Refusal>,
-    ) -> io::Result<Built> {
-        let toolchain = language.toolchain().map_err(|tool| io::Error::other(format!("{tool} is not installed")))?;
-        let folder = self.workshop.new_folder()?;
-        let mut layout = BuildFolder::new(folder.path(), language);
-        match fill(&mut layout) {
-            Ok(()) => {}
-            Err(Refusal::Ours(error)) => return Err(error),
-            Err(Refusal::Theirs(cause)) => {
-                return Ok(Err(Execution { errors: cause.to_string().into(), ..Execution::default() }));
+            let is_blamed = |index: usize| folder.paths[index].as_ref().is_some_and(|path| blames(&failure, path));
+            let count = others.len();
+            others.retain(|&index| !is_blamed(index));
+            // If the entry point fails only once some files are left out, it needs them, and their errors are the cause.
+            if to_report.is_none() || !is_blamed(entry) {
+                to_report = Some(failure.clone());
+            }
+            if others.len() == count || !takes_files {
+                break;
             }
         }
-        let mib = (self.memory >> 20).max(16);
-        let values = [
-            layout.sources.clone(),
-            Vec::from_iter(layout.subfolders),
-            layout.sources[..1].to_vec(),
-            vec![layout.class],
-            vec![mib.to_string()],
-            // A JVM takes no larger stack.
-            vec![mib.min(1024).to_string()],
-            vec![folder.path().to_string_lossy().into_owned()],
-        ];
-        let readable = toolchain.homes.iter().cloned().chain([folder.path().to_owned()]);
-        let confinement = self.policy.map(|policy| policy.confinement(readable, &toolchain.search_path));
-        let own = language.environment.iter().map(|(name, value)| (name.clone(), filled(value, &values).join(":")));
-        let environment: Vec<_> = toolchain.environment().into_iter().chain(own).collect();
-        let launch = |words: &[String], place| Launch {
-            words: command(words, &values, toolchain),
-            environment: environment.clone(),
-            place,
-            confinement: confinement.clone(),
-        };
-        if !language.build.is_empty() {
-            let mut execution = runner.run(
-                &launch(&language.build, Place::Build(folder.path().into())),
-                &Spill::default(),
-                BUILD_LIMITS,
-            )?;
-            if execution.failure.is_some() {
-                // Some compilers complain on standard output. The folder's name means nothing to an author.
-                let said =
-                    [&execution.errors[..], &execution.output[..execution.output.len().min(SAID_BYTES)]].concat();
-                execution.errors = said.replace(folder.path().join("").as_os_str().as_encoded_bytes(), "");
-                execution.output.clear();
-                return Ok(Err(execution));
-            }
+        reported = reported.or(to_report);
+    }
+    Ok(Err(reported.unwrap_or_default()))
+}
+
+/// Whether a line of the compiler's messages starts with this file's path, or with the end of that path.
+fn blames(failure: &Execution, path: &str) -> bool {
+    let extension = path.rsplit('.').next().unwrap_or_default();
+    let is_about = |line: &str| {
+        let end = [':', '('].into_iter().filter_map(|mark| line.find(&format!(".{extension}{mark}"))).min();
+        end.is_some_and(|end| Path::new(path).ends_with(line[..=end + extension.len()].trim_start_matches("./")))
+    };
+    String::from_utf8_lossy(&failure.errors).lines().filter(|line| !line.contains("warning")).any(is_about)
+}
+
+/// Runs the language's `build`. In a Cargo project, the project's library is built first.
+fn compile(
+    sources: &Sources<'_>,
+    entry: usize,
+    folder: &mut BuildFolder,
+    compiler: &mut Compiler<'_, '_>,
+) -> io::Result<Result<(), Execution>> {
+    let (language, root) = (sources.units[entry].language, [folder.folder.path()]);
+    if folder.paths[entry].is_none() {
+        return Ok(Err(Execution::with_message("error: the name of its public class is too long for a file")));
+    } else if language.build.is_empty() {
+        return Ok(Ok(()));
+    }
+    let (mut standards, mut library_failure) = (language.standards.clone(), None);
+    if let Some(project) =
+        CargoProject::around(sources.units[entry].name, sources).filter(|_| !language.library.is_empty())
+    {
+        standards.retain(|standard| *standard != project.edition);
+        standards.insert(0, project.edition);
+        let (name, start) = project.library;
+        if let Some(library) = sources.units.iter().position(|unit| unit.name == start) {
+            let mut values = folder.values.clone();
+            values.set("{main}", &folder.paths[library]);
+            values.set("{crate}", [&name]);
+            library_failure = compiler.run_in_any(&standards, language, &language.library, &values, &root)?.err();
+            folder.values.set("{crate}", library_failure.is_none().then_some(name));
         }
-        Ok(Ok(Program::new(launch(&language.run, Place::Scratch), Some(language), Some(folder))))
     }
-}
-
-/// What each of [`PLACEHOLDERS`] stands for.
-type Values = [Vec<String>; PLACEHOLDERS.len()];
-
-/// A word for each value of the placeholders in `word`. What a value itself holds is left alone.
-fn filled(word: &str, values: &Values) -> Vec<String> {
-    let places = PLACEHOLDERS.iter().zip(values).filter_map(|(name, values)| Some((word.find(name)?, name, values)));
-    let Some((start, name, own)) = places.min() else { return vec![word.to_owned()] };
-    let (head, tails) = (&word[..start], filled(&word[start + name.len()..], values));
-    own.iter().flat_map(|value| tails.iter().map(move |tail| format!("{head}{value}{tail}"))).collect()
-}
-
-/// A command with its placeholders filled, and its first word as the file that was found for it.
-fn command(words: &[String], values: &Values, toolchain: &Toolchain) -> Vec<OsString> {
-    let mut filled: Vec<OsString> = words.iter().flat_map(|word| filled(word, values)).map(Into::into).collect();
-    if let Some(file) = toolchain.commands.get(&words[0]) {
-        filled[0] = file.into();
-    }
-    filled
+    let built = compiler.run_in_any(&standards, language, &language.build, &folder.values, &root)?;
+    Ok(built.map_err(|failure| library_failure.unwrap_or(failure)))
 }

@@ -5,6 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::languages::Languages;
+use super::source::is_system_file;
 use super::{Kind, Submission, saved};
 use crate::files::{Observer, TestFile, files_under, visible_entries};
 use crate::game_core::Cancel;
@@ -70,7 +71,7 @@ fn source_files(
 ) -> io::Result<Vec<Submission>> {
     fs::metadata(folder).map_err(failed_to("read", folder))?;
     let mut found = Vec::new();
-    for path in files_under(folder, |_| true)? {
+    for path in files_under(folder, |path| !path.ancestors().any(is_system_file))? {
         let name = show(path.strip_prefix(folder).ok().filter(|_| has_short_names && folder.is_dir()).unwrap_or(&path));
         let Some(language) = languages.of(&path) else {
             observer.warn(format!("{} is left out: its extension is no known language's", show(&path)));
@@ -99,6 +100,6 @@ fn class(folder: &Path, has_short_names: bool, languages: &Languages) -> io::Res
             languages,
         )
     };
-    let found: Vec<_> = visible_entries(folder)?.iter().map(at).collect();
+    let found: Vec<_> = visible_entries(folder)?.iter().filter(|path| !is_system_file(path)).map(at).collect();
     if found.is_empty() { Err(refusal(format!("--class {} is empty", show(folder)))) } else { Ok(found) }
 }

@@ -53,6 +53,12 @@ pub fn names(source: &str, stem: &str) -> Names {
                 current = Some(name);
                 public = public.or(std::mem::take(&mut is_public).then_some(name));
             }
+            // A compact source file has its methods outside any class. Its class is named after the file.
+            (0, "void", "main") => {
+                let is_name = stem.starts_with(char::is_alphabetic) && stem.chars().all(char::is_alphanumeric);
+                let class = if is_name { stem } else { "Main" };
+                return Names { public: Some(class.to_owned()), main: class.to_owned() };
+            }
             (1, "void", "main") => with_main.extend(current),
             _ => {}
         }

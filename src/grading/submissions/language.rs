@@ -6,11 +6,8 @@ use std::sync::OnceLock;
 use regex_lite::{Regex, RegexBuilder};
 use serde::Deserialize;
 
+use super::placeholders::PLACEHOLDERS;
 use super::toolchain::Toolchain;
-
-/// What a word of a command may hold. The word is repeated for each of the `sources` or `subfolders`.
-pub const PLACEHOLDERS: [&str; 7] =
-    ["{sources}", "{subfolders}", "{main}", "{class}", "{memory}", "{stack}", "{folder}"];
 
 /// One table of `languages.toml`. `docs/languages.md` describes the keys.
 #[derive(Default, Deserialize)]
@@ -18,7 +15,11 @@ pub const PLACEHOLDERS: [&str; 7] =
 pub struct Language {
     pub extensions: Vec<String>,
     pub build: Vec<String>,
+    pub compile: Vec<String>,
+    pub library: Vec<String>,
+    pub standards: Vec<String>,
     pub run: Vec<String>,
+    pub run_module: Vec<String>,
     pub environment: BTreeMap<String, String>,
     pub time_factor: Option<f64>,
     /// In MiB.
@@ -47,12 +48,11 @@ impl TryFrom<String> for Pattern {
 }
 
 impl Language {
-    /// An error says why it could never work.
+    /// An error says why the language could never work.
     pub(super) fn check(&self) -> Result<(), String> {
         let braced = Regex::new(r"\$?\{\w+\}").expect("the pattern is valid");
-        let words = self.build.iter().chain(&self.run).chain(self.environment.values());
         // `${name}` is a shell's variable.
-        let mut names = words.flat_map(|word| braced.find_iter(word)).map(|found| found.as_str());
+        let mut names = self.words().flat_map(|word| braced.find_iter(word)).map(|found| found.as_str());
         if let Some(name) = names.find(|name| !name.starts_with('$') && !PLACEHOLDERS.contains(name)) {
             return Err(format!("{name} is no placeholder; those are {}", PLACEHOLDERS.join(" ")));
         }
@@ -71,20 +71,38 @@ impl Language {
         Ok(())
     }
 
-    /// The commands that it needs installed.
-    pub fn tools(&self) -> impl Iterator<Item = &str> {
-        let firsts = [&self.build, &self.run].into_iter().filter_map(|command| command.first());
-        firsts.filter(|word| !word.contains('{') && *word != "sh").chain(&self.needs).map(String::as_str)
+    fn commands(&self) -> [&Vec<String>; 5] {
+        [&self.build, &self.compile, &self.library, &self.run, &self.run_module]
     }
 
-    /// Where those are. An error names one that is not installed.
+    /// All the text that may hold placeholders.
+    fn words(&self) -> impl Iterator<Item = &String> {
+        self.commands().into_iter().flatten().chain(self.environment.values())
+    }
+
+    pub(super) fn uses(&self, placeholder: &str) -> bool {
+        self.words().any(|word| word.contains(placeholder))
+    }
+
+    /// The commands that the language needs installed.
+    pub fn tools(&self) -> impl Iterator<Item = &str> {
+        let firsts = self.commands().into_iter().filter_map(|command| command.first());
+        let for_objects = ["nm", "ar"].into_iter().filter(|_| !self.compile.is_empty());
+        firsts
+            .filter(|word| !word.contains('{') && *word != "sh")
+            .chain(&self.needs)
+            .map(String::as_str)
+            .chain(for_objects)
+    }
+
+    /// Where those commands are. An error names one that is not installed.
     pub fn toolchain(&self) -> Result<&Toolchain, &str> {
         self.toolchain.get_or_init(|| Toolchain::find(self.tools(), &self.locate)).as_ref().map_err(String::as_str)
     }
 
-    /// Whether a program could start in a file of this text.
+    /// Whether a program could start in a file of this text. Without an `entry` pattern, any file that is not empty could.
     pub(super) fn is_entry(&self, text: &str) -> bool {
-        self.entry.as_ref().is_none_or(|pattern| pattern.0.is_match(text))
+        self.entry.as_ref().map_or(!text.trim().is_empty(), |pattern| pattern.0.is_match(text))
     }
 
     /// Whether two files that are entry points would clash. Java's classes may each have a `main`.

@@ -11,6 +11,10 @@ use crate::input::printable;
 
 const BUILT_IN: &str = include_str!("languages.toml");
 
+/// Each of these built-in keys works only together with the keys after it. If the user changes one of those, it is dropped.
+const DEPENDENT_KEYS: [(&str, &[&str]); 3] =
+    [("compile", &["build", "entry", "imports"]), ("library", &["build"]), ("run_module", &["run"])];
+
 /// All the languages. Of two with the same extension, the earlier one has it.
 pub struct Languages(Vec<Arc<Language>>);
 
@@ -34,6 +38,11 @@ impl Languages {
         for (name, changes) in toml::from_str::<BTreeMap<String, Table>>(text).map_err(at_line)? {
             let (claims_extensions, mut keys) =
                 (changes.contains_key("extensions"), own.remove(&name).unwrap_or_default());
+            for (key, _) in
+                DEPENDENT_KEYS.iter().filter(|(_, others)| others.iter().any(|&key| changes.contains_key(key)))
+            {
+                keys.remove(*key);
+            }
             keys.extend(changes);
             tables.push((claims_extensions, name, keys));
         }

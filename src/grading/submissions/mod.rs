@@ -1,15 +1,24 @@
 //! From a command or source files to a program that can run.
+//!
+//! [`find`] lists the submissions, and [`source`] lists each one's files. [`entry`] then chooses the file that the program
+//! starts in. It builds each candidate by [`build`] or [`objects`], which start their compilers through [`compiler`].
 
-pub mod build;
+mod build;
+mod build_folder;
+mod cargo;
+pub mod compiler;
+pub mod entry;
 pub mod find;
 mod java;
-mod language;
+pub mod language;
 pub mod languages;
-mod layout;
+mod objects;
+mod placeholders;
 pub mod program;
 pub mod saved;
 pub mod source;
 mod toolchain;
+mod units;
 
 use std::path::{Path, PathBuf};
 

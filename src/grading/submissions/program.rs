@@ -55,7 +55,7 @@ impl Program {
         };
         let words = words.into_iter().map(Into::into).collect();
         Ok(Self::new(
-            Launch { words, environment, place: Place::Caller, confinement: None },
+            Launch { words, environment, place: Place::Caller, confinement: None, data: Vec::new() },
             java.map(AsRef::as_ref),
             None,
         ))

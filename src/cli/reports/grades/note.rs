@@ -24,6 +24,10 @@ pub fn note(
         grouped(score.passed),
         count_of(score.total, "case")
     );
+    if let Some(entry) = graded.entry() {
+        let verb = if graded.program().is_some() { "ran" } else { "was taken for the program" };
+        text += &format!("The file that {verb} is {entry}.\n");
+    }
     if score.status() == Status::CompileError {
         return Ok(text
             + &format!("\n{}\n\nfailure.err has the whole message.\n", score.reason.as_deref().unwrap_or_default()));

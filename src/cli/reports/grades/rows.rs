@@ -14,7 +14,7 @@ const BLOCK_ROWS: usize = 1 << 14;
 const BY_CASE: [&str; 6] = ["submission", "file", "case", "status", "expected", "got"];
 const BY_FILE: [&str; 10] =
     ["submission", "file", "status", "passed", "total", "first_failure", "max_seconds", "peak_mib", "score", "reason"];
-const BY_SUBMISSION: [&str; 10] = [
+const BY_SUBMISSION: [&str; 11] = [
     "submission",
     "status",
     "passed",
@@ -25,6 +25,7 @@ const BY_SUBMISSION: [&str; 10] = [
     "misreading",
     "score",
     "reason",
+    "entry",
 ];
 
 /// What a row of the report is.
@@ -76,7 +77,7 @@ pub fn write(book: &Gradebook<'_>, format: Format, by: By, closing: &str, output
             )
         }
         By::Submission => {
-            let (rows, spare) = (book.finished().map(Ok), ["first_failure", "misreading"]);
+            let (rows, spare) = (book.finished().map(Ok), ["first_failure", "misreading", "entry"]);
             write_rows(BY_SUBMISSION, &spare, rows, |graded| book.submission_row(graded), format, output)
         }
     }?;
@@ -129,7 +130,8 @@ impl Gradebook<'_> {
         ]
     }
 
-    fn submission_row<'a>(&'a self, Graded { submission, grade, misreadings, .. }: &'a Graded<'_>) -> [Cell<'a>; 10] {
+    fn submission_row<'a>(&'a self, graded: &'a Graded<'_>) -> [Cell<'a>; 11] {
+        let Graded { submission, grade, misreadings, .. } = graded;
         let [status, passed, total, seconds, mib, share] = cells_of(grade.score());
         let first = grade.first_failure().map(|(sheet, case, _)| match self.tests.are_several {
             true => format!("{}:{}", self.tests.files[sheet].name, case + 1),
@@ -148,6 +150,7 @@ impl Gradebook<'_> {
             misreadings.join(" ").into(),
             share,
             reason.into(),
+            graded.entry().into(),
         ]
     }
 }

@@ -6,6 +6,7 @@ use crate::game_core::{Contents, Family, Group, Packaged, WrongSolution};
 static CONTENTS: Contents = Contents {
     title: "Sparrow",
     statement: include_str!("statement.txt"),
+    sample: include_str!("../../../../data/sparrow/sample.in"),
     validator: include_str!("validate.cpp"),
     answer_validator: include_str!("validate_answers.cpp"),
     solution: include_str!("solution.cpp"),

@@ -6,6 +6,7 @@ use crate::game_core::{Contents, Family, Group, Packaged, WrongSolution};
 static CONTENTS: Contents = Contents {
     title: "Tic-Tac-Toe with Gravity",
     statement: include_str!("statement.txt"),
+    sample: include_str!("../../../../data/tictactoe/sample.in"),
     validator: include_str!("validate.cpp"),
     answer_validator: include_str!("validate_answers.cpp"),
     solution: include_str!("solution.cpp"),

@@ -80,6 +80,7 @@ impl Cage {
                 .add_rules(path_beneath_rules(&confinement.readable, AccessFs::from_read(LANDLOCK)))?
                 .add_rules(path_beneath_rules(&confinement.listable, AccessFs::ReadDir))?
                 .add_rules(path_beneath_rules(["/dev/null"], AccessFs::from_file(LANDLOCK)))?
+                .add_rules(path_beneath_rules(&confinement.writable, own))?
                 .add_rules(path_beneath_rules([folder], own))
         };
         static PASSWORD: OnceLock<io::Result<u64>> = OnceLock::new();

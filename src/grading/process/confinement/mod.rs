@@ -25,19 +25,20 @@ pub struct Confinement {
     readable: Vec<OsString>,
     /// Folders that it may list, because they hold both what it may read and what it may not.
     listable: Vec<OsString>,
+    /// Folders that it may write in, beside its own.
+    pub writable: Vec<OsString>,
     /// Its `PATH`.
     search_path: OsString,
 }
 
 impl Confinement {
     /// The whole environment of a program that may write in `folder`. The last two variables make runs repeatable.
-    pub(super) fn environment<'a>(&'a self, folder: &'a Path) -> [(&'static str, &'a OsStr); 7] {
+    pub(super) fn environment<'a>(&'a self, folder: &'a Path) -> [(&'static str, &'a OsStr); 6] {
         [
             ("PATH", &self.search_path),
             ("HOME", folder.as_ref()),
             ("TMPDIR", folder.as_ref()),
             ("LANG", "C.UTF-8".as_ref()),
-            ("ONLINE_JUDGE", "1".as_ref()),
             ("PYTHONHASHSEED", "0".as_ref()),
             ("OMP_NUM_THREADS", "1".as_ref()),
         ]

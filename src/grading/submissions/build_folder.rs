@@ -1,0 +1,123 @@
+//! Copying a submission into the folder that it is built in, under names that its compiler takes.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::{Path, PathBuf};
+
+use tempfile::TempDir;
+
+use super::java;
+use super::placeholders::Values;
+use super::units::Sources;
+use crate::grading::process::runner::Workshop;
+use crate::input::failed_to;
+
+/// A copy of a submission.
+pub(super) struct BuildFolder {
+    pub folder: TempDir,
+    /// The path in the folder of each unit. A unit has none if an earlier one has taken its name.
+    pub paths: Vec<Option<String>>,
+    /// The folder's own placeholders, and those of the entry point.
+    pub values: Values,
+}
+
+impl BuildFolder {
+    /// Copies the files for a program that starts in the unit `entry`.
+    pub fn new(sources: &Sources<'_>, entry: usize, workshop: &Workshop) -> io::Result<Self> {
+        let mut this =
+            Self { folder: workshop.new_folder()?, paths: vec![None; sources.units.len()], values: Values::default() };
+        let mut subfolders = BTreeSet::from([".".to_owned()]);
+        let mut put = |path: &Path, bytes: &[u8]| -> io::Result<Option<String>> {
+            let path = PathBuf::from(&*path.to_string_lossy());
+            let target = this.folder.path().join(&path);
+            let file = fs::create_dir_all(target.parent().unwrap_or(&target))
+                .and_then(|()| File::options().write(true).create_new(true).mode(0o444).open(&target));
+            match file.and_then(|mut file| file.write_all(bytes)) {
+                // Two Java files may have the same public class, or the class may have too long a name for a file.
+                Err(error) if matches!(error.kind(), io::ErrorKind::AlreadyExists | io::ErrorKind::InvalidFilename) => {
+                    return Ok(None);
+                }
+                written => written.map_err(failed_to("write in", this.folder.path()))?,
+            }
+            subfolders.extend(path.ancestors().skip(1).filter(|folder| *folder != Path::new("")).map(as_word));
+            Ok(Some(as_word(&path)))
+        };
+        for index in [entry].into_iter().chain((0..sources.units.len()).filter(|&index| index != entry)) {
+            let unit = &sources.units[index];
+            let extensions = &unit.language.extensions;
+            // A lone file is called `main`, so that it cannot hide a module of the same name.
+            let mut path = if sources.is_lone {
+                Path::new("main").with_extension(unit.name.extension().unwrap_or_default())
+            } else {
+                unit.name.to_owned()
+            };
+            let keeps_name = unit.is_imported && index != entry;
+            if !keeps_name && !extensions.iter().any(|known| path.extension() == Some(known.as_ref())) {
+                path.set_extension(&extensions[0]);
+            }
+            let mut bytes = &unit.bytes[..];
+            if unit.language.is_java() {
+                let names = java::names(&unit.text, unit.stem());
+                names.public.into_iter().for_each(|public| path.set_file_name(public + ".java"));
+                if index == entry {
+                    this.values.set("{class}", [names.main]);
+                }
+                // javac refuses a byte that is not UTF-8, even in a comment.
+                bytes = unit.text.as_bytes();
+            }
+            this.paths[index] = put(&path, bytes)?;
+        }
+        sources.others.iter().try_for_each(|(name, bytes)| put(name, bytes).map(drop))?;
+        let root = this.folder.path().to_string_lossy().into_owned();
+        let search_path: Vec<_> = subfolders.iter().map(|subfolder| format!("{root}/{subfolder}")).collect();
+        this.values.set("{search_path}", [search_path.join(":")]);
+        this.values.set("{subfolders}", subfolders);
+        this.values.set("{main}", &this.paths[entry]);
+        this.values.set("{package_root}", [&root]);
+        this.values.set("{folder}", [root]);
+        Ok(this)
+    }
+
+    /// The files and folders that a run finds in its working folder. They hold the submission's data files, under their paths
+    /// from the entry point's folder and from each folder above it.
+    pub fn data(&self, sources: &Sources<'_>, entry: &Path) -> Vec<OsString> {
+        let mut by_name = BTreeMap::new();
+        for base in entry.ancestors().skip(1) {
+            for name in sources.others.iter().filter_map(|(path, _)| path.strip_prefix(base).ok()?.iter().next()) {
+                by_name
+                    .entry(name)
+                    .or_insert_with(|| self.folder.path().join(&*base.join(name).to_string_lossy()).into());
+            }
+        }
+        by_name.into_values().collect()
+    }
+
+    /// The placeholders for running `entry` as a module of a Python package.
+    pub fn module_values(&self, sources: &Sources<'_>, entry: &Path) -> io::Result<Values> {
+        // The entry point's own folder is a package even without an `__init__.py`.
+        let is_package = |folder: &&Path| sources.has_file(&folder.join("__init__.py"));
+        let root = entry.ancestors().skip(2).find(|folder| !is_package(folder));
+        let (root, module) = match root {
+            Some(root) => (self.folder.path().join(root), entry.strip_prefix(root).unwrap_or(entry).to_owned()),
+            // The submission's own folder is the package, so a link gives that folder a name to import it by.
+            None => {
+                let root = self.folder.path().join(".packages");
+                fs::create_dir(&root).and_then(|()| std::os::unix::fs::symlink("..", root.join("submission")))?;
+                (root, Path::new("submission").join(entry))
+            }
+        };
+        let mut values = self.values.clone();
+        values.set("{package_root}", [root.to_string_lossy()]);
+        values.set("{module}", [module.with_extension("").to_string_lossy().replace('/', ".")]);
+        Ok(values)
+    }
+}
+
+/// A relative path that no command takes for an option.
+fn as_word(path: &Path) -> String {
+    let text = path.to_string_lossy();
+    if text.starts_with(char::is_alphanumeric) { text.into_owned() } else { format!("./{text}") }
+}

@@ -1,0 +1,90 @@
+//! A submission's files in memory, with what their names and text suggest about each source file.
+
+use std::collections::BTreeSet;
+use std::io;
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
+
+use regex_lite::Regex;
+
+use super::language::Language;
+use super::source::SourceCode;
+use crate::input::failed_to;
+
+/// A path with a word such as `test` or `Tests` in it, or a set-up script.
+static TEST_PATH: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(^|[^a-zA-Z])tests?[^a-z]|Tests?\.|(^|/)setup\.").expect("the pattern is valid"));
+
+/// A submission's files, read into memory.
+pub(super) struct Sources<'a> {
+    pub units: Vec<Unit<'a>>,
+    /// The headers and the data files.
+    pub others: Vec<(&'a Path, Vec<u8>)>,
+    pub is_lone: bool,
+}
+
+/// A source file.
+pub(super) struct Unit<'a> {
+    /// Its path in the submission.
+    pub name: &'a Path,
+    pub language: &'a Arc<Language>,
+    pub bytes: Vec<u8>,
+    pub text: String,
+    /// Whether it matches its language's pattern for an entry point.
+    pub may_be_entry: bool,
+    /// Whether its path says that it is a test or a set-up script.
+    pub is_test: bool,
+    /// Whether another file, which is not a test, imports or includes it.
+    pub is_imported: bool,
+}
+
+impl<'a> Sources<'a> {
+    /// The inner error is the submission's own, such as a dangling link.
+    pub fn read(source: &'a SourceCode) -> io::Result<Result<Self, String>> {
+        let mut sources = Self { units: Vec::new(), others: Vec::new(), is_lone: source.is_lone };
+        for file in &source.files {
+            let bytes = match file.read().map_err(failed_to("read", &file.name)) {
+                Err(error) if !file.path.is_file() || error.kind() == io::ErrorKind::PermissionDenied => {
+                    return Ok(Err(error.to_string()));
+                }
+                bytes => bytes?,
+            };
+            let Some(language) = &file.language else {
+                sources.others.push((&file.name, bytes));
+                continue;
+            };
+            let text = String::from_utf8_lossy(&bytes).into_owned();
+            let (may_be_entry, is_test) = (language.is_entry(&text), TEST_PATH.is_match(&file.name.to_string_lossy()));
+            sources.units.push(Unit {
+                name: &file.name,
+                language,
+                bytes,
+                text,
+                may_be_entry,
+                is_test,
+                is_imported: false,
+            });
+        }
+        let importers = sources.units.iter().filter(|unit| !unit.is_test);
+        let imported =
+            importers.flat_map(|unit| unit.language.imported_by(&unit.text).filter(|&name| name != unit.stem()));
+        let imported: BTreeSet<_> = imported.map(str::to_owned).collect();
+        sources.units.iter_mut().for_each(|unit| unit.is_imported = imported.contains(unit.stem()));
+        Ok(Ok(sources))
+    }
+
+    pub fn has_file(&self, name: &Path) -> bool {
+        self.units.iter().any(|unit| unit.name == name) || self.other_file(name).is_some()
+    }
+
+    /// The bytes of a file that is not source.
+    pub fn other_file(&self, name: &Path) -> Option<&[u8]> {
+        self.others.iter().find(|(other, _)| *other == name).map(|(_, bytes)| &bytes[..])
+    }
+}
+
+impl<'a> Unit<'a> {
+    pub fn stem(&self) -> &'a str {
+        self.name.file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()
+    }
+}
