@@ -110,7 +110,7 @@ fn nothing_passes_from_one_run_to_the_next_through_a_data_file() {
 #[test]
 fn a_languages_file_keeps_the_meaning_of_entry_and_sources() {
     let desk = class(
-        "==> c/a.c\nvoid go(void); int main(void) { go(); }\n==> c/brute.c\nint main(void) {}\n\
+        "==> c/a.c\nvoid go(void);\nint main(void) { go(); }\n==> c/brute.c\nint main(void) {}\n\
          ==> c/go.c\n#include <stdio.h>\nvoid go(void) { puts(ANSWERS); }\n\
          ==> py/main.py\nprint('tie tie tie')\n==> py/real.py\n# START\nprint(ANSWERS)\n",
     );

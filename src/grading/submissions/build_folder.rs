@@ -74,11 +74,31 @@ impl BuildFolder {
         let root = this.folder.path().to_string_lossy().into_owned();
         let search_path: Vec<_> = subfolders.iter().map(|subfolder| format!("{root}/{subfolder}")).collect();
         this.values.set("{search_path}", [search_path.join(":")]);
+        if sources.units[entry].language.uses("{links}") {
+            this.link_all(&subfolders).map_err(failed_to("write in", this.folder.path()))?;
+        }
         this.values.set("{subfolders}", subfolders);
         this.values.set("{main}", &this.paths[entry]);
         this.values.set("{package_root}", [&root]);
         this.values.set("{folder}", [root]);
         Ok(this)
+    }
+
+    /// Makes the folder of `{links}`, with a link to everything in the `subfolders`. Of two with one name, the first is linked.
+    fn link_all(&mut self, subfolders: &BTreeSet<String>) -> io::Result<()> {
+        const LINKS: &str = ".links";
+        let links = self.folder.path().join(LINKS);
+        fs::create_dir(&links)?;
+        for subfolder in subfolders {
+            for entry in fs::read_dir(self.folder.path().join(subfolder))? {
+                let name = entry?.file_name();
+                if name != LINKS && !links.join(&name).is_symlink() {
+                    std::os::unix::fs::symlink(Path::new("..").join(subfolder).join(&name), links.join(&name))?;
+                }
+            }
+        }
+        self.values.set("{links}", [LINKS]);
+        Ok(())
     }
 
     /// The files and folders that a run finds in its working folder. They hold the submission's data files, under their paths

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 /// `docs/languages.md` says what each stands for.
-pub const PLACEHOLDERS: [&str; 15] = [
+pub const PLACEHOLDERS: [&str; 16] = [
     "{sources}",
     "{unused}",
     "{subfolders}",
     "{search_path}",
+    "{links}",
     "{main}",
     "{class}",
     "{module}",

@@ -15,6 +15,9 @@ use crate::input::failed_to;
 static TEST_PATH: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(^|[^a-zA-Z])tests?[^a-z]|Tests?\.|(^|/)setup\.").expect("the pattern is valid"));
 
+/// A comment of the C family that opens at the start of a line, where it is surely not within a string.
+static BLOCK_COMMENT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?ms)^[ \t]*/\*.*?\*/").expect("the pattern is valid"));
+
 /// A submission's files, read into memory.
 pub(super) struct Sources<'a> {
     pub units: Vec<Unit<'a>>,
@@ -64,6 +67,11 @@ impl<'a> Sources<'a> {
                 is_test,
                 is_imported: false,
             });
+        }
+        // A `main` in a block comment is dead code, if there is another.
+        let is_live = |unit: &Unit<'_>| unit.may_be_entry && unit.language.is_entry(&BLOCK_COMMENT.replace_all(&unit.text, "\n"));
+        if sources.units.iter().any(is_live) {
+            sources.units.iter_mut().for_each(|unit| unit.may_be_entry = is_live(unit));
         }
         let importers = sources.units.iter().filter(|unit| !unit.is_test);
         let imported =
