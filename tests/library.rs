@@ -151,7 +151,9 @@ fn values_that_break_the_rules_are_refused_with_the_cause() {
 
 #[test]
 fn a_limit_holds_for_one_call_only() {
-    let solver = Solver::new(&Options::default()).unwrap();
+    let mut options = Options::default();
+    options.timeout = None;
+    let solver = Solver::new(&options).unwrap();
     let mut deals = Deal::generate(DealFamily::Uniform, 96..=96, 1).unwrap().take(20);
     let deal = deals.find(|deal| solver.sparrow_within(deal, Duration::ZERO) == Verdict::Unknown).unwrap();
     assert_ne!(solver.sparrow(&deal), Verdict::Unknown);

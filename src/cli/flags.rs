@@ -12,7 +12,7 @@ use super::console::{Mode, say, show};
 use super::{Failure, system};
 use crate::Options;
 use crate::files::Observer;
-use crate::game_core::{Game, Misreadings};
+use crate::game_core::{ExtentKind, Game, Misreadings};
 use crate::games::GAMES;
 use crate::input::Access;
 use crate::input::archive::plain_path;
@@ -177,14 +177,13 @@ pub struct Extents {
 impl Extents {
     /// The range given by the game's own flag, if any. Another game's flag is an error.
     pub fn of(&self, game: &dyn Game) -> Result<Option<RangeInclusive<u8>>, Failure> {
-        let mut given = [("wall", &self.wall), ("size", &self.size)]
-            .into_iter()
-            .filter_map(|(flag, range)| Some((flag, range.clone()?)));
-        match given.clone().find(|(flag, _)| *flag != game.extent_name()) {
-            Some((flag, _)) => {
-                Err(format!("{} has no --{flag}; it takes --{}", game.name(), game.extent_name()).into())
-            }
-            None => Ok(given.next().map(|(_, range)| range)),
+        let (own, other, other_flag) = match game.extent_kind() {
+            ExtentKind::Wall => (&self.wall, &self.size, "size"),
+            ExtentKind::Size => (&self.size, &self.wall, "wall"),
+        };
+        match other {
+            Some(_) => Err(format!("{} has no --{other_flag}; it takes --{}", game.name(), game.extent_name()).into()),
+            None => Ok(own.clone()),
         }
     }
 }

@@ -6,7 +6,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Context, Dice, MAX_VERDICTS, Misreading, Preceding, Verdict, Worlds};
+use super::{Context, MAX_VERDICTS, Misreading, Preceding, Verdict, Worlds};
 
 /// Why a target is in the catalogue.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
@@ -200,10 +200,4 @@ pub trait Mutants {
 
     /// What the `wanted` worlds answer.
     fn answers(&self, situation: Situation<'_>, wanted: Worlds, context: &mut Context<'_>) -> Answers;
-
-    /// A sound record that is likely to meet some targets.
-    fn candidate(&self, extents: &RangeInclusive<u8>, dice: &mut Dice) -> Vec<u8>;
-
-    /// A sound record like this one, that may meet other targets.
-    fn vary(&self, record: &[u8], extents: &RangeInclusive<u8>, dice: &mut Dice) -> Vec<u8>;
 }

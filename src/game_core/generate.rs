@@ -73,4 +73,10 @@ pub trait Generate {
     fn canonical(&self, record: &[u8]) -> Vec<u8> {
         record.to_vec()
     }
+
+    /// A sound record that is likely to catch some wrong solutions, for a killer set.
+    fn candidate(&self, extents: &RangeInclusive<u8>, dice: &mut Dice) -> Vec<u8>;
+
+    /// A sound record like this one, that may catch other wrong solutions.
+    fn vary(&self, record: &[u8], extents: &RangeInclusive<u8>, dice: &mut Dice) -> Vec<u8>;
 }

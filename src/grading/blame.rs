@@ -12,7 +12,7 @@ use super::marking::compare::Got;
 use super::marking::status::Status;
 use crate::game_core::{Context, Game, Misreadings, Preceding, Role, Situation, Verdict, Worlds};
 use crate::grading::grade::Grade;
-use crate::grading::sheets::Sheets;
+use crate::grading::solved::SolvedTests;
 use crate::grading::stopwatch::Stopwatch;
 use crate::pipeline::Engine;
 
@@ -41,10 +41,10 @@ impl Answered {
     }
 }
 
-/// A submission's answers on the sheets of one game, which it was fed in runs of `batch`.
+/// A submission's answers on the tests of one game, which it was fed in runs of `batch`.
 struct Paper<'a> {
     game: &'a dyn Game,
-    sheets: &'a Sheets,
+    solved: &'a SolvedTests,
     grade: &'a Grade,
     batch: usize,
 }
@@ -52,7 +52,7 @@ struct Paper<'a> {
 impl Paper<'_> {
     /// Whether every failure is another verdict of this game's.
     fn has_only_verdicts(&self, context: &Context<'_>) -> io::Result<bool> {
-        for (count, marked) in self.grade.cases(self.sheets).enumerate() {
+        for (count, marked) in self.grade.cases(self.solved).enumerate() {
             let marked = marked?;
             let is_verdict =
                 || matches!(marked.mark.got, Some(Got::Verdict(got)) if self.game.verdicts().contains(&got));
@@ -67,8 +67,8 @@ impl Paper<'_> {
 
     /// The answers in order, a block at a time.
     fn blocks(&self) -> impl Iterator<Item = io::Result<Vec<Answered>>> {
-        let records = self.sheets.iter().flat_map(|sheet| sheet.records(0..sheet.len()));
-        let mut cases = self.grade.cases(self.sheets).zip(records);
+        let records = self.solved.iter().flat_map(|test| test.records(0..test.len()));
+        let mut cases = self.grade.cases(self.solved).zip(records);
         let mut before = (None, Preceding::default());
         let mut block = move || {
             let (mut block, mut bytes) = (Vec::new(), 0);
@@ -76,12 +76,12 @@ impl Paper<'_> {
                 && let Some((marked, record)) = cases.next()
             {
                 let (marked, record) = (marked?, record?);
-                let sheet = self.sheets.get(marked.sheet);
+                let test = self.solved.get(marked.test);
                 let (previous, preceding) = Some(std::mem::take(&mut before))
-                    .filter(|_| marked.case % sheet.batch_len(self.batch) > 0)
+                    .filter(|_| marked.case % test.batch_len(self.batch) > 0)
                     .unwrap_or_default();
                 before = (Some(record.clone()), preceding.and(&record));
-                if marked.mark.status != Status::JudgeError && sheet.game().name() == self.game.name() {
+                if marked.mark.status != Status::JudgeError && test.game().name() == self.game.name() {
                     let got = if let Some(Got::Verdict(got)) = marked.mark.got { got } else { marked.expected };
                     bytes += record.len() + size_of::<Answered>();
                     block.push(Answered { record, previous, preceding, got, is_right: got == marked.expected });
@@ -144,7 +144,7 @@ pub struct Suspects {
 /// of it would, as in `horizontal-only+swapped-colours`. If there is none, the mutants that do.
 /// The cases were fed in runs of `batch`.
 pub fn blame(
-    sheets: &Sheets,
+    solved: &SolvedTests,
     grade: &Grade,
     batch: usize,
     engine: &Engine,
@@ -162,22 +162,22 @@ pub fn blame(
                 stop.fetch_or(must_stop(), Relaxed);
             }
         })?;
-        find_suspects(sheets, grade, batch, engine, Context { cancel: Some(stop), ..engine.context(None) })
+        find_suspects(solved, grade, batch, engine, Context { cancel: Some(stop), ..engine.context(None) })
     })
 }
 
 /// The work of [`blame`], which gives up when `context` says so.
 fn find_suspects(
-    sheets: &Sheets,
+    solved: &SolvedTests,
     grade: &Grade,
     batch: usize,
     engine: &Engine,
     context: Context<'_>,
 ) -> io::Result<Suspects> {
-    let Some((sheet, ..)) = grade.first_failure() else { return Ok(Suspects::default()) };
-    let game = sheets.get(sheet).game();
-    let paper = Paper { game, sheets, grade, batch };
-    if !sheets.has_records() {
+    let Some((test, ..)) = grade.first_failure() else { return Ok(Suspects::default()) };
+    let game = solved.get(test).game();
+    let paper = Paper { game, solved, grade, batch };
+    if !solved.has_records() {
         return Ok(Suspects { names: Vec::new(), gave_up: true });
     } else if !paper.has_only_verdicts(&context)? {
         return Ok(Suspects::default());

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::marking::compare::{Got, Reread};
 use super::marking::marks::{Marks, disagreement};
 use super::marking::words::Spacing;
-use super::sheets::Sheets;
+use super::solved::SolvedTests;
 use super::submissions::saved::Saved;
 use crate::files::{Observer, TestFile};
 use crate::input::{refusal, show};
@@ -41,14 +41,14 @@ impl Check<'_> {
         // A judge that writes into a pipe must not be left with a broken one, so the output is read first.
         let has_output = self.output == Path::new("-") || self.output.exists();
         let output = has_output.then(|| Saved::at(self.output, engine.cancel())).transpose()?;
-        let sheets = Sheets::solve(&[TestFile::single(self.input)?], 0, engine, plan, observer)?;
-        let sheet = sheets.get(0);
+        let solved = SolvedTests::solve(&[TestFile::single(self.input)?], 0, engine, plan, observer)?;
+        let test = solved.get(0);
         let answers = Saved::at(self.answer, engine.cancel())?;
-        let mark = || output.as_ref().map(|output| Marks::of(output, sheet, 0..sheet.len(), self.spacing));
-        let (difference, marks) = engine.install(|| rayon::join(|| disagreement(sheet, &answers), mark));
+        let mark = || output.as_ref().map(|output| Marks::of(output, test, 0..test.len(), self.spacing));
+        let (difference, marks) = engine.install(|| rayon::join(|| disagreement(test, &answers), mark));
         if let Some(difference) = difference? {
             return Err(refusal(format!("the answer file {} {difference}", show(self.answer))));
-        } else if let Some(case) = sheet.unknown().first.first() {
+        } else if let Some(case) = test.unknown().first.first() {
             return Err(refusal(format!("case {case} was not decided in time; --solve-timeout allows more")));
         }
         let Some((output, marks)) = output.as_ref().zip(marks) else {
@@ -56,11 +56,11 @@ impl Check<'_> {
         };
         if let Some((case, mark)) = marks?.score.first_failure {
             let ruling = if matches!(mark.got, Some(Got::Verdict(_))) { Ruling::Wrong } else { Ruling::Malformed };
-            return Ok((ruling, format!("case {}: {}", case + 1, mark.difference_from(sheet.verdict(case as usize)?))));
+            return Ok((ruling, format!("case {}: {}", case + 1, mark.difference_from(test.verdict(case as usize)?))));
         }
         Ok(match self.is_space_sensitive.then(|| first_difference(output, &answers)).transpose()?.flatten() {
             Some(line) => (Ruling::Malformed, format!("line {line}: the white space differs from the answer file's")),
-            None => (Ruling::Accepted, count_of(sheet.len() as u64, "case")),
+            None => (Ruling::Accepted, count_of(test.len() as u64, "case")),
         })
     }
 }

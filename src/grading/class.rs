@@ -12,7 +12,7 @@ use super::marking::words::Spacing;
 use super::process::execution::Execution;
 use super::process::runner::Runner;
 use super::rules::Rules;
-use super::sheets::Sheets;
+use super::solved::SolvedTests;
 use super::submissions::compiler::Builder;
 use super::submissions::entry::{Built, Unbuilt};
 use super::submissions::program::Program;
@@ -62,19 +62,19 @@ impl<'a> Class<'a> {
     }
 
     /// A grade for each submission, in order. After an error the grades have what was finished.
-    pub fn grade(&self, sheets: &Sheets, rules: &Rules, progress: &Progress) -> (Vec<Grade>, io::Result<()>) {
+    pub fn grade(&self, solved: &SolvedTests, rules: &Rules, progress: &Progress) -> (Vec<Grade>, io::Result<()>) {
         let mut grades: Vec<_> = self.submissions.iter().map(|_| Grade::default()).collect();
         let (places, programs): (Vec<_>, Vec<_>) =
             (0..grades.len()).filter_map(|place| Some((place, self.program(place)?))).unzip();
-        progress.expected.store((grades.len() * sheets.cases()) as u64, Relaxed);
+        progress.expected.store((grades.len() * solved.cases()) as u64, Relaxed);
         let mut grade_all = || {
             for (place, grade) in grades.iter_mut().enumerate().filter(|(place, _)| self.program(*place).is_none()) {
-                self.grade_without_running(place, sheets, rules.spacing, grade)?;
-                progress.cases.fetch_add(sheets.cases() as u64, Relaxed);
+                self.grade_without_running(place, solved, rules.spacing, grade)?;
+                progress.cases.fetch_add(solved.cases() as u64, Relaxed);
             }
-            let (ran, ended) = self.grader.grade(&programs, sheets, rules, progress);
+            let (ran, ended) = self.grader.grade(&programs, solved, rules, progress);
             places.iter().zip(ran).for_each(|(&place, grade)| grades[place] = grade);
-            ended.and_then(|()| self.check_toolchains(sheets, &mut grades))
+            ended.and_then(|()| self.check_toolchains(solved, &mut grades))
         };
         let ended = grade_all();
         (grades, ended)
@@ -88,13 +88,13 @@ impl<'a> Class<'a> {
     fn grade_without_running(
         &self,
         place: usize,
-        sheets: &Sheets,
+        solved: &SolvedTests,
         spacing: Spacing,
         grade: &mut Grade,
     ) -> io::Result<()> {
         let unbuilt = self.built[place].get().and_then(|built| built.program.as_ref().err());
         let (reason, execution) = match (&self.submissions[place].kind, unbuilt) {
-            (Kind::Saved(outputs), _) => return grade_saved(outputs, sheets, spacing, grade),
+            (Kind::Saved(outputs), _) => return grade_saved(outputs, solved, spacing, grade),
             (Kind::Unfit { reason, .. }, _) | (_, Some(Unbuilt::Unfit(reason))) => {
                 (reason.clone(), Execution::with_message(reason))
             }
@@ -103,19 +103,19 @@ impl<'a> Class<'a> {
                 (reason.unwrap_or_default(), execution.clone())
             }
             (_, Some(Unbuilt::MissingTool(tool))) => {
-                *grade = Grade::unjudged(sheets, format!("{tool} is not installed"))?;
+                *grade = Grade::unjudged(solved, format!("{tool} is not installed"))?;
                 return Ok(());
             }
             (_, None) => return Ok(()),
         };
-        *grade = Grade::all(Status::CompileError, sheets, &reason)?;
+        *grade = Grade::all(Status::CompileError, solved, &reason)?;
         grade.evidence = Some(Evidence { input: None, execution });
         Ok(())
     }
 
     /// If every submission in a language failed to build or crashed, tries a trivial program in that language. If that
     /// fails too, the toolchain is at fault, and the submissions become `JE`.
-    fn check_toolchains(&self, sheets: &Sheets, grades: &mut [Grade]) -> io::Result<()> {
+    fn check_toolchains(&self, solved: &SolvedTests, grades: &mut [Grade]) -> io::Result<()> {
         let graded = self.built.iter().zip(grades);
         let mut sources: Vec<_> =
             graded.filter_map(|(built, grade)| Some((&built.get()?.entry.as_ref()?.1, grade))).collect();
@@ -126,7 +126,7 @@ impl<'a> Class<'a> {
                     self.builder.toolchain_fault(group[0].0, &mut Runner::start(self.grader.workshop)?)?
             {
                 for (_, grade) in group {
-                    **grade = Grade::unjudged(sheets, fault.clone())?;
+                    **grade = Grade::unjudged(solved, fault.clone())?;
                 }
             }
         }
@@ -134,14 +134,14 @@ impl<'a> Class<'a> {
     }
 }
 
-fn grade_saved(outputs: &[Option<Saved>], sheets: &Sheets, spacing: Spacing, grade: &mut Grade) -> io::Result<()> {
-    for (place, (output, sheet)) in outputs.iter().zip(sheets.iter()).enumerate() {
+fn grade_saved(outputs: &[Option<Saved>], solved: &SolvedTests, spacing: Spacing, grade: &mut Grade) -> io::Result<()> {
+    for (place, (output, test)) in outputs.iter().zip(solved.iter()).enumerate() {
         let marks = match output {
-            Some(output) => Marks::of(output, sheet, 0..sheet.len(), spacing)?,
-            None => Marks::of(&Vec::new(), sheet, 0..sheet.len(), spacing)?,
+            Some(output) => Marks::of(output, test, 0..test.len(), spacing)?,
+            None => Marks::of(&Vec::new(), test, 0..test.len(), spacing)?,
         };
         if grade.evidence.is_none() && marks.score.first_failure.is_some() {
-            grade.evidence = Some(Evidence { input: Some((place, 0..sheet.len())), execution: Execution::default() });
+            grade.evidence = Some(Evidence { input: Some((place, 0..test.len())), execution: Execution::default() });
         }
         grade.add(place, marks)?;
     }

@@ -7,12 +7,12 @@ use super::marking::compare::Got;
 use super::marking::marks::{Marks, Score};
 use super::marking::status::{Mark, Status};
 use super::process::execution::Execution;
-use super::sheets::Sheets;
+use super::solved::SolvedTests;
 use crate::game_core::Verdict;
 
 /// The first run that a submission failed.
 pub struct Evidence {
-    /// The sheet's index, and the cases that were fed. `None` if it is the build that failed.
+    /// The test's index, and the cases that were fed. `None` if it is the build that failed.
     pub input: Option<(usize, Range<usize>)>,
     /// What the program did. A saved output has no run, so this is then empty.
     pub execution: Execution,
@@ -22,7 +22,7 @@ pub struct Evidence {
 #[derive(Default)]
 pub struct Grade {
     marks: Marks,
-    /// A score for each sheet that has been begun.
+    /// A score for each test that has been begun.
     pub scores: Vec<Score>,
     /// The first run that failed.
     pub evidence: Option<Evidence>,
@@ -34,8 +34,8 @@ pub struct Grade {
 
 /// One case of one submission.
 pub struct Marked {
-    /// The sheet's index, and the case's index in that sheet.
-    pub sheet: usize,
+    /// The test's index, and the case's index in that test.
+    pub test: usize,
     pub case: usize,
     pub expected: Verdict,
     pub mark: Mark,
@@ -50,28 +50,28 @@ impl Marked {
 
 impl Grade {
     /// The same status on every case.
-    pub fn all(status: Status, sheets: &Sheets, reason: &str) -> io::Result<Self> {
+    pub fn all(status: Status, solved: &SolvedTests, reason: &str) -> io::Result<Self> {
         let mut grade = Self::default();
-        for (place, sheet) in sheets.iter().enumerate() {
-            grade.add(place, Marks::all(status, sheet.len(), Some(reason.to_owned())))?;
+        for (place, test) in solved.iter().enumerate() {
+            grade.add(place, Marks::all(status, test.len(), Some(reason.to_owned())))?;
         }
         Ok(grade)
     }
 
     /// `JE` on every case, for want of a toolchain that works.
-    pub fn unjudged(sheets: &Sheets, fault: String) -> io::Result<Self> {
-        let grade = Self::all(Status::JudgeError, sheets, &fault)?;
+    pub fn unjudged(solved: &SolvedTests, fault: String) -> io::Result<Self> {
+        let grade = Self::all(Status::JudgeError, solved, &fault)?;
         Ok(Self { toolchain_fault: Some(fault), ..grade })
     }
 
-    /// Takes in the marks of the next cases, which are on the sheet in `place`.
+    /// Takes in the marks of the next cases, which are on the test in `place`.
     pub fn add(&mut self, place: usize, marks: Marks) -> io::Result<()> {
         self.scores.resize_with(self.scores.len().max(place + 1), Score::default);
         self.scores[place].add(&marks.score);
         self.marks.append(marks)
     }
 
-    /// The score on all sheets together.
+    /// The score on all tests together.
     pub fn score(&self) -> &Score {
         &self.marks.score
     }
@@ -80,20 +80,20 @@ impl Grade {
         self.score().status()
     }
 
-    /// The first case that the submission failed: the sheet's index, the case's index in the sheet, and the mark.
+    /// The first case that the submission failed: the test's index, the case's index in the test, and the mark.
     pub fn first_failure(&self) -> Option<(usize, usize, &Mark)> {
         let mut failures =
-            self.scores.iter().enumerate().filter_map(|(sheet, score)| Some((sheet, score.first_failure.as_ref()?)));
-        failures.next().map(|(sheet, (case, mark))| (sheet, *case as usize, mark))
+            self.scores.iter().enumerate().filter_map(|(test, score)| Some((test, score.first_failure.as_ref()?)));
+        failures.next().map(|(test, (case, mark))| (test, *case as usize, mark))
     }
 
     /// Each case that has a mark, in order.
-    pub fn cases<'a>(&'a self, sheets: &'a Sheets) -> impl Iterator<Item = io::Result<Marked>> {
-        let verdicts = sheets.iter().enumerate().flat_map(|(place, sheet)| {
-            sheet.verdicts(0..sheet.len()).enumerate().map(move |(case, verdict)| (place, case, verdict))
+    pub fn cases<'a>(&'a self, solved: &'a SolvedTests) -> impl Iterator<Item = io::Result<Marked>> {
+        let verdicts = solved.iter().enumerate().flat_map(|(place, test)| {
+            test.verdicts(0..test.len()).enumerate().map(move |(case, verdict)| (place, case, verdict))
         });
         verdicts
             .zip(self.marks.each())
-            .map(|((sheet, case, expected), mark)| Ok(Marked { sheet, case, expected: expected?, mark: mark? }))
+            .map(|((test, case, expected), mark)| Ok(Marked { test, case, expected: expected?, mark: mark? }))
     }
 }

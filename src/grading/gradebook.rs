@@ -8,7 +8,7 @@ use super::grade::Grade;
 use super::marking::marks::stray_cause;
 use super::marking::status::Status;
 use super::rules::Rules;
-use super::sheets::Sheets;
+use super::solved::SolvedTests;
 use super::submissions::entry::Built;
 use super::submissions::program::Program;
 use super::submissions::{Kind, Submission};
@@ -42,7 +42,7 @@ impl Graded<'_> {
 
 pub struct Gradebook<'a> {
     pub tests: &'a TestFiles,
-    pub sheets: Sheets,
+    pub solved: SolvedTests,
     pub rules: Rules,
     pub graded: Vec<Graded<'a>>,
 }
@@ -59,7 +59,7 @@ impl Gradebook<'_> {
 
     /// The submissions that have a mark on every case, which is all of them unless grading was stopped.
     pub fn finished(&self) -> impl Iterator<Item = &Graded<'_>> {
-        self.graded.iter().filter(|graded| graded.grade.score().total == self.sheets.cases() as u64)
+        self.graded.iter().filter(|graded| graded.grade.score().total == self.solved.cases() as u64)
     }
 
     /// Such as `3 submissions: 2 AC, 1 WA`.
@@ -72,14 +72,14 @@ impl Gradebook<'_> {
         format!("{}: {}", count_of(self.finished().count() as u64, "submission"), counts.join(", "))
     }
 
-    /// The seconds that a submission had for a run on a sheet, if it ran.
-    pub fn time_limit(&self, grade: &Grade, sheet: usize) -> Option<f64> {
-        Some(self.rules.time_for(self.sheets.get(sheet).game()).as_secs_f64() * grade.time_factor?)
+    /// The seconds that a submission had for a run on a test, if it ran.
+    pub fn time_limit(&self, grade: &Grade, test: usize) -> Option<f64> {
+        Some(self.rules.time_for(self.solved.get(test).game()).as_secs_f64() * grade.time_factor?)
     }
 
     /// A sentence on the misreadings that give a submission's answers, if any do.
     pub fn diagnosis(&self, Graded { grade, misreadings, .. }: &Graded<'_>) -> Option<String> {
-        let known = self.sheets.get(grade.first_failure()?.0).game().misreadings();
+        let known = self.solved.get(grade.first_failure()?.0).game().misreadings();
         let describe = |name: &String| match known.iter().find(|misreading| misreading.name == name) {
             Some(misreading) => format!("{name} ({})", misreading.about),
             None => name.clone(),
@@ -88,28 +88,28 @@ impl Gradebook<'_> {
         (!all.is_empty()).then(|| format!("The answers fit the mistake {}.", all.join(", or ")))
     }
 
-    /// Why a submission did not pass a sheet.
-    pub fn reason(&self, grade: &Grade, sheet: usize) -> Option<String> {
-        let score = &grade.scores[sheet];
+    /// Why a submission did not pass a test.
+    pub fn reason(&self, grade: &Grade, test: usize) -> Option<String> {
+        let score = &grade.scores[test];
         score.reason.clone().or_else(|| {
             let (case, mark) = score.first_failure.as_ref().filter(|(_, mark)| mark.got.is_some())?;
-            Some(mark.difference_from(self.sheets.get(sheet).verdict(*case as usize).ok()?))
+            Some(mark.difference_from(self.solved.get(test).verdict(*case as usize).ok()?))
         })
     }
 
     /// A line on what went wrong first.
     pub fn detail(&self, Graded { submission, grade, .. }: &Graded<'_>) -> Option<String> {
-        let Some(((sheet, case, _), evidence)) = grade.first_failure().zip(grade.evidence.as_ref()) else {
+        let Some(((test, case, _), evidence)) = grade.first_failure().zip(grade.evidence.as_ref()) else {
             return grade.score().reason.clone();
         };
-        let (file, reason) = (&self.tests.files[sheet].name, self.reason(grade, sheet).unwrap_or_default());
+        let (file, reason) = (&self.tests.files[test].name, self.reason(grade, test).unwrap_or_default());
         Some(match (&evidence.input, &evidence.execution.failure) {
             (None, _) => format!("does not build: {reason}"),
             (Some((_, cases)), Some(_)) => {
                 format!("{file}, the run of cases {}..{}: {reason}", cases.start + 1, cases.end)
             }
             (Some((_, cases)), None) => {
-                let stray = stray_cause(self.sheets.get(sheet), cases.clone(), submission.output(evidence));
+                let stray = stray_cause(self.solved.get(test), cases.clone(), submission.output(evidence));
                 format!(
                     "{file}, case {}: {reason}{}",
                     case + 1,

@@ -13,38 +13,38 @@ use super::marking::status::Status;
 use super::process::execution::Execution;
 use super::process::runner::{Runner, Workshop};
 use super::rules::Rules;
-use super::sheets::Sheets;
+use super::solved::SolvedTests;
 use super::submissions::program::Program;
 use crate::pipeline::Progress;
 
 /// The batches of cases that each program is run on, numbered from 0 across all the tests.
 struct Batches<'a> {
-    sheets: &'a Sheets,
+    solved: &'a SolvedTests,
     size: usize,
-    /// For each sheet, the number after that of its last batch.
+    /// For each test, the number after that of its last batch.
     ends: Vec<usize>,
 }
 
 impl<'a> Batches<'a> {
-    fn new(sheets: &'a Sheets, size: usize) -> Self {
-        let counts = sheets.iter().map(|sheet| sheet.len().div_ceil(sheet.batch_len(size)));
+    fn new(solved: &'a SolvedTests, size: usize) -> Self {
+        let counts = solved.iter().map(|test| test.len().div_ceil(test.batch_len(size)));
         let ends = counts.scan(0, |end, count| {
             *end += count;
             Some(*end)
         });
-        Self { sheets, size, ends: ends.collect() }
+        Self { solved, size, ends: ends.collect() }
     }
 
     fn len(&self) -> usize {
         self.ends.last().copied().unwrap_or(0)
     }
 
-    /// A run's sheet, and its cases.
+    /// A run's test, and its cases.
     fn get(&self, place: usize) -> (usize, Range<usize>) {
         let index = self.ends.partition_point(|&end| end <= place);
-        let (sheet, before) = (self.sheets.get(index), index.checked_sub(1).map_or(0, |last| self.ends[last]));
-        let start = (place - before) * sheet.batch_len(self.size);
-        (index, start..sheet.len().min(start.saturating_add(sheet.batch_len(self.size))))
+        let (test, before) = (self.solved.get(index), index.checked_sub(1).map_or(0, |last| self.ends[last]));
+        let start = (place - before) * test.batch_len(self.size);
+        (index, start..test.len().min(start.saturating_add(test.batch_len(self.size))))
     }
 }
 
@@ -103,23 +103,23 @@ impl Grader<'_> {
         Ok(results.into_iter().filter_map(OnceLock::into_inner).collect())
     }
 
-    /// Grades each program on all sheets, the earlier programs first. After an error the grades have what was finished.
+    /// Grades each program on all tests, the earlier programs first. After an error the grades have what was finished.
     pub fn grade(
         &self,
         programs: &[&Program],
-        sheets: &Sheets,
+        solved: &SolvedTests,
         rules: &Rules,
         progress: &Progress,
     ) -> (Vec<Grade>, io::Result<()>) {
-        let batches = Batches::new(sheets, rules.batch);
+        let batches = Batches::new(solved, rules.batch);
         let records: Vec<_> = programs.iter().map(|_| Mutex::new(RunResults::default())).collect();
         let machine = RwLock::new(());
         let ended = self.each(programs.len() * batches.len(), |index, runner| {
             let (program, place) = (index / batches.len(), index % batches.len());
             let record = || records[program].lock().unwrap_or_else(PoisonError::into_inner);
             let mut attempt = |place: usize| {
-                let ((sheet, cases), is_needed) = (batches.get(place), !record().is_skipped(place, rules));
-                is_needed.then(|| rules.attempt(programs[program], sheets.get(sheet), cases, runner)).transpose()
+                let ((test, cases), is_needed) = (batches.get(place), !record().is_skipped(place, rules));
+                is_needed.then(|| rules.attempt(programs[program], solved.get(test), cases, runner)).transpose()
             };
             let shared = machine.read();
             match attempt(place)? {
@@ -140,7 +140,7 @@ impl Grader<'_> {
         let grade = |(record, program): (Mutex<RunResults>, &&Program)| {
             let mut grade = record.into_inner().unwrap_or_else(PoisonError::into_inner).grade;
             grade.time_factor = Some(rules.time_factor(program));
-            // Sheets without cases have no run.
+            // Tests without cases have no run.
             grade.scores.resize_with(batches.ends.len(), Default::default);
             grade
         };
@@ -174,9 +174,8 @@ impl RunResults {
         while let Some(marks) = self.early.remove(&self.next) {
             // A run may have started before the earlier failures were known. It still counts as skipped, so that the grade
             // does not depend on the order in which runs finish.
-            let ((sheet, cases), marks) =
-                (batches.get(self.next), marks.filter(|_| !self.is_skipped(self.next, rules)));
-            self.grade.add(sheet, marks.unwrap_or_else(|| Marks::all(Status::Skipped, cases.len(), None)))?;
+            let ((test, cases), marks) = (batches.get(self.next), marks.filter(|_| !self.is_skipped(self.next, rules)));
+            self.grade.add(test, marks.unwrap_or_else(|| Marks::all(Status::Skipped, cases.len(), None)))?;
             self.next += 1;
         }
         Ok(())

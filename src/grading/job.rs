@@ -19,7 +19,7 @@ use super::package::{self, is_validator_test};
 use super::process::confinement::policy::Policy;
 use super::process::runner::{Workshop, cannot_run};
 use super::rules::Rules;
-use super::sheets::Sheets;
+use super::solved::SolvedTests;
 use super::stress::example::Example;
 use super::submissions::compiler::Builder;
 use super::submissions::find::{Origin, find};
@@ -107,18 +107,18 @@ impl<'a> Grading<'a> {
     /// Solves the tests, and builds and runs the submissions. If the grading is cancelled while programs run, the gradebook
     /// has what was finished.
     pub fn run(&self, engine: &Arc<Engine>) -> io::Result<Gradebook<'_>> {
-        let (sheets, rules, grader) = (self.solve_tests(engine)?, self.rules(), self.grader());
-        let builder = Builder::new(&self.workshop, self.policy.as_ref(), rules, &sheets.games())?;
+        let (solved, rules, grader) = (self.solve_tests(engine)?, self.rules(), self.grader());
+        let builder = Builder::new(&self.workshop, self.policy.as_ref(), rules, &solved.games())?;
         let mut class = Class::new(&self.submissions, &grader, builder);
         self.observer.during("build", |progress| class.build(progress)).map_err(cannot_run)?;
-        let (grades, ended) = self.observer.during("case", |progress| class.grade(&sheets, &rules, progress));
+        let (grades, ended) = self.observer.during("case", |progress| class.grade(&solved, &rules, progress));
         if !self.workshop.cancel.is_cancelled() {
             ended.map_err(cannot_run)?;
         }
         let graded = self.submissions.iter().zip(class.into_built()).zip(grades);
         let graded =
             graded.map(|((submission, built), grade)| Graded { submission, built, grade, misreadings: Vec::new() });
-        Ok(Gradebook { tests: &self.tests, sheets, rules, graded: graded.collect() })
+        Ok(Gradebook { tests: &self.tests, solved, rules, graded: graded.collect() })
     }
 
     /// Fills in the misreadings that explain each submission's wrong answers.
@@ -128,7 +128,7 @@ impl<'a> Grading<'a> {
         let mut budget = Budget::new(wrong.len(), self.timeout());
         for Graded { submission, grade, misreadings, .. } in wrong {
             let batch = if matches!(submission.kind, Kind::Saved(_)) { 0 } else { book.rules.batch };
-            let suspects = blame(&book.sheets, grade, batch, engine, &mut budget)?;
+            let suspects = blame(&book.solved, grade, batch, engine, &mut budget)?;
             if suspects.gave_up && !self.workshop.cancel.is_cancelled() {
                 self.observer.say(format!("{}: gave up naming the mistake: it would take too long", submission.name));
             }
@@ -149,7 +149,7 @@ impl<'a> Grading<'a> {
         let (grader, timeout) = (self.grader(), self.timeout());
         let examples = self.observer.during("note", |progress| {
             grader.map(&book.graded, progress, |graded, runner| {
-                Example::of((&graded.grade, graded.program()), &book.sheets, book.rules, engine, timeout, runner)
+                Example::of((&graded.grade, graded.program()), &book.solved, book.rules, engine, timeout, runner)
             })
         });
         examples.map_err(cannot_run)
@@ -177,27 +177,27 @@ impl<'a> Grading<'a> {
 
     /// Solves the tests. Warns of tests that a program could misread, of answer files that disagree with our verdicts, and
     /// of cases that we could not decide.
-    fn solve_tests(&self, engine: &Arc<Engine>) -> io::Result<Sheets> {
+    fn solve_tests(&self, engine: &Arc<Engine>) -> io::Result<SolvedTests> {
         let runs_programs = self.submissions.iter().any(|submission| !matches!(submission.kind, Kind::Saved(_)));
         let room = if runs_programs || self.request.keeps_cases { u64::MAX } else { ROOM_FOR_NAMING_MISTAKES };
-        let mut sheets = Sheets::solve(&self.tests.files, room, engine, self.request.plan.clone(), self.observer)?;
-        for (index, test) in self.tests.files.iter().enumerate() {
+        let mut solved = SolvedTests::solve(&self.tests.files, room, engine, self.request.plan.clone(), self.observer)?;
+        for (index, file) in self.tests.files.iter().enumerate() {
             self.workshop.cancel.check()?;
-            let cases = sheets.get(index).len();
-            let batch = sheets.get(index).batch_len(self.request.options.batch);
+            let cases = solved.get(index).len();
+            let batch = solved.get(index).batch_len(self.request.options.batch);
             let is_fed_whole = runs_programs && (1..=batch).contains(&cases);
-            if let Some(path) = test.bytes.and(test.path.as_deref()).filter(|_| is_fed_whole)
-                && !sheets.keep_text(index, path)?
+            if let Some(path) = file.bytes.and(file.path.as_deref()).filter(|_| is_fed_whole)
+                && !solved.keep_text(index, path)?
             {
                 self.observer.warn(format!(
                     "{} is fed to programs as it is, but is not in the statement's layout, so a right program \
                      may fail; `umpire extract --case 1..{cases}` writes a clean copy",
-                    test.name
+                    file.name
                 ));
             }
-            let sheet = sheets.get(index);
-            if let Some(path) = test.answer_path().filter(|path| path.is_file()) {
-                let difference = disagreement(sheet, &Saved::at(&path, &self.workshop.cancel)?);
+            let test = solved.get(index);
+            if let Some(path) = file.answer_path().filter(|path| path.is_file()) {
+                let difference = disagreement(test, &Saved::at(&path, &self.workshop.cancel)?);
                 self.workshop.cancel.check()?;
                 match difference {
                     Ok(None) => {}
@@ -205,13 +205,13 @@ impl<'a> Grading<'a> {
                     Err(error) => self.observer.warn(error),
                 }
             }
-            if sheet.unknown().count > 0 {
-                let cases = sheet.unknown().worded(u64::to_string);
+            if test.unknown().count > 0 {
+                let cases = test.unknown().worded(u64::to_string);
                 self.observer
-                    .warn(format!("{}: not decided within --solve-timeout, and so graded JE: case {cases}", test.name));
+                    .warn(format!("{}: not decided within --solve-timeout, and so graded JE: case {cases}", file.name));
             }
         }
-        Ok(sheets)
+        Ok(solved)
     }
 }
 

@@ -16,7 +16,7 @@ mod options;
 mod package;
 mod process;
 mod rules;
-mod sheets;
+mod solved;
 mod stopwatch;
 mod stress;
 mod submissions;

@@ -23,7 +23,9 @@ fn entries(files: &str) -> Vec<String> {
 fn common_layouts_pass_and_the_gradebook_names_the_entry_point() {
     let entries = entries(include_str!("layouts/right.txt"));
     assert_eq!(entries.len(), 23);
-    for entry in ["python-helper-run-as-entry/solution.py", "python-package/sparrow/__main__.py", "beside-its-test/solve.py"] {
+    for entry in
+        ["python-helper-run-as-entry/solution.py", "python-package/sparrow/__main__.py", "beside-its-test/solve.py"]
+    {
         assert!(entries.contains(&entry.to_owned()), "{entry}: {entries:?}");
     }
 }

@@ -121,7 +121,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     if failed.mark.status == Status::RuntimeError {
         check_toolchain(language, &builder, stress.runner)?;
     }
-    let suspects = blame(&failed.sheets, &failed.grade, 0, &engine, &mut Budget::new(1, args.solving.timeout()))?;
+    let suspects = blame(&failed.solved, &failed.grade, 0, &engine, &mut Budget::new(1, args.solving.timeout()))?;
     let smallest = stress.shrink(failed, SHRINK_TIME).map_err(cannot_run)?;
     output.fill(|output| output.write(args.game.write_input(&smallest.records)))?;
     Output::stdout()?.fill_at_once(|| Ok((describe(args, &engine, &smallest, cases, &suspects)?.into(), Exit::FAILED)))

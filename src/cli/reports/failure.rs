@@ -13,10 +13,10 @@ pub fn size(game: &dyn Game, records: &[Vec<u8>]) -> String {
 }
 
 /// One line on how the program failed.
-pub fn cause(Failed { records, sheets, grade, first, mark, execution }: &Failed) -> io::Result<String> {
-    let sheet = sheets.get(0);
-    let cause = grade.score().reason.clone().or_else(|| stray_cause(sheet, 0..records.len(), &execution.output));
-    Ok(cause.unwrap_or(format!("case {}: {}", first + 1, mark.difference_from(sheet.verdict(*first)?))))
+pub fn cause(Failed { records, solved, grade, first, mark, execution }: &Failed) -> io::Result<String> {
+    let test = solved.get(0);
+    let cause = grade.score().reason.clone().or_else(|| stray_cause(test, 0..records.len(), &execution.output));
+    Ok(cause.unwrap_or(format!("case {}: {}", first + 1, mark.difference_from(test.verdict(*first)?))))
 }
 
 /// A paragraph on why the case at index `place` has its verdict.

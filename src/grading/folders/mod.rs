@@ -30,10 +30,10 @@ fn write_run(folder: &mut OwnedFolder, stem: &str, book: &Gradebook<'_>, graded:
     let Some(evidence @ Evidence { input, execution }) = &graded.grade.evidence else { return Ok(()) };
     let [input_file, answer_file, output_file, error_file] = failure_files(stem);
     folder.write(&error_file, &execution.errors[..])?;
-    let Some((sheet, cases)) = input else { return Ok(()) };
+    let Some((test, cases)) = input else { return Ok(()) };
     folder.write(&output_file, graded.submission.output(evidence).open()?)?;
-    folder.write(&input_file, book.sheets.get(*sheet).input(cases.clone())?.whole())?;
-    folder.write(&answer_file, book.sheets.get(*sheet).answers(cases.clone())?.whole())
+    folder.write(&input_file, book.solved.get(*test).input(cases.clone())?.whole())?;
+    folder.write(&answer_file, book.solved.get(*test).answers(cases.clone())?.whole())
 }
 
 /// The folder of `--save-failures`. Files are named after a submission's row and its name, so that no two share any.
@@ -107,16 +107,16 @@ impl FeedbackFolder {
             let [input_file, answer_file, output_file, error_file] = failure_files(&stem);
             match (example, graded.grade.first_failure()) {
                 (Some(Example::Shrunk(failed)), _) => {
-                    let (sheet, cases) = (failed.sheets.get(0), 0..failed.records.len());
-                    folder.write(&input_file, sheet.input(cases.clone())?.whole())?;
-                    folder.write(&answer_file, sheet.answers(cases)?.whole())?;
+                    let (test, cases) = (failed.solved.get(0), 0..failed.records.len());
+                    folder.write(&input_file, test.input(cases.clone())?.whole())?;
+                    folder.write(&answer_file, test.answers(cases)?.whole())?;
                     folder.write(&output_file, &failed.execution.output[..])?;
                     folder.write(&error_file, &failed.execution.errors[..])?;
                 }
-                (Some(Example::Case(record)), Some((sheet, case, _))) => {
-                    let sheet = book.sheets.get(sheet);
-                    folder.write(&input_file, &sheet.game().write_input(std::slice::from_ref(record))[..])?;
-                    folder.write(&answer_file, sheet.answers(case..case + 1)?.whole())?;
+                (Some(Example::Case(record)), Some((test, case, _))) => {
+                    let test = book.solved.get(test);
+                    folder.write(&input_file, &test.game().write_input(std::slice::from_ref(record))[..])?;
+                    folder.write(&answer_file, test.answers(case..case + 1)?.whole())?;
                 }
                 _ => write_run(&mut folder, &stem, book, graded)?,
             }

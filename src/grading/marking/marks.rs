@@ -10,7 +10,7 @@ use super::compare::{Got, Listener, Reread, read_answers, stray_lines};
 use super::status::{Mark, Status};
 use super::words::Spacing;
 use crate::game_core::Verdict;
-use crate::grading::sheets::Sheet;
+use crate::grading::solved::SolvedTest;
 use crate::results::count_of;
 use crate::storage::Spill;
 
@@ -82,11 +82,11 @@ impl Marks {
         marks
     }
 
-    /// Marks the output for some cases of a sheet.
-    pub fn of(output: &dyn Reread, sheet: Sheet<'_>, cases: Range<usize>, spacing: Spacing) -> io::Result<Self> {
-        let verdicts = || sheet.verdicts(cases.clone());
+    /// Marks the output for some cases of a test.
+    pub fn of(output: &dyn Reread, test: SolvedTest<'_>, cases: Range<usize>, spacing: Spacing) -> io::Result<Self> {
+        let verdicts = || test.verdicts(cases.clone());
         let mut marker = Marker { marks: Self::default(), expected: verdicts(), verdicts };
-        read_answers(sheet.game(), output, cases.len(), spacing, &mut marker).map(|()| marker.marks)
+        read_answers(test.game(), output, cases.len(), spacing, &mut marker).map(|()| marker.marks)
     }
 
     #[inline]
@@ -164,14 +164,14 @@ impl Marks {
 }
 
 /// How an answer file disagrees with our verdicts, if it does.
-pub fn disagreement(sheet: Sheet<'_>, answers: &dyn Reread) -> io::Result<Option<String>> {
-    let score = Marks::of(answers, sheet, 0..sheet.len(), Spacing::Any)?.score;
+pub fn disagreement(test: SolvedTest<'_>, answers: &dyn Reread) -> io::Result<Option<String>> {
+    let score = Marks::of(answers, test, 0..test.len(), Spacing::Any)?.score;
     let Some((case, first)) = score.first_failure else { return Ok(None) };
     let others = match score.total - score.passed - score.unjudged - 1 {
         0 => String::new(),
         count => format!(" (and on {count} more)"),
     };
-    let (theirs, ours) = (first.got.as_ref().map_or("", Got::text), sheet.verdict(case as usize)?);
+    let (theirs, ours) = (first.got.as_ref().map_or("", Got::text), test.verdict(case as usize)?);
     Ok(Some(format!(
         "disagrees with umpire on case {}{others}: it has `{theirs}`, and the verdict is `{ours}`",
         case + 1
@@ -179,8 +179,8 @@ pub fn disagreement(sheet: Sheet<'_>, answers: &dyn Reread) -> io::Result<Option
 }
 
 /// The cause of a wrong answer, if the only fault is lines that do not belong in the output.
-pub fn stray_cause(sheet: Sheet<'_>, cases: Range<usize>, output: &dyn Reread) -> Option<String> {
-    let (count, first) = stray_lines(sheet.game(), sheet.verdicts(cases).map_while(Result::ok), output)?;
+pub fn stray_cause(test: SolvedTest<'_>, cases: Range<usize>, output: &dyn Reread) -> Option<String> {
+    let (count, first) = stray_lines(test.game(), test.verdicts(cases).map_while(Result::ok), output)?;
     Some(format!(
         "the answers are right, but the output has {} among them, such as `{}`; debug output belongs on standard error",
         count_of(count, "extra line"),

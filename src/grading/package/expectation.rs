@@ -7,7 +7,7 @@ use crate::grading::grade::Grade;
 use crate::grading::marking::status::Status;
 use crate::grading::process::runner::Runner;
 use crate::grading::rules::Rules;
-use crate::grading::sheets::Sheets;
+use crate::grading::solved::SolvedTests;
 use crate::grading::submissions::program::Program;
 
 /// The package format knows only three ways to fail.
@@ -41,23 +41,23 @@ impl Expectation {
         (needed.concat(), if is_legacy { allowed.concat() } else { Vec::new() })
     }
 
-    /// How a submission departs from this, if it does. `name` gives a sheet's.
+    /// How a submission departs from this, if it does. `name` gives a test's.
     pub fn breach(
         self,
         grade: &Grade,
-        sheets: &Sheets,
+        solved: &SolvedTests,
         is_legacy: bool,
         name: impl Fn(usize) -> String,
     ) -> io::Result<Option<String>> {
         let ((needed, allowed), mut has_needed) = (self.failures(is_legacy), false);
-        for marked in grade.cases(sheets) {
-            let (sheet, status) = marked.map(|marked| (marked.sheet, marked.mark.status))?;
+        for marked in grade.cases(solved) {
+            let (test, status) = marked.map(|marked| (marked.test, marked.mark.status))?;
             match status {
                 Status::Accepted | Status::JudgeError | Status::Skipped => {}
                 Status::CompileError => return Ok(Some("does not build".to_owned())),
                 _ if needed.contains(&status) => has_needed = true,
                 _ if allowed.contains(&status) => {}
-                _ => return Ok(Some(format!("gets {} on {}", status.code(), name(sheet)))),
+                _ => return Ok(Some(format!("gets {} on {}", status.code(), name(test)))),
             }
         }
         let lacking = needed.first().filter(|_| !has_needed && grade.score().unjudged == 0);
@@ -72,7 +72,7 @@ impl Expectation {
 #[derive(Clone, Copy)]
 pub struct SlowestRun {
     pub time: Duration,
-    pub sheet: usize,
+    pub test: usize,
     /// Whether it was stopped, so that it would have taken longer.
     pub was_cut: bool,
 }
@@ -80,30 +80,26 @@ pub struct SlowestRun {
 impl SlowestRun {
     /// As it was graded.
     pub fn of(grade: &Grade) -> Option<Self> {
-        let times = grade.scores.iter().enumerate().filter_map(|(sheet, score)| Some((score.usage?.0, sheet)));
-        times.max().map(|(time, sheet)| Self {
-            time,
-            sheet,
-            was_cut: grade.scores[sheet].status() == Status::TimeLimit,
-        })
+        let times = grade.scores.iter().enumerate().filter_map(|(test, score)| Some((score.usage?.0, test)));
+        times.max().map(|(time, test)| Self { time, test, was_cut: grade.scores[test].status() == Status::TimeLimit })
     }
 
     /// Repeats the runs that took too long under the longer limit of `rules`, until one is over that too.
     pub fn remeasured(
         grade: &Grade,
         program: &Program,
-        sheets: &Sheets,
+        solved: &SolvedTests,
         rules: &Rules,
         runner: &mut Runner<'_>,
     ) -> io::Result<Option<Self>> {
         let mut slowest: Option<Self> = None;
         for (place, _) in grade.scores.iter().enumerate().filter(|(_, score)| score.status() == Status::TimeLimit) {
-            let sheet = sheets.get(place);
-            let (marks, execution) = rules.attempt(program, sheet, 0..sheet.len(), runner)?;
+            let test = solved.get(place);
+            let (marks, execution) = rules.attempt(program, test, 0..test.len(), runner)?;
             if marks.score.status() == Status::TimeLimit {
-                return Ok(Some(Self { time: rules.time_for(sheet.game()), sheet: place, was_cut: true }));
+                return Ok(Some(Self { time: rules.time_for(test.game()), test: place, was_cut: true }));
             } else if slowest.is_none_or(|slowest| slowest.time < execution.cpu) {
-                slowest = Some(Self { time: execution.cpu, sheet: place, was_cut: false });
+                slowest = Some(Self { time: execution.cpu, test: place, was_cut: false });
             }
         }
         Ok(slowest)

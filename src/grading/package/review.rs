@@ -42,8 +42,8 @@ pub fn review(
     let mut breaches = Vec::new();
     let mut as_expected = Vec::new();
     for (row, (graded, &expectation)) in book.graded.iter().zip(expectations).enumerate() {
-        let name = |sheet: usize| book.tests.files[sheet].name.clone();
-        match expectation.breach(&graded.grade, &book.sheets, settings.is_legacy, name)? {
+        let name = |test: usize| book.tests.files[test].name.clone();
+        match expectation.breach(&graded.grade, &book.solved, settings.is_legacy, name)? {
             Some(breach) => breaches.push(format!("{} {breach}", graded.submission.name)),
             None => as_expected.push(row),
         }
@@ -64,7 +64,7 @@ pub fn review(
 
     // A submission that was stopped at the limit is run again with more time, to see how slow it is.
     let margins = settings.margins;
-    let now = book.rules.time_for(book.sheets.get(accepted.1.sheet).game());
+    let now = book.rules.time_for(book.solved.get(accepted.1.test).game());
     let longest = now.max(margins.limit(accepted.1.time, None).unwrap_or(now)).mul_f64(margins.under_too_slow.max(2.0));
     let rules = Rules { time: Some(longest), ..book.rules };
     let mut too_slow = Vec::new();
@@ -73,7 +73,7 @@ pub fn review(
         let run = SlowestRun::remeasured(
             &book.graded[row].grade,
             program,
-            &book.sheets,
+            &book.solved,
             &rules,
             &mut Runner::start(workshop)?,
         )?;

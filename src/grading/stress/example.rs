@@ -7,7 +7,7 @@ use super::{Failed, Stress};
 use crate::grading::grade::{Evidence, Grade};
 use crate::grading::process::runner::Runner;
 use crate::grading::rules::Rules;
-use crate::grading::sheets::Sheets;
+use crate::grading::solved::SolvedTests;
 use crate::grading::submissions::program::Program;
 use crate::pipeline::Engine;
 
@@ -29,7 +29,7 @@ impl Example {
     /// `None` if the submission failed on no input. `timeout` is for our own verdicts.
     pub fn of(
         (grade, program): (&Grade, Option<&Program>),
-        sheets: &Sheets,
+        solved: &SolvedTests,
         rules: Rules,
         engine: &Engine,
         timeout: Option<Duration>,
@@ -40,13 +40,13 @@ impl Example {
         else {
             return Ok(None);
         };
-        let sheet = sheets.get(place);
+        let test = solved.get(place);
         let Some(program) = program else {
-            return sheet.records(case..case + 1).next().transpose().map(|record| record.map(Self::Case));
+            return test.records(case..case + 1).next().transpose().map(|record| record.map(Self::Case));
         };
         let near = cases.start.max(case.saturating_sub(NEAR_CASES))..cases.end.min(case + NEAR_CASES);
-        let records = sheet.records(near).collect::<io::Result<Vec<_>>>()?;
-        let mut stress = Stress { game: sheet.game(), seed: 1, engine, timeout, program, rules, runner };
+        let records = test.records(near).collect::<io::Result<Vec<_>>>()?;
+        let mut stress = Stress { game: test.game(), seed: 1, engine, timeout, program, rules, runner };
         Ok(Some(match stress.attempt(&records)?.filter(|failed| failed.mark.status == mark.status) {
             Some(failed) => Self::Shrunk(Box::new(stress.shrink(failed, SHRINK_TIME)?)),
             None => Self::Run,

@@ -13,7 +13,7 @@ use super::marking::status::{Mark, Status};
 use super::process::execution::Execution;
 use super::process::runner::Runner;
 use super::rules::Rules;
-use super::sheets::Sheets;
+use super::solved::SolvedTests;
 use super::stopwatch::Stopwatch;
 use super::submissions::program::Program;
 use crate::game_core::{Family, Game, Verdict};
@@ -63,8 +63,8 @@ pub struct Stress<'a, 'w> {
 pub struct Failed {
     /// Its cases.
     pub records: Vec<Vec<u8>>,
-    /// The same as one sheet, and the marks on that.
-    pub sheets: Sheets,
+    /// The same as one test, and the marks on that.
+    pub solved: SolvedTests,
     pub grade: Grade,
     /// What the program did.
     pub execution: Execution,
@@ -86,15 +86,15 @@ impl Stress<'_, '_> {
                 .solve(record, &mut self.engine.context(self.timeout))
                 .map_or(Verdict::Unknown, |answer| answer.verdict)
         };
-        let (sheets, mut grade) = (Sheets::of(self.game, records, verdict)?, Grade::default());
+        let (solved, mut grade) = (SolvedTests::of(self.game, records, verdict)?, Grade::default());
         let start = Instant::now();
-        let (marks, execution) = self.rules.attempt(self.program, sheets.get(0), 0..records.len(), self.runner)?;
+        let (marks, execution) = self.rules.attempt(self.program, solved.get(0), 0..records.len(), self.runner)?;
         // A run that timed out may have slept, and was repeated to confirm it, so all of its time on the clock counts.
         let timed_out = matches!(execution.failure, Some((Status::TimeLimit, _)));
         stopwatch.add(if timed_out { start.elapsed() } else { execution.cpu });
         let Some((first, mark)) = marks.score.first_failure.clone() else { return Ok(None) };
         grade.add(0, marks)?;
-        Ok(Some(Failed { records: records.to_vec(), sheets, grade, execution, first: first as usize, mark }))
+        Ok(Some(Failed { records: records.to_vec(), solved, grade, execution, first: first as usize, mark }))
     }
 
     /// The first run that fails within about `time`. `progress` counts the cases tried.

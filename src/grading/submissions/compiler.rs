@@ -19,7 +19,7 @@ use crate::grading::process::limits::Limits;
 use crate::grading::process::protocol::{Launch, Place};
 use crate::grading::process::runner::{Runner, Workshop};
 use crate::grading::rules::Rules;
-use crate::grading::sheets::Sheets;
+use crate::grading::solved::SolvedTests;
 use crate::storage::Spill;
 
 /// The limits of one command of a build.
@@ -37,7 +37,7 @@ pub struct Builder<'a> {
     pub(super) policy: Option<&'a Policy>,
     pub(super) rules: Rules,
     /// A small test for each game that is graded, on which possible entry points are tried.
-    pub(super) samples: Sheets,
+    pub(super) samples: SolvedTests,
     /// The folder of `{cache}`.
     cache: TempDir,
     /// Whether a build has used the cache. The first runs alone, so that the others do not repeat its work.
@@ -51,7 +51,7 @@ impl<'a> Builder<'a> {
         rules: Rules,
         games: &[&'static dyn Game],
     ) -> io::Result<Self> {
-        let (samples, cache) = (Sheets::samples(games)?, workshop.new_folder()?);
+        let (samples, cache) = (SolvedTests::samples(games)?, workshop.new_folder()?);
         Ok(Self { workshop, policy, rules, samples, cache, is_cache_warm: Mutex::new(false) })
     }
 

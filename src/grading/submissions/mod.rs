@@ -3,6 +3,7 @@
 //! [`find`] lists the submissions, and [`source`] lists each one's files. [`entry`] then chooses the file that the program
 //! starts in. It builds each candidate by [`build`] or [`objects`], which start their compilers through [`compiler`].
 
+mod attempt;
 mod build;
 mod build_folder;
 mod cargo;
@@ -77,7 +78,7 @@ impl Submission {
     /// What it wrote in the run of its `evidence`.
     pub fn output<'a>(&'a self, evidence: &'a Evidence) -> &'a dyn Reread {
         let saved = match (&self.kind, &evidence.input) {
-            (Kind::Saved(outputs), Some((sheet, _))) => outputs[*sheet].as_ref(),
+            (Kind::Saved(outputs), Some((test, _))) => outputs[*test].as_ref(),
             _ => None,
         };
         saved.map_or(&evidence.execution.output, |saved| saved)

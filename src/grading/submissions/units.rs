@@ -16,7 +16,8 @@ static TEST_PATH: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(^|[^a-zA-Z])tests?[^a-z]|Tests?\.|(^|/)setup\.").expect("the pattern is valid"));
 
 /// A comment of the C family that opens at the start of a line, where it is surely not within a string.
-static BLOCK_COMMENT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?ms)^[ \t]*/\*.*?\*/").expect("the pattern is valid"));
+static BLOCK_COMMENT: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?ms)^[ \t]*/\*.*?\*/").expect("the pattern is valid"));
 
 /// A submission's files, read into memory.
 pub(super) struct Sources<'a> {
@@ -69,7 +70,8 @@ impl<'a> Sources<'a> {
             });
         }
         // A `main` in a block comment is dead code, if there is another.
-        let is_live = |unit: &Unit<'_>| unit.may_be_entry && unit.language.is_entry(&BLOCK_COMMENT.replace_all(&unit.text, "\n"));
+        let is_live =
+            |unit: &Unit<'_>| unit.may_be_entry && unit.language.is_entry(&BLOCK_COMMENT.replace_all(&unit.text, "\n"));
         if sources.units.iter().any(is_live) {
             sources.units.iter_mut().for_each(|unit| unit.may_be_entry = is_live(unit));
         }

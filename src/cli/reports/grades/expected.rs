@@ -27,10 +27,10 @@ fn suggestion(book: &Gradebook<'_>, suggestion: &Suggestion) -> String {
         }
         .to_owned();
     };
-    let line = |title: &str, (row, SlowestRun { time, sheet, was_cut }): (usize, SlowestRun)| {
-        let (test, submission) = (&book.tests.files[sheet].name, &book.graded[row].submission.name);
+    let line = |title: &str, (row, SlowestRun { time, test, was_cut }): (usize, SlowestRun)| {
+        let (file, submission) = (&book.tests.files[test].name, &book.graded[row].submission.name);
         let over = if was_cut { "over " } else { "" };
-        format!("{title}: {test}, on which {submission} takes {over}{:.3} s.\n", time.as_secs_f64())
+        format!("{title}: {file}, on which {submission} takes {over}{:.3} s.\n", time.as_secs_f64())
     };
     let mut text = line("Slowest test", accepted);
     text.extend(too_slow.map(|too_slow| line("Too slow by least", too_slow)));

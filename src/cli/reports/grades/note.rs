@@ -34,10 +34,10 @@ pub fn note(
     } else if let Some(fault) = &grade.toolchain_fault {
         return Ok(text + &format!("\nOn the machine that graded it, {fault}.\n"));
     }
-    let row = |(sheet, score)| {
+    let row = |(test, score)| {
         let [status, passed, total, seconds, mib, _] = cells_of(score);
-        let limit = book.time_limit(grade, sheet).map(|limit| Cell::Real(limit, 3));
-        vec![book.tests.files[sheet].name.as_str().into(), status, passed, total, seconds, limit.into(), mib]
+        let limit = book.time_limit(grade, test).map(|limit| Cell::Real(limit, 3));
+        vec![book.tests.files[test].name.as_str().into(), status, passed, total, seconds, limit.into(), mib]
     };
     let rows: Vec<Vec<_>> = grade.scores.iter().enumerate().map(row).collect();
     let header = ["test", "status", "passed", "total", "seconds", "limit", "MiB"];
@@ -45,10 +45,10 @@ pub fn note(
     let rows: Vec<_> = rows.iter().map(|row| row[..shown].to_vec()).collect();
     text += &format!("\n{}", Screen::default().table(&header[..shown], &rows));
 
-    let Some(((sheet, ..), example)) = grade.first_failure().zip(example) else { return Ok(text) };
+    let Some(((test, ..), example)) = grade.first_failure().zip(example) else { return Ok(text) };
     text += &format!("\nThe first failure: {}\n", book.detail(graded).unwrap_or_default());
     text.extend(book.diagnosis(graded).map(|sentence| sentence + "\n"));
-    let game = book.sheets.get(sheet).game();
+    let game = book.solved.get(test).game();
     let files = "failure.ans has the right output, failure.out the program's, and failure.err its standard error.";
     Ok(text
         + &match example {

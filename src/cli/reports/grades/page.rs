@@ -35,7 +35,7 @@ pub fn page(book: &Gradebook<'_>) -> io::Result<String> {
             body {
                 h1 { (book.tally()) }
                 p {
-                    (count_of(book.sheets.cases() as u64, "case")) " in " (count_of(book.tests.files.len() as u64, "test"))
+                    (count_of(book.solved.cases() as u64, "case")) " in " (count_of(book.tests.files.len() as u64, "test"))
                     ". A bar is the slowest run against its time limit. Click a failure to see it."
                 }
                 p {
@@ -91,12 +91,12 @@ fn row(book: &Gradebook<'_>, graded: &Graded<'_>, panels: &mut Vec<Markup>) -> i
         cells.push(html! { td.mark.whole.(tone(grade.status())) colspan=(grade.scores.len()) { (face) } });
     } else {
         let failures = failures(book, graded)?;
-        for (sheet, score) in grade.scores.iter().enumerate() {
-            let face = face(book, graded, sheet);
-            let face = match failures.get(&sheet) {
+        for (test, score) in grade.scores.iter().enumerate() {
+            let face = face(book, graded, test);
+            let face = match failures.get(&test) {
                 Some(cases) => {
-                    let title = format!("{} on {}", submission.name, book.tests.files[sheet].name);
-                    opening(title, face, panel(book, graded, sheet, cases)?)
+                    let title = format!("{} on {}", submission.name, book.tests.files[test].name);
+                    opening(title, face, panel(book, graded, test, cases)?)
                 }
                 None => html! { span { (face) } },
             };
@@ -114,11 +114,11 @@ fn row(book: &Gradebook<'_>, graded: &Graded<'_>, panels: &mut Vec<Markup>) -> i
 }
 
 /// What a cell shows: the status, and the slowest run against the limit.
-fn face(book: &Gradebook<'_>, graded: &Graded<'_>, sheet: usize) -> Markup {
-    let score = &graded.grade.scores[sheet];
+fn face(book: &Gradebook<'_>, graded: &Graded<'_>, test: usize) -> Markup {
+    let score = &graded.grade.scores[test];
     html! {
         b { (score.status().code()) }
-        @if let Some(((time, bytes), limit)) = score.usage.zip(book.time_limit(&graded.grade, sheet)) {
+        @if let Some(((time, bytes), limit)) = score.usage.zip(book.time_limit(&graded.grade, test)) {
             @let seconds = time.as_secs_f64();
             small title=(format!("{seconds:.3} s of {limit} s, {} MiB", bytes >> 20)) { (format!("{seconds:.2} / {limit} s")) }
             span.track { span.used style=(format!("width:{:.0}%", (100.0 * seconds / limit).min(100.0))) {} }
@@ -126,26 +126,26 @@ fn face(book: &Gradebook<'_>, graded: &Graded<'_>, sheet: usize) -> Markup {
     }
 }
 
-/// The cases that a submission was run on and failed, by their sheet.
+/// The cases that a submission was run on and failed, by their test.
 fn failures(book: &Gradebook<'_>, graded: &Graded<'_>) -> io::Result<BTreeMap<usize, Listed<Marked>>> {
     let mut failures = BTreeMap::<_, Listed<_>>::new();
-    for marked in graded.grade.cases(&book.sheets).take_while(|_| graded.grade.status().is_failure()) {
+    for marked in graded.grade.cases(&book.solved).take_while(|_| graded.grade.status().is_failure()) {
         let marked = marked?;
         if marked.mark.status.is_failure() && marked.mark.status != Status::Skipped {
-            failures.entry(marked.sheet).or_default().push(marked);
+            failures.entry(marked.test).or_default().push(marked);
         }
     }
     Ok(failures)
 }
 
-fn panel(book: &Gradebook<'_>, graded: &Graded<'_>, sheet: usize, cases: &Listed<Marked>) -> io::Result<Markup> {
+fn panel(book: &Gradebook<'_>, graded: &Graded<'_>, test: usize, cases: &Listed<Marked>) -> io::Result<Markup> {
     let Graded { submission, grade, .. } = graded;
     let run = match &grade.evidence {
-        Some(evidence @ Evidence { input: Some((place, cases)), execution }) if *place == sheet => html! {
+        Some(evidence @ Evidence { input: Some((place, cases)), execution }) if *place == test => html! {
             div.pair {
                 div {
                     h3 { "Expected output, cases " (cases.start + 1) " to " (cases.end) }
-                    (excerpt(book.sheets.get(sheet).answers(cases.start..cases.end.min(cases.start + SHOWN_BYTES))?.whole())?)
+                    (excerpt(book.solved.get(test).answers(cases.start..cases.end.min(cases.start + SHOWN_BYTES))?.whole())?)
                 }
                 div { h3 { "Actual output" } (excerpt(submission.output(evidence).open()?)?) }
             }
@@ -154,8 +154,8 @@ fn panel(book: &Gradebook<'_>, graded: &Graded<'_>, sheet: usize, cases: &Listed
         _ => html! {},
     };
     Ok(html! {
-        p { (grouped(cases.count)) " of " (count_of(grade.scores[sheet].total, "case")) " failed. " (book.diagnosis(graded).unwrap_or_default()) }
-        @if let Some(reason) = &grade.scores[sheet].reason { p { "The first run that failed: " (reason) } }
+        p { (grouped(cases.count)) " of " (count_of(grade.scores[test].total, "case")) " failed. " (book.diagnosis(graded).unwrap_or_default()) }
+        @if let Some(reason) = &grade.scores[test].reason { p { "The first run that failed: " (reason) } }
         table {
             thead { tr { th { "Case" } th { "Status" } th { "Expected" } th { "Actual" } } }
             @for marked in &cases.first {

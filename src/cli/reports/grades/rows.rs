@@ -59,19 +59,19 @@ pub fn write(book: &Gradebook<'_>, format: Format, by: By, closing: &str, output
             let cases = book
                 .graded
                 .iter()
-                .flat_map(|graded| graded.grade.cases(&book.sheets).map(move |marked| Ok((graded, marked?))));
+                .flat_map(|graded| graded.grade.cases(&book.solved).map(move |marked| Ok((graded, marked?))));
             write_rows(BY_CASE, &[], cases, |(graded, marked)| book.case_row(graded, marked), format, output)
         }
         By::File => {
             let files =
-                book.graded.iter().flat_map(|graded| (0..graded.grade.scores.len()).map(move |sheet| (graded, sheet)));
-            let files = files
-                .filter(|(graded, sheet)| graded.grade.scores[*sheet].total == book.sheets.get(*sheet).len() as u64);
+                book.graded.iter().flat_map(|graded| (0..graded.grade.scores.len()).map(move |test| (graded, test)));
+            let files =
+                files.filter(|(graded, test)| graded.grade.scores[*test].total == book.solved.get(*test).len() as u64);
             write_rows(
                 BY_FILE,
                 &["score"],
                 files.map(Ok),
-                |&(graded, sheet)| book.file_row(graded, sheet),
+                |&(graded, test)| book.file_row(graded, test),
                 format,
                 output,
             )
@@ -100,7 +100,7 @@ impl Gradebook<'_> {
             Status::Accepted => marked.expected.phrase().into(),
             _ => marked.got().map(str::to_owned).into(),
         };
-        let (name, file) = (graded.submission.name.as_str(), self.tests.files[marked.sheet].name.as_str());
+        let (name, file) = (graded.submission.name.as_str(), self.tests.files[marked.test].name.as_str());
         [
             name.into(),
             file.into(),
@@ -111,10 +111,10 @@ impl Gradebook<'_> {
         ]
     }
 
-    fn file_row<'a>(&'a self, graded: &'a Graded<'_>, sheet: usize) -> [Cell<'a>; 10] {
-        let score = &graded.grade.scores[sheet];
+    fn file_row<'a>(&'a self, graded: &'a Graded<'_>, test: usize) -> [Cell<'a>; 10] {
+        let score = &graded.grade.scores[test];
         let [status, passed, total, seconds, mib, share] = cells_of(score);
-        let (name, file) = (graded.submission.name.as_str(), self.tests.files[sheet].name.as_str());
+        let (name, file) = (graded.submission.name.as_str(), self.tests.files[test].name.as_str());
         let first = score.first_failure.as_ref().map(|(case, _)| case + 1);
         [
             name.into(),
@@ -126,19 +126,19 @@ impl Gradebook<'_> {
             seconds,
             mib,
             share,
-            self.reason(&graded.grade, sheet).into(),
+            self.reason(&graded.grade, test).into(),
         ]
     }
 
     fn submission_row<'a>(&'a self, graded: &'a Graded<'_>) -> [Cell<'a>; 11] {
         let Graded { submission, grade, misreadings, .. } = graded;
         let [status, passed, total, seconds, mib, share] = cells_of(grade.score());
-        let first = grade.first_failure().map(|(sheet, case, _)| match self.tests.are_several {
-            true => format!("{}:{}", self.tests.files[sheet].name, case + 1),
+        let first = grade.first_failure().map(|(test, case, _)| match self.tests.are_several {
+            true => format!("{}:{}", self.tests.files[test].name, case + 1),
             false => (case + 1).to_string(),
         });
         let reason =
-            grade.first_failure().map_or_else(|| grade.score().reason.clone(), |(sheet, ..)| self.reason(grade, sheet));
+            grade.first_failure().map_or_else(|| grade.score().reason.clone(), |(test, ..)| self.reason(grade, test));
         [
             submission.name.as_str().into(),
             status,

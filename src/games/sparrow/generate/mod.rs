@@ -1,7 +1,7 @@
 //! Making deals.
 
 #[cfg(feature = "tools")]
-pub mod candidates;
+mod candidates;
 mod deck;
 #[cfg(feature = "tools")]
 mod selected;

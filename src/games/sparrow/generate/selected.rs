@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::candidates;
 use super::deck::{DECK, Deck};
 use super::stable::{dense, near_wins, ready, uniform};
 use crate::game_core::{Context, Dice, Family, Generate, Misreadings, Verdict, Workload};
@@ -64,6 +65,14 @@ fn hard(wall: usize, dice: &mut Dice) -> Vec<u8> {
 }
 
 impl Generate for Sparrow {
+    fn candidate(&self, walls: &RangeInclusive<u8>, dice: &mut Dice) -> Vec<u8> {
+        candidates::fresh(walls, dice)
+    }
+
+    fn vary(&self, record: &[u8], walls: &RangeInclusive<u8>, dice: &mut Dice) -> Vec<u8> {
+        candidates::vary(record, walls, dice)
+    }
+
     fn workloads(&self) -> &'static [Workload] {
         &[
             Workload { name: "uniform", family: Family::Uniform, extent: 4, cases: 200_000 },

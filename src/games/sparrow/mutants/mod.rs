@@ -7,7 +7,6 @@ mod mutation;
 mod obligations;
 mod play;
 
-use std::ops::RangeInclusive;
 use std::sync::{LazyLock, OnceLock};
 
 use catalogue::Mistake;
@@ -15,10 +14,9 @@ use mutation::{InputBug, MemoKeyBug, OutputBug, Rulebook, SparrowMutation, Wrong
 use play::Play;
 
 use super::Sparrow;
-use super::generate::candidates;
 use super::rules::{Deal, Hand, Seat, Tile};
 use crate::game_core::{
-    Answers, Catalogue, Context, Dice, Game, Misread, Misreading, Misreadings, Mutants, Preceding, Situation, Stopped,
+    Answers, Catalogue, Context, Game, Misread, Misreading, Misreadings, Mutants, Preceding, Situation, Stopped,
     Verdict, Worlds,
 };
 
@@ -252,13 +250,5 @@ impl Mutants for Sparrow {
                 .for_each(|(all, given)| *all |= given);
         }
         answers
-    }
-
-    fn candidate(&self, walls: &RangeInclusive<u8>, dice: &mut Dice) -> Vec<u8> {
-        candidates::fresh(walls, dice)
-    }
-
-    fn vary(&self, record: &[u8], walls: &RangeInclusive<u8>, dice: &mut Dice) -> Vec<u8> {
-        candidates::vary(record, walls, dice)
     }
 }

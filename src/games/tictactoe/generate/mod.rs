@@ -1,7 +1,7 @@
 //! Making games.
 
 #[cfg(feature = "tools")]
-pub mod candidates;
+mod candidates;
 #[cfg(feature = "tools")]
 mod selected;
 pub mod stable;

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::candidates;
 use super::stable::uniform;
 use super::steering::{GamePlan, any_line};
 use crate::game_core::{Dice, Family, Generate, Verdict, Workload};
@@ -58,6 +59,14 @@ fn hard(size: u8, dice: &mut Dice) -> Vec<u8> {
 }
 
 impl Generate for TicTacToe {
+    fn candidate(&self, sizes: &RangeInclusive<u8>, dice: &mut Dice) -> Vec<u8> {
+        candidates::fresh(sizes, dice)
+    }
+
+    fn vary(&self, record: &[u8], sizes: &RangeInclusive<u8>, dice: &mut Dice) -> Vec<u8> {
+        candidates::vary(record, sizes, dice)
+    }
+
     fn workloads(&self) -> &'static [Workload] {
         &[
             Workload { name: "cube-4", family: Family::Uniform, extent: 4, cases: 200_000 },

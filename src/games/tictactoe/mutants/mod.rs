@@ -6,7 +6,6 @@ mod catalogue;
 mod mutation;
 
 use std::borrow::Cow;
-use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
 use apparent_lines::{ApparentLine, FilledCube};
@@ -14,12 +13,10 @@ use catalogue::Mistake;
 use mutation::{Condition, CubeMutation, DIRECTIONS, Feature, Filter, WinnerRule};
 
 use super::TicTacToe;
-use super::generate::candidates;
 use super::rules::player_of;
 use super::solve::replay;
 use crate::game_core::{
-    Answers, Catalogue, Context, Dice, Game, Misread, Misreading, Misreadings, Mutants, Preceding, Situation, Verdict,
-    Worlds,
+    Answers, Catalogue, Context, Game, Misread, Misreading, Misreadings, Mutants, Preceding, Situation, Verdict, Worlds,
 };
 
 static MISREADINGS: LazyLock<Vec<Misreading>> = LazyLock::new(Misreading::list::<Mistake>);
@@ -240,13 +237,5 @@ impl Mutants for TicTacToe {
         }
         give(Some(Verdict::Draw), open);
         answers
-    }
-
-    fn candidate(&self, sizes: &RangeInclusive<u8>, dice: &mut Dice) -> Vec<u8> {
-        candidates::fresh(sizes, dice)
-    }
-
-    fn vary(&self, record: &[u8], sizes: &RangeInclusive<u8>, dice: &mut Dice) -> Vec<u8> {
-        candidates::vary(record, sizes, dice)
     }
 }

@@ -49,8 +49,8 @@ struct SolvedBatch {
     ends: Vec<usize>,
 }
 
-/// All the files of tests.
-pub struct Sheets {
+/// All the test files of a grading, with our verdicts.
+pub struct SolvedTests {
     files: Vec<File>,
     verdicts: Spill,
     records: Spool,
@@ -69,14 +69,14 @@ struct File {
     text: Option<Range<u64>>,
 }
 
-/// One file of tests. Its cases are counted from 0.
+/// One test file, with our verdicts. Its cases are counted from 0.
 #[derive(Clone, Copy)]
-pub struct Sheet<'a> {
-    all: &'a Sheets,
+pub struct SolvedTest<'a> {
+    all: &'a SolvedTests,
     file: &'a File,
 }
 
-impl Sheets {
+impl SolvedTests {
     /// No tests yet. Their records are kept only if they fit in `room` bytes.
     fn with_room(room: u64) -> Self {
         let keeps_records = Arc::new((room > 0).into());
@@ -90,23 +90,23 @@ impl Sheets {
         }
     }
 
-    /// One sheet of these cases.
+    /// One test of these cases.
     pub fn of(game: &'static dyn Game, records: &[Vec<u8>], verdict: impl Fn(&[u8]) -> Verdict) -> io::Result<Self> {
-        let mut sheets = Self::with_room(u64::MAX);
-        sheets.add(game, records, verdict).map(|()| sheets)
+        let mut solved = Self::with_room(u64::MAX);
+        solved.add(game, records, verdict).map(|()| solved)
     }
 
-    /// A sheet for each game's sample. Its cases are in reverse order, so that a program which reads its own copy of the
+    /// A test for each game's sample. Its cases are in reverse order, so that a program which reads its own copy of the
     /// sample, and not its input, does not pass.
     pub fn samples(games: &[&'static dyn Game]) -> io::Result<Self> {
-        let mut sheets = Self::with_room(u64::MAX);
+        let mut solved = Self::with_room(u64::MAX);
         for &game in games {
             let mut records: Vec<_> = records_in(game.package().sample.as_bytes(), game).collect();
             records.reverse();
             let solve = |record: &[u8]| game.solve(record, &mut Context::default());
-            sheets.add(game, &records, |record| solve(record).map_or(Verdict::Unknown, |answer| answer.verdict))?;
+            solved.add(game, &records, |record| solve(record).map_or(Verdict::Unknown, |answer| answer.verdict))?;
         }
-        Ok(sheets)
+        Ok(solved)
     }
 
     fn add(
@@ -123,9 +123,9 @@ impl Sheets {
         Ok(())
     }
 
-    /// The games that the sheets have, each once.
+    /// The games that the tests have, each once.
     pub fn games(&self) -> Vec<&'static dyn Game> {
-        GAMES.iter().copied().filter(|game| self.iter().any(|sheet| sheet.game().name() == game.name())).collect()
+        GAMES.iter().copied().filter(|game| self.iter().any(|test| test.game().name() == game.name())).collect()
     }
 
     /// Reads and solves some test files. Their records are kept if they fit in `room` bytes of a temporary file.
@@ -136,25 +136,25 @@ impl Sheets {
         plan: Plan,
         observer: &dyn Observer,
     ) -> io::Result<Self> {
-        let mut sheets = Self::with_room(room);
+        let mut solved = Self::with_room(room);
         let mut session =
-            Session::start(engine, tests, plan, SolveAndKeep(sheets.keeps_records.clone()), Some(observer))?;
+            Session::start(engine, tests, plan, SolveAndKeep(solved.keeps_records.clone()), Some(observer))?;
         while let Some(event) = session.next_valid()? {
             match event {
-                Event::Begin(file) => sheets.begin(file.game),
-                Event::Cases(cases) => session.count_unknown(sheets.extend(cases)?),
+                Event::Begin(file) => solved.begin(file.game),
+                Event::Cases(cases) => session.count_unknown(solved.extend(cases)?),
                 _ => {}
             }
         }
-        Ok(sheets)
+        Ok(solved)
     }
 
-    /// Starts the next sheet.
+    /// Starts the next test.
     fn begin(&mut self, game: &'static dyn Game) {
         self.files.push(File { game, cases: self.cases()..self.cases(), unknown: Listed::default(), text: None });
     }
 
-    /// Appends cases to the last sheet. Returns how many of them are unknown.
+    /// Appends cases to the last test. Returns how many of them are unknown.
     fn extend(&mut self, SolvedBatch { verdicts, records, ends }: SolvedBatch) -> io::Result<u64> {
         let Some(file) = self.files.last_mut() else { return Ok(0) };
         let before = file.unknown.count;
@@ -181,12 +181,12 @@ impl Sheets {
         self.keeps_records.load(Relaxed)
     }
 
-    pub fn get(&self, place: usize) -> Sheet<'_> {
-        Sheet { all: self, file: &self.files[place] }
+    pub fn get(&self, place: usize) -> SolvedTest<'_> {
+        SolvedTest { all: self, file: &self.files[place] }
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = Sheet<'_>> {
-        self.files.iter().map(|file| Sheet { all: self, file })
+    pub fn iter(&self) -> impl Iterator<Item = SolvedTest<'_>> {
+        self.files.iter().map(|file| SolvedTest { all: self, file })
     }
 
     /// Copies a test's file, so that programs can be fed its own bytes. It is an error if the file has changed since it was
@@ -194,12 +194,12 @@ impl Sheets {
     pub fn keep_text(&mut self, place: usize, path: &Path) -> io::Result<bool> {
         let start = self.texts.len();
         archive::open(path).and_then(|text| self.texts.push_all(text)).map_err(failed_to("read", path))?;
-        let (text, sheet) = (start..self.texts.len(), self.get(place));
-        let found = records_in(self.texts.read(text.clone()), sheet.game());
-        if !found.eq(sheet.records(0..sheet.len()).map_while(Result::ok)) {
+        let (text, test) = (start..self.texts.len(), self.get(place));
+        let found = records_in(self.texts.read(text.clone()), test.game());
+        if !found.eq(test.records(0..test.len()).map_while(Result::ok)) {
             return Err(failed_to("grade on", path)(io::Error::other("it changed while it was being read")));
         }
-        let tidy = sheet.input(0..sheet.len())?;
+        let tidy = test.input(0..test.len())?;
         let is_tidy = squeezed(self.texts.read(text.clone())).eq(squeezed(tidy.whole()));
         self.files[place].text = Some(text);
         Ok(is_tidy)
@@ -230,7 +230,7 @@ fn squeezed(text: impl BufRead) -> impl Iterator<Item = (u8, Option<bool>)> {
     })
 }
 
-impl<'a> Sheet<'a> {
+impl<'a> SolvedTest<'a> {
     pub fn game(self) -> &'static dyn Game {
         self.file.game
     }
