@@ -30,11 +30,11 @@ impl BuildFolder {
         let mut this =
             Self { folder: workshop.new_folder()?, paths: vec![None; sources.units.len()], values: Values::default() };
         let mut subfolders = BTreeSet::from([".".to_owned()]);
-        let mut put = |path: &Path, bytes: &[u8]| -> io::Result<Option<String>> {
+        let mut put = |path: &Path, bytes: &[u8], mode: u32| -> io::Result<Option<String>> {
             let path = PathBuf::from(&*path.to_string_lossy());
             let target = this.folder.path().join(&path);
             let file = fs::create_dir_all(target.parent().unwrap_or(&target))
-                .and_then(|()| File::options().write(true).create_new(true).mode(0o444).open(&target));
+                .and_then(|()| File::options().write(true).create_new(true).mode(mode).open(&target));
             match file.and_then(|mut file| file.write_all(bytes)) {
                 // Two Java files may have the same public class, or the class may have too long a name for a file.
                 Err(error) if matches!(error.kind(), io::ErrorKind::AlreadyExists | io::ErrorKind::InvalidFilename) => {
@@ -68,9 +68,9 @@ impl BuildFolder {
                 // javac refuses a byte that is not UTF-8, even in a comment.
                 bytes = unit.text.as_bytes();
             }
-            this.paths[index] = put(&path, bytes)?;
+            this.paths[index] = put(&path, bytes, 0o644)?;
         }
-        sources.others.iter().try_for_each(|(name, bytes)| put(name, bytes).map(drop))?;
+        sources.others.iter().try_for_each(|(name, bytes)| put(name, bytes, 0o444).map(drop))?;
         let root = this.folder.path().to_string_lossy().into_owned();
         let search_path: Vec<_> = subfolders.iter().map(|subfolder| format!("{root}/{subfolder}")).collect();
         this.values.set("{search_path}", [search_path.join(":")]);

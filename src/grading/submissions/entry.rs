@@ -146,6 +146,8 @@ fn choose(sources: &Sources<'_>, compiler: &mut Compiler<'_, '_>) -> io::Result<
     if left.iter().any(|candidate| candidate.trial != Trial::Silent) {
         left.retain(|candidate| candidate.trial != Trial::Silent);
     }
+    // Copies of one file, such as one in a zip and one beside it, are the same program.
+    left.dedup_by_key(|candidate| &units[candidate.unit].bytes);
     Ok(match <[Candidate; 1]>::try_from(left) {
         Ok([only]) => Ok(only),
         Err(left) => {
