@@ -17,6 +17,7 @@ use crate::games::GAMES;
 use crate::input::Access;
 use crate::input::archive::plain_path;
 use crate::pipeline::{Engine, Plan};
+use crate::results::BYTE_ORDER_MARK;
 
 /// The most workers for each core. More would only slow the pool down, because a worker that wakes looks for work in the
 /// queues of all the others.
@@ -128,6 +129,21 @@ impl OutputFlags {
         if ["csv", "jsonl", "html"].iter().any(|&known| extension == known) && extension != format.get_name() {
             say(format!("warning: {} gets the {} format; --format chooses another", show(path), format.get_name()));
         }
+    }
+}
+
+/// The flag of every command that writes CSV.
+#[derive(clap::Args)]
+pub struct CsvFlags {
+    /// Start CSV with a byte-order mark, so that Excel reads it as UTF-8
+    #[arg(long)]
+    pub bom: bool,
+}
+
+impl CsvFlags {
+    /// The start of a CSV file, after a byte-order mark if one is asked for.
+    pub fn marked(&self, start: Vec<u8>) -> Vec<u8> {
+        if self.bom { [BYTE_ORDER_MARK, &start].concat() } else { start }
     }
 }
 

@@ -46,6 +46,7 @@ impl RunFlags {
             languages: self.languages.clone(),
             batch,
             max_failed_runs,
+            ..GradeOptions::default()
         }
     }
 }

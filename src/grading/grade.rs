@@ -87,6 +87,11 @@ impl Grade {
         failures.next().map(|(test, (case, mark))| (test, *case as usize, mark))
     }
 
+    /// Each mark, and how many cases in a row have it.
+    pub fn stretches(&self) -> impl Iterator<Item = io::Result<(Mark, u64)>> {
+        self.marks.stretches()
+    }
+
     /// Each case that has a mark, in order.
     pub fn cases<'a>(&'a self, solved: &'a SolvedTests) -> impl Iterator<Item = io::Result<Marked>> {
         let verdicts = solved.iter().enumerate().flat_map(|(place, test)| {

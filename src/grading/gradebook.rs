@@ -1,12 +1,16 @@
 //! The grades of all the submissions, and the facts about them that several reports show.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+use std::io;
 
 use strum::VariantArray;
+use xxhash_rust::xxh3::Xxh3;
 
 use super::grade::Grade;
+use super::marking::compare::Got;
 use super::marking::marks::stray_cause;
 use super::marking::status::Status;
+use super::points::Groups;
 use super::rules::Rules;
 use super::solved::SolvedTests;
 use super::submissions::entry::Built;
@@ -42,6 +46,7 @@ impl Graded<'_> {
 
 pub struct Gradebook<'a> {
     pub tests: &'a TestFiles,
+    pub groups: &'a Groups,
     pub solved: SolvedTests,
     pub rules: Rules,
     pub graded: Vec<Graded<'a>>,
@@ -55,6 +60,29 @@ impl Gradebook<'_> {
             *counts.entry(fault).or_insert(0) += 1;
         }
         counts
+    }
+
+    /// For each finished submission, a number from 1 that it shares with those that gave the same answers on every case.
+    /// One that gave no answer at all has no number.
+    pub fn answers_groups(&self) -> io::Result<Vec<Option<u64>>> {
+        let mut numbers = HashMap::new();
+        let group_of = |graded: &Graded<'_>| {
+            let (mut answers, mut has_answer) = (Xxh3::new(), false);
+            for stretch in graded.grade.stretches() {
+                let (mark, times) = stretch?;
+                let answer = if mark.status == Status::Accepted {
+                    Some("the right answer")
+                } else {
+                    mark.got.as_ref().map(Got::text)
+                };
+                has_answer |=
+                    mark.status == Status::Accepted || mark.got.as_ref().is_some_and(|got| *got != Got::Nothing);
+                answers.update(format!("{} {answer:?} {times}\n", mark.status).as_bytes());
+            }
+            let next = numbers.len() as u64 + 1;
+            Ok(has_answer.then(|| *numbers.entry(answers.digest128()).or_insert(next)))
+        };
+        self.finished().map(group_of).collect()
     }
 
     /// The submissions that have a mark on every case, which is all of them unless grading was stopped.

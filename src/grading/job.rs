@@ -7,6 +7,8 @@ use std::time::Duration;
 
 use super::blame::{Budget, blame};
 use super::class::Class;
+use super::course::ClassReader;
+use super::find::{Origin, find};
 use super::gradebook::{Gradebook, Graded};
 use super::grader::Grader;
 use super::marking::marks::disagreement;
@@ -16,13 +18,13 @@ use super::package::expectation::Expectation;
 use super::package::review::{Review, review};
 use super::package::settings::PackageSettings;
 use super::package::{self, is_validator_test};
+use super::points::Groups;
 use super::process::confinement::policy::Policy;
 use super::process::runner::{Workshop, cannot_run};
 use super::rules::Rules;
 use super::solved::SolvedTests;
 use super::stress::example::Example;
 use super::submissions::compiler::Builder;
-use super::submissions::find::{Origin, find};
 use super::submissions::program::files_named_in;
 use super::submissions::saved::Saved;
 use super::submissions::{Kind, Submission};
@@ -56,6 +58,7 @@ pub struct Request {
 pub struct Grading<'a> {
     request: Request,
     tests: TestFiles,
+    groups: Groups,
     pub submissions: Vec<Submission>,
     /// For a package, its settings and what it expects of each submission.
     package: Option<(PackageSettings, Vec<Expectation>)>,
@@ -75,7 +78,9 @@ impl<'a> Grading<'a> {
         tests.check_exist()?;
         let workshop = Workshop::new(cancel)?;
         let languages = request.options.read_languages(cancel)?;
-        let mut found = find(&request.submissions, &tests.files, &languages, cancel, observer)?;
+        let groups = Groups::new(&request.options.points, &tests.files, &request.tests)?;
+        let reader = ClassReader { site: request.options.site, languages: &languages, workshop: &workshop, observer };
+        let mut found = find(&request.submissions, &tests.files, &reader)?;
         let mut package = None;
         if let Some(folder) = &request.package {
             let (submissions, expectations) = package::submissions(folder, &languages, observer)?.into_iter().unzip();
@@ -87,6 +92,14 @@ impl<'a> Grading<'a> {
         read.extend(tests.files.iter().filter_map(TestFile::answer_path));
         read.extend(found.iter().flatten().flat_map(Submission::files));
         read.extend(request.options.languages.clone());
+        read.extend(
+            request
+                .submissions
+                .iter()
+                .filter(|origin| matches!(origin, Origin::Class(_)))
+                .filter_map(Origin::path)
+                .cloned(),
+        );
         let named = request.submissions.iter().filter_map(Origin::path).chain(&request.package);
         let secrets = named.chain(&request.tests).chain(&request.secrets).chain(&read).cloned();
         let has_sources = found.iter().flatten().any(|one| !matches!(one.kind, Kind::Saved(_)));
@@ -101,7 +114,7 @@ impl<'a> Grading<'a> {
         }
         read.extend(request.package.iter().flat_map(|folder| PackageSettings::files_beside(folder)));
         let submissions = found.into_iter().flatten().collect();
-        Ok(Self { request, tests, submissions, package, read, policy, workshop, observer })
+        Ok(Self { request, tests, groups, submissions, package, read, policy, workshop, observer })
     }
 
     /// Solves the tests, and builds and runs the submissions. If the grading is cancelled while programs run, the gradebook
@@ -118,7 +131,7 @@ impl<'a> Grading<'a> {
         let graded = self.submissions.iter().zip(class.into_built()).zip(grades);
         let graded =
             graded.map(|((submission, built), grade)| Graded { submission, built, grade, misreadings: Vec::new() });
-        Ok(Gradebook { tests: &self.tests, solved, rules, graded: graded.collect() })
+        Ok(Gradebook { tests: &self.tests, groups: &self.groups, solved, rules, graded: graded.collect() })
     }
 
     /// Fills in the misreadings that explain each submission's wrong answers.

@@ -18,7 +18,7 @@ use crate::input::{decoded, failed_to, printable, refusal};
 const DEFAULT_MEMORY_MIB: u32 = 256;
 
 /// How programs are run and judged. Start from the default, which is that of `umpire grade`, and change what you need.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct GradeOptions {
     /// The CPU time for a run, which some languages multiply. By default it is the statement's.
@@ -37,6 +37,10 @@ pub struct GradeOptions {
     pub batch: usize,
     /// How many runs may crash or break a limit before a submission's later cases are skipped, by default 3. 0 never skips.
     pub max_failed_runs: usize,
+    /// The course site that a class comes from. By default it is recognised by the names of the files.
+    pub site: Site,
+    /// The subfolders of the tests, each with the points that it earns if all its cases pass. By default there are no points.
+    pub points: Vec<(String, f64)>,
 }
 
 impl Default for GradeOptions {
@@ -50,8 +54,28 @@ impl Default for GradeOptions {
             languages: None,
             batch: 20,
             max_failed_runs: 3,
+            site: Site::Auto,
+            points: Vec::new(),
         }
     }
+}
+
+/// How the files of a class are named.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum Site {
+    /// Recognise the site by the names of the files
+    Auto,
+    /// Each file or folder is one submission, just as it is
+    Plain,
+    /// Moodle's download of all submissions
+    Moodle,
+    /// Canvas's download of submissions
+    Canvas,
+    /// Blackboard's download of assignment files
+    Blackboard,
 }
 
 /// Which programs are confined.

@@ -15,5 +15,5 @@ pub use rows::{Format, RowLayout};
 pub use screen::Screen;
 pub use solving::{Solve, Solved, Verified};
 pub use summary::Summary;
-pub use table::{Cell, Tone, csv_rows, json_rows};
+pub use table::{BYTE_ORDER_MARK, Cell, Tone, csv_rows, json_rows};
 pub use tally::{Listed, Tally, count_of, grouped};

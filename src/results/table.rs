@@ -2,6 +2,9 @@
 
 use std::borrow::Cow;
 
+/// UTF-8's byte-order mark. Excel needs one at the start of a CSV file to read it as UTF-8.
+pub const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
 /// One value in a report.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Cell<'a> {

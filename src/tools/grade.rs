@@ -47,6 +47,12 @@ pub struct Gradebook {
 pub struct SubmissionGrade {
     /// The name of its file or folder, or its command. Control characters are escaped.
     pub name: String,
+    /// The student's name, if the submission comes from a course site.
+    pub student: Option<String>,
+    /// The student's id on that site.
+    pub student_id: Option<String>,
+    /// The points earned, if [`GradeOptions::points`] has any and every group could be judged.
+    pub points: Option<f64>,
     /// The status of the first case that it failed or, if it failed none, `Accepted` or `JudgeError`.
     pub status: Status,
     /// The number of cases that it passed.
@@ -151,6 +157,9 @@ fn summary(book: &grading::Gradebook<'_>, graded: &Graded<'_>) -> SubmissionGrad
         status: score.status(),
         passed: score.passed,
         total: score.total,
+        student: graded.submission.student.as_ref().map(|student| student.name.clone()),
+        student_id: graded.submission.student.as_ref().map(|student| student.id.clone()),
+        points: book.groups.earned(&graded.grade),
         entry: graded.entry().map(str::to_owned),
         reason: book.detail(graded),
         misreadings: graded.misreadings.clone(),

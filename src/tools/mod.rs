@@ -23,7 +23,7 @@ pub use grade::{Gradebook, Launcher, SubmissionGrade, TestGrade, grade};
 
 use crate::files::Observer;
 pub use crate::game_core::Family;
-pub use crate::grading::{GradeOptions, Origin, Sandbox, Status};
+pub use crate::grading::{GradeOptions, Origin, Sandbox, Site, Status};
 use crate::pipeline::Progress;
 
 /// Collects a job's messages, and shows no progress.

@@ -86,7 +86,7 @@ fn a_wrong_answer_is_traced_to_its_misreading() {
     let ran = desk.run(&format!("umpire grade $DATA/sparrow/killer.in {BOOK} --run 'umpire solve --misread honor-chow' --run 'echo x' --run false"));
     assert!(
         ran.out
-            .starts_with("submission,status,passed,total,max_seconds,peak_mib,first_failure,misreading,score,reason,entry\n")
+            .starts_with("submission,status,passed,total,max_seconds,peak_mib,first_failure,misreading,score,reason,entry,student,student_id,points,answers_group\n")
     );
     assert_eq!(ran.column("misreading"), ["honor-chow", "", ""]);
     let published = "horizontal-only,swapped-colours,turn-not-reset";

@@ -7,6 +7,7 @@ mod certificates;
 mod check;
 mod class;
 mod confinement;
+mod course_sites;
 mod explain;
 mod extract;
 mod fairness;

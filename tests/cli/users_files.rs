@@ -7,7 +7,7 @@ use crate::support::*;
 const TIES: &str = "for _ in range(int(input())): print('tie')";
 
 /// Each command line, with `@` where an output is named, and the files that it reads.
-const LINES: [(&str, &str); 21] = [
+const LINES: [(&str, &str); 22] = [
     ("solve a.in --case @list -o @", "a.in list"),
     ("solve a.in --case @list --summary @", "a.in list"),
     ("solve a.in a.ans --write-answers --force", "a.ans"),
@@ -22,6 +22,7 @@ const LINES: [(&str, &str); 21] = [
         "a.in a.ans saved mine.py more.toml",
     ),
     ("grade a.in --class class -o @", "class/ann/main.py class/bob.pdf class/two/a.py"),
+    ("grade a.in --answers k/judgemessage.txt --source old.csv --report @", "k/judgemessage.txt old.csv"),
     ("grade a.in --submissions p/submissions --expect -o @", "p/problem.yaml p/.timelimit p/submissions/accepted/a.py"),
     ("grade f/saved/failure.in --answers saved --force --feedback f", "f/saved/failure.in"),
     ("grade s/01-saved.in --answers saved --force --save-failures s", "s/01-saved.in"),

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::cli::console::say;
 use crate::cli::files::output::Output;
-use crate::cli::flags::{self, OutputFlags, ReadingFlags, SolvingFlags, TextOrCsv};
+use crate::cli::flags::{self, CsvFlags, OutputFlags, ReadingFlags, SolvingFlags, TextOrCsv};
 use crate::cli::reports::audit::Report;
 use crate::cli::{Exit, Failure};
 use crate::files::TestFiles;
@@ -24,6 +24,8 @@ pub struct Args {
     /// Let this misreading pass
     #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = flags::misreading(), hide_possible_values = true)]
     allow: Vec<String>,
+    #[command(flatten)]
+    csv: CsvFlags,
     #[command(flatten)]
     destination: OutputFlags,
     #[command(flatten)]
@@ -47,7 +49,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
             TextOrCsv::Text => report.text(screen).into_bytes(),
             TextOrCsv::Csv => {
                 report.remarks().iter().for_each(say);
-                report.csv()
+                args.csv.marked(report.csv())
             }
         };
         Ok((text, report.exit()))

@@ -9,7 +9,7 @@ use clap::builder::RangedU64ValueParser;
 use crate::cli::console;
 use crate::cli::console::{Mode, say};
 use crate::cli::files::output::Reserved;
-use crate::cli::flags::{OutputFlags, ReadingFlags};
+use crate::cli::flags::{CsvFlags, OutputFlags, ReadingFlags};
 use crate::cli::reports::timings;
 use crate::cli::{Exit, Failure, flags, system};
 use crate::files::Footprint;
@@ -54,6 +54,8 @@ pub struct Args {
     /// How to show progress on standard error
     #[arg(long, value_name = "MODE", default_value = "auto")]
     progress: Mode,
+    #[command(flatten)]
+    csv: CsvFlags,
     #[command(flatten)]
     destination: OutputFlags,
     #[command(flatten)]
@@ -111,7 +113,8 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
         });
         let report = match args.format {
             Format::Text => timings::text(&profiles, baseline.as_ref(), args.repeat, screen).into_bytes(),
-            format => timings::rows(&profiles, baseline.as_ref(), format == Format::Csv),
+            Format::Csv => args.csv.marked(timings::rows(&profiles, baseline.as_ref(), true)),
+            Format::Jsonl => timings::rows(&profiles, baseline.as_ref(), false),
         };
         Ok((report, exit))
     })

@@ -12,7 +12,7 @@ use crate::cli::console::{say, show};
 use crate::cli::files::journal::Journal;
 use crate::cli::files::output::{Output, Reserved};
 use crate::cli::files::{answers, cases, resume_state};
-use crate::cli::flags::{OutputFlags, ReadingFlags, SolvingFlags};
+use crate::cli::flags::{CsvFlags, OutputFlags, ReadingFlags, SolvingFlags};
 use crate::cli::reports::verdicts::Report;
 use crate::cli::{Exit, Failure, flags, system};
 use crate::files::Footprint;
@@ -63,6 +63,8 @@ pub struct Args {
     /// Play by this wrong reading of the rules, as a faulty solution would
     #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = flags::misreading(), conflicts_with_all = ["write_answers", "solver"])]
     misread: Vec<String>,
+    #[command(flatten)]
+    csv: CsvFlags,
     #[command(flatten)]
     destination: OutputFlags,
     #[command(flatten)]
@@ -151,7 +153,8 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
         }?;
         slice.iter().for_each(|slice| session.set_total(slice.cases));
         let has_header = args.header || args.shard.is_none_or(|(index, _)| index == 1);
-        output.write(if has_header { layout.header() } else { Vec::new() })?;
+        let has_header = has_header && format == results::Format::Csv;
+        output.write(if has_header { args.csv.marked(layout.header()) } else { Vec::new() })?;
         while let Some(mut event) = session.next()? {
             if let (Event::Cases(solved), Some(journal)) = (&mut event, journal) {
                 solved.found.take().into_iter().for_each(|found| journal.record(found));
@@ -173,9 +176,8 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
         None => output.fill(|output| work(output, &mut report, None)),
     };
     match (result, summary) {
-        (Ok(()), Some(summary)) => {
-            summary.fill_at_once(|| Ok((report.totals.summary.csv(report.totals.tally.invalid), ())))?
-        }
+        (Ok(()), Some(summary)) => summary
+            .fill_at_once(|| Ok((args.csv.marked(report.totals.summary.csv(report.totals.tally.invalid)), ())))?,
         (Err(Failure::ClosedPipe), _) => {}
         (result, _) => result?,
     }

@@ -127,7 +127,7 @@ impl Marks {
     }
 
     /// Each mark, and how often it comes in a row.
-    fn stretches(&self) -> impl Iterator<Item = io::Result<(Mark, u64)>> {
+    pub fn stretches(&self) -> impl Iterator<Item = io::Result<(Mark, u64)>> {
         let (mut stored, mut left) = (self.stored.whole(), self.stored.len());
         let mut read = move |left: &mut u64| {
             let mut head = [0; 12];

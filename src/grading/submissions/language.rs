@@ -37,7 +37,7 @@ pub struct Language {
 /// A regular expression in which `^` and `$` are the ends of any line.
 #[derive(Deserialize)]
 #[serde(try_from = "String")]
-struct Pattern(Regex);
+pub struct Pattern(pub Regex);
 
 impl TryFrom<String> for Pattern {
     type Error = regex_lite::Error;

@@ -1,6 +1,6 @@
 //! From a command or source files to a program that can run.
 //!
-//! [`find`] lists the submissions, and [`source`] lists each one's files. [`entry`] then chooses the file that the program
+//! [`source`] lists a submission's files. [`entry`] then chooses the file that the program
 //! starts in. It builds each candidate by [`build`] or [`objects`], which start their compilers through [`compiler`].
 
 mod attempt;
@@ -9,7 +9,6 @@ mod build_folder;
 mod cargo;
 pub mod compiler;
 pub mod entry;
-pub mod find;
 mod java;
 pub mod language;
 pub mod languages;
@@ -36,6 +35,14 @@ use crate::input::printable;
 pub struct Submission {
     pub name: String,
     pub kind: Kind,
+    /// Who handed it in, if it comes from a course site.
+    pub student: Option<Student>,
+}
+
+/// A student, as a course site names them. Control characters are escaped.
+pub struct Student {
+    pub name: String,
+    pub id: String,
 }
 
 pub enum Kind {
@@ -51,14 +58,18 @@ pub enum Kind {
 }
 
 impl Submission {
+    pub fn new(name: String, kind: Kind) -> Self {
+        Self { name, kind, student: None }
+    }
+
     /// The program in a file or a folder.
     pub fn at(path: &Path, name: String, languages: &Languages) -> Self {
         let unfit = |reason| Kind::Unfit { path: path.to_owned(), reason };
-        Self { name, kind: SourceCode::find(path, languages).map_or_else(unfit, Kind::Source) }
+        Self::new(name, SourceCode::find(path, languages).map_or_else(unfit, Kind::Source))
     }
 
     pub fn command(line: &str, program: Program) -> Self {
-        Self { name: printable(line), kind: Kind::Command(program) }
+        Self::new(printable(line), Kind::Command(program))
     }
 
     pub fn source(&self) -> Option<&SourceCode> {

@@ -30,8 +30,8 @@ const SYSTEM_FILES: [&str; 3] = ["__MACOSX", "Thumbs.db", "desktop.ini"];
 /// A larger file that is not source is left out if the folder would otherwise be over its limits.
 const LARGE_FILE_BYTES: u64 = 1 << 20;
 /// The limits of a folder, apart from what is left out. They are well within those of a build.
-pub const MAX_FILES: usize = 1000;
-pub const MAX_BYTES: u64 = 64 << 20;
+const MAX_FILES: usize = 1000;
+const MAX_BYTES: u64 = 64 << 20;
 
 /// The source code of one program.
 pub struct SourceCode {
@@ -96,6 +96,13 @@ pub fn is_system_file(path: &Path) -> bool {
     path.file_name().is_some_and(|name| SYSTEM_FILES.iter().any(|known| name.eq_ignore_ascii_case(known)))
 }
 
+/// Whether a file or folder is no part of a program by its name alone. A tool's folder counts only `within_submission`,
+/// because a student may have any name.
+pub fn is_left_out_by_name(path: &Path, within_submission: bool) -> bool {
+    let is_hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+    is_hidden || is_system_file(path) || within_submission && TOOL_FOLDERS.iter().any(|name| path.ends_with(name))
+}
+
 fn is_made_by_tool(folder: &Path) -> bool {
     TOOL_FOLDERS.iter().any(|name| folder.ends_with(name)) || TOOL_MARKS.iter().any(|mark| folder.join(mark).exists())
 }
@@ -108,10 +115,7 @@ fn files_in(folder: &Path, languages: &Languages) -> Result<Vec<PathBuf>, String
     if is_made_by_tool(folder) && !top.any(|entry| languages.of(&entry.path()).is_some()) {
         return Err("it is a folder that a tool made, such as a virtual environment".to_owned());
     }
-    let is_own = |entry: &DirEntry| {
-        let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
-        !(is_hidden || is_system_file(entry.path()) || is_made_by_tool(entry.path()))
-    };
+    let is_own = |entry: &DirEntry| !is_left_out_by_name(entry.path(), true) && !is_made_by_tool(entry.path());
     let real = folder.canonicalize().map_err(|error| error.to_string())?;
     let (mut files, mut large_files, mut bytes) = (Vec::new(), Vec::new(), 0);
     for entry in WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter().filter_entry(is_own) {

@@ -16,9 +16,12 @@ const SHOWN_BYTES: usize = 2000;
 
 pub fn page(book: &Gradebook<'_>) -> io::Result<String> {
     let (mut rows, mut panels) = (Vec::new(), Vec::new());
-    for graded in book.finished() {
-        rows.push(row(book, graded, &mut panels)?);
+    let answers_groups = book.answers_groups()?;
+    for (graded, group) in book.finished().zip(&answers_groups) {
+        let is_shared = |_: &u64| answers_groups.iter().filter(|&other| other == group).count() > 1;
+        rows.push(row(book, graded, group.filter(is_shared), &mut panels)?);
     }
+    let has_points = !book.groups.all.is_empty();
     let is_used = |status: &&Status| {
         book.finished().flat_map(|graded| &graded.grade.scores).any(|score| score.status() == **status)
     };
@@ -44,10 +47,16 @@ pub fn page(book: &Gradebook<'_>) -> io::Result<String> {
                     }
                 }
                 table.grid {
-                    thead { tr {
-                        th { "Submission" } th.count { "Passed" }
-                        @for (test, name) in book.tests.files.iter().zip(short_names(book)) { th title=(test.name) { (name) } }
-                    } }
+                    thead {
+                        @if has_points { (group_headings(book)) }
+                        tr {
+                            th { "Submission" }
+                            @if has_points { th.count { "Points of " (book.groups.total()) } }
+                            th.count { "Passed" }
+                            th.count title="Submissions with the same number gave the same answers on every case" { "Same answers" }
+                            @for (test, name) in book.tests.files.iter().zip(short_names(book)) { th title=(test.name) { (name) } }
+                        }
+                    }
                     tbody { @for row in rows { (row) } }
                 }
                 @for panel in panels { (panel) }
@@ -57,21 +66,41 @@ pub fn page(book: &Gradebook<'_>) -> io::Result<String> {
     Ok(page.into_string() + "\n")
 }
 
+/// A row of headings with each group's name and points, above its tests.
+fn group_headings(book: &Gradebook<'_>) -> Markup {
+    let groups: Vec<_> = (0..book.tests.files.len()).map(|test| book.groups.of(test)).collect();
+    html! {
+        tr {
+            th colspan="4" {}
+            @for tests in groups.chunk_by(|first, second| first == second) {
+                @let (name, points) = &book.groups.all[tests[0]];
+                th.group colspan=(tests.len()) { (name) " " small { (points) " points" } }
+            }
+        }
+    }
+}
+
 fn tone(status: Status) -> &'static str {
     status.tone().into()
 }
 
-/// The tests' names without the folders that all share.
+/// The tests' names without the folders that all the tests of their group share.
 fn short_names<'a>(book: &'a Gradebook<'_>) -> impl Iterator<Item = &'a str> {
-    let names = || book.tests.files.iter().map(|test| test.name.as_str());
-    let first = names().next().unwrap_or_default();
-    let mut folders = first.rmatch_indices('/').map(|(end, _)| &first[..=end]);
-    let shared = folders.find(|folder| names().all(|name| name.starts_with(folder))).map_or(0, str::len);
-    names().map(move |name| &name[shared..])
+    let tests = || book.tests.files.iter().map(|test| test.name.as_str()).enumerate();
+    tests().map(move |(test, name)| {
+        let peers = || tests().filter(|(other, _)| book.groups.of(*other) == book.groups.of(test));
+        let mut folders = name.rmatch_indices('/').map(|(end, _)| &name[..=end]);
+        &name[folders.find(|folder| peers().all(|(_, peer)| peer.starts_with(folder))).map_or(0, str::len)..]
+    })
 }
 
 /// A submission's row. The panels that open on a click on its cells are added to `panels`.
-fn row(book: &Gradebook<'_>, graded: &Graded<'_>, panels: &mut Vec<Markup>) -> io::Result<Markup> {
+fn row(
+    book: &Gradebook<'_>,
+    graded: &Graded<'_>,
+    answers_group: Option<u64>,
+    panels: &mut Vec<Markup>,
+) -> io::Result<Markup> {
     let (Graded { submission, grade, .. }, mut cells) = (graded, Vec::new());
     let mut opening = |title: String, face: Markup, content: Markup| {
         let id = format!("failure-{}", panels.len() + 1);
@@ -105,8 +134,17 @@ fn row(book: &Gradebook<'_>, graded: &Graded<'_>, panels: &mut Vec<Markup>) -> i
     }
     Ok(html! {
         tr {
-            th scope="row" { (submission.name) }
+            th scope="row" title=(submission.name) {
+                @match &submission.student {
+                    Some(student) => { bdi { (student.name) } @if student.id != student.name { " " small { (student.id) } } }
+                    None => { (submission.name) }
+                }
+            }
+            @if !book.groups.all.is_empty() {
+                td.count { b { @if let Some(points) = book.groups.earned(grade) { (points) } @else { "?" } } }
+            }
             td.count { (grouped(grade.score().passed)) " / " (grouped(grade.score().total)) }
+            td.count { @if let Some(group) = answers_group { "#" (group) } }
             @for cell in cells { (cell) }
         }
         "\n"

@@ -6,7 +6,7 @@ use super::page::page;
 use crate::cli::files::output::Output;
 use crate::cli::{Failure, system};
 use crate::grading::{Gradebook, Graded, Marked, Score, Status};
-use crate::results::{Cell, Screen, csv_rows, json_rows};
+use crate::results::{BYTE_ORDER_MARK, Cell, Screen, csv_rows, json_rows};
 
 /// Rows are written so many at a time. In a text report, each such block is a table of its own.
 const BLOCK_ROWS: usize = 1 << 14;
@@ -14,7 +14,7 @@ const BLOCK_ROWS: usize = 1 << 14;
 const BY_CASE: [&str; 6] = ["submission", "file", "case", "status", "expected", "got"];
 const BY_FILE: [&str; 10] =
     ["submission", "file", "status", "passed", "total", "first_failure", "max_seconds", "peak_mib", "score", "reason"];
-const BY_SUBMISSION: [&str; 11] = [
+const BY_SUBMISSION: [&str; 15] = [
     "submission",
     "status",
     "passed",
@@ -26,6 +26,10 @@ const BY_SUBMISSION: [&str; 11] = [
     "score",
     "reason",
     "entry",
+    "student",
+    "student_id",
+    "points",
+    "answers_group",
 ];
 
 /// What a row of the report is.
@@ -52,7 +56,17 @@ pub enum Format {
 }
 
 /// Writes the rows that are finished. In a terminal, a text report ends with `closing` and a tally.
-pub fn write(book: &Gradebook<'_>, format: Format, by: By, closing: &str, output: &mut Output) -> Result<(), Failure> {
+pub fn write(
+    book: &Gradebook<'_>,
+    format: Format,
+    by: By,
+    closing: &str,
+    wants_mark: bool,
+    output: &mut Output,
+) -> Result<(), Failure> {
+    if wants_mark && format == Format::Csv {
+        output.write(BYTE_ORDER_MARK)?;
+    }
     match by {
         _ if format == Format::Html => output.write(page(book)?),
         By::Case => {
@@ -77,8 +91,16 @@ pub fn write(book: &Gradebook<'_>, format: Format, by: By, closing: &str, output
             )
         }
         By::Submission => {
-            let (rows, spare) = (book.finished().map(Ok), ["first_failure", "misreading", "entry"]);
-            write_rows(BY_SUBMISSION, &spare, rows, |graded| book.submission_row(graded), format, output)
+            let rows = book.finished().zip(book.answers_groups()?).map(Ok);
+            let spare = ["first_failure", "misreading", "entry", "student", "student_id", "answers_group"];
+            write_rows(
+                BY_SUBMISSION,
+                &spare,
+                rows,
+                |&(graded, group)| book.submission_row(graded, group),
+                format,
+                output,
+            )
         }
     }?;
     if format != Format::Text {
@@ -130,7 +152,7 @@ impl Gradebook<'_> {
         ]
     }
 
-    fn submission_row<'a>(&'a self, graded: &'a Graded<'_>) -> [Cell<'a>; 11] {
+    fn submission_row<'a>(&'a self, graded: &'a Graded<'_>, answers_group: Option<u64>) -> [Cell<'a>; 15] {
         let Graded { submission, grade, misreadings, .. } = graded;
         let [status, passed, total, seconds, mib, share] = cells_of(grade.score());
         let first = grade.first_failure().map(|(test, case, _)| match self.tests.are_several {
@@ -151,8 +173,17 @@ impl Gradebook<'_> {
             share,
             reason.into(),
             graded.entry().into(),
+            submission.student.as_ref().map(|student| student.name.as_str()).into(),
+            submission.student.as_ref().map(|student| student.id.as_str()).into(),
+            self.groups.earned(grade).map(points_cell).into(),
+            answers_group.into(),
         ]
     }
+}
+
+/// Points with as many decimals as they need.
+fn points_cell(points: f64) -> Cell<'static> {
+    Cell::Real(points, points.to_string().split_once('.').map_or(0, |(_, decimals)| decimals.len()))
 }
 
 fn status_cell(status: Status) -> Cell<'static> {
@@ -210,11 +241,17 @@ fn text_table<'a, const COLUMNS: usize>(
     screen: Screen,
 ) -> String {
     let is_terminal = screen.width.is_some();
-    // The lines under the table give the reasons.
-    let is_shown = |&column: &usize| header[column] != "reason" && !(is_terminal && spare.contains(&header[column]));
-    let shown = || (0..COLUMNS).filter(is_shown);
+    let rows: Vec<_> = rows.collect();
+    let is_shown = |&column: &usize| match header[column] {
+        // The lines under the table give the reasons.
+        "reason" => false,
+        "student" | "student_id" | "points" if rows.iter().all(|row| row[column] == Cell::Empty) => false,
+        name => !(is_terminal && spare.contains(&name)),
+    };
+    let columns: Vec<_> = (0..COLUMNS).filter(is_shown).collect();
+    let shown = || columns.iter().copied();
     let title = |name: &str| if is_terminal { name.replace('_', " ").replace("mib", "MiB") } else { name.to_owned() };
     let titles: Vec<_> = shown().map(|column| title(header[column])).collect();
-    let rows: Vec<_> = rows.map(|row| shown().map(|column| row[column].clone()).collect()).collect();
+    let rows: Vec<_> = rows.iter().map(|row| shown().map(|column| row[column].clone()).collect()).collect();
     screen.table(&Vec::from_iter(titles.iter().map(String::as_str)), &rows)
 }

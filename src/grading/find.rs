@@ -4,19 +4,21 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::languages::Languages;
-use super::source::is_system_file;
-use super::{Kind, Submission, saved};
-use crate::files::{Observer, TestFile, files_under, visible_entries};
-use crate::game_core::Cancel;
+use super::course::ClassReader;
+use super::submissions::languages::Languages;
+use super::submissions::source::is_system_file;
+use super::submissions::{Kind, Submission, saved};
+use crate::files::{Observer, TestFile, files_under};
 use crate::input::{failed_to, printable, refusal, show};
 
 /// Where one or more submissions come from.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Origin {
-    /// A folder in which each file or folder is one submission.
+    /// A course site's download, or a folder or a zip in which each file or folder is one submission.
     Class(PathBuf),
+    /// A source file, or a folder that is one program.
+    Source(PathBuf),
     /// A folder to search for source files, each of which is one submission.
     SourceFiles(PathBuf),
     /// A shell command that reads a test and writes its answers.
@@ -28,20 +30,15 @@ pub enum Origin {
 impl Origin {
     pub(crate) fn path(&self) -> Option<&PathBuf> {
         match self {
-            Self::Class(path) | Self::SourceFiles(path) | Self::Answers(path) => Some(path),
+            Self::Class(path) | Self::Source(path) | Self::SourceFiles(path) | Self::Answers(path) => Some(path),
             Self::Command(_) => None,
         }
     }
 }
 
 /// The submissions of each origin. A command's list is left empty, for the caller to fill once it knows the sandbox.
-pub fn find(
-    origins: &[Origin],
-    tests: &[TestFile],
-    languages: &Languages,
-    cancel: &Cancel,
-    observer: &dyn Observer,
-) -> io::Result<Vec<Vec<Submission>>> {
+pub fn find(origins: &[Origin], tests: &[TestFile], reader: &ClassReader<'_>) -> io::Result<Vec<Vec<Submission>>> {
+    let ClassReader { languages, workshop, observer, .. } = *reader;
     let count = |is_counted: fn(&Origin) -> bool| origins.iter().filter(|origin| is_counted(origin)).count();
     let piped_answers = count(|origin| matches!(origin, Origin::Answers(path) if path == Path::new("-")));
     if piped_answers + tests.iter().filter(|test| test.path.is_none()).count() > 1 {
@@ -51,12 +48,22 @@ pub fn find(
     let classes = count(|origin| matches!(origin, Origin::Class(_)));
     let folders = classes + count(|origin| matches!(origin, Origin::SourceFiles(_)));
     let submissions_of = |origin: &Origin| match origin {
-        Origin::Class(folder) => class(folder, classes == 1, languages),
+        Origin::Class(class) => {
+            let mut submissions = reader.read(class)?;
+            for submission in submissions.iter_mut().filter(|_| classes > 1) {
+                submission.name = show(&class.join(&submission.name));
+            }
+            Ok(submissions)
+        }
+        Origin::Source(path) => {
+            fs::metadata(path).map_err(failed_to("read", path))?;
+            Ok(vec![Submission::at(path, show(path), languages)])
+        }
         Origin::SourceFiles(folder) => source_files(folder, folders == 1, languages, observer),
         Origin::Command(_) => Ok(Vec::new()),
         Origin::Answers(path) => {
-            let kind = Kind::Saved(saved::outputs_for(tests, path, cancel, observer)?);
-            Ok(vec![Submission { name: show(path), kind }])
+            let kind = Kind::Saved(saved::outputs_for(tests, path, &workshop.cancel, observer)?);
+            Ok(vec![Submission::new(show(path), kind)])
         }
     };
     origins.iter().map(submissions_of).collect()
@@ -89,17 +96,4 @@ fn source_files(
         return Err(refusal(format!("--submissions {} has no source files", show(folder))));
     }
     Ok(found)
-}
-
-/// A submission for each file or folder directly in a folder.
-fn class(folder: &Path, has_short_names: bool, languages: &Languages) -> io::Result<Vec<Submission>> {
-    let at = |path: &PathBuf| {
-        Submission::at(
-            path,
-            show(path.strip_prefix(folder).ok().filter(|_| has_short_names).unwrap_or(path)),
-            languages,
-        )
-    };
-    let found: Vec<_> = visible_entries(folder)?.iter().filter(|path| !is_system_file(path)).map(at).collect();
-    if found.is_empty() { Err(refusal(format!("--class {} is empty", show(folder)))) } else { Ok(found) }
 }
