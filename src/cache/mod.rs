@@ -2,7 +2,7 @@
 //!
 //! The cache knows no game. It keeps many payloads under one 128-bit key, and may forget any at any time. It has three parts:
 //!
-//! - The [entries](entry) hold the keys and the payloads. They are written in turn, so the oldest is replaced.
+//! - The [entries](entry) hold the keys and the payloads. They form a ring, so a new entry replaces the oldest.
 //! - A key's [list] has a row for each of its latest entries. The row holds the entry's number and its [`FilterBits`], which
 //!   are called its marks. A look-up reads only the entries whose marks are a subset of the look-up's own. Most keys have a
 //!   few rows, but the busiest keys of a hard search need hundreds, so lists grow.
@@ -122,8 +122,8 @@ impl Lease<'_> {
         None
     }
 
-    /// Whether an entry is in the quarter of the table that will be replaced next. A search learns where replacement
-    /// has got to only by storing, so this is false until it has stored something.
+    /// Whether an entry is in the quarter of the ring that will be overwritten next. A search learns the ring's write
+    /// position only when it reserves entries, so this is false until the search has stored something.
     #[inline]
     fn is_old(&self, number: usize) -> bool {
         let next = self.own_entries.end;
@@ -264,7 +264,7 @@ mod tests {
         assert_eq!(asked.map(|(key, present)| found(lease, key, present, 5)), [true, false, false, false]);
     }
 
-    /// The smallest table gives its rows and entries out again many times over, while old lists still point to them.
+    /// The smallest table reuses its rows and entries many times, while old lists still point to them.
     #[test]
     fn room_that_is_given_out_again_never_answers_for_its_old_key() {
         let cache = Cache::new(MAX_ROWS / ROWS_PER_ENTRY * BYTES_PER_ENTRY).unwrap();

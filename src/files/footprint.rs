@@ -23,7 +23,7 @@ impl FileId {
         Self::from_metadata(fs::metadata(path))
     }
 
-    /// The same for a file that is open.
+    /// Like [`Self::at`], for an open file.
     pub fn of(file: impl AsFd) -> Option<Self> {
         Self::from_metadata(file.as_fd().try_clone_to_owned().and_then(|file| File::from(file).metadata()))
     }

@@ -1,4 +1,4 @@
-//! From paths on the command line to the files to read.
+//! Expands the paths on the command line into the list of files to read.
 
 use std::cmp::Ordering;
 use std::collections::HashMap;
@@ -53,7 +53,7 @@ impl TestFile {
     }
 
     /// Whether this is standard input from a terminal.
-    pub fn is_typed(&self) -> bool {
+    pub fn is_terminal_input(&self) -> bool {
         self.path.is_none() && io::stdin().is_terminal()
     }
 

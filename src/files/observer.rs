@@ -23,7 +23,7 @@ impl dyn Observer + '_ {
     /// Shows the progress of `work`, which counts the things that `noun` names.
     pub fn during<T>(&self, noun: &'static str, work: impl FnOnce(&Progress) -> T) -> T {
         let progress = Arc::new(Progress::default());
-        let _shown = self.show_progress(noun, progress.clone(), None);
+        let _progress_guard = self.show_progress(noun, progress.clone(), None);
         work(&progress)
     }
 }

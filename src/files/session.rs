@@ -19,11 +19,12 @@ pub struct Session<'a, T> {
     cancel: Cancel,
     /// `None` if warnings are not shown.
     observer: Option<&'a dyn Observer>,
-    /// The progress is shown until this is dropped.
-    _shown: Option<Box<dyn Any>>,
+    /// A guard that keeps the progress bar on screen until it is dropped.
+    _progress_guard: Option<Box<dyn Any>>,
     selection: Selection,
-    /// Whether the number of cases in the input's header is the size of the work. That needs a single input.
-    trusts_header: bool,
+    /// Whether to take the progress bar's total from the case count in the input's header. This is true only when
+    /// there is one input and no total has been set yet.
+    total_from_header: bool,
 }
 
 impl<'a, T: Send + 'static> Session<'a, T> {
@@ -35,32 +36,34 @@ impl<'a, T: Send + 'static> Session<'a, T> {
         job: impl Job<Output = T>,
         observer: Option<&'a dyn Observer>,
     ) -> io::Result<Self> {
-        let is_typed = tests.iter().any(TestFile::is_typed);
-        if let Some(observer) = observer.filter(|_| is_typed) {
+        let is_terminal_input = tests.iter().any(TestFile::is_terminal_input);
+        if let Some(observer) = observer.filter(|_| is_terminal_input) {
             observer.say("reading standard input; end it with Ctrl-D, or name a file".to_owned());
         }
         let selection = plan.selection.clone();
         let run = Run::start(engine, tests.iter().map(TestFile::input).collect(), plan, job)?;
         let bytes = tests.iter().map(TestFile::text_bytes).sum();
         // A bar would be drawn over what is being typed.
-        let shown =
-            observer.filter(|_| !is_typed).map(|observer| observer.show_progress("case", run.progress(), bytes));
+        let shown = observer
+            .filter(|_| !is_terminal_input)
+            .map(|observer| observer.show_progress("case", run.progress(), bytes));
         let cancel = engine.cancel().clone();
-        Ok(Self { run, cancel, observer, _shown: shown, selection, trusts_header: tests.len() == 1 })
+        Ok(Self { run, cancel, observer, _progress_guard: shown, selection, total_from_header: tests.len() == 1 })
     }
 
     /// Measures progress against this many cases.
     pub fn set_total(&mut self, cases: u64) {
         self.run.progress().expected.store(cases, Relaxed);
-        self.trusts_header = false;
+        self.total_from_header = false;
     }
 
-    /// Shows that so many more cases are unknown.
+    /// Adds `cases` to the progress bar's count of unknown verdicts.
     pub fn count_unknown(&self, cases: u64) {
         self.run.progress().unknown.fetch_add(cases, Relaxed);
     }
 
-    /// The next event. Warnings have been shown. Once the run is cancelled, only the results that are ready still come.
+    /// Returns the next event. A warning is first shown to the observer, if there is one. After the run is cancelled,
+    /// this returns the results that are already finished, and then an error.
     pub fn next(&mut self) -> io::Result<Option<Event<T>>> {
         loop {
             if self.cancel.is_cancelled() {
@@ -69,7 +72,7 @@ impl<'a, T: Send + 'static> Session<'a, T> {
             match self.run.poll(POLL_INTERVAL) {
                 Poll::Ready(Some(event)) => {
                     match (&event, self.observer) {
-                        (Event::Begin(file), _) if self.trusts_header => {
+                        (Event::Begin(file), _) if self.total_from_header => {
                             self.set_total(self.selection.count_among(file.declared.unwrap_or(0)));
                         }
                         (Event::Warning(warning), Some(observer)) => observer.warn(warning),

@@ -12,7 +12,7 @@ pub const NODES_PER_CHECK: u64 = 256;
 /// Which solver to use.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Method {
-    /// The tuned one.
+    /// The optimised solver.
     #[default]
     Fast,
     /// The one that reads like the rules.

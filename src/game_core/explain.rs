@@ -4,6 +4,7 @@ use super::{Context, Verdict};
 
 /// How a game explains its verdicts.
 pub trait Explain {
-    /// The verdict of a record after the user's `moves`, and the reasons. An error says why a move is refused.
+    /// Plays the user's `moves`, then returns the verdict and a text that explains it. Returns an error message if a
+    /// move is refused.
     fn explain(&self, record: &[u8], moves: &[&str], context: &mut Context<'_>) -> Result<(Verdict, String), String>;
 }

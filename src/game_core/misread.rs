@@ -60,7 +60,7 @@ impl FromIterator<usize> for Misreadings {
 pub struct Preceding {
     /// The number of records.
     pub cases: u64,
-    /// Their tokens.
+    /// The number of tokens in those records.
     pub tokens: u64,
 }
 

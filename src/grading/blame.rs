@@ -16,12 +16,12 @@ use crate::grading::solved::SolvedTests;
 use crate::grading::stopwatch::Stopwatch;
 use crate::pipeline::Engine;
 
-/// More mutants than this that fit the answers are no diagnosis.
+/// If more than this many mutants match the answers, none is named.
 const MOST_MUTANTS: u32 = 3;
 
 /// Answers are read back in blocks with about this many bytes of records.
 const BLOCK_BYTES: usize = 512 << 10;
-/// So many of the smallest wrong answers are tried first, one at a time.
+/// This many of the smallest wrong answers are tried first, one at a time.
 const PROBES: usize = 16;
 /// How often the budget is checked.
 const POLL_INTERVAL: Duration = Duration::from_millis(5);
@@ -113,10 +113,11 @@ pub struct Budget {
 }
 
 impl Budget {
-    /// All the time there is.
+    /// The total time for all submissions together.
     pub const TIME: Duration = Duration::from_secs(3);
 
-    /// A budget for so many submissions, which starts now. A `timeout` for one case that is even less replaces it.
+    /// Starts a budget that `submissions` submissions share. The total is [`Self::TIME`], or the per-case `timeout` if
+    /// that is shorter.
     pub fn new(submissions: usize, timeout: Option<Duration>) -> Self {
         let total = timeout.map_or(Self::TIME, |timeout| timeout.min(Self::TIME));
         Self { stopwatch: Stopwatch::start(), total, submissions }
@@ -134,7 +135,7 @@ impl Budget {
 /// The mistakes that explain a submission's answers.
 #[derive(Default)]
 pub struct Suspects {
-    /// Their names.
+    /// The names of the mistakes.
     pub names: Vec<String>,
     /// Whether time ran out before every mistake was tried.
     pub gave_up: bool,

@@ -19,7 +19,7 @@ use crate::results::count_of;
 pub enum Ruling {
     Accepted,
     Wrong,
-    /// The output is missing, or has text that is no verdict.
+    /// The output is missing, or has text that is not a verdict.
     Malformed,
 }
 

@@ -104,7 +104,7 @@ impl<'a> Grading<'a> {
         let secrets = named.chain(&request.tests).chain(&request.secrets).chain(&read).cloned();
         let has_sources = found.iter().flatten().any(|one| !matches!(one.kind, Kind::Saved(_)));
         let policy = request.options.policy(has_sources, &workshop, secrets.chain(["/dev/stdin".into()]), observer)?;
-        // Commands come last, because they are confined by the policy, and their own files are no secret.
+        // Commands come last, because they are confined by the policy, and their own files are not among its secrets.
         for (origin, submissions) in request.submissions.iter().zip(&mut found) {
             if let Origin::Command(line) = origin {
                 submissions

@@ -37,7 +37,9 @@ impl Groups {
         let of_test: Vec<_> = tests.iter().map(group_of).collect();
         for (group, (name, worth)) in points.iter().enumerate() {
             let problem = match () {
-                () if points[..group].iter().any(|(other, _)| Path::new(other) == Path::new(name)) => "is given twice",
+                () if points[group + 1..].iter().any(|(other, _)| Path::new(other) == Path::new(name)) => {
+                    "is given twice"
+                }
                 () if !(0.0..=1e9).contains(worth) => "needs points from 0 to 1e9",
                 () if !of_test.contains(&Some(group)) => "is not a subfolder with tests",
                 () => continue,

@@ -206,7 +206,7 @@ impl SolvedTests {
     }
 }
 
-/// The records of a test. A fault gives an empty one.
+/// The records of a test. A fault in the text yields an empty record.
 fn records_in<'a>(text: impl Read + Send + 'a, game: &'static dyn Game) -> impl Iterator<Item = Vec<u8>> + 'a {
     let chunks = stream(text, true, Access::default().chunk_bytes).map(|text| text.map(Chunk::scan));
     let plan = Plan { games: GAMES, game: Some(game), ..Plan::default() };

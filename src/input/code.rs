@@ -1,7 +1,7 @@
 //! One byte per token.
 //!
 //! Every token that either game accepts is a number under 100, a letter, or a letter and a digit, so it fits a byte.
-//! Letter case and leading zeros are not kept. Anything else is [`OTHER`], and its text is looked up only to word an
+//! Letter case and leading zeros are not kept. Anything else is [`OTHER`], and its text is looked up only to format an
 //! error or to read a large case count.
 
 /// The largest number that is its own code.

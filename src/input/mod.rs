@@ -1,4 +1,4 @@
-//! From bytes to tokens: mapped or streamed input, the scanner, and positions for errors.
+//! Turns bytes into tokens: mapped or streamed input, the scanner, and positions for errors.
 //!
 //! Nothing here knows a game. Input is cut into chunks, each chunk is scanned once into one-byte [`code`]s, and a
 //! [`Tape`] lets a game's framer look at those as one sequence.

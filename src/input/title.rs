@@ -40,7 +40,7 @@ impl Title {
 /// are shorter than `DATA_RUN` but can only be the start of some game's data.
 pub fn read(tape: &mut Tape<'_>, opens_data: impl Fn(&[u8]) -> bool) -> Result<Title, Error> {
     let mut title = Title::default();
-    // A line that opens with a run of data is no title, and deciding that must not wait for the end of a long line.
+    // A line that opens with a run of data is not a title. Decide that without reading to the end of a long line.
     while title.lines.len() < MAX_LINES && !opens_with_data(tape, title.end) {
         let length = tape.rest_of_line(title.end, MAX_LINE_TOKENS);
         let line = tape.span(title.end, length);

@@ -1,4 +1,4 @@
-//! What a run reports.
+//! The events that a pipeline run yields to its caller, and its progress counters.
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
@@ -6,13 +6,13 @@ use std::sync::atomic::AtomicU64;
 use crate::game_core::Game;
 use crate::input::{Error, Span, TruncationCheck};
 
-/// An input whose game is known.
+/// An input whose header has been read, so that its game is known.
 pub struct Opened {
     /// The input's index among the run's inputs.
     pub index: usize,
     /// The input's name in error messages.
     pub name: Option<String>,
-    /// Its game.
+    /// The game that the input is read as.
     pub game: &'static dyn Game,
     /// The number of cases that its header announces.
     pub declared: Option<u64>,
@@ -22,7 +22,7 @@ pub struct Opened {
 }
 
 impl Opened {
-    /// The errors of a record that was framed and then turned out to break the rules. There is at least one.
+    /// Returns the errors, at least one, of a record whose bounds were found but whose content breaks the rules.
     pub fn faults(&self, record: &Span, case: u64) -> Vec<Error> {
         let found = record.first_unreadable().map_or_else(|| self.game.diagnose(record), |error| vec![error]);
         let located = found.into_iter().map(|error| error.in_case(case)).collect();
@@ -37,7 +37,7 @@ pub struct Rejection {
     pub errors: Vec<Error>,
     /// The number of the bad case, if the fault lies in a selected case.
     pub case: Option<u64>,
-    /// Whether reading of this input goes on.
+    /// Whether reading of this input continues after the fault.
     pub resumed: bool,
 }
 
@@ -73,7 +73,8 @@ impl<T> Event<T> {
     }
 }
 
-/// Counters that workers add to once a batch, and that anybody may read.
+/// A run's progress counters, which any thread may read. Workers update them once per batch. The run's caller sets
+/// `expected` and `unknown`.
 #[derive(Debug, Default)]
 pub struct Progress {
     /// Cases done.

@@ -43,7 +43,7 @@ pub(super) fn read_all(inputs: Vec<Input>, shared: &Shared, feeds: &SyncSender<F
             }
             Ok(())
         };
-        // A caller's reader that panics must not pass for one that has reached its end.
+        // A caller's reader that panics must not be mistaken for one that has reached its end.
         if let Err(error) =
             catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(|_| Err(io::Error::other("the reader panicked")))
         {

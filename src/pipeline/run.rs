@@ -69,7 +69,7 @@ impl<T: Send + 'static> Run<T> {
         let event = match self.front.pop_front().map_or_else(|| self.slots.recv_timeout(timeout), Ok) {
             Err(RecvTimeoutError::Timeout) => return Poll::Pending,
             Err(RecvTimeoutError::Disconnected) => {
-                // A thread that panicked must not pass for one that reached the end of the input.
+                // A panic also closes the channel. Joining re-raises it, so it is not mistaken for the end of input.
                 self.is_over = true;
                 self.join();
                 return Poll::Ready(None);
@@ -79,7 +79,8 @@ impl<T: Send + 'static> Run<T> {
                 event
             }
             Ok(Slot::Promised(promise)) => {
-                // If the batch panicked, the wait does too. A caller that catches the panic must not get later cases.
+                // `wait_for` re-raises a panic of the batch. `is_over` then stays true, so that a caller that catches
+                // the panic gets no later cases.
                 self.is_over = true;
                 let result = promise.wait_for(timeout);
                 self.is_over = false;

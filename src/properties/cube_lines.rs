@@ -71,7 +71,7 @@ proptest! {
         let others: Vec<_> = clean.text.lines().enumerate().filter(|&(index, _)| index != game).map(|(_, row)| row).collect();
         let rows: Vec<_> = found.text.lines().collect();
         prop_assert!(others.starts_with(&rows), "{:?} {:?}", text, found);
-        // A game without its n can pass for moves of the one before.
+        // A game without its n can be mistaken for moves of the previous game.
         prop_assert!(rows.len() + usize::from(line == 0) >= game, "{:?} {:?}", text, found);
     }
 }

@@ -10,7 +10,8 @@ use crate::input::failed_to;
 /// The most that is read at once.
 const READ_BYTES: u64 = 64 << 10;
 
-/// Bytes that are appended, and read back from anywhere. They move to the file whenever `HELD` of them are in memory.
+/// An append-only byte buffer with random-access reads. Whenever at least `HELD` bytes are in memory, they are moved
+/// to a temporary file.
 #[derive(Default)]
 pub struct Spill<const HELD: usize = { 1 << 20 }> {
     file: Option<File>,

@@ -1,4 +1,4 @@
-//! From a recipe to records. Each case has a random stream of its own, so any thread can make any case.
+//! Generates the records of a [`Recipe`]. Each case has its own random stream, so any thread can make any case.
 
 use std::ops::{Range, RangeInclusive};
 
@@ -10,7 +10,7 @@ use crate::pipeline::{Engine, Progress};
 /// A balanced set has each verdict equally often within each block of this many cases. The number divides evenly among
 /// one, two or three verdicts.
 const BLOCK: u64 = 30;
-/// How many attempts one case gets, before the request counts as impossible.
+/// How many attempts one case gets before the request counts as impossible. The `hard` family gets 1/30 of this.
 const ATTEMPTS: usize = 3000;
 
 /// Makes the cases of a recipe that has been checked.
@@ -22,7 +22,8 @@ pub struct Generator {
 }
 
 impl Generator {
-    /// Checks a recipe and, for a killer set, finds its cases, which `progress` counts. An error says why it cannot be met.
+    /// Checks a recipe. For a killer set, also searches for the killer cases and reports that work to `progress`.
+    /// Returns an error message if the recipe cannot be satisfied.
     pub fn new(recipe: Recipe, engine: &Engine, progress: &Progress) -> Result<Self, String> {
         let extents =
             recipe.game.extents(recipe.family, recipe.extents.clone(), recipe.allowed != Misreadings::default())?;
@@ -33,7 +34,7 @@ impl Generator {
         Ok(generator)
     }
 
-    /// The walls or sizes in use.
+    /// The range of wall lengths or cube sizes that cases are generated with.
     pub fn extents(&self) -> RangeInclusive<u8> {
         self.extents.clone()
     }
@@ -64,7 +65,8 @@ impl Generator {
         verdicts
     }
 
-    /// A case of the family or, if one is given, with that verdict.
+    /// Generates case number `case`. If `verdict` is given, the case has that verdict. Otherwise it is a random sample
+    /// of the recipe's family.
     fn record(&self, case: u64, verdict: Option<Verdict>) -> Result<Vec<u8>, String> {
         let Recipe { game, family, seed, allowed, .. } = self.recipe;
         let dice = &mut Dice::new(seed, purpose::CASE, case);
@@ -80,9 +82,9 @@ impl Generator {
                 None => Some(game.sample(family, extent, dice)),
             };
             match record {
-                Some(record) if self.recipe.is_fair(&record) => return Ok(record),
+                Some(record) if self.recipe.allowed_misreadings_pass(&record) => return Ok(record),
                 Some(_) => extent = dice.within(&extents),
-                // Trying again at the same extent keeps an extent where the verdict is rare as common as the others.
+                // Retry at the same extent. Drawing a new one would make extents where the verdict is rare too rare.
                 None => {}
             }
         }

@@ -35,7 +35,7 @@ impl Recipe {
     }
 
     /// Whether every allowed misreading gets this record right, and carries nothing over from it to later cases.
-    pub(super) fn is_fair(&self, record: &[u8]) -> bool {
+    pub(super) fn allowed_misreadings_pass(&self, record: &[u8]) -> bool {
         let Self { game, allowed, .. } = *self;
         allowed.indices().map(Misreadings::only).all(|which| {
             !game.carries_over(record, which)

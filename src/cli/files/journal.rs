@@ -18,7 +18,7 @@ use crate::files::TestFile;
 use crate::files::{WriteTarget, with_suffix};
 use crate::results::{Found, Kept, count_of};
 
-/// The inputs are hashed once the run has lasted a second for each so many bytes, so that hashing costs a few percent.
+/// Hashing starts after a delay of one second per this many bytes of input, so that it costs a few percent of a run.
 const BYTES_PER_SECOND_OF_DELAY: f64 = 200e6;
 /// After a signal, there is time to hash this much.
 const HURRIED_BYTES: u64 = 256 << 20;

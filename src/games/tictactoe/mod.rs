@@ -75,7 +75,7 @@ impl Game for TicTacToe {
     }
 
     fn diagnose(&self, record: &Span) -> Vec<Error> {
-        parse::faults::of_game(record)
+        parse::faults::game_errors(record)
     }
 
     fn solve(&self, record: &[u8], context: &mut Context<'_>) -> Option<Answer> {

@@ -13,7 +13,7 @@ use crate::pipeline::Engine;
 
 /// Each submission's shrinking settles for what it has after this long.
 const SHRINK_TIME: Duration = Duration::from_secs(10);
-/// Of a very long run, only so many cases before and after the first failure are tried.
+/// In a very long run, only this many cases before and after the first failure are tried.
 const NEAR_CASES: usize = 500;
 
 pub enum Example {

@@ -53,17 +53,17 @@ pub struct Stress<'a, 'w> {
     pub timeout: Option<Duration>,
     /// The program.
     pub program: &'a Program,
-    /// Its limits.
+    /// The limits that the program runs under.
     pub rules: Rules,
-    /// Runs it.
+    /// Runs the program.
     pub runner: &'a mut Runner<'w>,
 }
 
 /// A run that failed.
 pub struct Failed {
-    /// Its cases.
+    /// The cases of the failed run.
     pub records: Vec<Vec<u8>>,
-    /// The same as one test, and the marks on that.
+    /// The same cases as one solved test. `grade` is the program's result on that test.
     pub solved: SolvedTests,
     pub grade: Grade,
     /// What the program did.

@@ -51,7 +51,7 @@ pub enum Unbuilt {
 enum Trial {
     /// It did not find a module, which suggests that it was started in the wrong way.
     CannotImport,
-    /// It printed nothing, and ended well.
+    /// The program printed nothing and exited without an error.
     Silent,
     /// It did not build, or crashed, or printed something other than one verdict for each case.
     Malformed,

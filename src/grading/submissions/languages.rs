@@ -19,7 +19,7 @@ const DEPENDENT_KEYS: [(&str, &[&str]); 3] =
 pub struct Languages(Vec<Arc<Language>>);
 
 impl Languages {
-    /// Those that umpire knows by itself.
+    /// The built-in languages, with no changes from the user.
     pub fn built_in() -> Self {
         Self::changed_by("").expect("the built-in table is valid")
     }

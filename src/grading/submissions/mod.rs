@@ -1,4 +1,4 @@
-//! From a command or source files to a program that can run.
+//! Turns a command or source files into a program that can run.
 //!
 //! [`source`] lists a submission's files. [`entry`] then chooses the file that the program
 //! starts in. It builds each candidate by [`build`] or [`objects`], which start their compilers through [`compiler`].
@@ -50,7 +50,7 @@ pub enum Kind {
     Saved(Vec<Option<Saved>>),
     Command(Program),
     Source(SourceCode),
-    /// A file or folder that is no program.
+    /// A file or folder that is not a program.
     Unfit {
         path: PathBuf,
         reason: String,

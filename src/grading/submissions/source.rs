@@ -54,7 +54,7 @@ pub(super) struct AuthorFile {
 }
 
 impl SourceCode {
-    /// An error says why the file or folder is no program, in words for its author.
+    /// The error is a message for the author, which says why the file or folder is not a program.
     pub fn find(path: &Path, languages: &Languages) -> Result<Self, String> {
         let is_lone = !path.is_dir();
         let file = |name: PathBuf| AuthorFile {

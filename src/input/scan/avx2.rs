@@ -32,7 +32,8 @@ pub(super) fn is_supported() -> bool {
     is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2") && is_x86_feature_detected!("popcnt")
 }
 
-/// Appends the tokens of `text`. Returns false, with `tokens` as it was, if the text or the processor does not suit.
+/// Appends the tokens of `text`. Returns false, and leaves `tokens` unchanged, if the processor lacks the instructions
+/// or a token is one that the vector scanners do not accept.
 pub(super) fn extend(tokens: &mut Tokens, text: &[u8]) -> bool {
     // SAFETY: the processor has the features that `scan` is compiled for.
     is_supported() && unsafe { scan(tokens, text) }
@@ -42,7 +43,7 @@ pub(super) fn extend(tokens: &mut Tokens, text: &[u8]) -> bool {
 fn scan(tokens: &mut Tokens, text: &[u8]) -> bool {
     let step = |bytes: &[u8; 65], ink_before: u64, out: *mut u8| {
         let (block, codes) = classify(bytes);
-        let starts = token_starts(block.gaps, ink_before);
+        let starts = token_starts(block.separators, ink_before);
         let lanes = _pext_u64(starts | starts >> 1, 0x5555_5555_5555_5555);
         // SAFETY: `walk` gives room for 32 bytes.
         unsafe { store_packed(codes, lanes as u32, out) };
@@ -70,8 +71,8 @@ fn classify(bytes: &[u8; 65]) -> (Block, __m256i) {
     let (low, high) = (load(0), load(32));
     let (low_gaps, high_gaps) = (is_gap(low), is_gap(high));
     // A pair that begins with a gap can only hold a token that starts on its second byte.
-    let pairs = |here: __m256i, next: __m256i, gaps: __m256i| {
-        _mm256_blendv_epi8(here, next, _mm256_or_si256(_mm256_slli_epi16::<8>(gaps), low_bytes(gaps)))
+    let pairs = |here: __m256i, next: __m256i, separators: __m256i| {
+        _mm256_blendv_epi8(here, next, _mm256_or_si256(_mm256_slli_epi16::<8>(separators), low_bytes(separators)))
     };
     let (low_pairs, high_pairs) = (pairs(low, load(1), low_gaps), pairs(high, load(33), high_gaps));
     let first = _mm256_packus_epi16(low_bytes(low_pairs), low_bytes(high_pairs));
@@ -93,9 +94,9 @@ fn classify(bytes: &[u8; 65]) -> (Block, __m256i) {
     let in_order = |lanes: __m256i| _mm256_permute4x64_epi64::<0b11_01_10_00>(lanes);
 
     let block = Block {
-        gaps: bits(low_gaps, high_gaps),
+        separators: bits(low_gaps, high_gaps),
         returns: bits(_mm256_cmpeq_epi8(low, all(b'\r')), _mm256_cmpeq_epi8(high, all(b'\r'))),
-        feeds: bits(_mm256_cmpeq_epi8(low, all(b'\n')), _mm256_cmpeq_epi8(high, all(b'\n'))),
+        line_feeds: bits(_mm256_cmpeq_epi8(low, all(b'\n')), _mm256_cmpeq_epi8(high, all(b'\n'))),
         unknown: !_mm256_movemask_epi8(in_order(_mm256_blendv_epi8(double_known, single_known, alone))) as u64,
     };
     (block, in_order(_mm256_blendv_epi8(double, single, alone)))

@@ -28,7 +28,8 @@ pub(super) fn is_supported() -> bool {
         && is_x86_feature_detected!("popcnt")
 }
 
-/// Appends the tokens of `text`. Returns false, with `tokens` as it was, if the text or the processor does not suit.
+/// Appends the tokens of `text`. Returns false, and leaves `tokens` unchanged, if the processor lacks the instructions
+/// or a token is one that the vector scanners do not accept.
 pub(super) fn extend(tokens: &mut Tokens, text: &[u8]) -> bool {
     // SAFETY: the processor has the features that `scan` is compiled for.
     is_supported() && unsafe { scan(tokens, text) }
@@ -46,14 +47,14 @@ fn scan(tokens: &mut Tokens, text: &[u8]) -> bool {
         let ones = _mm512_sub_epi8(next, all(b'0'));
         let double = _mm512_mask_adds_epu8(all(OTHER), _mm512_cmple_epu8_mask(ones, all(9)), look_up(tens), ones);
         let codes = _mm512_mask_blend_epi8(is_gap(next), double, look_up(single));
-        let gaps = is_gap(here);
-        let starts = token_starts(gaps, ink_before);
+        let separators = is_gap(here);
+        let starts = token_starts(separators, ink_before);
         // SAFETY: `walk` gives room for 32 bytes.
         unsafe { _mm256_storeu_si256(out.cast(), _mm512_castsi512_si256(_mm512_maskz_compress_epi8(starts, codes))) };
         Block {
-            gaps,
+            separators,
             returns: _mm512_cmpeq_epi8_mask(here, all(b'\r')),
-            feeds: _mm512_cmpeq_epi8_mask(here, all(b'\n')),
+            line_feeds: _mm512_cmpeq_epi8_mask(here, all(b'\n')),
             unknown: _mm512_cmpeq_epi8_mask(codes, all(OTHER)) & starts | _mm512_movepi8_mask(here),
         }
     };

@@ -1,6 +1,7 @@
 //! What the vector scanners share: a walk over blocks of 64 bytes that keeps track of tokens and lines with bit masks.
 //!
-//! The vector scanners accept only text whose tokens are all one or two characters long and have a code of their own.
+//! The vector scanners accept only text in which every token is one or two characters long and has a one-byte code
+//! other than `code::OTHER`.
 
 use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch, _pext_u64};
 
@@ -14,23 +15,24 @@ const PREFETCH_BYTES: usize = 2048;
 /// One bit for each byte of a block.
 pub(super) struct Block {
     /// Separators.
-    pub(super) gaps: u64,
+    pub(super) separators: u64,
     /// Carriage returns.
     pub(super) returns: u64,
     /// Line feeds.
-    pub(super) feeds: u64,
-    /// Not 0 if a token that starts in the block has no code of its own.
+    pub(super) line_feeds: u64,
+    /// Not 0 if a token that starts in the block has the code `OTHER`.
     pub(super) unknown: u64,
 }
 
 /// The bytes that start a token. *Ink* is any byte that is not a separator, and `ink_before` is the previous block's
 /// mask of ink.
 #[inline(always)]
-pub(super) fn token_starts(gaps: u64, ink_before: u64) -> u64 {
-    !gaps & !(!gaps << 1 | ink_before >> 63)
+pub(super) fn token_starts(separators: u64, ink_before: u64) -> u64 {
+    !separators & !(!separators << 1 | ink_before >> 63)
 }
 
-/// Appends the tokens of `text`. Returns false, with `tokens` as it was, if the text does not suit.
+/// Appends the tokens of `text`. Returns false, and leaves `tokens` unchanged, if a token is longer than two bytes or
+/// has the code `OTHER`.
 ///
 /// `step` gets a block with the byte after it, the previous block's mask of ink, and a pointer to room for 32 codes.
 ///
@@ -65,17 +67,17 @@ pub(super) unsafe fn walk(tokens: &mut Tokens, text: &[u8], step: impl Fn(&[u8; 
         // Two tokens never start side by side, so each block adds at most the 32 codes that are reserved for it.
         let block = step(bytes, ink_before, out.wrapping_add(count));
 
-        let ink = !block.gaps;
-        let starts = token_starts(block.gaps, ink_before);
-        unusual |= (ink & !starts & (ink << 2 | ink_before >> 62)) | block.unknown;
-        ink_before = ink;
+        let token_bytes = !block.separators;
+        let starts = token_starts(block.separators, ink_before);
+        unusual |= (token_bytes & !starts & (token_bytes << 2 | ink_before >> 62)) | block.unknown;
+        ink_before = token_bytes;
 
         // Adding a break's bit to its run of gaps carries into the first byte after the run.
-        let breaks = block.returns | block.feeds;
-        let (sum, carried) = block.gaps.overflowing_add(breaks);
+        let breaks = block.returns | block.line_feeds;
+        let (sum, carried) = block.separators.overflowing_add(breaks);
         let (sum, carried_again) = sum.overflowing_add(u64::from(after_break));
         after_break = carried | carried_again;
-        line_breaks += u64::from((breaks & !(block.feeds & (block.returns << 1 | return_before))).count_ones());
+        line_breaks += u64::from((breaks & !(block.line_feeds & (block.returns << 1 | return_before))).count_ones());
         return_before = block.returns >> 63;
 
         // SAFETY: the caller vouches for BMI2.

@@ -29,7 +29,7 @@ pub struct Tokens {
     pub(super) codes: Vec<u8>,
     /// Bit `i` is set when a line break comes between token `i` and the one before it.
     pub(super) starts: Vec<u64>,
-    /// Line breaks in the text. CRLF is one.
+    /// The number of line breaks in the text. CRLF counts as one.
     pub(super) line_breaks: u64,
     /// Whether a line break follows the last token.
     pub(super) after_break: bool,
@@ -176,7 +176,8 @@ mod tests {
         }
     }
 
-    /// Agreement says nothing of a scanner that always leaves the work to the scalar one.
+    /// Checks that each supported vector scanner accepts `text`. A scanner that always fell back to the scalar one
+    /// would pass the comparison tests without being tested.
     fn assert_vectors_accept(text: &[u8]) {
         #[cfg(target_arch = "x86_64")]
         for (extend, is_supported) in VECTORS.iter().zip([avx512::is_supported(), avx2::is_supported()]) {

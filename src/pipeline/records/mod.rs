@@ -17,9 +17,9 @@ const LOOK_AHEAD: usize = 128;
 
 /// Consecutive records. Unless the plan is strict or keeps going, their content has not been checked.
 pub struct Stretch {
-    /// Their input.
+    /// The input that the records come from.
     pub file: Arc<Opened>,
-    /// Their tokens.
+    /// The records' tokens.
     pub span: Span,
     /// The number of the first case.
     pub first: u64,
@@ -117,7 +117,7 @@ impl<'a> Records<'a> {
         let Some((is_selected, alike)) = self.plan.selection.run_from(self.cases + 1) else { return self.end(None) };
         let announced = file.declared.map_or(u64::MAX, |declared| declared.saturating_sub(self.cases));
         let most = alike.min(announced).min(if is_selected { most } else { u64::MAX });
-        // To go on after a bad record, it has to be known as bad before the next is framed.
+        // To continue after a bad record, each record must be checked before the start of the next is looked for.
         let careful = self.plan.keep_going || self.plan.strict.is_some();
         let skimmed = match self.tape.loaded_piece(self.at).filter(|_| self.plan.strict.is_none()) {
             Some((piece, at)) if careful => skim_sound(framer, file, piece, at, most),

@@ -1,4 +1,4 @@
-//! The top of an input: its title, and which game it is.
+//! Reads the start of an input: skips any title lines above the data, and detects the game.
 
 use crate::game_core::Game;
 use crate::input::title::Title;
@@ -25,7 +25,7 @@ pub(super) fn read(tape: &mut Tape<'_>, plan: &Plan) -> Result<(Title, &'static 
     }
     let opening_len = plan.games.iter().map(|game| game.opening_len()).max().unwrap_or(0);
     let opening = tape.span(title.end, opening_len).codes();
-    // Of equals, `max_by_key` takes the last.
+    // `max_by_key` takes the last of equal scores, so the list is reversed to make the first game win a tie.
     let likeliest = plan.games.iter().rev().copied().max_by_key(|game| game.likeness(&opening));
     match (plan.game, likeliest) {
         (Some(asked), Some(found)) if found.likeness(&opening) > 4 * asked.likeness(&opening) + 1 => {

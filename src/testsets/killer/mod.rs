@@ -101,7 +101,7 @@ impl KillerSet<'_> {
         if (self.coverage.in_play & costly).any() {
             candidate.meets |= self.meets(&candidate.record, verdict, self.coverage.in_play & costly, limit, nodes)?;
         }
-        self.recipe.is_fair(&candidate.record).then_some(candidate)
+        self.recipe.allowed_misreadings_pass(&candidate.record).then_some(candidate)
     }
 
     /// Runs `work` `count` times in parallel. Each call gets its index and a random stream of its own.

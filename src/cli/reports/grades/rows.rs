@@ -8,7 +8,7 @@ use crate::cli::{Failure, system};
 use crate::grading::{Gradebook, Graded, Marked, Score, Status};
 use crate::results::{BYTE_ORDER_MARK, Cell, Screen, csv_rows, json_rows};
 
-/// Rows are written so many at a time. In a text report, each such block is a table of its own.
+/// Rows are written in blocks of this many. In a text report, each block is a separate table.
 const BLOCK_ROWS: usize = 1 << 14;
 
 const BY_CASE: [&str; 6] = ["submission", "file", "case", "status", "expected", "got"];

@@ -22,7 +22,7 @@ use crate::game_core::{
 
 /// Walls up to this long are searched at once, and longer ones by ever longer prefixes.
 const SHORT_WALL: usize = 6;
-/// The indices of a tie, and of output that is no verdict, in [`Answers::given`].
+/// The indices of a tie, and of output that is not a verdict, in [`Answers::given`].
 const TIE: usize = 2;
 const GARBAGE: usize = 3;
 

@@ -82,7 +82,7 @@ pub fn fault(tape: &mut Tape<'_>, at: u64) -> Fault {
     for (seat, line) in (1..).zip(&lines[..hands]).filter(|(_, line)| line.len != HAND_TILES) {
         let count = if line.len == LINE_LIMIT { "too many tiles".to_owned() } else { tiles(line.len) };
         let error = case.error(offset(line.start), format!("seat {seat}'s hand has {count}; a hand line has ten"));
-        // A token that is no tile, such as two run together, explains the count.
+        // A token that is not a tile, such as two tiles with no space between them, explains the wrong count.
         let is_all_tiles = faults::of_tiles(&case.part(offset(line.start)..offset(line.end())), usize::MAX).is_empty();
         if is_all_tiles || !has_error(&errors, &error) {
             errors.push(error);

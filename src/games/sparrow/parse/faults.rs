@@ -10,7 +10,7 @@ pub fn is_length(code: u8) -> bool {
     (1..=MAX_WALL).contains(&usize::from(code))
 }
 
-/// An error for each token that is no tile, or is a fifth copy. The token at `skip` is N.
+/// An error for each token that is not a tile, or is a fifth copy. The token at `skip` is N.
 pub fn of_tiles(case: &Span, skip: usize) -> Vec<Error> {
     let mut copies = [0_usize; KINDS];
     let mut errors = Vec::new();
@@ -38,7 +38,7 @@ fn not_a_tile(case: &Span, index: usize) -> String {
     }
 }
 
-/// The error for a token that stands where N should, and is no wall's length.
+/// The error for a token in N's position that is not a valid wall length.
 pub fn of_length(case: &Span, index: usize) -> Error {
     let token = case.quote(index);
     let cause = if case.is_numeral(index) {

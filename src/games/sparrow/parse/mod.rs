@@ -1,4 +1,4 @@
-//! From tokens to deals: where each record ends, and what is wrong with a bad one.
+//! Splits tokens into deals: finds where each record ends, and diagnoses bad records.
 
 mod by_count;
 mod by_lines;

@@ -1,10 +1,10 @@
-//! From the tokens of a deal to its hands.
+//! Builds a deal's hands from its tokens.
 
 use super::deal::{DEALT, HAND_TILES};
 use super::hand::Hand;
 use super::tile::Tile;
 
-/// Fills in the four hands, and returns all their tiles together. Returns `None` if a token is no tile or is a fifth
+/// Fills in the four hands, and returns all their tiles together. Returns `None` if a token is not a tile or is a fifth
 /// copy.
 #[inline]
 pub fn hands(dealt: &[u8; DEALT], hands: &mut [Hand; 4]) -> Option<Hand> {
@@ -58,7 +58,7 @@ mod avx2 {
             (|a, b| _mm256_and_si256(a, b), |a, b| _mm256_or_si256(a, b), |a, b| _mm256_xor_si256(a, b));
         let zero = _mm256_setzero_si256();
         let bytes = |byte: u8| _mm256_set1_epi8(byte as i8);
-        // The positions of eight tiles of each seat. A token that is no tile gets a position that belongs to no kind.
+        // The positions of eight tiles of each seat. A token that is not a tile gets a position that no kind has.
         let positions = |first: usize| {
             let seat = |seat: usize| bytemuck::pod_read_unaligned::<u64>(&dealt[seat * HAND_TILES + first..][..8]);
             let codes: __m256i = must_cast([seat(0), seat(1), seat(2), seat(3)]);

@@ -1,4 +1,4 @@
-//! What the search is asked, and what it proves.
+//! The search's input and output types: [`Question`], [`Reply`] and [`Proof`].
 
 use super::range::Range;
 use crate::games::sparrow::rules::{Hand, Seat, Side, Tile};
@@ -25,14 +25,14 @@ pub const PAST_HORIZON: u8 = u8::MAX;
 /// A reference to a set of lemmas in a [`LemmaStore`](super::lemmas::LemmaStore). 0 is the empty set.
 pub type Link = u32;
 
-/// The positions that one side's strategy wins.
+/// The conditions on the four hands under which one side's strategy wins.
 #[derive(Clone, Copy, Debug)]
 pub struct Proof {
     /// The tiles that each of the winner's two seats has to hold.
     pub tiles: [Hand; 2],
     /// The hands that each of the loser's two seats may have.
     pub ranges: [Range; 2],
-    /// The most tiles that have left the wall when the strategy wins, or [`PAST_HORIZON`].
+    /// How many wall tiles have been drawn, at worst, by the time the strategy wins, or [`PAST_HORIZON`].
     pub draws: u8,
     /// The lemmas that the proof relies on, if a certificate is being made.
     pub hints: Link,

@@ -1,4 +1,5 @@
-//! From yes-or-no questions to a verdict, and to its certificate.
+//! Finds a deal's verdict and certificate by iterative deepening. It asks the search whether a side can force a win
+//! within a horizon (a number of draws), for longer and longer horizons.
 
 use super::proof::{Question, Reply};
 use super::quick::Quick;
@@ -9,20 +10,23 @@ use crate::game_core::{Context, Method, Stopped, Verdict};
 use crate::games::sparrow::certificate::Certificate;
 use crate::games::sparrow::rules::{BySeat, Deal, Side, Table, Tile};
 
-/// A wall up to this long is searched in one go.
+/// The first horizon to search. A wall no longer than this needs no deepening.
 const FIRST_HORIZON: usize = 4;
-/// Once a horizon has taken this many nodes, the next is several draws further and not one.
-const STRIDE: (u64, usize) = (1000, 4);
+/// How many draws the horizon grows by. In [`deepen`] it grows by only 1 if the last horizon took at most
+/// [`CHEAP_HORIZON_NODES`].
+const STRIDE: usize = 4;
+const CHEAP_HORIZON_NODES: u64 = 1000;
 /// The nodes that the quick search gets for a question, on a short wall and on a longer one. The second budget is small
 /// because on a longer wall the full search often has to follow, and then repeats the quick search's work.
-const QUICK_BUDGET: (u64, u64) = (200_000, 2000);
+const SHORT_WALL_BUDGET: u64 = 200_000;
+const LONG_WALL_BUDGET: u64 = 2000;
 const SHORT_WALL: usize = 12;
-/// A question that takes the full search more nodes than this is hard.
+/// The full search's first node budget for a question. A question that exceeds it is called hard: see [`settle`].
 const FIRST_BUDGET: u64 = 30_000;
-/// How many draws past a hard question's horizon to look.
-const LOOKS: [u8; 4] = [2, 4, 8, 16];
-/// A look past the horizon gets the hard question's budget divided by this.
-const LOOK_DIVISOR: u64 = 8;
+/// A hard question is also tried with its horizon extended by each of these numbers of draws.
+const EXTRA_DRAWS: [u8; 4] = [2, 4, 8, 16];
+/// Each try with an extended horizon gets the hard question's budget divided by this.
+const EXTENDED_BUDGET_DIVISOR: u64 = 8;
 
 const SIDES: [Side; 2] = [Side::Alice, Side::Bob];
 
@@ -76,7 +80,7 @@ pub fn winner(start: &SearchRoot, wall: &[Tile], context: &mut Context<'_>) -> R
     let mut horizon = wall.len().min(FIRST_HORIZON);
     loop {
         match ask_quickly(start, wall, horizon, attackers(start, &wall[..horizon]), context) {
-            QuickAnswer::NoWinYet if horizon < wall.len() => horizon = wall.len().min(horizon + STRIDE.1),
+            QuickAnswer::NoWinYet if horizon < wall.len() => horizon = wall.len().min(horizon + STRIDE),
             QuickAnswer::NoWinYet => return Ok(None),
             QuickAnswer::Wins(side) => return Ok(Some(side)),
             QuickAnswer::TooHard => return search_fully(start, wall, context),
@@ -99,7 +103,7 @@ fn ask_quickly(
     attackers: [bool; 2],
     context: &mut Context<'_>,
 ) -> QuickAnswer {
-    let budget = if wall.len() <= SHORT_WALL { QUICK_BUDGET.0 } else { QUICK_BUDGET.1 };
+    let budget = if wall.len() <= SHORT_WALL { SHORT_WALL_BUDGET } else { LONG_WALL_BUDGET };
     if attackers == [false; 2] {
         return QuickAnswer::NoWinYet;
     }
@@ -149,7 +153,7 @@ pub fn prove(deal: &Deal, context: &mut Context<'_>) -> Result<Certificate, Stop
     Ok(Certificate(claims))
 }
 
-/// Returns a side that can force a win. It always finds one that can do so within the horizon `last`.
+/// Returns a side that can force a win, or `None`. A win within `last` draws is always found. A later win may be.
 ///
 /// A forced win within the first draws is a forced win on any longer wall, since play never reaches the rest. So the
 /// horizon grows until one side has one.
@@ -168,7 +172,8 @@ fn deepen(
                 return Ok(Some(side));
             }
         }
-        horizon = (horizon + if search.nodes() - before > STRIDE.0 { STRIDE.1 } else { 1 }).min(last.max(horizon + 1));
+        horizon = (horizon + if search.nodes() - before > CHEAP_HORIZON_NODES { STRIDE } else { 1 })
+            .min(last.max(horizon + 1));
     }
     Ok(None)
 }
@@ -184,11 +189,14 @@ fn settle(search: &mut Search<'_, '_>, question: Question, wall_len: usize) -> R
         if let Some(reply) = search.ask(question, budget)? {
             return Ok(reply);
         }
-        for horizon in
-            LOOKS.iter().map(|further| question.horizon + further).filter(|&horizon| usize::from(horizon) <= wall_len)
+        for horizon in EXTRA_DRAWS
+            .iter()
+            .map(|further| question.horizon + further)
+            .filter(|&horizon| usize::from(horizon) <= wall_len)
         {
-            // A win is a win of the whole deal, and an attacker that fails with more draws fails with fewer.
-            if let Some(reply) = search.ask(Question { horizon, ..question }, budget / LOOK_DIVISOR)? {
+            // Either reply is enough. A forced win at any horizon decides the deal, and an attacker that cannot win
+            // with more draws cannot win with fewer.
+            if let Some(reply) = search.ask(Question { horizon, ..question }, budget / EXTENDED_BUDGET_DIVISOR)? {
                 return Ok(reply);
             }
         }

@@ -9,8 +9,8 @@ use crate::games::tictactoe::TicTacToe;
 use crate::games::tictactoe::mutants::apparent_lines::look_alikes;
 use crate::games::tictactoe::rules::Cell;
 
-/// Picks a size. Most are small, since a large game costs as much as hundreds of small ones. The large sizes are mostly
-/// those at which a wrong solution's limit is crossed.
+/// Picks a cube size. Most picks are small, since a large game costs as much as hundreds of small ones. Most large
+/// picks (8 to 11, 17 and 18) are sizes that exceed a limit built into some wrong solution.
 fn any_size(sizes: &RangeInclusive<u8>, dice: &mut Dice) -> u8 {
     let size = match dice.below(200) {
         0 => *sizes.end(),
@@ -73,7 +73,7 @@ fn planned(size: u8, dice: &mut Dice) -> Option<Vec<u8>> {
     plan.game(dice)
 }
 
-/// A new game.
+/// Generates a candidate game from scratch. Most are planned around a winning line. A few are draws or random play.
 pub fn fresh(sizes: &RangeInclusive<u8>, dice: &mut Dice) -> Vec<u8> {
     let size = any_size(sizes, dice);
     let drawn =

@@ -93,7 +93,7 @@ pub fn misalignment(tape: &mut Tape<'_>, at: u64, size: u8) -> Option<Fault> {
         return None;
     }
     let game = tape.span(at, len);
-    let layout = faults::is_lined(&game).then(|| faults::of_layout(&game));
+    let layout = faults::has_one_move_per_line(&game).then(|| faults::layout_error(&game));
     let surplus = move_lines(tape, next);
     let on_line = tape.rest_of_line(at, len + END_TOKENS);
     // These moves belong to the next game, which has lost its n or has its n twice.
@@ -102,7 +102,7 @@ pub fn misalignment(tape: &mut Tape<'_>, at: u64, size: u8) -> Option<Fault> {
     }
     let errors = match layout {
         _ if size == 1 => vec![tape.error(at, "n is 1, but no game starts after its one move")],
-        _ if !replay::is_sound(&game.codes()) => faults::of_game(&game),
+        _ if !replay::is_sound(&game.codes()) => faults::game_errors(&game),
         Some(Some((_, error))) => vec![error],
         Some(None) if !tape.starts_line(next) => vec![tape.error(next, faults::LONG_MOVE)],
         Some(None) => {
@@ -122,7 +122,7 @@ pub fn misalignment(tape: &mut Tape<'_>, at: u64, size: u8) -> Option<Fault> {
 /// Where the game after the bad one at `at` starts, if that is certain.
 pub fn resume(tape: &mut Tape<'_>, at: u64) -> Option<u64> {
     let size = tape.code(at).filter(|size| (1..=MAX_SIZE).contains(size));
-    if faults::is_lined(&tape.span(at, 12)) {
+    if faults::has_one_move_per_line(&tape.span(at, 12)) {
         resume_by_lines(tape, at, size)
     } else {
         resume_by_count(tape, at, size?)

@@ -4,13 +4,13 @@ use crate::games::tictactoe::rules::{MAX_SIZE, record_len};
 use crate::input::{Error, Span};
 
 /// More faults than this in one game are not worth listing.
-const MOST: usize = 10;
+const MAX_ERRORS: usize = 10;
 
-/// The cause given for a line of three numbers or more among moves.
+/// The error message for a move line that has three or more numbers.
 pub const LONG_MOVE: &str = "a move is two numbers, but this line has more";
 
-/// The error for a token that stands where n should, and is no size.
-pub fn of_size(game: &Span) -> Error {
+/// The error for a game whose first token is not a valid n.
+pub fn size_error(game: &Span) -> Error {
     let token = game.quote(0);
     if game.is_numeral(0) {
         game.error(0, format!("n is {token}, but the largest cube has n = {MAX_SIZE}"))
@@ -19,8 +19,9 @@ pub fn of_size(game: &Span) -> Error {
     }
 }
 
-/// Whether a game has n on a line of its own, and so one move to a line.
-pub fn is_lined(game: &Span) -> bool {
+/// Guesses from the first tokens whether a game is laid out one move per line. It is if n is alone on its line, and
+/// the moves are neither all on one line nor one number per line.
+pub fn has_one_move_per_line(game: &Span) -> bool {
     game.len() > 1
         && game.starts_line(0)
         && game.starts_line(1)
@@ -29,9 +30,9 @@ pub fn is_lined(game: &Span) -> bool {
             || (2..game.len().min(12)).filter(|&at| game.starts_line(at)).count() < game.len().min(12) - 2)
 }
 
-/// Finds the first line of moves without exactly two numbers. Returns the index from which the tokens are out of step,
-/// and the error.
-pub fn of_layout(game: &Span) -> Option<(usize, Error)> {
+/// Finds the first line that breaks the layout: n alone, then two numbers per line. Returns the index of the first
+/// token that can no longer be paired into moves, and the error.
+pub fn layout_error(game: &Span) -> Option<(usize, Error)> {
     let index = (1..game.len()).find(|&index| game.starts_line(index) != (index % 2 == 1))?;
     let size = game.run(0)[0];
     let error = if index == 1 {
@@ -50,10 +51,10 @@ pub fn of_layout(game: &Span) -> Option<(usize, Error)> {
 }
 
 /// The faults of a game that starts with a valid size, and may be cut short.
-pub fn of_game(game: &Span) -> Vec<Error> {
+pub fn game_errors(game: &Span) -> Vec<Error> {
     let codes = game.codes();
     let size = usize::from(codes[0]);
-    let layout = is_lined(game).then(|| of_layout(game)).flatten();
+    let layout = has_one_move_per_line(game).then(|| layout_error(game)).flatten();
     let in_step = layout.as_ref().map_or(codes.len(), |(index, _)| *index);
     let mut heights = vec![0; size * size];
     let mut errors = Vec::new();
@@ -75,12 +76,12 @@ pub fn of_game(game: &Span) -> Vec<Error> {
                     .push(game.error(index, format!("move {number}: pin {row} {column} is already full; n is {size}")));
             }
         }
-        if errors.len() == MOST {
+        if errors.len() == MAX_ERRORS {
             return errors;
         }
     }
     if let Some((index, error)) = layout {
-        // A token that is no number, such as `1.2`, explains why its line is short.
+        // A token that is not a number, such as `1.2`, is the real reason why its line is short, so report that.
         errors.push(if game.is_numeral(index) {
             error
         } else {

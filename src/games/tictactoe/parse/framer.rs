@@ -54,7 +54,7 @@ impl CubeFramer {
         } else if !tape.starts_line(at) {
             Some(tape.error(at, "n must be alone on its line"))
         } else {
-            faults::of_layout(&tape.span(at, record_len(size))).map(|(_, error)| error)
+            faults::layout_error(&tape.span(at, record_len(size))).map(|(_, error)| error)
         }
     }
 }
@@ -95,7 +95,9 @@ impl Framer for CubeFramer {
         let size = match tape.code(at) {
             None | Some(0) => return self.end(tape, at, case),
             Some(size @ 1..=MAX_SIZE) => size,
-            Some(_) => return Frame::Fault(Fault::of_case(vec![faults::of_size(&tape.span(at, 1))], resume(tape, at))),
+            Some(_) => {
+                return Frame::Fault(Fault::of_case(vec![faults::size_error(&tape.span(at, 1))], resume(tape, at)));
+            }
         };
         let len = record_len(size);
         let next = at + len as u64;
@@ -103,7 +105,7 @@ impl Framer for CubeFramer {
             let game = tape.span(at, len);
             return Frame::Fault(match game.first_unreadable() {
                 Some(error) => Fault::of_case(vec![error], None),
-                None => Fault::of_case(faults::of_game(&game), resume(tape, at)),
+                None => Fault::of_case(faults::game_errors(&game), resume(tape, at)),
             });
         }
         if let Some(fault) = boundary::misalignment(tape, at, size) {

@@ -1,4 +1,4 @@
-//! From tokens to games: where each record ends, and what is wrong with a bad one.
+//! Splits tokens into games: finds where each record ends, and diagnoses bad records.
 
 mod boundary;
 pub mod faults;

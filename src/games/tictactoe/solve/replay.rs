@@ -74,7 +74,7 @@ impl PinMasks {
             each_block(size, moves, |pins| pins.iter().for_each(|&pin| heights[usize::from(pin)] += 1));
             return is_on_grid && heights.iter().all(|&height| height == size);
         }
-        // An overfull pin may lose its marker and pass for a full one, but then another pin is short.
+        // An overfull pin may lose its marker and look like a full one, but then another pin is short.
         let excess = white[..size * size].iter_mut().fold(0, |excess, balls| {
             *balls ^= 1 << size;
             excess | *balls

@@ -1,19 +1,19 @@
 //! What the other seats do with a discard: win on it, claim it, or let it pass.
 
-use super::{Play, Progress, SeatTiles, Won, distance};
+use super::{Play, SeatTiles, TurnState, Won, distance};
 use crate::game_core::Worlds;
 use crate::games::sparrow::mutants::mutation::WrongRule::*;
 use crate::games::sparrow::mutants::mutation::{Origin, WrongRule};
 use crate::games::sparrow::rules::{BySeat, SUITED, Seat, Side, Tile};
 
 impl<const WORDS: usize> Play<'_, '_, WORDS> {
-    /// `from` has discarded `tile`.
+    /// Offers `tile`, which `from` has discarded, to the other seats. Returns the worlds in which the attacker wins.
     pub(super) fn offer(
         &mut self,
         from: Seat,
         origin: Origin,
         tile: Tile,
-        progress: Progress<'_>,
+        progress: TurnState<'_>,
         worlds: Worlds<WORDS>,
     ) -> Won<WORDS> {
         let book = self.book;
@@ -38,8 +38,8 @@ impl<const WORDS: usize> Play<'_, '_, WORDS> {
             })
     }
 
-    /// The worlds in which the attacker wins on the discard of `from`. `wins` has the worlds in which each seat could
-    /// win on it.
+    /// Decides who wins on the tile that `from` discarded, by each world's rule for breaking ties between seats.
+    /// `wins` has the worlds in which each seat could win on it. Returns the worlds in which the attacker wins.
     fn award(&self, from: Seat, wins: &BySeat<Worlds<WORDS>>) -> Worlds<WORDS> {
         let by = |side: Side| wins[side.seats()[0]] | wins[side.seats()[1]];
         let first_of = |order: [Seat; 4]| {
@@ -60,8 +60,9 @@ impl<const WORDS: usize> Play<'_, '_, WORDS> {
             .fold(first_of(Seat::ALL), |won, (rule, ruling)| won ^ (won ^ ruling) & self.book.of(rule, from))
     }
 
-    /// Nobody makes a Pong or a Kong of the discard.
-    fn unclaimed(&mut self, from: Seat, tile: Tile, progress: Progress<'_>, worlds: Worlds<WORDS>) -> Won<WORDS> {
+    /// Plays on from a discard that nobody claims for a Pong or a Kong. In worlds that wrongly allow a Chow, the next
+    /// seat may still claim it for one.
+    fn unclaimed(&mut self, from: Seat, tile: Tile, progress: TurnState<'_>, worlds: Worlds<WORDS>) -> Won<WORDS> {
         let seat = from.next();
         let kind = tile.bit();
         let player = self.players[seat];
@@ -70,7 +71,7 @@ impl<const WORDS: usize> Play<'_, '_, WORDS> {
         for run in [7 * kind, (7 * kind) >> 1, (7 * kind) >> 2] {
             if run.count_ones() == 3 && run & !SUITED == 0 && run & !kind & !player.hand.at_least(1) == 0 {
                 let rest = player.laying_out(player.hand.minus(run & !kind));
-                let progress = Progress { turn: seat, ..progress };
+                let progress = TurnState { turn: seat, ..progress };
                 choice.offer(self.book.of(MayChow, seat), |worlds| {
                     self.with(seat, rest, |play| play.discard(seat, Origin::Pong, tile, progress, worlds))
                 })?;
@@ -86,7 +87,7 @@ impl<const WORDS: usize> Play<'_, '_, WORDS> {
         from: Seat,
         origin: Origin,
         tile: Tile,
-        progress: Progress<'_>,
+        progress: TurnState<'_>,
         worlds: Worlds<WORDS>,
     ) -> Won<WORDS> {
         let book = self.book;
@@ -104,14 +105,14 @@ impl<const WORDS: usize> Play<'_, '_, WORDS> {
 
         let mut choice = self.choice(seat, worlds);
         choice.offer(pass & !at(PassMovesTurn), |worlds| self.unclaimed(from, tile, progress, worlds))?;
-        choice.offer(pass & at(PassMovesTurn), |worlds| self.go_on(Progress { turn: seat, ..progress }, worlds))?;
+        choice.offer(pass & at(PassMovesTurn), |worlds| self.go_on(TurnState { turn: seat, ..progress }, worlds))?;
         let wrong_turns = [
             (at(TurnStays), progress.turn),
             (at(TurnAfterDiscarder), from),
             (at(TurnAtClaimant), seat.partner().next()),
         ];
         let right_turn = (!(wrong_turns[0].0 | wrong_turns[1].0 | wrong_turns[2].0), seat);
-        // Worlds that agree on the turn share a search.
+        // Wrong rules differ on where a claim leaves the turn. Worlds that pick the same seat are searched together.
         for turn in Seat::ALL {
             let agreeing = wrong_turns
                 .iter()
@@ -120,7 +121,7 @@ impl<const WORDS: usize> Play<'_, '_, WORDS> {
             if !(agreeing & choice.open).any() {
                 continue;
             }
-            let progress = Progress { turn, ..progress };
+            let progress = TurnState { turn, ..progress };
             let ponged = SeatTiles { pongs: player.pongs | kind, ..player.laying_out(player.hand.minus_two(kind)) };
             let konged = player.laying_out(player.hand.minus_three(kind));
             let moves = [
@@ -145,7 +146,7 @@ impl<const WORDS: usize> Play<'_, '_, WORDS> {
                 let mut wall = progress.wall.to_vec();
                 wall.rotate_right(progress.wall.len().min(1));
                 self.with(seat, konged, |play| {
-                    play.draw(seat, Origin::Kong, Progress { wall: &wall, ..progress }, worlds)
+                    play.draw(seat, Origin::Kong, TurnState { wall: &wall, ..progress }, worlds)
                 })
             })?;
         }

@@ -40,7 +40,7 @@ impl SeatTiles {
 
 /// The state of a game, apart from the hands.
 #[derive(Clone, Copy)]
-struct Progress<'a> {
+struct TurnState<'a> {
     wall: &'a [Tile],
     /// The seat after which the next ordinary draw comes.
     turn: Seat,
@@ -136,7 +136,7 @@ impl<'a, 'c, const WORDS: usize> Play<'a, 'c, WORDS> {
             self.attacker = side;
             self.memo.clear();
             winners[side as usize] =
-                self.draw(first, Origin::Draw, Progress { wall, turn: first, discards: 0 }, worlds)?;
+                self.draw(first, Origin::Draw, TurnState { wall, turn: first, discards: 0 }, worlds)?;
             worlds &= !winners[side as usize];
         }
         Ok(winners)
@@ -201,21 +201,21 @@ impl<'a, 'c, const WORDS: usize> Play<'a, 'c, WORDS> {
     }
 
     /// The next seat in turn draws.
-    fn go_on(&mut self, progress: Progress<'_>, worlds: Worlds<WORDS>) -> Won<WORDS> {
+    fn go_on(&mut self, progress: TurnState<'_>, worlds: Worlds<WORDS>) -> Won<WORDS> {
         let seat = progress.turn.next();
-        self.draw(seat, Origin::Draw, Progress { turn: seat, ..progress }, worlds)
+        self.draw(seat, Origin::Draw, TurnState { turn: seat, ..progress }, worlds)
     }
 
-    fn draw(&mut self, seat: Seat, origin: Origin, progress: Progress<'_>, worlds: Worlds<WORDS>) -> Won<WORDS> {
+    fn draw(&mut self, seat: Seat, origin: Origin, progress: TurnState<'_>, worlds: Worlds<WORDS>) -> Won<WORDS> {
         let Some((&tile, wall)) = progress.wall.split_first().filter(|_| worlds.any()) else {
             return Ok(self.ending(seat, worlds));
         };
-        let Some(key) = self.key else { return self.take(seat, origin, tile, Progress { wall, ..progress }, worlds) };
+        let Some(key) = self.key else { return self.take(seat, origin, tile, TurnState { wall, ..progress }, worlds) };
         let key = self.key_of(key, seat, wall.len());
         if let Some(&won) = self.memo.get(&key) {
             return Ok(won);
         }
-        let won = self.take(seat, origin, tile, Progress { wall, ..progress }, worlds)?;
+        let won = self.take(seat, origin, tile, TurnState { wall, ..progress }, worlds)?;
         self.memo.insert(key, won);
         Ok(won)
     }
@@ -227,7 +227,7 @@ impl<'a, 'c, const WORDS: usize> Play<'a, 'c, WORDS> {
         seat: Seat,
         origin: Origin,
         tile: Tile,
-        progress: Progress<'_>,
+        progress: TurnState<'_>,
         worlds: Worlds<WORDS>,
     ) -> Won<WORDS> {
         let book = self.book;
@@ -271,7 +271,7 @@ impl<'a, 'c, const WORDS: usize> Play<'a, 'c, WORDS> {
         seat: Seat,
         origin: Origin,
         new: Tile,
-        progress: Progress<'_>,
+        progress: TurnState<'_>,
         worlds: Worlds<WORDS>,
     ) -> Won<WORDS> {
         let book = self.book;
@@ -304,7 +304,7 @@ impl<'a, 'c, const WORDS: usize> Play<'a, 'c, WORDS> {
         let idle = if ends.is_some_and(|won| !(choice.open & !(won ^ choice.attacks)).any()) { !wanted } else { 0 };
         // The attacker's best hope is a tile that somebody takes, and the defender's is one that nobody does.
         let first = if self.attacks(seat) { wanted } else { !wanted };
-        let progress = Progress { discards: progress.discards + 1, ..progress };
+        let progress = TurnState { discards: progress.discards + 1, ..progress };
         for tile in Tile::each(held & !idle & first).chain(Tile::each(held & !idle & !first)) {
             let allowed = if book.restricts_discards { !self.keeps(seat, origin, new, tile) } else { Worlds::ALL };
             let rest = player.holding(hand.minus(tile.bit()));
