@@ -29,7 +29,7 @@ impl Generator {
             recipe.game.extents(recipe.family, recipe.extents.clone(), recipe.allowed != Misreadings::default())?;
         let mut generator = Self { recipe, extents, killer_cases: Vec::new() };
         if generator.recipe.family == Family::Killer {
-            generator.killer_cases = killer::cases(&generator.recipe, &generator.extents, engine, progress)?;
+            generator.killer_cases = killer::cases(&generator.recipe, &generator.extents, engine, progress, &|_| true)?;
         }
         Ok(generator)
     }

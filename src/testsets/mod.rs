@@ -14,6 +14,7 @@ pub use audit::{Audit, AuditReport, Catches, Standing};
 pub use audit_files::audit_files;
 pub use duplicates::CaseId;
 pub use generator::Generator;
+pub use killer::cases as killer_cases;
 pub use package::{Edition, package};
 pub use recipe::Recipe;
 pub use thorough::{TargetResult, Thorough};

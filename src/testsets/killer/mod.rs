@@ -232,12 +232,14 @@ impl KillerSet<'_> {
     }
 }
 
-/// The first cases of a killer set, up to [`MOST_CASES`]. `progress` counts them.
-pub(super) fn cases(
+/// The first cases of a killer set, up to [`MOST_CASES`]. `progress` counts them, and `take` gets each as
+/// soon as it is chosen. If `take` returns false, no more are made.
+pub fn cases(
     recipe: &Recipe,
     extents: &RangeInclusive<u8>,
     engine: &Engine,
     progress: &Progress,
+    take: &(dyn Fn(&[u8]) -> bool + Sync),
 ) -> Result<Vec<Vec<u8>>, String> {
     if recipe.count < recipe.game.verdicts().len() as u64 {
         return Err("a killer set has all three verdicts and catches each misreading twice, so it needs more cases; 20 is enough".into());
@@ -252,6 +254,9 @@ pub(super) fn cases(
         set.breed(FIRST_BREEDING, &stop);
         while (set.cases.len() as u64) < recipe.count.min(MOST_CASES) && !stop.is_over() && set.choose() {
             progress.cases.fetch_add(1, Relaxed);
+            if !set.cases.last().is_some_and(|case| take(case)) {
+                break;
+            }
             if set.cases.len() as u64 != recipe.count
                 && set.pool.lacks_any()
                 && set.cases.len() < 2 * LONG_BREEDING_FROM
