@@ -1,5 +1,6 @@
 //! Flags that several commands share.
 
+use std::ffi::OsStr;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::str::FromStr;
@@ -12,7 +13,7 @@ use super::console::{Mode, say, show};
 use super::{Failure, system};
 use crate::Options;
 use crate::files::Observer;
-use crate::game_core::{ExtentKind, Game, Misreadings};
+use crate::game_core::{ExtentKind, Game, Misreadings, NamedMistake};
 use crate::games::GAMES;
 use crate::input::Access;
 use crate::input::archive::plain_path;
@@ -167,8 +168,40 @@ pub enum TextOrCsv {
 
 /// Parses the name of any game's misreading.
 pub fn misreading() -> PossibleValuesParser {
+    PossibleValuesParser::new(misreading_values())
+}
+
+fn misreading_values() -> impl Iterator<Item = PossibleValue> {
     let all = GAMES.iter().flat_map(|game| game.misreadings());
-    PossibleValuesParser::new(all.map(|misreading| PossibleValue::new(misreading.name).help(misreading.about)))
+    all.map(|misreading| PossibleValue::new(misreading.name).help(misreading.about))
+}
+
+/// Parses the name of any mistake, or several that are joined by `+`. The help lists only the misreadings.
+#[derive(Clone)]
+pub struct Mistakes;
+
+impl TypedValueParser for Mistakes {
+    type Value = String;
+
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        flag: Option<&clap::Arg>,
+        value: &OsStr,
+    ) -> Result<String, clap::Error> {
+        let parse = |text: &str| {
+            let is_known = |name: &&str| GAMES.iter().any(|&game| NamedMistake::find(game, name).is_some());
+            text.split('+')
+                .all(|name| is_known(&name))
+                .then(|| text.to_owned())
+                .ok_or("`umpire mistakes GAME` lists the names")
+        };
+        parse.parse_ref(command, flag, value)
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(misreading_values()))
+    }
 }
 
 /// The named misreadings, which have to be this game's.

@@ -14,7 +14,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use commands::{
-    audit, check, explain, extract, generate, grade, package, profile, prove, solve, stress, validate, verify,
+    audit, check, explain, extract, generate, grade, mistakes, package, profile, prove, solve, stress, validate, verify,
 };
 pub use exit::{Exit, Failure};
 use files::output;
@@ -43,6 +43,8 @@ enum Command {
     Gen(generate::Args),
     /// Show which misreadings of the rules a test set catches
     Audit(audit::Args),
+    /// List the mistakes that umpire knows by name, with the rule that each breaks
+    Mistakes(mistakes::Args),
     /// Show why one case has its verdict
     Explain(explain::Args),
     /// Write certificates for Sparrow verdicts
@@ -75,6 +77,7 @@ impl Cli {
             Command::Extract(args) => extract::run(&args),
             Command::Gen(args) => generate::run(&args),
             Command::Audit(args) => audit::run(&args),
+            Command::Mistakes(args) => mistakes::run(&args),
             Command::Explain(args) => explain::run(&args),
             Command::Prove(args) => prove::run(&args),
             Command::Verify(args) => verify::run(&args),

@@ -40,6 +40,11 @@ pub trait Generate {
     /// The inputs that `profile` times when no file is named.
     fn workloads(&self) -> &'static [Workload];
 
+    /// Whether the statement allows extra spaces and blank lines in a test.
+    fn allows_extra_space(&self) -> bool {
+        false
+    }
+
     /// The tokens in a record of this extent.
     fn tokens_at(&self, extent: u8) -> usize;
 

@@ -77,6 +77,9 @@ pub trait Misread {
     /// All of the game's misreadings.
     fn misreadings(&self) -> &'static [Misreading];
 
+    /// The rules that the game's named mistakes break. Each paragraph has a rule on its first line, and then the names.
+    fn broken_rules(&self) -> &'static str;
+
     /// Whether real solutions are known to have several misreadings at once.
     fn misreadings_combine(&self) -> bool;
 

@@ -13,7 +13,11 @@ mod framing;
 #[cfg(feature = "tools")]
 mod generate;
 #[cfg(feature = "tools")]
+mod layout;
+#[cfg(feature = "tools")]
 mod misread;
+#[cfg(feature = "tools")]
+mod mistakes;
 #[cfg(feature = "tools")]
 mod package;
 mod verdict;
@@ -33,7 +37,11 @@ pub use framing::{Fault, Frame, Framer, Strict};
 #[cfg(feature = "tools")]
 pub use generate::{Family, Generate, Workload};
 #[cfg(feature = "tools")]
+pub use layout::InputLayout;
+#[cfg(feature = "tools")]
 pub use misread::{Misread, Misreading, Misreadings, Preceding};
+#[cfg(feature = "tools")]
+pub use mistakes::NamedMistake;
 #[cfg(feature = "tools")]
 pub use package::{Contents, Group, Packaged, WrongSolution};
 pub use verdict::{Answer, Verdict};

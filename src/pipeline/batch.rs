@@ -66,6 +66,8 @@ pub(super) struct Batch {
     /// The [row](FramedCase::row) of the first case.
     pub(super) row: u64,
     pub(super) cases: u64,
+    /// The record before the first, if the plan keeps that. The batch then has one case.
+    pub(super) previous: Option<Vec<u8>>,
 }
 
 impl Batch {
@@ -115,8 +117,16 @@ impl Batch {
             }
             let record = self.record(offset, run);
             let row = self.row + (number - self.first);
-            let case =
-                FramedCase { file: &self.file, number, row, record: &record, shares_time, batch: &self.span, offset };
+            let case = FramedCase {
+                file: &self.file,
+                number,
+                row,
+                record: &record,
+                previous: self.previous.as_deref(),
+                shares_time,
+                batch: &self.span,
+                offset,
+            };
             let Some(item) = job.case(&case, &mut context) else {
                 rest.push(self.reject(shared, number, offset, record.len()));
                 break;
@@ -158,6 +168,7 @@ impl Batch {
                 first: self.first + done,
                 row: self.row + done,
                 cases,
+                previous: self.previous.clone(),
             });
             (done, offset) = (done + cases, end);
         }

@@ -68,10 +68,12 @@ impl<J: Job> Batcher<J> {
     /// Gives the held records to the pool, and waits until the gate allows another batch. Returns the size of that
     /// batch, or `None` if the run is over.
     fn flush(&mut self, held: Option<Stretch>) -> Option<u64> {
-        if let Some(Stretch { file, span, first, cases, .. }) = held {
-            self.slots.send(Batch { file, span, first, row: self.rows, cases }.spawn(&self.shared, &self.job)).ok()?;
+        if let Some(Stretch { file, span, first, cases, previous, .. }) = held {
+            self.slots
+                .send(Batch { file, span, first, row: self.rows, cases, previous }.spawn(&self.shared, &self.job))
+                .ok()?;
             self.rows += cases;
         }
-        self.shared.gate.wait()
+        self.shared.gate.wait().map(|size| if self.shared.plan.keeps_previous { 1 } else { size })
     }
 }

@@ -18,6 +18,8 @@ pub struct FramedCase<'a> {
     pub row: u64,
     /// Its tokens. They may break the rules.
     pub record: &'a [u8],
+    /// The record before it in its input, if the plan [keeps that](super::Plan::keeps_previous).
+    pub previous: Option<&'a [u8]>,
     /// Whether the case shares its deadline with the rest of its batch. If so, it gets another try when the time runs
     /// out.
     pub(super) shares_time: bool,

@@ -36,4 +36,6 @@ pub struct Plan {
     pub method: Method,
     /// The time that one case may take.
     pub timeout: Option<Duration>,
+    /// Whether each case comes with the record before it. Every batch then has one case, which is slower.
+    pub keeps_previous: bool,
 }

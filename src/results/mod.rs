@@ -1,6 +1,7 @@
 //! Writing results: judge format, CSV, JSON Lines and tables.
 
 mod kept;
+mod mutant;
 mod rows;
 #[cfg(feature = "cli")]
 mod screen;
@@ -10,6 +11,7 @@ mod table;
 mod tally;
 
 pub use kept::{Found, Kept};
+pub use mutant::PlayMutant;
 pub use rows::{Format, RowLayout};
 #[cfg(feature = "cli")]
 pub use screen::Screen;

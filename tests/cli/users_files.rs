@@ -69,8 +69,8 @@ fn no_output_of_any_command_overwrites_an_input() {
 fn that_test_covers_every_flag_that_names_an_output() {
     let desk = Desk::new();
     let commands = desk.run("umpire --help | sed -n '/^Commands:/,/^$/p' | awk '/^  [a-z]/ { print $1 }'").out;
-    // `gen` reads no file.
-    for command in commands.lines().filter(|command| !["help", "gen"].contains(command)) {
+    // `gen` and `mistakes` read no file.
+    for command in commands.lines().filter(|command| !["help", "gen", "mistakes"].contains(command)) {
         let help = desk.run(&format!("umpire {command} --help")).exits(0).out;
         let words: Vec<_> = help.split_whitespace().collect();
         let names_path = |pair: &&[&str]| pair[0].starts_with("--") && ["<FILE>", "<DIR>", "<PATH>"].contains(&pair[1]);

@@ -11,7 +11,7 @@ use crate::cli::flags::{OutputFlags, SolvingFlags};
 use crate::cli::{Exit, Failure, flags, system};
 use crate::files::Footprint;
 use crate::files::files_under;
-use crate::game_core::{Family, Game, Verdict};
+use crate::game_core::{Family, Game, InputLayout, Verdict};
 use crate::pipeline::{Engine, Progress};
 use crate::results::count_of;
 use crate::testsets::{Generator, Recipe};
@@ -36,6 +36,9 @@ pub struct Args {
     family: Family,
     #[command(flatten)]
     extents: flags::Extents,
+    /// The white space [default: loose for Sparrow's killer sets, and otherwise tidy]
+    #[arg(long, value_name = "NAME")]
+    layout: Option<InputLayout>,
     /// Write numbered .in and .ans pairs into DIR
     #[arg(long, value_name = "DIR", conflicts_with = "output")]
     out_dir: Option<PathBuf>,
@@ -63,6 +66,19 @@ fn recipe(args: &Args) -> Result<Recipe, Failure> {
     })
 }
 
+/// The layout of `--layout`, as far as the game's statement allows it.
+fn layout(args: &Args) -> InputLayout {
+    let (game, loosest) = (args.game.name(), InputLayout::loosest(args.game));
+    match args.layout {
+        Some(InputLayout::Loose) if loosest == InputLayout::Tidy => {
+            say(format!("warning: the statement of {game} allows no extra white space, so the layout is tidy"));
+            loosest
+        }
+        None if args.family == Family::Killer => loosest,
+        asked => asked.unwrap_or_default(),
+    }
+}
+
 pub fn run(args: &Args) -> Result<Exit, Failure> {
     let engine = args.solving.engine()?;
     let recipe = recipe(args)?;
@@ -76,18 +92,19 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     let (game, progress) = (args.game, Arc::new(Progress::default()));
     let meter = Meter::start(args.solving.workers.progress, progress.clone(), None);
     meter.set_total(args.count);
+    let layout = layout(args);
     let texts = engine.ordered_map(slices(args.count, batch), move |cases| {
         let mut text = Vec::new();
         generator
             .records(cases.clone())
-            .try_for_each(|record| record.map(|record| game.write_record(&record, &mut text)))?;
+            .try_for_each(|record| record.map(|record| layout.write_record(game, &record, &mut text)))?;
         progress.cases.fetch_add(cases.end - cases.start, Relaxed);
         Ok::<_, String>(text)
     });
     output.fill(|output| {
         let (mut header, mut footer) = (Vec::new(), Vec::new());
         game.write_header(args.count, &mut header);
-        game.write_footer(&mut footer);
+        layout.write_footer(game, &mut footer);
         for text in texts {
             let text = text?;
             output.write(std::mem::take(&mut header))?;
@@ -134,13 +151,14 @@ fn write_pairs(args: &Args, folder: &Path, recipe: Recipe, engine: &Arc<Engine>)
     }
     let generator = generator(args, recipe, engine)?;
     let (game, timeout, shared) = (args.game, args.solving.timeout(), engine.clone());
+    let layout = layout(args);
     let pairs = engine.ordered_map(slices(args.count, args.cases_per_file), move |cases| {
         let records = generator.records(cases).collect::<Result<Vec<_>, _>>()?;
         let solve = |record: &Vec<u8>| {
             game.solve(record, &mut shared.context(timeout)).map_or(Verdict::Unknown, |answer| answer.verdict)
         };
         let verdicts: Vec<_> = records.iter().map(solve).collect();
-        Ok::<_, String>((game.write_input(&records), verdicts))
+        Ok::<_, String>((layout.write_input(game, &records), verdicts))
     });
     let progress = Arc::new(Progress::default());
     let meter = Meter::start(args.solving.workers.progress, progress.clone(), None);

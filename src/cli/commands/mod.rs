@@ -6,6 +6,7 @@ pub mod explain;
 pub mod extract;
 pub mod generate;
 pub mod grade;
+pub mod mistakes;
 pub mod package;
 pub mod profile;
 pub mod prove;

@@ -18,10 +18,10 @@ use crate::cli::{Exit, Failure, flags, system};
 use crate::files::Footprint;
 use crate::files::Session;
 use crate::files::TestFiles;
-use crate::game_core::{Method, Misreadings};
+use crate::game_core::{Game, Method, Misreadings, NamedMistake};
 use crate::games::GAMES;
 use crate::pipeline::{Engine, Event, Plan, Selection};
-use crate::results::{self, RowLayout, Solve, Verified, count_of};
+use crate::results::{self, PlayMutant, RowLayout, Solve, Verified, count_of};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -60,8 +60,8 @@ pub struct Args {
     /// Solve only the K-th of N consecutive slices of the cases
     #[arg(long, value_name = "K/N", value_parser = shard, conflicts_with_all = ["write_answers", "case"])]
     shard: Option<(u64, u64)>,
-    /// Play by this wrong reading of the rules, as a faulty solution would
-    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = flags::misreading(), conflicts_with_all = ["write_answers", "solver"])]
+    /// Answer as a program with this mistake would; `umpire mistakes GAME` lists them all
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = flags::Mistakes, conflicts_with_all = ["write_answers", "solver"])]
     misread: Vec<String>,
     #[command(flatten)]
     csv: CsvFlags,
@@ -117,7 +117,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
         Format::Jsonl => results::Format::JsonLines,
     };
     let layout = RowLayout { format, with_file: tests.are_several, with_stats: args.stats };
-    let (mut plan, misread) = plan(args)?;
+    let (mut plan, mistake) = plan(args)?;
     if let Some(obstacle) = obstacle_to_resuming(&tests, &output).filter(|_| args.resume) {
         return Err(format!("cannot resume: {obstacle}").into());
     }
@@ -133,7 +133,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     let job = Solve {
         layout,
         with_answers: args.write_answers,
-        misread,
+        misread: if let Mistake::Misreadings(which) = mistake { Some(which) } else { None },
         with_summary: summary.is_some(),
         kept: journal.as_ref().map(Journal::kept).unwrap_or_default(),
         with_found: journal.is_some(),
@@ -146,10 +146,12 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     let mut report = Report::new(&tests, layout, args.keep_going, &answer_files, args.destination.force);
     let work = |output: &mut Output, report: &mut Report<'_>, journal: Option<&Journal>| {
         let (files, mode) = (&tests.files, args.solving.workers.progress);
-        let mut session = if args.verify {
-            Session::start(&engine, files, plan, Verified(job), Some(&mode))
-        } else {
-            Session::start(&engine, files, plan, job, Some(&mode))
+        let mut session = match mistake {
+            Mistake::Mutant(worlds) => {
+                Session::start(&engine, files, plan, PlayMutant { solve: job, worlds }, Some(&mode))
+            }
+            _ if args.verify => Session::start(&engine, files, plan, Verified(job), Some(&mode)),
+            _ => Session::start(&engine, files, plan, job, Some(&mode)),
         }?;
         slice.iter().for_each(|slice| session.set_total(slice.cases));
         let has_header = args.header || args.shard.is_none_or(|(index, _)| index == 1);
@@ -184,20 +186,40 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     Ok(report.totals.exit())
 }
 
-/// The plan for reading and solving, and the misreadings of `--misread`.
-fn plan(args: &Args) -> Result<(Plan, Option<Misreadings>), Failure> {
+/// What `--misread` asks for.
+enum Mistake {
+    None,
+    Misreadings(Misreadings),
+    /// A mutant's index in the catalogue of each game that has one of its name.
+    Mutant(Vec<(&'static dyn Game, usize)>),
+}
+
+/// The plan for reading and solving, and the mistake of `--misread`.
+fn plan(args: &Args) -> Result<(Plan, Mistake), Failure> {
     let method = match args.solver {
         Solver::Fast => Method::Fast,
         Solver::Reference => Method::Reference,
     };
-    let misread_game =
-        args.misread.first().and_then(|name| GAMES.iter().copied().find(|game| game.find_misreading(name).is_some()));
-    let game = args.reading.game.or(misread_game);
-    let misread = game.filter(|_| misread_game.is_some()).map(|game| flags::misreadings_of(game, &args.misread));
+    let names: Vec<_> = args.misread.iter().flat_map(|names| names.split('+')).map(str::to_owned).collect();
+    let games = GAMES.iter().copied().filter(|game| args.reading.game.is_none_or(|asked| asked.name() == game.name()));
+    let worlds: Vec<_> =
+        games.filter_map(|game| Some((game, NamedMistake::find(game, names.first()?)?.world))).collect();
+    let game = if let [(game, _)] = worlds[..] { Some(game) } else { args.reading.game };
+    let keeps_previous =
+        worlds.iter().any(|&(game, world)| world >= game.misreadings().len() && game.catalogue().contextual.has(world));
+    let is_mutant = |name: &String| GAMES.iter().all(|game| game.find_misreading(name).is_none());
+    let mistake = match (&names[..], game) {
+        ([], _) => Mistake::None,
+        ([name], _) if is_mutant(name) && !worlds.is_empty() => Mistake::Mutant(worlds),
+        ([_, _, ..], _) if names.iter().any(is_mutant) => {
+            return Err("--misread can combine only the misreadings that `umpire solve --help` lists".into());
+        }
+        (_, game) => Mistake::Misreadings(flags::misreadings_of(game.unwrap_or(GAMES[0]), &names)?),
+    };
     let (selection, timeout) = (args.list.selection(), args.solving.timeout());
     Ok((
-        Plan { game, keep_going: args.keep_going, method, selection, timeout, ..args.reading.plan() },
-        misread.transpose()?,
+        Plan { game, keep_going: args.keep_going, method, selection, timeout, keeps_previous, ..args.reading.plan() },
+        mistake,
     ))
 }
 

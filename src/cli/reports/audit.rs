@@ -2,7 +2,8 @@
 
 use crate::cli::Exit;
 use crate::files::TestFiles;
-use crate::game_core::Role;
+use crate::game_core::{NamedMistake, Role};
+use crate::games::GAMES;
 use crate::results::{Cell, Listed, Screen, Tone, count_of, csv_rows};
 use crate::testsets::{AuditReport, CaseId, Catches, Standing, TargetResult, Thorough};
 
@@ -11,6 +12,12 @@ pub struct Report<'a> {
     pub thorough: Option<Thorough>,
     pub tests: &'a TestFiles,
     pub allowed: &'a [String],
+}
+
+/// The rule that a named mistake breaks. Two games may have one name, so the mistake's description is compared too.
+fn rule_of(name: &str, does: &str) -> Option<&'static str> {
+    let mut named = GAMES.iter().filter_map(|&game| NamedMistake::find(game, name));
+    named.find(|mistake| mistake.does == does).map(|mistake| mistake.rule)
 }
 
 impl Report<'_> {
@@ -69,10 +76,16 @@ impl Report<'_> {
                 Standing::Missed => Cell::Status("MISSED", Tone::Bad),
                 Standing::Caught => catches.first.map(|id| self.case(id)).into(),
             };
-            vec![catches.name.into(), catches.caught_by.into(), first, catches.about.into()]
+            vec![
+                catches.name.into(),
+                catches.caught_by.into(),
+                first,
+                catches.about.into(),
+                rule_of(catches.name, catches.about).into(),
+            ]
         };
         let rows: Vec<_> = self.audit.misreadings.iter().map(row).collect();
-        let table = screen.table(&["misreading", "caught by", "first", "what it gets wrong"], &rows);
+        let table = screen.table(&["misreading", "caught by", "first", "what it gets wrong", "the rule"], &rows);
         let conclusion = match (self.names_that_are(Standing::Missed), self.names_that_are(Standing::Undecided)) {
             (missed, _) if !missed.is_empty() => {
                 format!("The set lets {} through: {}.", count_of(missed.len() as u64, "misreading"), missed.join(", "))
@@ -111,9 +124,12 @@ impl Report<'_> {
                 let name =
                     if outcome.target.name.is_empty() { String::new() } else { format!("{}: ", outcome.target.name) };
                 format!(
-                    "  {name}{}{}\n",
+                    "  {name}{}{}{}\n",
                     outcome.target.about,
-                    if outcome.is_undecided { " (not decided in time)" } else { "" }
+                    if outcome.is_undecided { " (not decided in time)" } else { "" },
+                    rule_of(&outcome.target.name, &outcome.target.about)
+                        .map(|rule| format!(". The rule: {rule}"))
+                        .unwrap_or_default()
                 )
             };
             let advice = if open.is_empty() { "" } else { advice };

@@ -27,6 +27,8 @@ pub struct Stretch {
     pub cases: u64,
     /// Whether the plan selects them.
     pub is_selected: bool,
+    /// The record before the first, if the plan keeps that.
+    pub previous: Option<Vec<u8>>,
 }
 
 enum State {
@@ -49,6 +51,8 @@ pub struct Records<'a> {
     at: u64,
     /// The number of cases before that record.
     cases: u64,
+    /// The last record, if the plan keeps that.
+    previous: Option<Vec<u8>>,
 }
 
 impl<'a> Records<'a> {
@@ -61,7 +65,18 @@ impl<'a> Records<'a> {
         truncation: Arc<TruncationCheck>,
     ) -> Self {
         plan.selection = plan.slices.get(index).cloned().unwrap_or(plan.selection);
-        Self { tape, plan, index, name, truncation, state: State::Unopened, found: VecDeque::new(), at: 0, cases: 0 }
+        Self {
+            tape,
+            plan,
+            index,
+            name,
+            truncation,
+            state: State::Unopened,
+            found: VecDeque::new(),
+            at: 0,
+            cases: 0,
+            previous: None,
+        }
     }
 
     /// The next event. A stretch of selected records has no more than `most` of them.
@@ -117,6 +132,7 @@ impl<'a> Records<'a> {
         let Some((is_selected, alike)) = self.plan.selection.run_from(self.cases + 1) else { return self.end(None) };
         let announced = file.declared.map_or(u64::MAX, |declared| declared.saturating_sub(self.cases));
         let most = alike.min(announced).min(if is_selected { most } else { u64::MAX });
+        let most = if self.plan.keeps_previous { most.min(1) } else { most };
         // To continue after a bad record, each record must be checked before the start of the next is looked for.
         let careful = self.plan.keep_going || self.plan.strict.is_some();
         let skimmed = match self.tape.loaded_piece(self.at).filter(|_| self.plan.strict.is_none()) {
@@ -133,12 +149,14 @@ impl<'a> Records<'a> {
             skimmed => skimmed,
         };
         let span = self.tape.span(self.at, tokens);
+        let previous = self.plan.keeps_previous.then(|| self.previous.replace(span.codes())).flatten();
         self.found.push_back(Event::Cases(Stretch {
             file: file.clone(),
             span,
             first: self.cases + 1,
             cases,
             is_selected,
+            previous,
         }));
         self.at += tokens as u64;
         self.cases += cases;

@@ -82,6 +82,10 @@ impl Generate for Sparrow {
         ]
     }
 
+    fn allows_extra_space(&self) -> bool {
+        true
+    }
+
     fn tokens_at(&self, wall: u8) -> usize {
         DEALT + 1 + usize::from(wall)
     }

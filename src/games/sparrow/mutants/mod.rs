@@ -194,6 +194,10 @@ impl Misread for Sparrow {
         &MISREADINGS
     }
 
+    fn broken_rules(&self) -> &'static str {
+        include_str!("broken_rules.txt")
+    }
+
     fn misreadings_combine(&self) -> bool {
         false
     }

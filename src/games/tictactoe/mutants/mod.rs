@@ -177,6 +177,10 @@ impl Misread for TicTacToe {
         &MISREADINGS
     }
 
+    fn broken_rules(&self) -> &'static str {
+        include_str!("broken_rules.txt")
+    }
+
     fn misreadings_combine(&self) -> bool {
         true
     }
