@@ -9,7 +9,7 @@ use super::grader::Grader;
 use super::marking::marks::Marks;
 use super::marking::status::Status;
 use super::marking::words::Spacing;
-use super::process::execution::Execution;
+use super::process::execution::{Execution, KeptRun};
 use super::process::runner::Runner;
 use super::rules::Rules;
 use super::solved::SolvedTests;
@@ -109,7 +109,7 @@ impl<'a> Class<'a> {
             (_, None) => return Ok(()),
         };
         *grade = Grade::all(Status::CompileError, solved, &reason)?;
-        grade.evidence = Some(Evidence { input: None, execution });
+        grade.evidence = Some(Evidence { input: None, execution: execution.keep() });
         Ok(())
     }
 
@@ -141,9 +141,10 @@ fn grade_saved(outputs: &[Option<Saved>], solved: &SolvedTests, spacing: Spacing
             None => Marks::of(&Vec::new(), test, 0..test.len(), spacing)?,
         };
         if grade.evidence.is_none() && marks.score.first_failure.is_some() {
-            grade.evidence = Some(Evidence { input: Some((place, 0..test.len())), execution: Execution::default() });
+            grade.evidence = Some(Evidence { input: Some((place, 0..test.len())), execution: KeptRun::default() });
         }
         grade.add(place, marks)?;
     }
+    grade.shelve();
     Ok(())
 }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::marking::compare::Got;
 use super::marking::marks::{Marks, Score};
 use super::marking::status::{Mark, Status};
-use super::process::execution::Execution;
+use super::process::execution::KeptRun;
 use super::solved::SolvedTests;
 use crate::game_core::Verdict;
 
@@ -15,7 +15,7 @@ pub struct Evidence {
     /// The test's index, and the cases that were fed. `None` if it is the build that failed.
     pub input: Option<(usize, Range<usize>)>,
     /// What the program did. A saved output has no run, so this is then empty.
-    pub execution: Execution,
+    pub execution: KeptRun,
 }
 
 /// A submission's marks on all cases or, if grading was stopped, on the first ones.
@@ -49,11 +49,13 @@ impl Marked {
 }
 
 impl Grade {
-    /// The same status on every case.
+    /// The same status on every case, and on every test that has no cases.
     pub fn all(status: Status, solved: &SolvedTests, reason: &str) -> io::Result<Self> {
         let mut grade = Self::default();
         for (place, test) in solved.iter().enumerate() {
-            grade.add(place, Marks::all(status, test.len(), Some(reason.to_owned())))?;
+            let mut marks = Marks::all(status, test.len(), Some(reason.to_owned()));
+            marks.score.blanket_status = Some(status);
+            grade.add(place, marks)?;
         }
         Ok(grade)
     }
@@ -69,6 +71,11 @@ impl Grade {
         self.scores.resize_with(self.scores.len().max(place + 1), Score::default);
         self.scores[place].add(&marks.score);
         self.marks.append(marks)
+    }
+
+    /// Moves the marks out of memory, once all have been added.
+    pub fn shelve(&mut self) {
+        self.marks.shelve();
     }
 
     /// The score on all tests together.

@@ -38,6 +38,13 @@ impl Graded<'_> {
         }
     }
 
+    /// If its program was confined, the features of its language that do not work under confinement.
+    pub fn stopped_by_confinement(&self) -> Option<&[String]> {
+        self.program()?.launch.confinement.as_ref()?;
+        let entry = self.built.as_ref().and_then(|built| built.entry.as_ref());
+        Some(entry.map_or(&[], |(_, language)| &language.confinement_stops))
+    }
+
     /// The file that the program starts in, by its path in the submission.
     pub fn entry(&self) -> Option<&str> {
         Some(&self.built.as_ref()?.entry.as_ref()?.0)

@@ -167,7 +167,7 @@ impl RunResults {
             self.broken.extend((execution.failure.is_some() && rules.max_failed_runs > 0).then_some(place));
             if self.first_failed.is_none_or(|first| place < first) {
                 self.first_failed = Some(place);
-                self.grade.evidence = Some(Evidence { input: Some(batches.get(place)), execution });
+                self.grade.evidence = Some(Evidence { input: Some(batches.get(place)), execution: execution.keep() });
             }
         }
         self.early.insert(place, marks);
@@ -177,6 +177,9 @@ impl RunResults {
             let ((test, cases), marks) = (batches.get(self.next), marks.filter(|_| !self.is_skipped(self.next, rules)));
             self.grade.add(test, marks.unwrap_or_else(|| Marks::all(Status::Skipped, cases.len(), None)))?;
             self.next += 1;
+        }
+        if self.next == batches.len() {
+            self.grade.shelve();
         }
         Ok(())
     }

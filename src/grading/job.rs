@@ -121,6 +121,9 @@ impl<'a> Grading<'a> {
     /// has what was finished.
     pub fn run(&self, engine: &Arc<Engine>) -> io::Result<Gradebook<'_>> {
         let (solved, rules, grader) = (self.solve_tests(engine)?, self.rules(), self.grader());
+        if self.submissions.iter().any(|submission| !matches!(submission.kind, Kind::Saved(_))) {
+            rules.warn_of_low_stack(self.observer);
+        }
         let builder = Builder::new(&self.workshop, self.policy.as_ref(), rules, &solved.games())?;
         let mut class = Class::new(&self.submissions, &grader, builder);
         self.observer.during("build", |progress| class.build(progress)).map_err(cannot_run)?;

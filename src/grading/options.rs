@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::marking::words::Spacing;
-use super::process::confinement::gaps;
 use super::process::confinement::policy::Policy;
+use super::process::confinement::{gaps, overreach};
 use super::process::runner::Workshop;
 use super::rules::Rules;
 use super::submissions::languages::Languages;
@@ -114,7 +114,8 @@ impl GradeOptions {
         }
         let gaps = gaps().join(", or from ");
         if !gaps.is_empty() {
-            let problem = format!("this system cannot keep programs from {gaps}");
+            let overreach = overreach().map(|what| format!("; it also stops them from {what}")).unwrap_or_default();
+            let problem = format!("this system cannot keep programs from {gaps}{overreach}");
             if self.sandbox == Sandbox::Require {
                 return Err(io::Error::other(format!("--sandbox require: {problem}")));
             }

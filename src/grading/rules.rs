@@ -3,6 +3,8 @@
 use std::time::Duration;
 
 use super::marking::words::Spacing;
+use super::process::limits::low_stack_warning;
+use crate::files::Observer;
 use crate::game_core::Game;
 
 /// The limits and settings of grading.
@@ -27,6 +29,13 @@ pub struct Rules {
 }
 
 impl Rules {
+    /// Warns if programs cannot have as much stack as the memory limit allows.
+    pub fn warn_of_low_stack(&self, observer: &dyn Observer) {
+        if let Some(warning) = low_stack_warning(self.memory) {
+            observer.warn(warning);
+        }
+    }
+
     /// The CPU time for a run, before a language multiplies it.
     pub fn time_for(&self, game: &dyn Game) -> Duration {
         self.time.unwrap_or(Duration::from_secs_f64(game.time_limit()))

@@ -1,5 +1,6 @@
 //! Buffers that move to a temporary file once they are large, so that memory does not grow with the input.
 
+mod blocks;
 mod spill;
 mod spool;
 

@@ -1,20 +1,21 @@
 //! A byte buffer that moves to a temporary file once it is large.
 
-use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::ops::Range;
-use std::os::unix::fs::FileExt;
 
+use super::blocks::Blocks;
 use crate::input::failed_to;
 
 /// The most that is read at once.
 const READ_BYTES: u64 = 64 << 10;
+/// Fewer bytes than this are not worth moving to the file.
+const TRIFLE_BYTES: usize = 4 << 10;
 
 /// An append-only byte buffer with random-access reads. Whenever at least `HELD` bytes are in memory, they are moved
 /// to a temporary file.
 #[derive(Default)]
 pub struct Spill<const HELD: usize = { 1 << 20 }> {
-    file: Option<File>,
+    file: Option<Blocks>,
     /// The number of bytes in the file.
     written: u64,
     /// The bytes that follow those in the file.
@@ -40,9 +41,26 @@ impl<const HELD: usize> Spill<HELD> {
         Ok(())
     }
 
+    /// Gives up its memory, but for a few KiB. This is for a buffer that is complete, and is one of many that are kept.
+    /// Bytes that the file cannot take stay in memory, so that a long text never becomes an error.
+    pub fn shelve(&mut self) {
+        if self.held.len() >= TRIFLE_BYTES {
+            self.store().ok();
+        }
+        // Shrinking in place would leave a small allocation at the start of each large gap.
+        self.held = self.held.clone();
+    }
+
+    /// A [shelved](Self::shelve) copy of these bytes.
+    pub fn shelved(bytes: &[u8]) -> Self {
+        let mut spill = Self { held: bytes.to_vec(), ..Self::default() };
+        spill.shelve();
+        spill
+    }
+
     /// Moves the bytes in memory to the file, which is created on first use.
     fn store(&mut self) -> io::Result<()> {
-        let file = self.file.take().map_or_else(tempfile::tempfile, Ok);
+        let file = self.file.take().map_or_else(Blocks::new, Ok);
         let stored = file.and_then(|file| self.file.insert(file).write_all_at(&self.held, self.written));
         stored.map_err(failed_to("write in", &std::env::temp_dir()))?;
         self.written += self.held.len() as u64;
@@ -84,6 +102,25 @@ impl<const HELD: usize> Read for Part<'_, HELD> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn buffers_that_share_the_file_keep_their_own_bytes() {
+        let mut buffers: [(Spill<1000>, Vec<u8>); 3] = Default::default();
+        for step in 0..40 {
+            if step % 7 == 6 {
+                buffers[step % 2] = Default::default();
+            }
+            let (spill, plain) = &mut buffers[step % 3];
+            let bytes: Vec<_> = (0..100_003).map(|index| ((index + step) % 251) as u8).collect();
+            spill.push(&bytes).unwrap();
+            plain.extend(bytes);
+        }
+        for (spill, plain) in buffers {
+            let mut read = Vec::new();
+            spill.whole().read_to_end(&mut read).unwrap();
+            assert!(read == plain);
+        }
+    }
 
     #[test]
     fn every_part_reads_back_across_the_file_and_the_memory() {

@@ -19,7 +19,7 @@ fn soft_limits_and_ignored_signals_are_not_passed_on() {
 
 #[test]
 fn a_hard_limit_that_fails_a_program_is_our_error() {
-    for (limit, cause) in [("-f 8", "ulimit -f"), ("-s 8192", "ulimit -s"), ("-n 12", "open files")] {
+    for (limit, cause) in [("-f 8", "ulimit -f"), ("-n 12", "open files")] {
         desk().run(&format!("ulimit {limit}; umpire grade t --submissions class -j 1")).exits(2).prints("").says(cause);
     }
 }

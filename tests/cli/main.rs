@@ -15,6 +15,7 @@ mod feedback;
 mod generate;
 mod grade;
 mod histories;
+mod isolation;
 mod keep_going;
 mod killer;
 mod layouts;

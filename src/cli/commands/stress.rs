@@ -76,6 +76,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     footprint.reserve_stdout()?;
     let output = output.open()?;
     let policy = options.policy(source.is_some(), &workshop, [args.output.clone()], observer)?;
+    options.rules().warn_of_low_stack(observer);
     let builder = Builder::new(&workshop, policy.as_ref(), options.rules(), &[args.game])?;
     let mut runner = Runner::start(&workshop).map_err(cannot_run)?;
     let (program, language) = match &source {

@@ -29,7 +29,7 @@ fn failure_files(stem: &str) -> [String; 4] {
 fn write_run(folder: &mut OwnedFolder, stem: &str, book: &Gradebook<'_>, graded: &Graded<'_>) -> io::Result<()> {
     let Some(evidence @ Evidence { input, execution }) = &graded.grade.evidence else { return Ok(()) };
     let [input_file, answer_file, output_file, error_file] = failure_files(stem);
-    folder.write(&error_file, &execution.errors[..])?;
+    folder.write(&error_file, execution.errors.whole())?;
     let Some((test, cases)) = input else { return Ok(()) };
     folder.write(&output_file, graded.submission.output(evidence).open()?)?;
     folder.write(&input_file, book.solved.get(*test).input(cases.clone())?.whole())?;
@@ -110,8 +110,8 @@ impl FeedbackFolder {
                     let (test, cases) = (failed.solved.get(0), 0..failed.records.len());
                     folder.write(&input_file, test.input(cases.clone())?.whole())?;
                     folder.write(&answer_file, test.answers(cases)?.whole())?;
-                    folder.write(&output_file, &failed.execution.output[..])?;
-                    folder.write(&error_file, &failed.execution.errors[..])?;
+                    folder.write(&output_file, failed.execution.output.whole())?;
+                    folder.write(&error_file, failed.execution.errors.whole())?;
                 }
                 (Some(Example::Case(record)), Some((test, case, _))) => {
                     let test = book.solved.get(test);

@@ -1,4 +1,4 @@
-//! OutputReader an output as a list of answers, so that one wrong answer never shifts the rest.
+//! Reading an output as a list of answers, so that one wrong answer never shifts the rest.
 
 use std::cell::Cell;
 use std::io::{self, Read};
@@ -6,10 +6,11 @@ use std::iter::from_fn;
 
 use bstr::ByteSlice;
 
-use super::grouping::{MOST_PHRASES, Vocabulary, one_per_line};
-use super::words::{SHOWN_BYTES, Snippet, Spacing, Words};
+use super::grouping::{MOST_PHRASES, Vocabulary, count_phrases, one_per_line, one_per_phrase};
+use super::words::{SHOWN_BYTES, Snippet, Spacing, Word, Words};
 use crate::game_core::{Game, Verdict};
 use crate::input::printable;
+use crate::storage::Spill;
 
 /// One answer of a submission.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,6 +50,12 @@ impl Reread for Vec<u8> {
     }
 }
 
+impl Reread for Spill {
+    fn open(&self) -> io::Result<Box<dyn Read + '_>> {
+        Ok(Box::new(self.whole()))
+    }
+}
+
 /// Takes an output's answers, in order.
 pub trait Listener {
     fn take(&mut self, got: Got) -> io::Result<()>;
@@ -80,17 +87,7 @@ pub fn read_answers(
     let (reading, vocabulary) =
         (OutputReader { game, output, spacing, read_error: Cell::new(None) }, Vocabulary::of(game));
     if spacing == Spacing::Exact {
-        let (mut lines, lines_each) =
-            (reading.words()?, game.write_answers(&[Verdict::Unknown]).find_iter("\n").count());
-        let answers = from_fn(|| {
-            let mut text = lines.next()?.text;
-            lines
-                .by_ref()
-                .take(lines_each - 1)
-                .for_each(|line| line.text.bytes().iter().for_each(|&byte| text.push(byte)));
-            Some(text)
-        });
-        return reading.tell(answers, count, listener).map(drop);
+        return reading.tell_exactly(count, listener);
     }
     let by_line =
         |phrases| reading.words().map(|words| vocabulary.answers(one_per_line(vocabulary.pieces(words), phrases)));
@@ -101,6 +98,8 @@ pub fn read_answers(
     }
     if vocabulary.has_headers() {
         reading.tell(vocabulary.place_by_header(by_line(1)?, by_line(1)?, count), count, listener)?;
+    } else if count_phrases(vocabulary.pieces(reading.words()?)) == count {
+        reading.tell(one_per_phrase(vocabulary.pieces(reading.words()?)), count, listener)?;
     } else if by_line(MOST_PHRASES)?.take(count + 1).count() == count {
         reading.tell(by_line(MOST_PHRASES)?, count, listener)?;
     }
@@ -142,6 +141,43 @@ impl OutputReader<'_> {
 
     fn check(&self) -> io::Result<()> {
         self.read_error.take().map_or(Ok(()), Err)
+    }
+
+    /// Gives `listener` `count` answers that are made of whole lines, with their white space.
+    fn tell_exactly(&self, count: usize, listener: &mut impl Listener) -> io::Result<()> {
+        let model = self.game.write_answers(&[Verdict::Unknown]);
+        let lines_each = model.find_iter("\n").count();
+        let append = |text: &mut Snippet, line: Word| line.text.bytes().iter().for_each(|&byte| text.push(byte));
+        let mut lines = self.words()?;
+        let by_count = from_fn(|| {
+            let mut text = lines.next()?.text;
+            lines.by_ref().take(lines_each - 1).for_each(|line| append(&mut text, line));
+            Some(text)
+        });
+        let has_phrase = |line: &Word| {
+            let text = line.text.bytes().trim_ascii_end();
+            self.game.verdicts().iter().any(|verdict| text.ends_with(verdict.phrase().as_bytes()))
+        };
+        if self.tell(by_count, count, listener)? || self.words()?.filter(has_phrase).count() != count {
+            return self.check();
+        }
+        // Each answer ends with its phrase, and with the blank lines that the game puts after that.
+        let blank_lines = model.lines().rev().take_while(|line| line.is_empty()).count();
+        let mut lines = self.words()?.peekable();
+        let by_phrase = from_fn(|| {
+            lines.peek()?;
+            let mut text = Snippet::EMPTY;
+            for line in lines.by_ref() {
+                append(&mut text, line);
+                if has_phrase(&line) {
+                    break;
+                }
+            }
+            let blanks = from_fn(|| lines.next_if(|line| line.text.bytes().trim_ascii().is_empty()));
+            blanks.take(blank_lines).for_each(|line| append(&mut text, line));
+            Some(text)
+        });
+        self.tell(by_phrase, count, listener).map(drop)
     }
 
     /// Gives `listener` the first `count` answers. Returns whether the output has exactly that many.
@@ -263,6 +299,17 @@ mod tests {
             let output = format!("Instancia 1\nEmpate\n\n{wrong}\n\nInstancia 3\nAzul ganhou\n");
             assert_eq!(read(&TicTacToe, output, false), format!("draw <{}> blue", wrong.replace('\n', " ")));
         }
+    }
+
+    #[test]
+    fn extra_text_fails_only_the_case_that_it_stands_before() {
+        assert_eq!(read(&Sparrow, "Cases?\ntie\nBob win\ntie\n", false), "<Cases? tie> bob tie");
+        assert_eq!(read(&Sparrow, "tie\na\nb\nBob win\ntie\n", false), "tie <a b Bob win> tie");
+        assert_eq!(read(&Sparrow, "a\ntie\nBob win !\ntie\n", false), "<a tie> <Bob win !> tie");
+        assert_eq!(read(&Sparrow, "a\ntie\nBob win\ntie\nb", false), "<a tie> bob <tie, then surplus: b>");
+        assert_eq!(read(&Sparrow, "a\ntie\nBob win\ntie\n", true), r"<a\ntie\n> bob tie");
+        let cube = "a\nInstancia 1\nEmpate\n\nInstancia 2\nEmpate\n\nInstancia 3\nEmpate\n\n";
+        assert_eq!(read(&TicTacToe, cube, true), r"<a\nInstancia 1\nEmpate\n\n> draw draw");
     }
 
     #[test]

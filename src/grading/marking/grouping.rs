@@ -149,6 +149,34 @@ impl Vocabulary {
     }
 }
 
+/// The number of verdict phrases.
+pub fn count_phrases(pieces: impl Iterator<Item = Piece>) -> usize {
+    pieces.filter(|piece| piece.kind == PieceKind::Phrase).count()
+}
+
+/// Makes an answer of each phrase and the other text before it. Text that ends a phrase's line stays with that phrase.
+pub fn one_per_phrase(pieces: impl Iterator<Item = Piece>) -> impl Iterator<Item = Snippet> {
+    let mut pieces = pieces.peekable();
+    let mut next_start = Snippet::EMPTY;
+    from_fn(move || {
+        let mut text = std::mem::replace(&mut next_start, Snippet::EMPTY);
+        for piece in pieces.by_ref() {
+            text.join(&piece.text);
+            if piece.kind == PieceKind::Phrase {
+                break;
+            }
+        }
+        if let Some(after) = pieces.next_if(|next| next.kind == PieceKind::Other && next.continues) {
+            if pieces.peek().is_some_and(|next| next.continues) {
+                next_start = after.text;
+            } else {
+                text.join(&after.text);
+            }
+        }
+        (!text.bytes().is_empty()).then_some(text)
+    })
+}
+
 /// Makes one piece of a line that has other words around at most so many `phrases`, such as `Case 1: tie`.
 pub fn one_per_line(pieces: impl Iterator<Item = Piece>, phrases: usize) -> impl Iterator<Item = Piece> {
     let (mut pieces, mut line): (Peekable<_>, _) = (pieces.peekable(), VecDeque::new());

@@ -32,18 +32,20 @@ pub struct Score {
     pub usage: Option<(Duration, u64)>,
     /// Why the submission could not be built or judged, or how the first run that failed ended.
     pub reason: Option<String>,
+    /// The status of a submission that could not be run at all. It holds even if there are no cases.
+    pub blanket_status: Option<Status>,
 }
 
 impl Score {
     /// The status of the first failure. With no failure it is `JE` if some case could not be judged, and otherwise `AC`.
     pub fn status(&self) -> Status {
         let clean = if self.unjudged > 0 { Status::JudgeError } else { Status::Accepted };
-        self.first_failure.as_ref().map_or(clean, |(_, mark)| mark.status)
+        self.first_failure.as_ref().map_or(self.blanket_status.unwrap_or(clean), |(_, mark)| mark.status)
     }
 
-    /// The share of the cases that passed. With no cases it is 1.
+    /// The share of the cases that passed. With no cases it is 1, or 0 if the submission could not be run.
     pub fn share(&self) -> f64 {
-        if self.total == 0 { 1.0 } else { self.passed as f64 / self.total as f64 }
+        if self.total == 0 { f64::from(self.blanket_status.is_none()) } else { self.passed as f64 / self.total as f64 }
     }
 
     /// Adds the score of the cases that follow these.
@@ -54,6 +56,7 @@ impl Score {
         }
         (self.total, self.passed, self.unjudged) =
             (self.total + next.total, self.passed + next.passed, self.unjudged + next.unjudged);
+        self.blanket_status = self.blanket_status.or(next.blanket_status);
         self.usage =
             [self.usage, next.usage].into_iter().flatten().reduce(|all, one| (all.0.max(one.0), all.1.max(one.1)));
     }
@@ -124,6 +127,11 @@ impl Marks {
         }
         self.score.add(&next.score);
         next.stretches().try_for_each(|stretch| stretch.and_then(|(mark, times)| self.keep(mark, times)))
+    }
+
+    /// Moves the marks out of memory.
+    pub fn shelve(&mut self) {
+        self.stored.shelve();
     }
 
     /// Each mark, and how often it comes in a row.

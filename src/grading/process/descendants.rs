@@ -18,6 +18,8 @@ pub struct Descendant {
     pub memory: u64,
     /// Whether its children vanish unreaped, and their CPU time with them.
     pub ignores_children: bool,
+    /// Whether one of its threads is running, or is waiting for a processor.
+    pub is_runnable: bool,
 }
 
 #[cfg(target_os = "linux")]
@@ -82,17 +84,6 @@ mod linux {
                 .map(|file| folder::size(&file))
                 .sum()
         }
-
-        /// The longest that any of their threads has been ready to run and kept waiting for a processor.
-        pub fn longest_wait(processes: &[Descendant]) -> Duration {
-            let threads = processes
-                .iter()
-                .filter_map(|process| Process::new(process.pid.as_raw_pid()).ok()?.tasks().ok())
-                .flatten();
-            Duration::from_nanos(
-                threads.filter_map(|thread| Some(thread.ok()?.schedstat().ok()?.run_delay)).max().unwrap_or(0),
-            )
-        }
     }
 
     fn describe(stat: &Stat, may_share: bool) -> Option<Descendant> {
@@ -100,6 +91,12 @@ mod linux {
         let share = || {
             let rollup = Process::new(stat.pid).ok()?.smaps_rollup().ok()?;
             rollup.memory_map_rollup.0.first()?.extension.map.get("Pss").copied()
+        };
+        // A process's own state is only that of its first thread.
+        let has_runnable_thread = || {
+            let mut threads =
+                Process::new(stat.pid).and_then(|process| process.tasks()).into_iter().flatten().flatten();
+            threads.any(|thread| thread.stat().is_ok_and(|stat| stat.state == 'R'))
         };
         Some(Descendant {
             pid: Pid::from_raw(stat.pid)?,
@@ -109,6 +106,7 @@ mod linux {
             reaped_cpu: ticks((stat.cutime + stat.cstime) as u64),
             memory: if may_share { share().unwrap_or(0) } else { stat.rss * procfs::page_size() },
             ignores_children: stat.sigignore >> (libc::SIGCHLD - 1) & 1 == 1,
+            is_runnable: stat.state == 'R' || stat.num_threads > 1 && has_runnable_thread(),
         })
     }
 
@@ -135,9 +133,5 @@ impl Census {
 
     pub fn nameless_bytes(_: &[Descendant], _: &std::fs::Metadata) -> u64 {
         0
-    }
-
-    pub fn longest_wait(_: &[Descendant]) -> Duration {
-        Duration::ZERO
     }
 }

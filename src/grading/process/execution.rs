@@ -7,19 +7,49 @@ use bstr::ByteSlice;
 use super::limits::Limits;
 use super::protocol::{Ending, Receipt};
 use crate::grading::marking::status::Status;
+use crate::storage::Spill;
 
-/// What runtimes print when an allocation fails: C++, Python and Java, Rust, Go and JavaScript, C#.
-const OUT_OF_MEMORY: [&str; 6] = [
-    "std::bad_alloc",
-    "MemoryError",
-    "memory allocation of ",
-    "out of memory",
-    "allocation failed",
-    "OutOfMemoryException",
+/// The lines in which runtimes report a failed allocation: how each starts, and what it has further on. A program's own
+/// text, such as `out of memory`, proves nothing.
+const OUT_OF_MEMORY: [(&str, &str); 12] = [
+    // C++, with GNU's library and with LLVM's.
+    ("terminate called after throwing", "std::bad_alloc"),
+    ("libc++abi: terminating", "std::bad_alloc"),
+    // Python and NumPy.
+    ("MemoryError", ""),
+    ("numpy.", "MemoryError: "),
+    // Java, Kotlin and C#.
+    ("", "java.lang.OutOfMemoryError"),
+    ("", "System.OutOfMemoryException"),
+    // Rust.
+    ("memory allocation of ", " bytes failed"),
+    // Go.
+    ("fatal error: runtime: out of memory", ""),
+    ("fatal error: out of memory", ""),
+    // JavaScript.
+    ("FATAL ERROR: ", " out of memory"),
+    ("# Fatal ", " out of memory"),
+    ("RangeError: Array buffer allocation failed", ""),
 ];
-/// What programs print when the machine refuses them something.
-const REFUSED: [&str; 4] =
-    ["temporarily unavailable", "unable to create native thread", "Too many open files", "No space left"];
+/// What programs print when the machine refuses them something. The last is gcc's report that the kernel killed a part of it.
+const REFUSED: [&str; 5] = [
+    "temporarily unavailable",
+    "unable to create native thread",
+    "Too many open files",
+    "No space left",
+    "Killed signal terminated program",
+];
+/// How much is kept for the reports of an output that broke its limit.
+const KEPT_FLOOD_BYTES: usize = 64 << 10;
+
+/// What the reports need of a run. One is kept for each submission that fails, so long texts are in the temporary file.
+#[derive(Default)]
+pub struct KeptRun {
+    /// If the run crashed or broke a limit: the status that all its cases get, and what happened.
+    pub failure: Option<(Status, String)>,
+    pub output: Spill,
+    pub errors: Spill,
+}
 
 /// A finished run.
 #[derive(Clone, Debug, Default)]
@@ -57,7 +87,7 @@ impl Execution {
                     .map_or_else(|| format!("signal {signal}"), str::to_owned);
                 Some(crashed(format!("killed by {name}")))
             }
-            Ending::OverCap(ref cap) => Some((Status::RuntimeError, format!("over the cap of {cap}"))),
+            Ending::OverCap(ref cause) => Some((Status::RuntimeError, cause.clone())),
             Ending::TooSlow if cpu < limits.cpu => {
                 Some((Status::TimeLimit, "still running at the wall-clock backstop".to_owned()))
             }
@@ -77,9 +107,24 @@ impl Execution {
         Self { errors: format!("{message}\n").into(), ..Self::default() }
     }
 
+    /// What has to be kept of this run until the reports are written.
+    pub fn keep(&self) -> KeptRun {
+        let is_flood = matches!(self.failure, Some((Status::OutputLimit, _)));
+        let output = self.output.get(..KEPT_FLOOD_BYTES).filter(|_| is_flood).unwrap_or(&self.output);
+        KeptRun { failure: self.failure.clone(), output: Spill::shelved(output), errors: Spill::shelved(&self.errors) }
+    }
+
     /// A failure for lack of memory, if the runtime has reported one.
     pub fn lack_of_memory(&self) -> Option<(Status, String)> {
-        (self.mentions(&OUT_OF_MEMORY) && !self.mentions(&REFUSED))
+        // A report may follow the program's own text on a line that the program did not end.
+        let is_report = |line: &[u8]| {
+            OUT_OF_MEMORY.iter().any(|&(start, rest)| match line.find(start) {
+                // `MemoryError` is short enough to be a word of the program's, but a traceback puts it first on its line.
+                Some(1..) if start == "MemoryError" => false,
+                found => found.is_some_and(|at| line[at..].contains_str(rest)),
+            })
+        };
+        (self.errors.lines().any(is_report) && !self.mentions(&REFUSED))
             .then(|| (Status::MemoryLimit, "an allocation failed".to_owned()))
     }
 

@@ -20,7 +20,7 @@ use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
 use super::confinement::Cage;
 use super::descendants::{Census, Descendant};
 use super::folder;
-use super::limits::{Limits, MAX_FILES, MAX_PROCESSES, MAX_THREADS};
+use super::limits::{Limits, MAX_PROCESSES, MAX_THREADS};
 use super::protocol::{Ending, Launch, LaunchKind, Order, Place, Receipt, Report, receive, send};
 use super::spawn::Start;
 use super::tree::ProcessTree;
@@ -187,7 +187,7 @@ fn spawn(
     })
 }
 
-/// The cap of a confined run that it has broken, if any.
+/// How a confined run has broken one of its caps, if it has.
 fn broken_cap(
     tree: &ProcessTree<'_>,
     living: &[Descendant],
@@ -197,12 +197,11 @@ fn broken_cap(
 ) -> Option<String> {
     let nameless = || input.metadata().map_or(0, |input| Census::nameless_bytes(living, &input));
     match folder::bytes_in(folder) {
-        _ if tree.processes > MAX_PROCESSES => Some(format!("{MAX_PROCESSES} processes")),
-        _ if tree.threads > MAX_THREADS => Some(format!("{MAX_THREADS} threads")),
-        None => Some(format!("{MAX_FILES} files")),
-        Some(bytes) => {
-            (bytes.saturating_add(nameless()) >= limits.files).then(|| format!("{} MiB in files", limits.files >> 20))
-        }
+        _ if tree.processes > MAX_PROCESSES => Some(format!("over the cap of {MAX_PROCESSES} processes")),
+        _ if tree.threads > MAX_THREADS => Some(format!("over the cap of {MAX_THREADS} threads")),
+        Err(cause) => Some(cause),
+        Ok(bytes) => (bytes.saturating_add(nameless()) >= limits.files)
+            .then(|| format!("over the cap of {} MiB in files", limits.files >> 20)),
     }
 }
 
@@ -253,10 +252,9 @@ impl Launcher<'_> {
             let now = Instant::now();
             if now >= next_survey && tree.status.is_none() {
                 let living = tree.survey();
-                // Time spent waiting for a processor is the machine's, not the program's.
-                let overslept =
-                    || now - start > limits.wall() && now - start > limits.wall() + Census::longest_wait(&living);
-                is_late = tree.cpu(&living) > limits.cpu || overslept();
+                // The time that a run spends waiting for a processor is the machine's, so its clock is CPU time plus sleep.
+                let cpu = tree.cpu(&living);
+                is_late = cpu > limits.cpu || cpu + tree.asleep > limits.wall();
                 cap = cage.as_ref().and_then(|_| broken_cap(&tree, &living, folder, &input, limits));
                 let is_leaky = living.iter().any(|process| process.ignores_children);
                 // On a machine with many processes, ordinary surveys still take only a small part of the time.

@@ -20,8 +20,10 @@ const MAX_DESCRIPTORS: u64 = 256;
 pub struct Limits {
     /// CPU time.
     pub cpu: Duration,
-    /// Bytes of memory, all of which may be stack.
+    /// Bytes of memory.
     pub memory: u64,
+    /// Bytes of stack. The C library also reserves this much for each new thread.
+    pub stack: u64,
     /// Bytes of standard output.
     pub output: u64,
     /// Bytes in files, if it is confined.
@@ -43,10 +45,9 @@ impl Limits {
         2 * self.cpu + Duration::from_secs(1)
     }
 
-    fn needs(&self) -> [Need; 6] {
+    fn needs(&self) -> [Need; 5] {
         let need = |resource, name, amount| Need { resource, name, amount };
         [
-            need(Resource::Stack, ('s', "the stack"), self.memory),
             need(Resource::Fsize, ('f', "the size of files"), self.files),
             need(Resource::Nofile, ('n', "open files"), MAX_DESCRIPTORS),
             need(Resource::Cpu, ('t', "CPU time"), self.cpu.as_secs() + 2),
@@ -58,11 +59,14 @@ impl Limits {
 
     /// Replaces the limits that this process has inherited, as far as their ceilings allow. It makes only system calls.
     pub(super) fn impose(&self, is_confined: bool) -> io::Result<()> {
+        let maximum = getrlimit(Resource::Stack).maximum;
+        // Linux refuses to reserve more than the machine has, so with a larger stack no thread could start.
+        let stack = self.stack.min(maximum.unwrap_or(u64::MAX)).min(machine_memory() / 2);
+        setrlimit(Resource::Stack, Rlimit { current: Some(stack), maximum })?;
         for Need { resource, amount, .. } in self.needs() {
             let ceiling = getrlimit(resource).maximum;
             let capped = Some(amount.min(ceiling.unwrap_or(u64::MAX)));
             let (current, maximum) = match resource {
-                Resource::Stack => (capped, ceiling),
                 Resource::Fsize | Resource::Nofile if is_confined => (capped, capped),
                 _ => (ceiling, ceiling),
             };
@@ -71,13 +75,26 @@ impl Limits {
         Ok(())
     }
 
-    /// An inherited ceiling that could have made a run fail. Too small a stack shows only as a signal.
-    pub(super) fn inherited_shortfall(&self, was_killed: bool) -> Option<String> {
-        let is_short = |need: &Need| {
-            getrlimit(need.resource).maximum.is_some_and(|ceiling| ceiling < need.amount)
-                && (was_killed || need.resource != Resource::Stack)
-        };
+    /// An inherited ceiling that could have made a run fail.
+    pub(super) fn inherited_shortfall(&self) -> Option<String> {
+        let is_short = |need: &Need| getrlimit(need.resource).maximum.is_some_and(|ceiling| ceiling < need.amount);
         let (option, what) = self.needs().into_iter().find(is_short)?.name;
         Some(format!("umpire has inherited a limit on {what} (ulimit -{option}) that is lower than a run may need"))
     }
+}
+
+/// A warning, if an inherited ceiling keeps programs from using all their `memory` as stack. macOS always has such a ceiling.
+pub fn low_stack_warning(memory: u64) -> Option<String> {
+    let ceiling = getrlimit(Resource::Stack).maximum.filter(|&ceiling| ceiling < memory)?;
+    Some(format!(
+        "programs get {} KiB of stack, which is the hard limit (ulimit -Hs), so deep recursion may be RE within the memory limit",
+        ceiling >> 10
+    ))
+}
+
+/// The bytes of physical memory, or `u64::MAX` if the system does not tell.
+fn machine_memory() -> u64 {
+    // SAFETY: the calls take no pointers.
+    let [pages, page_bytes] = [libc::_SC_PHYS_PAGES, libc::_SC_PAGESIZE].map(|name| unsafe { libc::sysconf(name) });
+    if pages > 0 && page_bytes > 0 { pages as u64 * page_bytes as u64 } else { u64::MAX }
 }

@@ -80,7 +80,7 @@ pub(super) enum Ending {
     TooSlow,
     TooLarge,
     TooVerbose,
-    /// It went over a cap on processes or files, which this names.
+    /// It went over a cap on processes or files, as this text says.
     OverCap(String),
 }
 

@@ -55,6 +55,13 @@ impl Workshop {
     }
 }
 
+impl Drop for Workshop {
+    fn drop(&mut self) {
+        // `TempDir` alone would need a descriptor for each level of a submission's folders.
+        folder::empty(self.folder.path()).ok();
+    }
+}
+
 /// Makes one run at a time. Dropping it ends the run in hand.
 pub struct Runner<'a> {
     workshop: &'a Workshop,
@@ -81,9 +88,7 @@ impl<'a> Runner<'a> {
         let (receipt, output, errors) = launcher.run(launch, input, limits)?;
         folder::empty(self.scratch.path()).map_err(failed_to("empty", self.scratch.path()))?;
         if let Ending::Killed(_) | Ending::Exited(1..) = receipt.ending {
-            // A shell reports its child's signal as a code over 128.
-            let was_killed = !matches!(receipt.ending, Ending::Exited(..=128));
-            limits.inherited_shortfall(was_killed).map_or(Ok(()), |cause| Err(io::Error::other(cause)))?;
+            limits.inherited_shortfall().map_or(Ok(()), |cause| Err(io::Error::other(cause)))?;
             self.check_disk().and_then(|()| machine::check_processes())?;
         }
         Ok(Execution::new(receipt, limits, output, errors))
@@ -92,6 +97,14 @@ impl<'a> Runner<'a> {
     /// An error if a program may have had no room for its files.
     pub fn check_disk(&self) -> io::Result<()> {
         machine::check_disk(self.workshop.folder.path())
+    }
+}
+
+impl Drop for Runner<'_> {
+    fn drop(&mut self) {
+        // A run that was given up has to end before its files can be removed.
+        self.launchers = Default::default();
+        folder::empty(self.scratch.path()).ok();
     }
 }
 

@@ -3,11 +3,14 @@
 use std::collections::HashMap;
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 use super::descendants::{Census, Descendant};
+
+/// One survey stands for at most this much time. After a longer gap, it is the launcher that was kept from running.
+const LONGEST_GAP: Duration = Duration::from_millis(250);
 
 /// The processes of one run. Dropping it ends them all.
 pub(super) struct ProcessTree<'a> {
@@ -25,6 +28,10 @@ pub(super) struct ProcessTree<'a> {
     pub(super) processes: usize,
     /// The most threads that there have been at once.
     pub(super) threads: u64,
+    /// For how long no thread has been running or ready to run. Each survey stands for the time since the one before, which
+    /// also accounts for processes that are too brief to be seen.
+    pub(super) asleep: Duration,
+    last_survey: Instant,
     reaped: usize,
     is_gone: bool,
 }
@@ -41,6 +48,8 @@ impl<'a> ProcessTree<'a> {
             memory: 0,
             processes: 1,
             threads: 1,
+            asleep: Duration::ZERO,
+            last_survey: Instant::now(),
             reaped: 0,
             is_gone: false,
         }
@@ -53,6 +62,10 @@ impl<'a> ProcessTree<'a> {
         self.memory = self.memory.max(living.iter().map(|process| process.memory).sum());
         self.processes = self.processes.max(living.len());
         self.threads = self.threads.max(living.iter().map(|process| process.threads).sum());
+        let gap = std::mem::replace(&mut self.last_survey, Instant::now()).elapsed();
+        if !living.iter().any(|process| process.is_runnable) {
+            self.asleep += gap.min(LONGEST_GAP);
+        }
         living
     }
 

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use super::grade::Grade;
 use super::marking::status::{Mark, Status};
-use super::process::execution::Execution;
+use super::process::execution::KeptRun;
 use super::process::runner::Runner;
 use super::rules::Rules;
 use super::solved::SolvedTests;
@@ -67,7 +67,7 @@ pub struct Failed {
     pub solved: SolvedTests,
     pub grade: Grade,
     /// What the program did.
-    pub execution: Execution,
+    pub execution: KeptRun,
     /// The place of the first failing case, and its mark.
     pub first: usize,
     pub mark: Mark,
@@ -94,7 +94,14 @@ impl Stress<'_, '_> {
         stopwatch.add(if timed_out { start.elapsed() } else { execution.cpu });
         let Some((first, mark)) = marks.score.first_failure.clone() else { return Ok(None) };
         grade.add(0, marks)?;
-        Ok(Some(Failed { records: records.to_vec(), solved, grade, execution, first: first as usize, mark }))
+        Ok(Some(Failed {
+            records: records.to_vec(),
+            solved,
+            grade,
+            execution: execution.keep(),
+            first: first as usize,
+            mark,
+        }))
     }
 
     /// The first run that fails within about `time`. `progress` counts the cases tried.

@@ -36,6 +36,7 @@ impl Rules {
         let limits = Limits {
             cpu: self.time_for(test.game()).mul_f64(self.time_factor(program)),
             memory: self.memory + program.extra_memory,
+            stack: self.memory + program.extra_memory,
             output,
             files: FILE_BYTES,
         };

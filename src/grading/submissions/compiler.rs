@@ -24,7 +24,7 @@ use crate::storage::Spill;
 
 /// The limits of one command of a build.
 pub(super) const BUILD_LIMITS: Limits =
-    Limits { cpu: Duration::from_secs(60), memory: 4 << 30, output: 16 << 20, files: 256 << 20 };
+    Limits { cpu: Duration::from_secs(60), memory: 4 << 30, stack: 256 << 20, output: 16 << 20, files: 256 << 20 };
 /// No more commands are started for a submission once they have taken this much CPU time in all.
 const SUBMISSION_TIME: Duration = Duration::from_secs(180);
 /// How much of a compiler's standard output is kept.

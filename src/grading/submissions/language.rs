@@ -30,6 +30,7 @@ pub struct Language {
     imports: Option<Pattern>,
     pub trivial: Option<String>,
     pub optional: bool,
+    pub confinement_stops: Vec<String>,
     #[serde(skip)]
     toolchain: OnceLock<Result<Toolchain, String>>,
 }

@@ -8,6 +8,12 @@ use crate::game_core::Context;
 use crate::grading::{Example, Gradebook, Graded, Status};
 use crate::results::{Cell, Screen, count_of, grouped};
 
+const STOPPED_IN_EVERY_LANGUAGE: [&str; 3] = [
+    "writing anywhere but in the folder that TMPDIR names, or to the submission's own files",
+    "reading files that belong neither to the submission nor to the system",
+    "network sockets",
+];
+
 /// `example` is what the files beside the note hold.
 pub fn note(
     book: &Gradebook<'_>,
@@ -44,6 +50,11 @@ pub fn note(
     let shown = if grade.time_factor.is_some() { header.len() } else { 4 };
     let rows: Vec<_> = rows.iter().map(|row| row[..shown].to_vec()).collect();
     text += &format!("\n{}", Screen::default().table(&header[..shown], &rows));
+    if let Some(stopped) = graded.stopped_by_confinement().filter(|_| score.status() == Status::RuntimeError) {
+        text += "\nThe program ran confined. If it works on your machine, check whether it uses something that confinement stops:\n";
+        let features = stopped.iter().map(String::as_str).chain(STOPPED_IN_EVERY_LANGUAGE);
+        text.extend(features.map(|feature| format!("  - {feature}\n")));
+    }
 
     let Some(((test, ..), example)) = grade.first_failure().zip(example) else { return Ok(text) };
     text += &format!("\nThe first failure: {}\n", book.detail(graded).unwrap_or_default());

@@ -114,7 +114,7 @@ fn row(
         let face =
             html! { b { (grade.status().code()) } small { (grade.score().reason.as_deref().unwrap_or_default()) } };
         let face = match unbuilt {
-            Some(evidence) => opening(submission.name.clone(), face, excerpt(&evidence.execution.errors[..])?),
+            Some(evidence) => opening(submission.name.clone(), face, excerpt(evidence.execution.errors.whole())?),
             None => html! { span { (face) } },
         };
         cells.push(html! { td.mark.whole.(tone(grade.status())) colspan=(grade.scores.len()) { (face) } });
@@ -187,7 +187,7 @@ fn panel(book: &Gradebook<'_>, graded: &Graded<'_>, test: usize, cases: &Listed<
                 }
                 div { h3 { "Actual output" } (excerpt(submission.output(evidence).open()?)?) }
             }
-            @if !execution.errors.is_empty() { h3 { "Standard error" } (excerpt(&execution.errors[..])?) }
+            @if execution.errors.len() > 0 { h3 { "Standard error" } (excerpt(execution.errors.whole())?) }
         },
         _ => html! {},
     };

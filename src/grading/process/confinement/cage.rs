@@ -25,10 +25,24 @@ static HAS_SECCOMP: LazyLock<bool> = LazyLock::new(|| {
     std::thread::Builder::new().spawn(attempt).is_ok_and(|thread| thread.join().unwrap_or(false))
 });
 
+/// An empty ruleset that fails on any feature that the kernel lacks.
+fn demand() -> Ruleset {
+    Ruleset::default().set_compatibility(CompatLevel::HardRequirement)
+}
+
+/// Whether the kernel knows all the rights to files of this Landlock version.
+fn has_files(abi: ABI) -> bool {
+    demand().handle_access(AccessFs::from_all(abi)).and_then(Ruleset::create).is_ok()
+}
+
+/// What this kernel stops although it should be allowed. Landlock's first version has no right that could allow it.
+pub fn overreach() -> Option<&'static str> {
+    (has_files(ABI::V1) && !has_files(ABI::V2))
+        .then_some("renaming or linking a file from one of their own folders to another (Linux 5.19 allows that)")
+}
+
 /// What this kernel cannot keep a program from.
 pub fn gaps() -> Vec<&'static str> {
-    let demand = || Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
-    let has_files = |abi: ABI| demand().handle_access(AccessFs::from_all(abi)).and_then(Ruleset::create).is_ok();
     let gaps = [
         (!has_files(ABI::V1), "reading and writing your files (Landlock, Linux 5.13)"),
         (has_files(ABI::V1) && !has_files(ABI::V3), "truncating your files (Linux 6.2)"),
@@ -36,7 +50,11 @@ pub fn gaps() -> Vec<&'static str> {
             demand().scope(Scope::Signal).and_then(Ruleset::create).is_err(),
             "signalling other processes (Landlock, Linux 6.12)",
         ),
-        (!*HAS_SECCOMP, "using the network (seccomp)"),
+        (
+            !*HAS_SECCOMP,
+            "using the network, changing the mode and times of your files, sharing memory or messages between runs, and \
+             changing other processes' limits and priority (seccomp)",
+        ),
     ];
     gaps.into_iter().filter(|&(is_gap, _)| is_gap).map(|(_, gap)| gap).collect()
 }

@@ -13,9 +13,9 @@ use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
 #[cfg(target_os = "linux")]
-pub use cage::{Cage, gaps};
+pub use cage::{Cage, gaps, overreach};
 #[cfg(not(target_os = "linux"))]
-pub use elsewhere::{Cage, gaps};
+pub use elsewhere::{Cage, gaps, overreach};
 use serde::{Deserialize, Serialize};
 
 /// What a confined program may see.
@@ -60,6 +60,10 @@ mod elsewhere {
         pub fn enter(&self) -> io::Result<()> {
             Ok(rustix::process::setpgid(None, None)?)
         }
+    }
+
+    pub fn overreach() -> Option<&'static str> {
+        None
     }
 
     pub fn gaps() -> Vec<&'static str> {
