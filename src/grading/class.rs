@@ -9,6 +9,7 @@ use super::grader::Grader;
 use super::marking::marks::Marks;
 use super::marking::status::Status;
 use super::marking::words::Spacing;
+use super::points::Groups;
 use super::process::execution::{Execution, KeptRun};
 use super::process::runner::Runner;
 use super::rules::Rules;
@@ -62,7 +63,13 @@ impl<'a> Class<'a> {
     }
 
     /// A grade for each submission, in order. After an error the grades have what was finished.
-    pub fn grade(&self, solved: &SolvedTests, rules: &Rules, progress: &Progress) -> (Vec<Grade>, io::Result<()>) {
+    pub fn grade(
+        &self,
+        solved: &SolvedTests,
+        groups: &Groups,
+        rules: &Rules,
+        progress: &Progress,
+    ) -> (Vec<Grade>, io::Result<()>) {
         let mut grades: Vec<_> = self.submissions.iter().map(|_| Grade::default()).collect();
         let (places, programs): (Vec<_>, Vec<_>) =
             (0..grades.len()).filter_map(|place| Some((place, self.program(place)?))).unzip();
@@ -72,7 +79,7 @@ impl<'a> Class<'a> {
                 self.grade_without_running(place, solved, rules.spacing, grade)?;
                 progress.cases.fetch_add(solved.cases() as u64, Relaxed);
             }
-            let (ran, ended) = self.grader.grade(&programs, solved, rules, progress);
+            let (ran, ended) = self.grader.grade(&programs, solved, groups, rules, progress);
             places.iter().zip(ran).for_each(|(&place, grade)| grades[place] = grade);
             ended.and_then(|()| self.check_toolchains(solved, &mut grades))
         };

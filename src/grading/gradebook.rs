@@ -17,6 +17,7 @@ use super::submissions::entry::Built;
 use super::submissions::program::Program;
 use super::submissions::{Kind, Submission};
 use crate::files::TestFiles;
+use crate::game_core::NamedMistake;
 use crate::results::{count_of, grouped};
 
 /// One submission, and how it did.
@@ -112,15 +113,16 @@ impl Gradebook<'_> {
         Some(self.rules.time_for(self.solved.get(test).game()).as_secs_f64() * grade.time_factor?)
     }
 
-    /// A sentence on the misreadings that give a submission's answers, if any do.
+    /// Lines on the mistakes that give a submission's answers, if any do, with the number of cases that the guess rests on.
     pub fn diagnosis(&self, Graded { grade, misreadings, .. }: &Graded<'_>) -> Option<String> {
-        let known = self.solved.get(grade.first_failure()?.0).game().misreadings();
-        let describe = |name: &String| match known.iter().find(|misreading| misreading.name == name) {
-            Some(misreading) => format!("{name} ({})", misreading.about),
-            None => name.clone(),
-        };
-        let all: Vec<_> = misreadings.iter().map(describe).collect();
-        (!all.is_empty()).then(|| format!("The answers fit the mistake {}.", all.join(", or ")))
+        let game = self.solved.get(grade.first_failure().filter(|_| !misreadings.is_empty())?.0).game();
+        let of_game = self.solved.iter().zip(&grade.scores).filter(|(test, _)| test.game().name() == game.name());
+        let cases = count_of(of_game.map(|(_, score)| score.total - score.unjudged).sum(), "case");
+        let explained = NamedMistake::explain_all(game, misreadings);
+        Some(format!(
+            "Judged by these {cases} alone, the answers fit the mistake {}.\n{explained}",
+            misreadings.join(", or ")
+        ))
     }
 
     /// Why a submission did not pass a test.

@@ -10,6 +10,7 @@ use std::sync::{Mutex, OnceLock, PoisonError, RwLock};
 use super::grade::{Evidence, Grade};
 use super::marking::marks::Marks;
 use super::marking::status::Status;
+use super::points::Groups;
 use super::process::execution::Execution;
 use super::process::runner::{Runner, Workshop};
 use super::rules::Rules;
@@ -20,23 +21,29 @@ use crate::pipeline::Progress;
 /// The batches of cases that each program is run on, numbered from 0 across all the tests.
 struct Batches<'a> {
     solved: &'a SolvedTests,
+    groups: &'a Groups,
     size: usize,
     /// For each test, the number after that of its last batch.
     ends: Vec<usize>,
 }
 
 impl<'a> Batches<'a> {
-    fn new(solved: &'a SolvedTests, size: usize) -> Self {
+    fn new(solved: &'a SolvedTests, groups: &'a Groups, size: usize) -> Self {
         let counts = solved.iter().map(|test| test.len().div_ceil(test.batch_len(size)));
         let ends = counts.scan(0, |end, count| {
             *end += count;
             Some(*end)
         });
-        Self { solved, size, ends: ends.collect() }
+        Self { solved, groups, size, ends: ends.collect() }
     }
 
     fn len(&self) -> usize {
         self.ends.last().copied().unwrap_or(0)
+    }
+
+    /// The group of a run's test.
+    fn group(&self, place: usize) -> usize {
+        self.groups.of(self.get(place).0)
     }
 
     /// A run's test, and its cases.
@@ -56,8 +63,8 @@ struct RunResults {
     next: usize,
     /// The marks of later runs that have finished. `None` stands for a run that was skipped.
     early: BTreeMap<usize, Option<Marks>>,
-    /// The first few runs that crashed or broke a limit.
-    broken: BTreeSet<usize>,
+    /// The first few runs of each group that crashed or broke a limit, each after its group.
+    broken: BTreeSet<(usize, usize)>,
     /// The runs whose failure has yet to be confirmed by running them again alone.
     doubtful: BTreeSet<usize>,
     first_failed: Option<usize>,
@@ -108,17 +115,18 @@ impl Grader<'_> {
         &self,
         programs: &[&Program],
         solved: &SolvedTests,
+        groups: &Groups,
         rules: &Rules,
         progress: &Progress,
     ) -> (Vec<Grade>, io::Result<()>) {
-        let batches = Batches::new(solved, rules.batch);
+        let batches = Batches::new(solved, groups, rules.batch);
         let records: Vec<_> = programs.iter().map(|_| Mutex::new(RunResults::default())).collect();
         let machine = RwLock::new(());
         let ended = self.each(programs.len() * batches.len(), |index, runner| {
             let (program, place) = (index / batches.len(), index % batches.len());
             let record = || records[program].lock().unwrap_or_else(PoisonError::into_inner);
             let mut attempt = |place: usize| {
-                let ((test, cases), is_needed) = (batches.get(place), !record().is_skipped(place, rules));
+                let ((test, cases), is_needed) = (batches.get(place), !record().is_skipped(place, &batches, rules));
                 is_needed.then(|| rules.attempt(programs[program], solved.get(test), cases, runner)).transpose()
             };
             let shared = machine.read();
@@ -149,8 +157,9 @@ impl Grader<'_> {
 }
 
 impl RunResults {
-    fn is_skipped(&self, place: usize, rules: &Rules) -> bool {
-        rules.max_failed_runs > 0 && self.broken.range(..place).count() >= rules.max_failed_runs
+    fn is_skipped(&self, place: usize, batches: &Batches<'_>, rules: &Rules) -> bool {
+        let group = batches.group(place);
+        rules.max_failed_runs > 0 && self.broken.range((group, 0)..(group, place)).count() >= rules.max_failed_runs
     }
 
     fn add(
@@ -164,7 +173,9 @@ impl RunResults {
         if let Some(execution) =
             execution.filter(|_| marks.as_ref().is_some_and(|marks| marks.score.first_failure.is_some()))
         {
-            self.broken.extend((execution.failure.is_some() && rules.max_failed_runs > 0).then_some(place));
+            self.broken.extend(
+                (execution.failure.is_some() && rules.max_failed_runs > 0).then(|| (batches.group(place), place)),
+            );
             if self.first_failed.is_none_or(|first| place < first) {
                 self.first_failed = Some(place);
                 self.grade.evidence = Some(Evidence { input: Some(batches.get(place)), execution: execution.keep() });
@@ -174,7 +185,8 @@ impl RunResults {
         while let Some(marks) = self.early.remove(&self.next) {
             // A run may have started before the earlier failures were known. It still counts as skipped, so that the grade
             // does not depend on the order in which runs finish.
-            let ((test, cases), marks) = (batches.get(self.next), marks.filter(|_| !self.is_skipped(self.next, rules)));
+            let ((test, cases), marks) =
+                (batches.get(self.next), marks.filter(|_| !self.is_skipped(self.next, batches, rules)));
             self.grade.add(test, marks.unwrap_or_else(|| Marks::all(Status::Skipped, cases.len(), None)))?;
             self.next += 1;
         }

@@ -23,7 +23,8 @@ use super::process::confinement::policy::Policy;
 use super::process::runner::{Workshop, cannot_run};
 use super::rules::Rules;
 use super::solved::SolvedTests;
-use super::stress::example::Example;
+use super::stress::example::{Example, ExampleFinder};
+use super::stress::killer_feed::KillerFeed;
 use super::submissions::compiler::Builder;
 use super::submissions::program::files_named_in;
 use super::submissions::saved::Saved;
@@ -31,7 +32,7 @@ use super::submissions::{Kind, Submission};
 use crate::files::{Observer, TestFile, TestFiles};
 use crate::game_core::Cancel;
 use crate::input::{refusal, show};
-use crate::pipeline::{Engine, Plan};
+use crate::pipeline::{Engine, Plan, Progress};
 
 /// If no program is run, the cases are kept only to name mistakes. There would be no time for more bytes of them than this.
 const ROOM_FOR_NAMING_MISTAKES: u64 = 64 << 20;
@@ -58,7 +59,7 @@ pub struct Request {
 pub struct Grading<'a> {
     request: Request,
     tests: TestFiles,
-    groups: Groups,
+    pub groups: Groups,
     pub submissions: Vec<Submission>,
     /// For a package, its settings and what it expects of each submission.
     package: Option<(PackageSettings, Vec<Expectation>)>,
@@ -127,7 +128,8 @@ impl<'a> Grading<'a> {
         let builder = Builder::new(&self.workshop, self.policy.as_ref(), rules, &solved.games())?;
         let mut class = Class::new(&self.submissions, &grader, builder);
         self.observer.during("build", |progress| class.build(progress)).map_err(cannot_run)?;
-        let (grades, ended) = self.observer.during("case", |progress| class.grade(&solved, &rules, progress));
+        let (grades, ended) =
+            self.observer.during("case", |progress| class.grade(&solved, &self.groups, &rules, progress));
         if !self.workshop.cancel.is_cancelled() {
             ended.map_err(cannot_run)?;
         }
@@ -160,15 +162,13 @@ impl<'a> Grading<'a> {
         review.transpose().map_err(cannot_run)
     }
 
-    /// For each submission that failed, a small input that shows its failure.
-    pub fn find_examples(&self, book: &Gradebook<'_>, engine: &Engine) -> io::Result<Vec<Option<Example>>> {
-        let (grader, timeout) = (self.grader(), self.timeout());
-        let examples = self.observer.during("note", |progress| {
-            grader.map(&book.graded, progress, |graded, runner| {
-                Example::of((&graded.grade, graded.program()), &book.solved, book.rules, engine, timeout, runner)
-            })
-        });
-        examples.map_err(cannot_run)
+    /// For each submission, the failures that its feedback shows.
+    pub fn find_examples(&self, book: &Gradebook<'_>, engine: &Arc<Engine>) -> io::Result<Vec<Vec<Example>>> {
+        let killers = book.solved.games().into_iter().map(|game| KillerFeed::new(game, 1, None, engine)).collect();
+        let (finder, grader) = (ExampleFinder { book, engine, timeout: self.timeout(), killers }, self.grader());
+        let find =
+            |progress: &Progress| grader.map(&book.graded, progress, |graded, runner| finder.examples(graded, runner));
+        self.observer.during("note", find).map_err(cannot_run)
     }
 
     fn grader(&self) -> Grader<'_> {
@@ -210,6 +210,9 @@ impl<'a> Grading<'a> {
                      may fail; `umpire extract --case 1..{cases}` writes a clean copy",
                     file.name
                 ));
+            }
+            if let Some(path) = file.bytes.and(file.path.as_deref()).filter(|_| runs_programs) {
+                solved.keep_layout(index, path)?;
             }
             let test = solved.get(index);
             if let Some(path) = file.answer_path().filter(|path| path.is_file()) {

@@ -9,8 +9,9 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use strum::VariantArray;
 
+use super::own_layout::OwnLayout;
 use crate::files::{Observer, Session, TestFile};
-use crate::game_core::{Context, Game, Verdict};
+use crate::game_core::{Context, Game, InputLayout, Verdict};
 use crate::games::GAMES;
 use crate::input::{Access, Chunk, Tape, archive, failed_to, stream};
 use crate::pipeline::{Engine, Event, FramedCase, Job, Opened, Plan, Records, Worked};
@@ -67,6 +68,9 @@ struct File {
     unknown: Listed<u64>,
     /// Where the file's own bytes are in `texts`, if it is fed to programs as it is.
     text: Option<Range<u64>>,
+    /// The white space that inputs are written with, unless the file has extra white space of its own.
+    layout: InputLayout,
+    own_layout: Option<OwnLayout>,
 }
 
 /// One test file, with our verdicts. Its cases are counted from 0.
@@ -78,7 +82,7 @@ pub struct SolvedTest<'a> {
 
 impl SolvedTests {
     /// No tests yet. Their records are kept only if they fit in `room` bytes.
-    fn with_room(room: u64) -> Self {
+    pub fn with_room(room: u64) -> Self {
         let keeps_records = Arc::new((room > 0).into());
         Self {
             files: Vec::new(),
@@ -90,12 +94,6 @@ impl SolvedTests {
         }
     }
 
-    /// One test of these cases.
-    pub fn of(game: &'static dyn Game, records: &[Vec<u8>], verdict: impl Fn(&[u8]) -> Verdict) -> io::Result<Self> {
-        let mut solved = Self::with_room(u64::MAX);
-        solved.add(game, records, verdict).map(|()| solved)
-    }
-
     /// A test for each game's sample. Its cases are in reverse order, so that a program which reads its own copy of the
     /// sample, and not its input, does not pass.
     pub fn samples(games: &[&'static dyn Game]) -> io::Result<Self> {
@@ -104,18 +102,22 @@ impl SolvedTests {
             let mut records: Vec<_> = records_in(game.package().sample.as_bytes(), game).collect();
             records.reverse();
             let solve = |record: &[u8]| game.solve(record, &mut Context::default());
-            solved.add(game, &records, |record| solve(record).map_or(Verdict::Unknown, |answer| answer.verdict))?;
+            solved.add(game, &records, InputLayout::Tidy, |record| {
+                solve(record).map_or(Verdict::Unknown, |answer| answer.verdict)
+            })?;
         }
         Ok(solved)
     }
 
-    fn add(
+    /// Adds a test of these cases.
+    pub fn add(
         &mut self,
         game: &'static dyn Game,
         records: &[Vec<u8>],
+        layout: InputLayout,
         verdict: impl Fn(&[u8]) -> Verdict,
     ) -> io::Result<()> {
-        self.begin(game);
+        self.begin(game, layout);
         for record in records {
             let verdicts = vec![verdict(record) as u8];
             self.extend(SolvedBatch { verdicts, records: record.clone(), ends: vec![record.len()] })?;
@@ -141,7 +143,7 @@ impl SolvedTests {
             Session::start(engine, tests, plan, SolveAndKeep(solved.keeps_records.clone()), Some(observer))?;
         while let Some(event) = session.next_valid()? {
             match event {
-                Event::Begin(file) => solved.begin(file.game),
+                Event::Begin(file) => solved.begin(file.game, InputLayout::Tidy),
                 Event::Cases(cases) => session.count_unknown(solved.extend(cases)?),
                 _ => {}
             }
@@ -150,8 +152,15 @@ impl SolvedTests {
     }
 
     /// Starts the next test.
-    fn begin(&mut self, game: &'static dyn Game) {
-        self.files.push(File { game, cases: self.cases()..self.cases(), unknown: Listed::default(), text: None });
+    fn begin(&mut self, game: &'static dyn Game, layout: InputLayout) {
+        self.files.push(File {
+            game,
+            cases: self.cases()..self.cases(),
+            unknown: Listed::default(),
+            text: None,
+            layout,
+            own_layout: None,
+        });
     }
 
     /// Appends cases to the last test. Returns how many of them are unknown.
@@ -187,6 +196,17 @@ impl SolvedTests {
 
     pub fn iter(&self) -> impl Iterator<Item = SolvedTest<'_>> {
         self.files.iter().map(|file| SolvedTest { all: self, file })
+    }
+
+    /// Keeps a test's extra spaces and blank lines for its batches, if it has any and the statement allows them.
+    pub fn keep_layout(&mut self, index: usize, path: &Path) -> io::Result<()> {
+        let test = self.get(index);
+        if test.game().allows_extra_space() {
+            let open = || archive::open(path).map(io::BufReader::new);
+            let own_layout = OwnLayout::read(test.game(), test.len(), open, || test.records(0..test.len()));
+            self.files[index].own_layout = own_layout.map_err(failed_to("read", path))?;
+        }
+        Ok(())
     }
 
     /// Copies a test's file, so that programs can be fed its own bytes. It is an error if the file has changed since it was
@@ -235,6 +255,11 @@ impl<'a> SolvedTest<'a> {
         self.file.game
     }
 
+    /// Whether the test has extra white space that the statement allows.
+    pub fn is_loose(self) -> bool {
+        self.file.own_layout.is_some()
+    }
+
     /// The number of cases.
     pub fn len(self) -> usize {
         self.file.cases.len()
@@ -272,13 +297,15 @@ impl<'a> SolvedTest<'a> {
         let (mut input, mut text) = (Spill::default(), Vec::new());
         if let Some(own) = self.file.text.clone().filter(|_| cases.len() == self.len()) {
             return input.push_all(self.all.texts.read(own)).map(|()| input);
+        } else if let Some(own_layout) = &self.file.own_layout {
+            return own_layout.input(cases);
         }
         self.game().write_header(cases.len() as u64, &mut text);
         for record in self.records(cases) {
-            self.game().write_record(&record?, &mut text);
+            self.file.layout.write_record(self.game(), &record?, &mut text);
             input.push(text.drain(..).as_slice())?;
         }
-        self.game().write_footer(&mut text);
+        self.file.layout.write_footer(self.game(), &mut text);
         input.push(&text).map(|()| input)
     }
 

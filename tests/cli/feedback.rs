@@ -93,3 +93,44 @@ fn reports_fit_a_terminal_and_have_colour_unless_it_is_refused() {
     assert!(text.contains("mAC\x1b[") && text.ends_with("4 submissions: 1 AC, 2 WA, 1 CE\r\n"), "{text}");
     assert!(!desk.run("umpire grade t --class class").out.contains('\x1b'));
 }
+
+#[test]
+fn each_kind_of_failure_gets_its_own_advice_and_no_walkthrough() {
+    let kinds = [
+        ("capital.c", r#"puts("Tie");"#, "those capitals"),
+        ("crash.c", "return 3;", "The program crashed"),
+        ("silent.c", "", "has no answer"),
+        ("slow.c", "for (;;);", "took too long"),
+    ];
+    let desk = Desk::with_class(&kinds.map(|(name, body, _)| (name, c_main(body))));
+    desk.run("umpire grade t --class class --feedback f --time-limit 0.1").exits(1);
+    for (name, _, advice) in kinds {
+        let note = desk.read(&format!("f/{name}/note.txt"));
+        assert!(note.contains(advice) && !note.contains("Best play"), "{note}");
+    }
+}
+
+#[test]
+fn a_note_covers_each_group_and_holds_at_most_three_cases() {
+    let desk = Desk::new();
+    for (group, count) in [("a", 9), ("b", 1), ("c", 2)] {
+        desk.run(&format!("umpire gen sparrow --count {count} --cases-per-file 9 --out-dir t/{group}")).exits(0);
+    }
+    desk.run("cp t/a/01.in t/a/02.in; cp t/a/01.in t/c/00.in").exits(0);
+    // It crashes on more than five cases, and otherwise prints no verdict.
+    desk.put("p.c", c_main(r#"int count; scanf("%d", &count); puts("hello"); return count > 5;"#));
+    let line =
+        "umpire grade t --source p.c --points a=1,b=2,c=3 --max-failed-runs 1 --feedback f --format csv --by file";
+    assert_eq!(desk.run(line).exits(1).column("status"), ["RE", "SKIP", "WA", "RE", "SKIP"]);
+    let note = desk.read("f/p.c/note.txt");
+    let places = [
+        "0 of 6 points",
+        "SKIP means",
+        "wrong answer in the group b",
+        "failure in the group a",
+        "failure in the group c",
+    ];
+    assert!(places.map(|part| note.find(part).expect(part)).is_sorted(), "{note}");
+    assert_eq!(note.matches("so it holds none").count(), 2);
+    assert_eq!(desk.list("f/p.c"), ["failure.ans", "failure.err", "failure.in", "failure.out", "note.txt"]);
+}

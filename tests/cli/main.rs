@@ -21,6 +21,7 @@ mod killer;
 mod layouts;
 mod limits;
 mod machine;
+mod mistakes;
 mod nothing_lost;
 mod package;
 mod profile;

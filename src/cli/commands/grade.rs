@@ -162,14 +162,17 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     let failures =
         args.save_failures.as_ref().map(|path| FailuresFolder::open(path, submissions, &mut footprint, force));
     let failures = failures.transpose()?;
-    let feedback = args.feedback.as_ref().map(|path| FeedbackFolder::open(path, submissions, &mut footprint, force));
+    let feedback = args
+        .feedback
+        .as_ref()
+        .map(|path| FeedbackFolder::open(path, submissions, grading.groups.all.len(), &mut footprint, force));
     let feedback = feedback.transpose()?;
     let reports = reports.into_iter().map(Reserved::open).collect::<Result<Vec<_>, _>>()?;
     let sheet = sheet.map(|(sheet, copy)| copy.open().map(|copy| (sheet, copy))).transpose()?;
     output.open()?.ignore_broken_pipe(true).fill(|output| {
         let engine = args.solving.engine()?;
         let mut book = grading.run(&engine)?;
-        if args.by() == By::Submission || feedback.is_some() || !reports.is_empty() {
+        if args.by() == By::Submission || !reports.is_empty() {
             grading.name_mistakes(&mut book, &engine)?;
         }
         let review = grading.review_package(&book)?;
@@ -196,7 +199,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
             folder.write(
                 &book,
                 &examples,
-                |graded, example| note(&book, graded, example, &mut context()),
+                |graded, examples| note(&book, graded, examples, &mut context()),
                 &cancel,
                 observer,
             )?;

@@ -14,9 +14,9 @@ use crate::cli::judging::{RunFlags, prepare_to_run_programs};
 use crate::cli::reports::failure;
 use crate::cli::{Exit, Failure};
 use crate::files::Footprint;
-use crate::game_core::{Family, Game};
+use crate::game_core::{Family, Game, InputLayout};
 use crate::grading::{
-    Budget, Builder, Built, Failed, Language, Runner, SourceCode, Status, Stress, Suspects, Unbuilt, Workshop, blame,
+    Builder, Built, Failed, Hint, KillerFeed, Language, Runner, SourceCode, Status, Stress, Unbuilt, Workshop,
     cannot_run, files_named_in,
 };
 use crate::input::printable;
@@ -109,10 +109,12 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
         timeout: args.solving.timeout(),
         program: &program,
         rules: options.rules(),
+        layout: InputLayout::loosest(args.game),
         runner: &mut runner,
     };
     let meter = Meter::start(args.solving.workers.progress, progress.clone(), None);
-    let failed = stress.search(extents, args.seconds, &progress).map_err(cannot_run)?;
+    let killers = KillerFeed::new(args.game, args.seed, extents.clone(), &engine);
+    let failed = stress.search(extents.clone(), &killers, args.seconds, &progress).map_err(cannot_run)?;
     drop(meter);
     let cases = progress.cases.load(Relaxed);
     let Some(failed) = failed else {
@@ -122,10 +124,13 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     if failed.mark.status == Status::RuntimeError {
         check_toolchain(language, &builder, stress.runner)?;
     }
-    let suspects = blame(&failed.solved, &failed.grade, 0, &engine, &mut Budget::new(1, args.solving.timeout()))?;
+    let first = failed.records.clone();
     let smallest = stress.shrink(failed, SHRINK_TIME).map_err(cannot_run)?;
-    output.fill(|output| output.write(args.game.write_input(&smallest.records)))?;
-    Output::stdout()?.fill_at_once(|| Ok((describe(args, &engine, &smallest, cases, &suspects)?.into(), Exit::FAILED)))
+    output.fill(|output| output.write(stress.layout.write_input(args.game, &smallest.records)))?;
+    // Mistakes can be told apart only on cases of every size that the statement allows.
+    let killers = if extents.is_some() { KillerFeed::new(args.game, args.seed, None, &engine) } else { killers };
+    let hint = stress.hint(&first, &smallest, &killers).map_err(cannot_run)?;
+    Output::stdout()?.fill_at_once(|| Ok((describe(args, &engine, &smallest, cases, &hint)?.into(), Exit::FAILED)))
 }
 
 /// Fails if not even a trivial program works in the language.
@@ -138,20 +143,22 @@ fn check_toolchain(
     fault.flatten().map_or(Ok(()), |fault| Err(fault.into()))
 }
 
-fn describe(args: &Args, engine: &Engine, failed: &Failed, cases: u64, suspects: &Suspects) -> Result<String, Failure> {
+fn describe(args: &Args, engine: &Engine, failed: &Failed, cases: u64, hint: &Hint) -> Result<String, Failure> {
     let Failed { records, first, mark, .. } = failed;
     let mut text = format!(
-        "{} within {}. Shrunk to {}, and saved as {}.\n{}\n",
+        "{} within {}. Shrunk to {}, and saved as {}.\n{}",
         mark.status.code(),
         count_of(cases, "case"),
         failure::size(args.game, records),
         show(&args.output),
         failure::cause(failed)?
     );
-    if mark.status == Status::WrongAnswer && !suspects.names.is_empty() {
-        text += &format!("The answers to the first failing run fit the misreading {}.\n", suspects.names.join(", or "));
-    } else if suspects.gave_up {
+    text += &failure::hint(args.game, hint);
+    if hint.suspects.gave_up && hint.suspects.names.is_empty() {
         text += "Gave up naming the mistake: the time for that ran out.\n";
     }
-    Ok(text + &failure::explanation(args.game, records, *first, &mut engine.context(args.solving.timeout())))
+    if mark.is_wrong_verdict() && !failed.needs_loose_layout {
+        text += &failure::explanation(args.game, records, *first, &mut engine.context(args.solving.timeout()));
+    }
+    Ok(text)
 }

@@ -2,27 +2,53 @@
 
 use std::io;
 
-use crate::game_core::{Context, Game};
-use crate::grading::{Failed, stray_cause};
+use crate::game_core::{Context, Game, NamedMistake};
+use crate::grading::{Failed, Hint, stray_cause};
 use crate::results::count_of;
 
-/// Such as `2 cases with wall 1, 0`.
+/// Such as `1 case with wall 1`, `2 cases with wall 1, 0` or, for many, `20 cases`.
 pub fn size(game: &dyn Game, records: &[Vec<u8>]) -> String {
-    let extents: Vec<_> = records.iter().map(|record| game.extent(record).to_string()).collect();
-    format!("{} with {} {}", count_of(extents.len() as u64, "case"), game.extent_name(), extents.join(", "))
+    let (count, extents) =
+        (count_of(records.len() as u64, "case"), records.iter().map(|record| game.extent(record).to_string()));
+    if records.len() > 3 {
+        count
+    } else {
+        format!("{count} with {} {}", game.extent_name(), Vec::from_iter(extents).join(", "))
+    }
 }
 
-/// One line on how the program failed.
-pub fn cause(Failed { records, solved, grade, first, mark, execution }: &Failed) -> io::Result<String> {
+/// One line on how the program failed, and a sentence if the input's white space is the reason.
+pub fn cause(
+    Failed { records, solved, grade, first, mark, execution, needs_loose_layout }: &Failed,
+) -> io::Result<String> {
     let test = solved.get(0);
     let cause = grade.score().reason.clone().or_else(|| stray_cause(test, 0..records.len(), &execution.output));
-    Ok(cause.unwrap_or(format!("case {}: {}", first + 1, mark.difference_from(test.verdict(*first)?))))
+    let mut text =
+        cause.unwrap_or(format!("case {}: {}", first + 1, mark.difference_from(test.verdict(*first)?))) + "\n";
+    if *needs_loose_layout {
+        text += "The program passes once the input's extra spaces and blank lines are taken out. The statement allows those,\n\
+                 so read the input word by word, and not line by line.\n";
+    }
+    Ok(text)
+}
+
+/// The mistakes that the program's answers fit, if any, each with the rule that it breaks.
+pub fn hint(game: &dyn Game, Hint { suspects, cases }: &Hint) -> String {
+    match &suspects.names[..] {
+        [] => String::new(),
+        names => format!(
+            "On {}, many of them built to tell mistakes apart, the answers fit the mistake {}.\n{}",
+            count_of(*cases as u64, "case"),
+            names.join(", or "),
+            NamedMistake::explain_all(game, names)
+        ),
+    }
 }
 
 /// A paragraph on why the case at index `place` has its verdict.
 pub fn explanation(game: &dyn Game, records: &[Vec<u8>], place: usize, context: &mut Context<'_>) -> String {
     let explained = game.explain(&records[place], &[], context);
-    explained
-        .map(|(verdict, why)| format!("\nThe right answer to case {} is {verdict}.\n\n{why}", place + 1))
-        .unwrap_or_default()
+    let paragraph =
+        |(verdict, why)| format!("\nThe right answer to case {} is {verdict}.\n\n{why}{}", place + 1, game.legend());
+    explained.map(paragraph).unwrap_or_default()
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use super::grade::Evidence;
 use super::gradebook::{Gradebook, Graded};
-use super::stress::example::Example;
+use super::stress::example::{Example, ExampleInput};
 use super::submissions::{Kind, Submission};
 use crate::api;
 use crate::files::{Footprint, Observer, OwnedFolder};
@@ -23,6 +23,11 @@ const NAME_BYTES: usize = 240;
 
 fn failure_files(stem: &str) -> [String; 4] {
     EXTENSIONS.map(|extension| format!("{stem}.{extension}"))
+}
+
+/// The name, without an extension, of the files of a note's example at this index.
+pub fn failure_stem(index: usize) -> String {
+    if index == 0 { "failure".to_owned() } else { format!("failure-{}", index + 1) }
 }
 
 /// Writes the first run that a submission failed, as it was.
@@ -78,49 +83,66 @@ pub struct FeedbackFolder {
 }
 
 impl FeedbackFolder {
-    pub fn open(path: &Path, submissions: &[Submission], footprint: &mut Footprint, force: bool) -> io::Result<Self> {
+    /// Reserves each submission's note, the files for a failure in each of the `groups`, and its files of earlier gradings.
+    pub fn open(
+        path: &Path,
+        submissions: &[Submission],
+        groups: usize,
+        footprint: &mut Footprint,
+        force: bool,
+    ) -> io::Result<Self> {
         let mut folder = OwnedFolder::open(path, "--feedback", footprint, || unrecorded_feedback(path))?;
         let mut taken = HashSet::new();
         let names: Vec<_> = submissions.iter().map(|submission| folder_name(submission, &mut taken)).collect();
+        let regraded: HashSet<_> = names.iter().map(String::as_str).collect();
+        let is_regraded = |file: &&str| file.split_once('/').is_some_and(|(name, _)| regraded.contains(name));
+        let mut files: Vec<_> = folder.own_files().filter(is_regraded).map(str::to_owned).collect();
         for name in &names {
-            let mut files = failure_files(&format!("{name}/failure")).into_iter().chain([format!("{name}/{NOTE}")]);
-            files.try_for_each(|file| folder.reserve(file, footprint, force))?;
+            files
+                .extend((0..groups.max(1)).flat_map(|index| failure_files(&format!("{name}/{}", failure_stem(index)))));
+            files.push(format!("{name}/{NOTE}"));
         }
+        files.into_iter().try_for_each(|file| folder.reserve(file, footprint, force))?;
         Ok(Self { folder, names })
     }
 
-    /// Writes each submission's note, and its example of a failure.
+    /// Writes each submission's note, and the files of its examples.
     pub fn write(
         self,
         book: &Gradebook<'_>,
-        examples: &[Option<Example>],
-        note: impl Fn(&Graded<'_>, Option<&Example>) -> io::Result<String>,
+        examples: &[Vec<Example>],
+        note: impl Fn(&Graded<'_>, &[Example]) -> io::Result<String>,
         cancel: &Cancel,
         observer: &dyn Observer,
     ) -> io::Result<()> {
         let Self { mut folder, names } = self;
         folder.clear_reserved()?;
         let others = folder.own_files().filter_map(|file| Some(file.split_once('/')?.0.to_owned())).collect();
-        for ((name, graded), example) in names.iter().zip(&book.graded).zip(examples) {
+        for ((name, graded), examples) in names.iter().zip(&book.graded).zip(examples) {
             cancel.check()?;
-            let stem = format!("{name}/failure");
-            let [input_file, answer_file, output_file, error_file] = failure_files(&stem);
-            match (example, graded.grade.first_failure()) {
-                (Some(Example::Shrunk(failed)), _) => {
-                    let (test, cases) = (failed.solved.get(0), 0..failed.records.len());
-                    folder.write(&input_file, test.input(cases.clone())?.whole())?;
-                    folder.write(&answer_file, test.answers(cases)?.whole())?;
-                    folder.write(&output_file, failed.execution.output.whole())?;
-                    folder.write(&error_file, failed.execution.errors.whole())?;
-                }
-                (Some(Example::Case(record)), Some((test, case, _))) => {
-                    let test = book.solved.get(test);
-                    folder.write(&input_file, &test.game().write_input(std::slice::from_ref(record))[..])?;
-                    folder.write(&answer_file, test.answers(case..case + 1)?.whole())?;
-                }
-                _ => write_run(&mut folder, &stem, book, graded)?,
+            if let Some(Evidence { input: None, execution }) = &graded.grade.evidence {
+                folder.write(&format!("{name}/failure.err"), execution.errors.whole())?;
             }
-            folder.write(&format!("{name}/{NOTE}"), note(graded, example.as_ref())?.as_bytes())?;
+            for (index, Example { marked, input, .. }) in examples.iter().enumerate() {
+                let [input_file, answer_file, output_file, error_file] =
+                    failure_files(&format!("{name}/{}", failure_stem(index)));
+                match input {
+                    ExampleInput::Shrunk(failed, _) => {
+                        let (test, cases) = (failed.solved.get(0), 0..failed.records.len());
+                        folder.write(&input_file, test.input(cases.clone())?.whole())?;
+                        folder.write(&answer_file, test.answers(cases)?.whole())?;
+                        folder.write(&output_file, failed.execution.output.whole())?;
+                        folder.write(&error_file, failed.execution.errors.whole())?;
+                    }
+                    ExampleInput::Case(record) => {
+                        let test = book.solved.get(marked.test);
+                        folder.write(&input_file, &test.game().write_input(std::slice::from_ref(record))[..])?;
+                        folder.write(&answer_file, test.answers(marked.case..marked.case + 1)?.whole())?;
+                    }
+                    ExampleInput::TooLarge | ExampleInput::NotRepeated => {}
+                }
+            }
+            folder.write(&format!("{name}/{NOTE}"), note(graded, examples)?.as_bytes())?;
         }
         warn_of(folder.path(), others, observer);
         folder.close()

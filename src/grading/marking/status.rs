@@ -85,6 +85,11 @@ pub struct Mark {
 }
 
 impl Mark {
+    /// Whether the answer is a well-formed verdict, but the wrong one.
+    pub fn is_wrong_verdict(&self) -> bool {
+        self.status == Status::WrongAnswer && matches!(self.got, Some(Got::Verdict(_)))
+    }
+
     /// Such as ``expected `tie`, got `Bob win` ``.
     pub fn difference_from(&self, expected: Verdict) -> String {
         format!("expected `{expected}`, got `{}`", self.got.as_ref().map_or("", Got::text))

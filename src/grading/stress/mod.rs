@@ -1,11 +1,13 @@
 //! Finding a small input that a program gets wrong.
 
 pub mod example;
+pub mod hint;
+pub mod killer_feed;
+mod search;
 mod shrink;
 
 use std::io;
 use std::ops::RangeInclusive;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use super::grade::Grade;
@@ -16,28 +18,12 @@ use super::rules::Rules;
 use super::solved::SolvedTests;
 use super::stopwatch::Stopwatch;
 use super::submissions::program::Program;
-use crate::game_core::{Family, Game, Verdict};
+use crate::game_core::{Family, Game, InputLayout, Verdict};
 use crate::pipeline::{Engine, Progress};
 use crate::testsets::{Generator, Recipe};
 
 /// The cases of one run: as many as a contest file has.
-const CASES: u64 = 20;
-/// A `hard` run has fewer, since its cases take long to make.
-const HARD_CASES: u64 = 4;
-/// The size of the one killer set.
-const KILLER_CASES: u64 = 100;
-/// After that, these take turns. One that a game or the flags rule out is passed over.
-const ROTATION: [Family; 8] = [
-    Family::Balanced,
-    Family::Balanced,
-    Family::Ready,
-    Family::Balanced,
-    Family::Dense,
-    Family::Balanced,
-    Family::Uniform,
-    Family::Hard,
-];
-
+const RUN_CASES: usize = 20;
 /// A program that sleeps uses no processor time, so shrinking also ends after this many times its budget on the clock.
 const SHRINK_BACKSTOP: u32 = 20;
 
@@ -55,6 +41,8 @@ pub struct Stress<'a, 'w> {
     pub program: &'a Program,
     /// The limits that the program runs under.
     pub rules: Rules,
+    /// The white space of the inputs.
+    pub layout: InputLayout,
     /// Runs the program.
     pub runner: &'a mut Runner<'w>,
 }
@@ -71,6 +59,8 @@ pub struct Failed {
     /// The place of the first failing case, and its mark.
     pub first: usize,
     pub mark: Mark,
+    /// Whether the program passes the same cases in the tidy layout. Only shrinking finds that out.
+    pub needs_loose_layout: bool,
 }
 
 impl Stress<'_, '_> {
@@ -81,12 +71,8 @@ impl Stress<'_, '_> {
 
     /// Like [`Self::attempt`], and adds the program's time to `stopwatch`.
     fn timed_attempt(&mut self, records: &[Vec<u8>], stopwatch: &mut Stopwatch) -> io::Result<Option<Failed>> {
-        let verdict = |record: &[u8]| {
-            self.game
-                .solve(record, &mut self.engine.context(self.timeout))
-                .map_or(Verdict::Unknown, |answer| answer.verdict)
-        };
-        let (solved, mut grade) = (SolvedTests::of(self.game, records, verdict)?, Grade::default());
+        let (mut solved, mut grade) = (SolvedTests::with_room(u64::MAX), Grade::default());
+        solved.add(self.game, records, self.layout, |record| self.verdict(record))?;
         let start = Instant::now();
         let (marks, execution) = self.rules.attempt(self.program, solved.get(0), 0..records.len(), self.runner)?;
         // A run that timed out may have slept, and was repeated to confirm it, so all of its time on the clock counts.
@@ -101,60 +87,43 @@ impl Stress<'_, '_> {
             execution: execution.keep(),
             first: first as usize,
             mark,
+            needs_loose_layout: false,
         }))
     }
 
-    /// The first run that fails within about `time`. `progress` counts the cases tried.
-    pub fn search(
-        &mut self,
-        extents: Option<RangeInclusive<u8>>,
-        time: Duration,
-        progress: &Progress,
-    ) -> io::Result<Option<Failed>> {
-        let start = Instant::now();
-        let (game, seed) = (self.game, self.seed);
-        let recipe = |family, round: u64, count, extents| Recipe {
-            extents,
-            ..Recipe::new(game, family, seed.wrapping_add(round << 32), count)
-        };
-        // The smallest cases come first, since they are made at once and have edges of their own.
-        let edges = extents
-            .clone()
-            .or_else(|| game.extents(Family::Killer, None, false).ok())
-            .map(|all| *all.start()..=*all.end().min(&(all.start() + 2)));
-        let openers =
-            [recipe(Family::Balanced, 1, CASES, edges), recipe(Family::Killer, 0, KILLER_CASES, extents.clone())];
-        let rotation = (2..).zip(ROTATION.into_iter().cycle()).map(|(round, family)| {
-            let small = (family == Family::Uniform).then_some(1..=4);
-            recipe(family, round, if family == Family::Hard { HARD_CASES } else { CASES }, extents.clone().or(small))
-        });
-        for recipe in openers.into_iter().chain(rotation) {
-            if self.engine.context(None).is_over() {
-                return Err(io::ErrorKind::Interrupted.into());
-            } else if progress.cases.load(Relaxed) > 0 && start.elapsed() >= time {
-                break;
-            }
-            let (count, generator) = (recipe.count, Generator::new(recipe, self.engine, &Progress::default()));
-            let records = generator.and_then(|generator| {
-                generator
-                    .records(0..count)
-                    .take_while(|_| !self.engine.context(None).is_over())
-                    .collect::<Result<Vec<_>, _>>()
-            });
-            for records in records.unwrap_or_default().chunks(CASES as usize) {
-                progress.cases.fetch_add(records.len() as u64, Relaxed);
-                if let Some(failed) = self.attempt(records)? {
-                    return Ok(Some(failed));
-                }
-            }
-        }
-        Ok(None)
+    fn verdict(&self, record: &[u8]) -> Verdict {
+        self.game
+            .solve(record, &mut self.engine.context(self.timeout))
+            .map_or(Verdict::Unknown, |answer| answer.verdict)
     }
 
-    /// The smallest input that fails with the same status, as far as that is found in about `time`. Waiting for a
+    /// Some cases of a family, which differ for each `round`. There are none if the game or the extents rule the family out.
+    fn generate(&self, family: Family, round: u64, count: usize, extents: Option<RangeInclusive<u8>>) -> Vec<Vec<u8>> {
+        let recipe =
+            Recipe { extents, ..Recipe::new(self.game, family, self.seed.wrapping_add(round << 32), count as u64) };
+        let records = Generator::new(recipe, self.engine, &Progress::default()).and_then(|generator| {
+            generator.records(0..count as u64).take_while(|_| !self.engine.cancel().is_cancelled()).collect()
+        });
+        records.unwrap_or_default()
+    }
+
+    /// The smallest input that fails in the same way, as far as that is found in about `time`. Waiting for a
     /// processor does not count, so a busy machine finds the same input.
     pub fn shrink(&mut self, failed: Failed, time: Duration) -> io::Result<Failed> {
-        let (start, status) = (Instant::now(), failed.mark.status);
+        let (start, mark) = (Instant::now(), failed.mark.clone());
+        let is_same = |other: &Failed| {
+            other.mark.status == mark.status && other.mark.is_wrong_verdict() == mark.is_wrong_verdict()
+        };
+        // A tidy input is easier to read, so the extra white space stays only if the failure needs it.
+        let tidy = (self.layout == InputLayout::Loose)
+            .then(|| self.tidy_attempt(&failed.records))
+            .transpose()?
+            .flatten()
+            .filter(is_same);
+        if tidy.is_some() {
+            self.layout = InputLayout::Tidy;
+        }
+        let failed = tidy.unwrap_or(failed);
         let (records, first) = (failed.records.clone(), failed.first);
         let size = |failed: &Failed| (failed.records.len(), failed.records.iter().map(Vec::len).sum::<usize>());
         let mut smallest = failed;
@@ -164,7 +133,7 @@ impl Stress<'_, '_> {
                 return Err(io::ErrorKind::TimedOut.into());
             }
             let failed = self.timed_attempt(records, &mut stopwatch)?;
-            let Some(failed) = failed.filter(|failed| failed.mark.status == status) else {
+            let Some(failed) = failed.filter(is_same) else {
                 return Ok(None);
             };
             let first = failed.first;
@@ -173,9 +142,17 @@ impl Stress<'_, '_> {
             }
             Ok(Some(first))
         });
-        match shrunk {
-            Err(error) if error.kind() != io::ErrorKind::TimedOut => Err(error),
-            _ => Ok(smallest),
-        }
+        shrunk.map(drop).or_else(|error| if error.kind() == io::ErrorKind::TimedOut { Ok(()) } else { Err(error) })?;
+        smallest.needs_loose_layout =
+            self.layout == InputLayout::Loose && self.tidy_attempt(&smallest.records)?.is_none();
+        Ok(smallest)
+    }
+
+    /// Like [`Self::attempt`], in the tidy layout.
+    fn tidy_attempt(&mut self, records: &[Vec<u8>]) -> io::Result<Option<Failed>> {
+        let layout = std::mem::replace(&mut self.layout, InputLayout::Tidy);
+        let failed = self.attempt(records);
+        self.layout = layout;
+        failed
     }
 }

@@ -5,7 +5,9 @@ use std::io;
 use super::rows::cells_of;
 use crate::cli::reports::failure;
 use crate::game_core::Context;
-use crate::grading::{Example, Gradebook, Graded, Status};
+use crate::grading::{
+    Example, ExampleInput, Got, Gradebook, Graded, MAX_SHOWN_CASES, Marked, Status, failure_stem, stray_cause,
+};
 use crate::results::{Cell, Screen, count_of, grouped};
 
 const STOPPED_IN_EVERY_LANGUAGE: [&str; 3] = [
@@ -14,11 +16,11 @@ const STOPPED_IN_EVERY_LANGUAGE: [&str; 3] = [
     "network sockets",
 ];
 
-/// `example` is what the files beside the note hold.
+/// `examples` are the failures to describe. Their inputs are in the files beside the note.
 pub fn note(
     book: &Gradebook<'_>,
     graded: &Graded<'_>,
-    example: Option<&Example>,
+    examples: &[Example],
     context: &mut Context<'_>,
 ) -> io::Result<String> {
     let (Graded { submission, grade, .. }, score) = (graded, graded.grade.score());
@@ -30,6 +32,14 @@ pub fn note(
         grouped(score.passed),
         count_of(score.total, "case")
     );
+    if let Some(points) = book.groups.earned(grade) {
+        let group = |(group, (name, worth)): (usize, &(String, f64))| {
+            format!("{name} {} of {worth}", book.groups.earned_in(group, grade).unwrap_or_default())
+        };
+        let groups: Vec<_> = book.groups.all.iter().enumerate().map(group).collect();
+        text += &format!("It earns {points} of {} points: {}.\n", book.groups.total(), groups.join(", "));
+        text += "A group earns its points only if all its cases pass.\n";
+    }
     if let Some(entry) = graded.entry() {
         let verb = if graded.program().is_some() { "ran" } else { "was taken for the program" };
         text += &format!("The file that {verb} is {entry}.\n");
@@ -50,32 +60,115 @@ pub fn note(
     let shown = if grade.time_factor.is_some() { header.len() } else { 4 };
     let rows: Vec<_> = rows.iter().map(|row| row[..shown].to_vec()).collect();
     text += &format!("\n{}", Screen::default().table(&header[..shown], &rows));
-    if let Some(stopped) = graded.stopped_by_confinement().filter(|_| score.status() == Status::RuntimeError) {
+    if grade.scores.iter().any(|score| score.status() == Status::Skipped) {
+        text += "SKIP means that the test was not run, because several earlier runs had crashed or broken a limit.\n";
+    }
+    if score.unjudged > 0 {
+        text += "JE means that the grader could not judge a case. That is not the program's fault.\n";
+    }
+    for (index, example) in examples.iter().enumerate() {
+        text += &describe(book, graded, example, &failure_stem(index), context)?;
+    }
+    Ok(text)
+}
+
+/// What went wrong, what to do about it, and what the files that start with `stem` hold.
+fn describe(
+    book: &Gradebook<'_>,
+    graded: &Graded<'_>,
+    Example { marked, run, input }: &Example,
+    stem: &str,
+    context: &mut Context<'_>,
+) -> io::Result<String> {
+    let (test, file) = (book.solved.get(marked.test), &book.tests.files[marked.test].name);
+    let group = book.groups.all.get(book.groups.of(marked.test)).map(|(name, _)| format!(" in the group {name}"));
+    let (kind, what) = match marked.mark.status {
+        Status::WrongAnswer => {
+            ("wrong answer", format!("case {}: {}", marked.case + 1, marked.mark.difference_from(marked.expected)))
+        }
+        _ => {
+            let reason = book.reason(&graded.grade, marked.test).unwrap_or_default();
+            ("failure", format!("the run of cases {} to {}: {reason}", run.start + 1, run.end))
+        }
+    };
+    let mut text = format!("\nThe first {kind}{}: {file}, {what}\n", group.unwrap_or_default());
+    let is_layout = matches!(input, ExampleInput::Shrunk(failed, _) if failed.needs_loose_layout);
+    if !is_layout {
+        text += &advice(book, graded, marked);
+    }
+    let game = test.game();
+    match input {
+        ExampleInput::Shrunk(failed, hint) => {
+            text += &format!(
+                "\n{stem}.in is the smallest input found on which the program fails in the same way: {}.\n  {}\
+                 {stem}.ans has the right output, {stem}.out the program's, and {stem}.err its standard error.\n{}",
+                failure::size(game, &failed.records),
+                failure::cause(failed)?,
+                failure::hint(game, hint)
+            );
+            if failed.mark.is_wrong_verdict() && !is_layout {
+                text += &failure::explanation(game, &failed.records, failed.first, context);
+            }
+        }
+        ExampleInput::Case(record) => {
+            let evidence = graded
+                .grade
+                .evidence
+                .as_ref()
+                .filter(|evidence| evidence.input.as_ref().is_some_and(|input| input.0 == marked.test));
+            let stray =
+                evidence.and_then(|evidence| stray_cause(test, run.clone(), graded.submission.output(evidence)));
+            text.extend(stray.map(|cause| format!("In this output, {cause}.\n")));
+            text += &format!("\n{stem}.in has that case alone, and {stem}.ans the right output.\n");
+            if marked.mark.is_wrong_verdict() {
+                text += &failure::explanation(game, std::slice::from_ref(record), 0, context);
+            }
+        }
+        ExampleInput::TooLarge => {
+            text += &format!(
+                "\nNo input of at most {MAX_SHOWN_CASES} cases was found that shows this failure. Feedback never holds more cases of a\n\
+                 test than that, so it holds none for this failure.\n"
+            );
+        }
+        ExampleInput::NotRepeated => {
+            text += "\nThe failure did not come again when the same cases were run once more, so no input is given. It may depend\n\
+                     on chance, on a variable that is never initialised, or on the input's spaces and blank lines.\n";
+        }
+    }
+    Ok(text)
+}
+
+/// What to look for in a program that fails in this way.
+fn advice(book: &Gradebook<'_>, graded: &Graded<'_>, marked: &Marked) -> String {
+    let game = book.solved.get(marked.test).game();
+    let mut text = match (marked.mark.status, &marked.mark.got) {
+        (Status::WrongAnswer, Some(Got::Verdict(_))) => "The output has the right form, but the verdict is wrong.\n".to_owned(),
+        (Status::WrongAnswer, Some(Got::Nothing)) => {
+            "The output has no answer for this case. Check that the program reads every case, and prints a verdict for each.\n".to_owned()
+        }
+        (Status::WrongAnswer, _) => {
+            let phrases: Vec<_> = game.verdicts().iter().map(|verdict| format!("`{verdict}`")).collect();
+            format!(
+                "The output is not in the statement's form. A verdict is one of {},\n\
+                 with exactly that spelling and those capitals. Print no prompts, and send debug output to standard error.\n",
+                phrases.join(", ")
+            )
+        }
+        (Status::TimeLimit, _) => "The program took too long, so its answers were not read. Look for a loop that never ends, for a wait\n\
+             for more input, and for work that is done again and again, which a table of results would save.\n"
+            .to_owned(),
+        (Status::MemoryLimit, _) => "The program used too much memory. Look for an array that is too large, a table that is never cleared\n\
+             between cases, and recursion that never ends.\n"
+            .to_owned(),
+        (Status::OutputLimit, _) => "The program printed too much. Look for a loop that never ends, and take out the debug output.\n".to_owned(),
+        _ => "The program crashed, or ended with an exit code other than 0. Look for an index that is out of range, for\n\
+             reading past the end of the input, and for recursion that never ends.\n"
+            .to_owned(),
+    };
+    if let Some(stopped) = graded.stopped_by_confinement().filter(|_| marked.mark.status == Status::RuntimeError) {
         text += "\nThe program ran confined. If it works on your machine, check whether it uses something that confinement stops:\n";
         let features = stopped.iter().map(String::as_str).chain(STOPPED_IN_EVERY_LANGUAGE);
         text.extend(features.map(|feature| format!("  - {feature}\n")));
     }
-
-    let Some(((test, ..), example)) = grade.first_failure().zip(example) else { return Ok(text) };
-    text += &format!("\nThe first failure: {}\n", book.detail(graded).unwrap_or_default());
-    text.extend(book.diagnosis(graded).map(|sentence| sentence + "\n"));
-    let game = book.solved.get(test).game();
-    let files = "failure.ans has the right output, failure.out the program's, and failure.err its standard error.";
-    Ok(text
-        + &match example {
-            Example::Shrunk(failed) => format!(
-                "\nfailure.in is the smallest input found on which it fails in the same way: {}.\n  {}\n{files}\n{}",
-                failure::size(game, &failed.records),
-                failure::cause(failed)?,
-                failure::explanation(game, &failed.records, failed.first, context)
-            ),
-            Example::Case(record) => format!(
-                "\nfailure.in has that case alone, and failure.ans the right output.\n{}",
-                failure::explanation(game, std::slice::from_ref(record), 0, context)
-            ),
-            Example::Run => format!(
-                "\nfailure.in is the input of that run. The failure did not come again, so it may turn on chance, on\n\
-             uninitialised memory or on the layout of the input.\n{files}\n"
-            ),
-        })
+    text
 }

@@ -108,8 +108,12 @@ pub fn write(
     }
     let screen = output.screen();
     let detail = |graded: &Graded<'_>| {
-        let diagnosis = screen.width.and(book.diagnosis(graded)).map(|text| format!(". {text}")).unwrap_or_default();
-        Some(format!("{}: {}{diagnosis}\n", graded.submission.name, book.detail(graded)?))
+        Some(format!(
+            "{}: {}\n{}",
+            graded.submission.name,
+            book.detail(graded)?,
+            book.diagnosis(graded).unwrap_or_default()
+        ))
     };
     let tally = screen.width.map(|_| book.tally() + "\n").unwrap_or_default();
     let parts = [book.finished().filter_map(detail).collect(), closing.to_owned(), tally];

@@ -165,6 +165,12 @@ fn analyse<'a>(
 }
 
 impl Explain for Sparrow {
+    fn legend(&self) -> &'static str {
+        "\nA hand \"waits for\" the tiles that would complete it, and has \"no wait\" if no single tile would.\n\
+         \"Draw 2\" is the second tile that is taken from the wall. So a \"win by draw 2\" is a win, not a tie, that\n\
+         comes before a third tile is taken.\n"
+    }
+
     fn explain(&self, record: &[u8], moves: &[&str], context: &mut Context<'_>) -> Result<(Verdict, String), String> {
         let deal = Deal::from_record(record).ok_or("the case breaks the rules")?;
         let mut position = Position::new(&deal);

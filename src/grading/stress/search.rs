@@ -1,0 +1,71 @@
+//! Running a program on generated cases until it fails.
+
+use std::io;
+use std::ops::RangeInclusive;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+use super::killer_feed::{KILLER_CASES, KillerFeed};
+use super::{Failed, RUN_CASES, Stress};
+use crate::game_core::Family;
+use crate::pipeline::Progress;
+
+/// A `hard` run has fewer cases, since they take long to make.
+const HARD_CASES: usize = 4;
+/// These families take turns. One that a game or the flags rule out is passed over.
+const ROTATION: [Family; 8] = [
+    Family::Balanced,
+    Family::Balanced,
+    Family::Ready,
+    Family::Balanced,
+    Family::Dense,
+    Family::Balanced,
+    Family::Uniform,
+    Family::Hard,
+];
+
+impl Stress<'_, '_> {
+    /// The first run that fails within about `time`. `progress` counts the cases tried.
+    ///
+    /// The smallest cases come first, then the killer cases, and then the other families. Those others also fill the time
+    /// while killer cases are being made, but a failure on a killer case is preferred, so the result does not depend on speed.
+    pub fn search(
+        &mut self,
+        extents: Option<RangeInclusive<u8>>,
+        killers: &KillerFeed,
+        time: Duration,
+        progress: &Progress,
+    ) -> io::Result<Option<Failed>> {
+        let deadline = Instant::now() + time;
+        let attempt = |this: &mut Self, records: &[Vec<u8>]| {
+            this.engine.cancel().check()?;
+            progress.cases.fetch_add(records.len() as u64, Relaxed);
+            if records.is_empty() { Ok(None) } else { this.attempt(records) }
+        };
+        let all = extents.clone().or_else(|| self.game.extents(Family::Killer, None, false).ok());
+        let smallest = all.map(|all| *all.start()..=*all.end().min(&(all.start() + 2)));
+        if let Some(failed) = attempt(self, &self.generate(Family::Balanced, 1, RUN_CASES, smallest))? {
+            return Ok(Some(failed));
+        }
+        let mut rotation = (2..).zip(ROTATION.into_iter().cycle());
+        let (mut next_killer, mut other_failure) = (0, None);
+        while progress.cases.load(Relaxed) == 0 || Instant::now() < deadline {
+            let wait_until = if other_failure.is_some() { deadline } else { Instant::now() };
+            let range = next_killer..next_killer + RUN_CASES;
+            if let Some(records) = (next_killer < KILLER_CASES).then(|| killers.get(range, Some(wait_until))).flatten()
+            {
+                next_killer += RUN_CASES;
+                if let Some(failed) = attempt(self, &records)? {
+                    return Ok(Some(failed));
+                }
+            } else if let Some((round, family)) = rotation.next().filter(|_| other_failure.is_none()) {
+                let extents = extents.clone().or((family == Family::Uniform).then_some(1..=4));
+                let count = if family == Family::Hard { HARD_CASES } else { RUN_CASES };
+                other_failure = attempt(self, &self.generate(family, round, count, extents))?;
+            } else {
+                break;
+            }
+        }
+        Ok(other_failure)
+    }
+}
