@@ -25,6 +25,7 @@ pub struct Contents {
 
 /// A wrong solution: the right one, with one piece of its text replaced.
 pub struct WrongSolution {
+    /// The name of the misreading that it has.
     pub name: &'static str,
     pub about: &'static str,
     pub right: &'static str,

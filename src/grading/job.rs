@@ -180,15 +180,18 @@ impl<'a> Grading<'a> {
         self.request.plan.timeout
     }
 
-    /// A package has its own time limit, which is the same for every language. Its judges do not define `ONLINE_JUDGE`.
+    /// A package has its own limits, which the options override. Its judges give every language the same time, and do not
+    /// define `ONLINE_JUDGE`.
     fn rules(&self) -> Rules {
-        let rules = self.request.options.rules();
-        self.package.as_ref().map_or(rules, |(settings, _)| Rules {
-            time: rules.time.or(settings.time_limit),
-            has_time_factors: false,
-            defines_online_judge: false,
-            ..rules
-        })
+        let given = &self.request.options;
+        let Some((settings, _)) = &self.package else { return given.rules() };
+        let options = GradeOptions {
+            time_limit: given.time_limit.or(settings.time_limit),
+            memory_limit_mib: given.memory_limit_mib.or(settings.memory_mib),
+            output_limit_mib: given.output_limit_mib.or(settings.output_mib),
+            ..given.clone()
+        };
+        Rules { has_time_factors: false, defines_online_judge: false, ..options.rules() }
     }
 
     /// Solves the tests. Warns of tests that a program could misread, of answer files that disagree with our verdicts, and

@@ -37,7 +37,6 @@ pub use marking::marks::{Score, stray_cause};
 pub use marking::status::Status;
 pub use marking::words::Spacing;
 pub use options::{GradeOptions, Sandbox, Site};
-pub use package::expectation::SlowestRun;
 pub use package::review::{Review, Suggestion};
 pub use process::launcher::serve_if_launcher;
 pub use process::runner::{Runner, Workshop, cannot_run};

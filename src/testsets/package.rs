@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::xxh3_128_with_seed;
 
 use super::generator::Generator;
 use super::recipe::Recipe;
-use crate::game_core::{Contents, Game, Group, WrongSolution};
+use crate::game_core::{Contents, Game, Group, Misreadings, WrongSolution};
 use crate::pipeline::{Engine, Progress};
 
 /// The most cases that Sparrow's statement allows in one file.
@@ -29,30 +29,37 @@ pub enum Edition {
     Legacy,
 }
 
-/// Each file's path in the package, and its bytes. `progress` counts cases.
+/// Each file's path in the package, and its bytes. The `allowed` misreadings pass every test. `progress` counts cases.
 pub fn package(
     game: &'static dyn Game,
     seed: u64,
+    allowed: Misreadings,
     edition: Edition,
     engine: &Engine,
     progress: &Progress,
 ) -> Result<Vec<(String, Vec<u8>)>, String> {
     let contents = game.package();
-    let texts = settings(game, seed, edition).into_iter().chain(programs(contents));
+    let texts = settings(game, seed, edition).into_iter().chain(programs(game, allowed));
     let mut files: Vec<_> = texts.map(|(path, text)| (path, text.into_bytes())).collect();
     progress.expected.store(contents.groups.iter().map(|group| group.cases).sum(), Relaxed);
     for (place, group) in (0..).zip(contents.groups) {
         // With one seed, the samples would be among the secret tests.
-        files.extend(tests(game, seed.wrapping_add(place << 32), group, engine)?);
+        files.extend(tests(game, seed.wrapping_add(place << 32), allowed, group, engine)?);
         progress.cases.fetch_add(group.cases, Relaxed);
     }
     Ok(files)
 }
 
 /// The input and answer files of one group, each with its path.
-fn tests(game: &'static dyn Game, seed: u64, group: &Group, engine: &Engine) -> Result<Vec<(String, Vec<u8>)>, String> {
+fn tests(
+    game: &'static dyn Game,
+    seed: u64,
+    allowed: Misreadings,
+    group: &Group,
+    engine: &Engine,
+) -> Result<Vec<(String, Vec<u8>)>, String> {
     let plain = Recipe::new(game, group.family, seed, group.cases);
-    let recipe = Recipe { extents: group.extents.clone(), per_file: Some(CASES_PER_FILE), ..plain };
+    let recipe = Recipe { extents: group.extents.clone(), allowed, per_file: Some(CASES_PER_FILE), ..plain };
     let generator = Generator::new(recipe.clone(), engine, &Progress::default())?;
     let record = |case: u64| generator.records(case..case + 1).next().filter(|_| !engine.context(None).is_over());
     let records: Vec<_> =
@@ -66,7 +73,8 @@ fn tests(game: &'static dyn Game, seed: u64, group: &Group, engine: &Engine) -> 
 }
 
 /// The input validator and the sample submissions, each with its path.
-fn programs(Contents { validator, solution, too_slow, slips, .. }: &Contents) -> Vec<(String, String)> {
+fn programs(game: &dyn Game, allowed: Misreadings) -> Vec<(String, String)> {
+    let Contents { validator, solution, too_slow, slips, .. } = game.package();
     let fixed = [
         ("input_validators/validate.cpp", validator),
         ("submissions/accepted/solution.cpp", solution),
@@ -74,11 +82,13 @@ fn programs(Contents { validator, solution, too_slow, slips, .. }: &Contents) ->
     ];
     let wrong = |WrongSolution { name, about, right, wrong }: &WrongSolution| {
         (
-            format!("submissions/wrong_answer/{name}.cpp"),
+            format!("submissions/wrong_answer/{}.cpp", name.replace('-', "_")),
             format!("// Wrong: {about}.\n{}", solution.replacen(right, wrong, 1)),
         )
     };
-    fixed.into_iter().map(|(path, &text)| (path.to_owned(), text.to_owned())).chain(slips.iter().map(wrong)).collect()
+    // No test would fail the solution that has an allowed misreading.
+    let caught = slips.iter().filter(|slip| !game.find_misreading(slip.name).is_some_and(|index| allowed.has(index)));
+    fixed.into_iter().map(|(path, &text)| (path.to_owned(), text.to_owned())).chain(caught.map(wrong)).collect()
 }
 
 /// The files that depend on the version of the format.
@@ -129,4 +139,16 @@ fn latex(title: &str, statement: &str) -> String {
         }
     };
     format!("\\problemname{{{title}}}\n\n{}", statement.lines().map(line).collect::<String>())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn each_wrong_solution_is_named_after_its_misreading() {
+        for game in crate::games::GAMES {
+            for slip in game.package().slips {
+                assert!(game.find_misreading(slip.name).is_some(), "{}", slip.name);
+            }
+        }
+    }
 }

@@ -8,6 +8,7 @@ mod check;
 mod class;
 mod confinement;
 mod course_sites;
+mod expect;
 mod explain;
 mod extract;
 mod fairness;

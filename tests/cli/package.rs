@@ -76,6 +76,18 @@ fn a_new_legacy_cube_package_passes_its_own_checks() {
 }
 
 #[test]
+fn a_package_has_no_wrong_solution_for_an_allowed_misreading() {
+    let desk = Desk::new();
+    desk.run("umpire package tictactoe p --allow no-kong").exits(2).says("no-kong is not a misreading of tictactoe");
+    desk.run("umpire package sparrow p --allow win-by-turn-order,no-last-discard").exits(0);
+    assert_eq!(desk.list("p/submissions/wrong_answer"), ["no_kong.cpp"]);
+    let answers = r#"umpire solve $test --misread no-last-discard --format judge | cmp - ${test%.in}.ans"#;
+    desk.run(&format!("for test in p/data/*/*.in; do {answers} || exit 1; done")).exits(0);
+    desk.run("rm -r p/submissions/time_limit_exceeded").exits(0);
+    desk.run("umpire grade p/data --submissions p/submissions --expect --time-limit 10").exits(0);
+}
+
+#[test]
 fn each_folder_is_held_to_what_its_format_says() {
     let desk = Desk::with("p/data/secret/1.in", SPARROW);
     desk.run("umpire extract p/data/secret/1.in --case 3 -o p/data/secret/2.in").exits(0);
@@ -92,8 +104,8 @@ fn each_folder_is_held_to_what_its_format_says() {
     grade()
         .exits(0)
         .shows("over 0.2 s of CPU time")
-        .shows("on which accepted/folder takes")
-        .shows("2.in, on which time_");
+        .shows("Slowest submission that must finish in time: ")
+        .shows("time_limit_exceeded/a.c takes over 2.000 s on p/data/secret/2.in");
 
     desk.run("rm -r p/submissions/time_limit_exceeded").exits(0);
     desk.put("p/submissions/run_time_error/b.c", program(wrong, crash));

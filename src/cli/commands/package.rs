@@ -26,6 +26,9 @@ pub struct Args {
     /// The version of the package format
     #[arg(long, default_value = "2025-09")]
     format: Edition,
+    /// Leave out the cases that this misreading gets wrong, and its wrong solution
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = flags::misreading(), hide_possible_values = true)]
+    allow: Vec<String>,
     /// Write into a folder that is not empty, replacing the files of the same names
     #[arg(long)]
     force: bool,
@@ -35,6 +38,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Exit, Failure> {
     let folder = &args.folder;
+    let allowed = flags::misreadings_of(args.game, &args.allow)?;
     if folder.exists() && !visible_entries(folder)?.is_empty() && !args.force {
         return Err(format!("{} is not empty, so nothing was written; --force replaces its files", show(folder)).into());
     }
@@ -44,7 +48,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
         .solving
         .workers
         .observer()
-        .during("case", |progress| package(args.game, args.seed, args.format, &engine, progress));
+        .during("case", |progress| package(args.game, args.seed, allowed, args.format, &engine, progress));
     system::check_signals()?;
     let files: Vec<_> = files?.into_iter().map(|(name, text)| (folder.join(name), text)).collect();
     // The folder may have had hidden files, and a package has hidden files too.

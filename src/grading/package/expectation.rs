@@ -1,17 +1,13 @@
-//! What a problem package expects of the submissions in each of its folders, and the time limit that they call for.
+//! What a problem package expects of the submissions in each of its folders.
 
 use std::io;
-use std::time::Duration;
 
 use crate::grading::grade::Grade;
 use crate::grading::marking::status::Status;
-use crate::grading::process::runner::Runner;
-use crate::grading::rules::Rules;
 use crate::grading::solved::SolvedTests;
-use crate::grading::submissions::program::Program;
 
-/// The package format knows only three ways to fail.
-const WRONG: &[Status] = &[Status::WrongAnswer, Status::OutputLimit];
+const WRONG: &[Status] = &[Status::WrongAnswer];
+const FLOOD: &[Status] = &[Status::OutputLimit];
 const SLOW: &[Status] = &[Status::TimeLimit];
 const CRASH: &[Status] = &[Status::RuntimeError, Status::MemoryLimit];
 
@@ -30,15 +26,22 @@ pub enum Expectation {
 impl Expectation {
     /// The failures of which it needs one, and those that it may have besides.
     fn failures(self, is_legacy: bool) -> (Vec<Status>, Vec<Status>) {
+        // The legacy format has a verdict of its own for too much output. The newer one has none, so it is a wrong answer.
+        let wrong: &[_] = if is_legacy { &[WRONG] } else { &[WRONG, FLOOD] };
         let (needed, allowed): (&[_], &[_]) = match self {
             Self::Accepted => (&[], &[]),
-            Self::WrongAnswer => (&[WRONG], &[]),
-            Self::TimeLimitExceeded => (&[SLOW], &[WRONG]),
-            Self::RunTimeError => (&[CRASH], &[WRONG, SLOW]),
-            Self::Rejected => (&[WRONG, SLOW, CRASH], &[]),
+            Self::WrongAnswer => (wrong, &[]),
+            Self::TimeLimitExceeded => (&[SLOW], &[WRONG, FLOOD]),
+            Self::RunTimeError => (&[CRASH], &[WRONG, FLOOD, SLOW]),
+            Self::Rejected => (&[WRONG, FLOOD, SLOW, CRASH], &[]),
             Self::BruteForce => (&[SLOW, CRASH], &[]),
         };
         (needed.concat(), if is_legacy { allowed.concat() } else { Vec::new() })
+    }
+
+    /// Whether the time limit has to leave a margin above this submission's slowest run.
+    pub fn bounds_limit_from_below(self, is_legacy: bool) -> bool {
+        self == Self::Accepted || !is_legacy && matches!(self, Self::WrongAnswer | Self::RunTimeError)
     }
 
     /// How a submission departs from this, if it does. `name` gives a test's.
@@ -65,83 +68,5 @@ impl Expectation {
             Status::Accepted => "passes every test".to_owned(),
             _ => format!("gets {} on no test", status.code()),
         }))
-    }
-}
-
-/// A submission's slowest run.
-#[derive(Clone, Copy)]
-pub struct SlowestRun {
-    pub time: Duration,
-    pub test: usize,
-    /// Whether it was stopped, so that it would have taken longer.
-    pub was_cut: bool,
-}
-
-impl SlowestRun {
-    /// As it was graded.
-    pub fn of(grade: &Grade) -> Option<Self> {
-        let times = grade.scores.iter().enumerate().filter_map(|(test, score)| Some((score.usage?.0, test)));
-        times.max().map(|(time, test)| Self { time, test, was_cut: grade.scores[test].status() == Status::TimeLimit })
-    }
-
-    /// Repeats the runs that took too long under the longer limit of `rules`, until one is over that too.
-    pub fn remeasured(
-        grade: &Grade,
-        program: &Program,
-        solved: &SolvedTests,
-        rules: &Rules,
-        runner: &mut Runner<'_>,
-    ) -> io::Result<Option<Self>> {
-        let mut slowest: Option<Self> = None;
-        for (place, _) in grade.scores.iter().enumerate().filter(|(_, score)| score.status() == Status::TimeLimit) {
-            let test = solved.get(place);
-            let (marks, execution) = rules.attempt(program, test, 0..test.len(), runner)?;
-            if marks.score.status() == Status::TimeLimit {
-                return Ok(Some(Self { time: rules.time_for(test.game()), test: place, was_cut: true }));
-            } else if slowest.is_none_or(|slowest| slowest.time < execution.cpu) {
-                slowest = Some(Self { time: execution.cpu, test: place, was_cut: false });
-            }
-        }
-        Ok(slowest)
-    }
-}
-
-/// How far a time limit should be from the submissions on each side of it, as factors.
-#[derive(Clone, Copy)]
-pub struct Margins {
-    pub over_accepted: f64,
-    pub under_too_slow: f64,
-}
-
-impl Margins {
-    /// The defaults of the package format.
-    pub fn usual(is_legacy: bool) -> Self {
-        let (over_accepted, under_too_slow) = if is_legacy { (5.0, 2.0) } else { (2.0, 1.5) };
-        Self { over_accepted, under_too_slow }
-    }
-
-    /// The least limit that keeps both margins, in whole seconds if there is such a one and otherwise in tenths.
-    pub fn limit(self, accepted: Duration, too_slow: Option<Duration>) -> Option<Duration> {
-        let least = accepted.as_secs_f64() * self.over_accepted;
-        let rounded = [1000, 100].map(|step: u64| {
-            Duration::from_millis(((1000.0 * least / step as f64).ceil() as u64).max(1).saturating_mul(step))
-        });
-        rounded.into_iter().find(|limit| too_slow.is_none_or(|slow| limit.mul_f64(self.under_too_slow) <= slow))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_limit_keeps_both_margins_or_there_is_none() {
-        let limit = |accepted: u64, too_slow: Option<u64>| {
-            let limit =
-                Margins::usual(false).limit(Duration::from_millis(accepted), too_slow.map(Duration::from_millis));
-            limit.map(|limit| limit.as_millis())
-        };
-        assert_eq!([limit(0, None), limit(510, None), limit(510, Some(3000))], [Some(1000), Some(2000), Some(2000)]);
-        assert_eq!([limit(510, Some(2999)), limit(510, Some(1600))], [Some(1100), None]);
     }
 }

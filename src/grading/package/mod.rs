@@ -3,6 +3,7 @@
 pub mod expectation;
 pub mod review;
 pub mod settings;
+pub mod timing;
 
 use std::io;
 use std::path::{Path, PathBuf};

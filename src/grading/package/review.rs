@@ -3,30 +3,34 @@
 use std::io;
 use std::time::Duration;
 
-use super::expectation::{Expectation, Margins, SlowestRun};
+use super::expectation::Expectation;
 use super::settings::PackageSettings;
-use crate::grading::gradebook::{Gradebook, Graded};
-use crate::grading::marking::status::Status;
-use crate::grading::process::runner::{Runner, Workshop};
-use crate::grading::rules::Rules;
+use super::timing::{Margins, SlowestRun};
+use crate::grading::gradebook::Gradebook;
+use crate::grading::process::runner::Workshop;
+
+/// A submission that should finish in time, and does not, is run again with this many times the limit.
+const PATIENCE: u32 = 10;
 
 pub struct Review {
-    /// A sentence for each submission that does not do what its folder says.
+    /// A sentence for each fault that fails the package.
     pub breaches: Vec<String>,
+    /// A sentence for each margin that the format asks for, but that the judges' tools only warn of.
+    pub warnings: Vec<String>,
     pub time_limit: Suggestion,
 }
 
-/// What the submissions show of the time limit. A submission is given by its row in the gradebook.
+/// What the submissions show of the time limit.
 pub enum Suggestion {
-    /// An accepted submission ran out of time, so its real time is not known.
-    AcceptedTimedOut,
-    /// No accepted submission passes.
+    /// A submission that must finish ran out of time twice, so its real time is not known.
+    TimedOut(SlowestRun),
+    /// No accepted submission runs.
     NoneAccepted,
     Measured {
-        /// The slowest run of any accepted submission.
-        accepted: (usize, SlowestRun),
-        /// Of the submissions that should be too slow, the fastest.
-        too_slow: Option<(usize, SlowestRun)>,
+        /// Of the submissions that must finish in time, the slowest.
+        in_time: SlowestRun,
+        /// Of the submissions that must be too slow, the fastest.
+        too_slow: Option<SlowestRun>,
         margins: Margins,
         /// `None` if no limit keeps both margins.
         limit: Option<Duration>,
@@ -39,47 +43,65 @@ pub fn review(
     settings: &PackageSettings,
     workshop: &Workshop,
 ) -> io::Result<Review> {
-    let mut breaches = Vec::new();
-    let mut as_expected = Vec::new();
+    let mut review = Review { breaches: Vec::new(), warnings: Vec::new(), time_limit: Suggestion::NoneAccepted };
+    if !expectations.contains(&Expectation::Accepted) {
+        review.breaches.push("the package has no accepted submission".to_owned());
+    }
+    let mut too_slow_rows = Vec::new();
     for (row, (graded, &expectation)) in book.graded.iter().zip(expectations).enumerate() {
         let name = |test: usize| book.tests.files[test].name.clone();
         match expectation.breach(&graded.grade, &book.solved, settings.is_legacy, name)? {
-            Some(breach) => breaches.push(format!("{} {breach}", graded.submission.name)),
-            None => as_expected.push(row),
+            Some(breach) => review.breaches.push(format!("{} {breach}", graded.submission.name)),
+            None if expectation == Expectation::TimeLimitExceeded => too_slow_rows.push(row),
+            None => {}
         }
     }
-    let timed_out = |(graded, expectation): (&Graded<'_>, &Expectation)| {
-        *expectation == Expectation::Accepted
-            && graded.grade.scores.iter().any(|score| score.status() == Status::TimeLimit)
-    };
-    if book.graded.iter().zip(expectations).any(timed_out) {
-        return Ok(Review { breaches, time_limit: Suggestion::AcceptedTimedOut });
-    }
-    let rows_of = |wanted| as_expected.iter().copied().filter(move |&row| expectations[row] == wanted);
-    let accepted =
-        rows_of(Expectation::Accepted).filter_map(|row| Some((row, SlowestRun::of(&book.graded[row].grade)?)));
-    let Some(accepted) = accepted.max_by_key(|(_, run)| run.time) else {
-        return Ok(Review { breaches, time_limit: Suggestion::NoneAccepted });
+    let Some(now) = book.solved.games().into_iter().map(|game| book.rules.time_for(game)).max() else {
+        return Ok(review);
     };
 
-    // A submission that was stopped at the limit is run again with more time, to see how slow it is.
-    let margins = settings.margins;
-    let now = book.rules.time_for(book.solved.get(accepted.1.test).game());
-    let longest = now.max(margins.limit(accepted.1.time, None).unwrap_or(now)).mul_f64(margins.under_too_slow.max(2.0));
-    let rules = Rules { time: Some(longest), ..book.rules };
-    let mut too_slow = Vec::new();
-    for row in rows_of(Expectation::TimeLimitExceeded) {
-        let Some(program) = book.graded[row].program() else { continue };
-        let run = SlowestRun::remeasured(
-            &book.graded[row].grade,
-            program,
-            &book.solved,
-            &rules,
-            &mut Runner::start(workshop)?,
-        )?;
-        too_slow.extend(run.map(|run| (row, run)));
+    let (mut accepted, mut failing) = (Vec::new(), Vec::new());
+    for (row, &expectation) in expectations.iter().enumerate() {
+        if expectation.bounds_limit_from_below(settings.is_legacy) {
+            match SlowestRun::of(book, row, now.saturating_mul(PATIENCE), workshop)? {
+                Some(run) if run.was_cut => return Ok(Review { time_limit: Suggestion::TimedOut(run), ..review }),
+                run if expectation == Expectation::Accepted => accepted.extend(run),
+                run => failing.extend(run),
+            }
+        }
     }
-    let too_slow = too_slow.into_iter().min_by_key(|(_, run)| run.time);
-    let limit = margins.limit(accepted.1.time, too_slow.map(|(_, run)| run.time));
-    Ok(Review { breaches, time_limit: Suggestion::Measured { accepted, too_slow, margins, limit } })
+    let slowest = accepted.iter().chain(&failing).max_by_key(|run| run.time);
+    let Some(&in_time) = slowest.filter(|_| !accepted.is_empty()) else { return Ok(review) };
+
+    let margins = settings.margins;
+    let least = margins.least_limit(in_time.time);
+    let longer = now.max(least).mul_f64(margins.under_too_slow.max(2.0));
+    let mut too_slow = Vec::new();
+    for row in too_slow_rows {
+        too_slow.extend(SlowestRun::of(book, row, longer, workshop)?);
+    }
+
+    if settings.fixes_time_limit {
+        let seconds = now.as_secs_f64();
+        let too_near = |run: &SlowestRun| {
+            let (took, factor) = (run.describe(book), margins.over_accepted);
+            (!margins.is_above(now, *run))
+                .then(|| format!("{took}, and the limit of {seconds} s should be at least {factor} times that"))
+        };
+        review.breaches.extend(accepted.iter().filter_map(too_near));
+        review.warnings.extend(failing.iter().filter_map(too_near));
+        review.warnings.extend(too_slow.iter().filter(|run| !margins.is_below(now, **run)).map(|run| {
+            let (took, factor) = (run.describe(book), margins.under_too_slow);
+            format!("{took}, and should take at least {factor} times the limit of {seconds} s")
+        }));
+    } else {
+        review.breaches.extend(too_slow.iter().filter(|run| run.time <= least).map(|run| {
+            let (took, seconds) = (run.describe(book), least.as_secs_f64());
+            format!("{took}, which is within the limit of {seconds} s that a judge would work out")
+        }));
+    }
+
+    let too_slow = too_slow.into_iter().min_by_key(|run| run.time);
+    let limit = too_slow.is_none_or(|run| margins.is_below(least, run)).then_some(least);
+    Ok(Review { time_limit: Suggestion::Measured { in_time, too_slow, margins, limit }, ..review })
 }

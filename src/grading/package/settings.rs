@@ -6,13 +6,17 @@ use std::time::Duration;
 
 use yaml_rust2::{Yaml, YamlLoader};
 
-use super::expectation::Margins;
+use super::timing::Margins;
 use crate::input::{decoded, failed_to, printable, refusal, show};
 
 pub struct PackageSettings {
     pub is_legacy: bool,
     pub time_limit: Option<Duration>,
+    /// Whether the format takes `time_limit` as it is. Otherwise a judge works the limit out from the submissions.
+    pub fixes_time_limit: bool,
     pub margins: Margins,
+    pub memory_mib: Option<u32>,
+    pub output_mib: Option<u32>,
 }
 
 impl PackageSettings {
@@ -25,7 +29,14 @@ impl PackageSettings {
     pub fn beside(submissions: &Path) -> io::Result<Self> {
         let [path, older] = Self::files_beside(submissions);
         let Some(settings) = yaml(&path)? else {
-            return Ok(Self { is_legacy: false, time_limit: None, margins: Margins::usual(false) });
+            return Ok(Self {
+                is_legacy: false,
+                time_limit: None,
+                fixes_time_limit: false,
+                margins: Margins::usual(false),
+                memory_mib: None,
+                output_mib: None,
+            });
         };
         let is_legacy = settings["problem_format_version"].as_str().is_none_or(|version| version.starts_with("legacy"));
         let number =
@@ -39,15 +50,30 @@ impl PackageSettings {
             true => (limits, ["time_multiplier", "time_safety_margin"]),
             false => (&limits["time_multipliers"], ["ac_to_time_limit", "time_limit_to_tle"]),
         };
+        let resolution = number(&path, "time_resolution", &limits["time_resolution"])?.filter(|_| !is_legacy);
         let margins = Margins {
+            resolution: resolution.map_or(usual.resolution, Duration::from_secs_f64),
             over_accepted: number(&path, lower, &factors[lower])?.unwrap_or(usual.over_accepted),
             under_too_slow: number(&path, upper, &factors[upper])?.unwrap_or(usual.under_too_slow),
         };
-        let seconds = match number(&path, "time_limit", &limits["time_limit"])? {
+        let stated = number(&path, "time_limit", &limits["time_limit"])?;
+        let seconds = match stated {
             None => yaml(&older)?.map_or(Ok(None), |value| number(&older, "the time limit", &value))?,
             seconds => seconds,
         };
-        Ok(Self { is_legacy, time_limit: seconds.map(Duration::from_secs_f64), margins })
+        let mib = |name: &str| match limits[name].as_i64().and_then(|whole| u32::try_from(whole).ok()) {
+            Some(mib @ 1..) => Ok(Some(mib)),
+            _ if limits[name].is_badvalue() || limits[name].is_null() => Ok(None),
+            _ => Err(refusal(format!("{}: {name} is not a whole number of MiB from 1 to {}", show(&path), u32::MAX))),
+        };
+        Ok(Self {
+            is_legacy,
+            time_limit: seconds.map(Duration::from_secs_f64),
+            fixes_time_limit: stated.is_some() && !is_legacy,
+            margins,
+            memory_mib: mib("memory")?,
+            output_mib: mib("output")?,
+        })
     }
 }
 

@@ -1,9 +1,7 @@
 //! What `grade --expect` adds to the report.
 
-use std::time::Duration;
-
 use crate::cli::Exit;
-use crate::grading::{Gradebook, Review, SlowestRun, Suggestion};
+use crate::grading::{Gradebook, Review, Suggestion};
 
 /// The lines that close the report, and the exit code.
 pub fn closing(book: &Gradebook<'_>, review: &Review) -> (String, Exit) {
@@ -16,46 +14,30 @@ pub fn closing(book: &Gradebook<'_>, review: &Review) -> (String, Exit) {
         text += "Every submission does what its folder says.\n";
         Exit::DONE
     };
+    text.extend(review.warnings.iter().map(|warning| format!("Warning: {warning}.\n")));
     (text + &suggestion(book, &review.time_limit), exit)
 }
 
 fn suggestion(book: &Gradebook<'_>, suggestion: &Suggestion) -> String {
-    let &Suggestion::Measured { accepted, too_slow, margins, limit } = suggestion else {
-        return match suggestion {
-            Suggestion::NoneAccepted => "No time limit is suggested, since no accepted submission passes.\n",
-            _ => "No time limit is suggested: time the accepted submissions with a larger --time-limit.\n",
+    match *suggestion {
+        Suggestion::NoneAccepted => "No time limit is suggested, since no accepted submission runs.\n".to_owned(),
+        Suggestion::TimedOut(run) => {
+            format!("No time limit is suggested, since {}. Time it with a larger --time-limit.\n", run.describe(book))
         }
-        .to_owned();
-    };
-    let line = |title: &str, (row, SlowestRun { time, test, was_cut }): (usize, SlowestRun)| {
-        let (file, submission) = (&book.tests.files[test].name, &book.graded[row].submission.name);
-        let over = if was_cut { "over " } else { "" };
-        format!("{title}: {file}, on which {submission} takes {over}{:.3} s.\n", time.as_secs_f64())
-    };
-    let mut text = line("Slowest test", accepted);
-    text.extend(too_slow.map(|too_slow| line("Too slow by least", too_slow)));
-    text + &match limit {
-        Some(limit) => {
-            format!("Suggested time limit: {}\n", with_margins(limit, accepted.1.time, too_slow.map(|(_, run)| run)))
+        Suggestion::Measured { in_time, too_slow, margins, limit } => {
+            let mut text = format!("Slowest submission that must finish in time: {}.\n", in_time.describe(book));
+            let mut demands = format!("at least {} times the slowest one's time", margins.over_accepted);
+            if let Some(run) = too_slow {
+                text += &format!("Fastest submission that must be too slow: {}.\n", run.describe(book));
+                demands += &format!(", and at most the fastest one's divided by {}", margins.under_too_slow);
+            }
+            let step = margins.resolution.as_secs_f64();
+            text + &match limit.map(|limit| limit.as_secs_f64()) {
+                Some(limit) => {
+                    format!("Suggested time limit: {limit} s, the least multiple of {step} s that is {demands}.\n")
+                }
+                None => format!("No multiple of {step} s is {demands}. Add a harder test.\n"),
+            }
         }
-        None => format!(
-            "No time limit is {} times the one and {} times under the other; add a harder test.\n",
-            margins.over_accepted, margins.under_too_slow
-        ),
     }
-}
-
-fn with_margins(limit: Duration, accepted: Duration, too_slow: Option<SlowestRun>) -> String {
-    let above = match too_slow {
-        Some(SlowestRun { time, was_cut, .. }) => {
-            format!(
-                "too slow takes {}{:.1}x the limit",
-                if was_cut { "over " } else { "" },
-                time.div_duration_f64(limit)
-            )
-        }
-        None => "no submission bounds it from above".to_owned(),
-    };
-    let below = limit.div_duration_f64(accepted.max(Duration::from_millis(1)));
-    format!("{} s, which is {below:.1}x the slowest accepted run; {above}.", limit.as_secs_f64())
 }

@@ -13,19 +13,19 @@ static CONTENTS: Contents = Contents {
     too_slow: include_str!("too_slow.cpp"),
     slips: &[
         WrongSolution {
-            name: "no_kong",
+            name: "no-kong",
             about: "it never claims a Kong",
             right: "used <= count[claimant][tile]",
             wrong: "used <= 2",
         },
         WrongSolution {
-            name: "no_last_discard",
+            name: "no-last-discard",
             about: "it ends the game when the last tile is drawn",
             right: "    add(seat, tile, 1);\n    int value",
             wrong: "    if (drawn + 1 == wall_size) return 0;\n    add(seat, tile, 1);\n    int value",
         },
         WrongSolution {
-            name: "win_by_turn_order",
+            name: "win-by-turn-order",
             about: "of several winners, it takes the next in turn",
             right: "for (int seat = 0; seat < 4; seat++) {",
             wrong: "for (int step = 0, seat = from; step < 4; step++, seat = (seat + 1) % 4) {",

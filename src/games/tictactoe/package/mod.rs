@@ -13,19 +13,19 @@ static CONTENTS: Contents = Contents {
     too_slow: include_str!("too_slow.cpp"),
     slips: &[
         WrongSolution {
-            name: "no_vertical",
+            name: "no-vertical",
             about: "it misses the line on one pin",
             right: ", add(x, y, up);",
             wrong: ";",
         },
         WrongSolution {
-            name: "no_space_diagonals",
+            name: "no-space-diagonals",
             about: "it misses the lines between opposite corners",
             right: "\n                for (int e : {up, down})\n                    if (along(x, z, e)) add(up, d, e);",
             wrong: "",
         },
         WrongSolution {
-            name: "last_line_wins",
+            name: "last-line-wins",
             about: "it lets the last line decide",
             right: "\n            if (winner >= 0) continue;",
             wrong: "",
