@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::xxh3_128_with_seed;
 
 use super::generator::Generator;
 use super::recipe::Recipe;
-use crate::game_core::{Contents, Game, Group, Misreadings, WrongSolution};
+use crate::game_core::{Contents, Family, Game, Group, InputLayout, Misreadings, WrongSolution};
 use crate::pipeline::{Engine, Progress};
 
 /// The most cases that Sparrow's statement allows in one file.
@@ -43,8 +43,10 @@ pub fn package(
     let mut files: Vec<_> = texts.map(|(path, text)| (path, text.into_bytes())).collect();
     progress.expected.store(contents.groups.iter().map(|group| group.cases).sum(), Relaxed);
     for (place, group) in (0..).zip(contents.groups) {
+        let is_loose = edition == Edition::Legacy && group.family == Family::Killer;
+        let layout = if is_loose { InputLayout::loosest(game) } else { InputLayout::Tidy };
         // With one seed, the samples would be among the secret tests.
-        files.extend(tests(game, seed.wrapping_add(place << 32), allowed, group, engine)?);
+        files.extend(tests(game, seed.wrapping_add(place << 32), allowed, group, layout, engine)?);
         progress.cases.fetch_add(group.cases, Relaxed);
     }
     Ok(files)
@@ -56,6 +58,7 @@ fn tests(
     seed: u64,
     allowed: Misreadings,
     group: &Group,
+    layout: InputLayout,
     engine: &Engine,
 ) -> Result<Vec<(String, Vec<u8>)>, String> {
     let plain = Recipe::new(game, group.family, seed, group.cases);
@@ -66,7 +69,7 @@ fn tests(
         engine.install(|| (0..group.cases).into_par_iter().filter_map(record).collect::<Result<_, _>>())?;
     let pair = |(number, records): (u32, &[Vec<u8>])| {
         let verdicts: Vec<_> = records.iter().map(|record| recipe.verdict(record)).collect();
-        [("in", game.write_input(records)), ("ans", game.write_answers(&verdicts))]
+        [("in", layout.write_input(game, records)), ("ans", game.write_answers(&verdicts))]
             .map(|(extension, text)| (format!("data/{}{number:02}.{extension}", group.name), text))
     };
     Ok((1..).zip(records.chunks(CASES_PER_FILE as usize)).flat_map(pair).collect())

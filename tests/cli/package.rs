@@ -63,6 +63,15 @@ fn a_new_sparrow_package_passes_its_own_checks() {
 }
 
 #[test]
+fn a_legacy_sparrow_package_has_both_layouts() {
+    let desk = Desk::new();
+    desk.run("umpire package sparrow p --format legacy && umpire validate --strict p/data").exits(0);
+    assert!(
+        desk.read("p/data/secret/killer-01.in").contains("\n\n") && !desk.read("p/data/sample/01.in").contains("\n\n")
+    );
+}
+
+#[test]
 fn a_new_legacy_cube_package_passes_its_own_checks() {
     let desk = Desk::new();
     desk.run("umpire package tictactoe p --format legacy --seed 7").exits(0);
