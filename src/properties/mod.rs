@@ -3,6 +3,7 @@
 mod certificates;
 mod cube_lines;
 mod damage;
+mod mistakes;
 mod mutants;
 mod pipeline;
 mod plain_parser;
