@@ -52,7 +52,7 @@ enum Command {
     /// Check certificates, and give the verdicts that they prove
     Verify(verify::Args),
     /// Grade a class, source files, commands and saved outputs
-    Grade(grade::Args),
+    Grade(Box<grade::Args>),
     /// Find and shrink an input that a program gets wrong
     Stress(stress::Args),
     /// Act as a judge system's checker

@@ -153,7 +153,7 @@ fn describe(args: &Args, engine: &Engine, failed: &Failed, cases: u64, hint: &Hi
         show(&args.output),
         failure::cause(failed)?
     );
-    text += &failure::hint(args.game, hint);
+    text += &failure::hint(args.game, "misreading", hint);
     if hint.suspects.gave_up && hint.suspects.names.is_empty() {
         text += "Gave up naming the mistake: the time for that ran out.\n";
     }

@@ -32,12 +32,12 @@ pub fn cause(
     Ok(text)
 }
 
-/// The mistakes that the program's answers fit, if any, each with the rule that it breaks.
-pub fn hint(game: &dyn Game, Hint { suspects, cases }: &Hint) -> String {
+/// The mistakes that the program's answers fit, if any, each with the rule that it breaks. `noun` is what to call one.
+pub fn hint(game: &dyn Game, noun: &str, Hint { suspects, cases }: &Hint) -> String {
     match &suspects.names[..] {
         [] => String::new(),
         names => format!(
-            "On {}, many of them built to tell mistakes apart, the answers fit the mistake {}.\n{}",
+            "On {}, many of them built to tell mistakes apart, the answers fit the {noun} {}.\n{}",
             count_of(*cases as u64, "case"),
             names.join(", or "),
             NamedMistake::explain_all(game, names)

@@ -177,7 +177,7 @@ pub fn one_per_phrase(pieces: impl Iterator<Item = Piece>) -> impl Iterator<Item
     })
 }
 
-/// Makes one piece of a line that has other words around at most so many `phrases`, such as `Case 1: tie`.
+/// Merges a line such as `Case 1: tie` into one piece, if it has other words and at most `phrases` phrases.
 pub fn one_per_line(pieces: impl Iterator<Item = Piece>, phrases: usize) -> impl Iterator<Item = Piece> {
     let (mut pieces, mut line): (Peekable<_>, _) = (pieces.peekable(), VecDeque::new());
     from_fn(move || {

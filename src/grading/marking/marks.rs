@@ -72,7 +72,7 @@ pub struct Marks {
 }
 
 impl Marks {
-    /// The same status for so many cases.
+    /// Gives the same `status` to each of `cases` cases.
     pub fn all(status: Status, cases: usize, reason: Option<String>) -> Self {
         let mut marks = Self {
             open: Some((status.into(), cases as u64)),

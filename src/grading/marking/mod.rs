@@ -1,4 +1,4 @@
-//! From a program's output to a status for each case.
+//! Reads a program's output and gives each case a status.
 
 pub mod compare;
 mod grouping;

@@ -44,7 +44,7 @@ impl Expectation {
         self == Self::Accepted || !is_legacy && matches!(self, Self::WrongAnswer | Self::RunTimeError)
     }
 
-    /// How a submission departs from this, if it does. `name` gives a test's.
+    /// How a submission fails this expectation, if it does. `name` returns the name of a test.
     pub fn breach(
         self,
         grade: &Grade,

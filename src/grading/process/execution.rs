@@ -88,15 +88,21 @@ impl Execution {
                 Some(crashed(format!("killed by {name}")))
             }
             Ending::OverCap(ref cause) => Some((Status::RuntimeError, cause.clone())),
-            Ending::TooSlow if cpu < limits.cpu => {
+            Ending::OverTimeLimit if cpu < limits.cpu => {
                 Some((Status::TimeLimit, "still running at the wall-clock backstop".to_owned()))
             }
-            Ending::TooSlow => Some((Status::TimeLimit, format!("over {} s of CPU time", limits.cpu.as_secs_f64()))),
-            Ending::TooLarge => Some((Status::MemoryLimit, format!("over {} MiB of memory", limits.memory >> 20))),
-            Ending::TooVerbose => Some((Status::OutputLimit, format!("over {} MiB of output", limits.output >> 20))),
+            Ending::OverTimeLimit => {
+                Some((Status::TimeLimit, format!("over {} s of CPU time", limits.cpu.as_secs_f64())))
+            }
+            Ending::OverMemoryLimit => {
+                Some((Status::MemoryLimit, format!("over {} MiB of memory", limits.memory >> 20)))
+            }
+            Ending::OverOutputLimit => {
+                Some((Status::OutputLimit, format!("over {} MiB of output", limits.output >> 20)))
+            }
         };
         // SIGKILL is how the kernel ends a process when the whole machine is out of memory.
-        this.is_doubtful = matches!(ending, Ending::TooSlow | Ending::Killed(libc::SIGKILL))
+        this.is_doubtful = matches!(ending, Ending::OverTimeLimit | Ending::Killed(libc::SIGKILL))
             || failure.is_some() && this.mentions(&REFUSED);
         this.code = if let Ending::Exited(code) = ending { Some(code) } else { None };
         Self { failure, ..this }

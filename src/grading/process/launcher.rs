@@ -32,12 +32,12 @@ const KEPT_ERRORS: (usize, usize) = (60 << 10, 4 << 10);
 const SURVEY_INTERVAL: Duration = Duration::from_millis(10);
 /// The time between two surveys of a program that ignores SIGCHLD. The kernel forgets the CPU time of that program's
 /// children when they end, so only a survey can see it.
-const CLOSE_INTERVAL: Duration = Duration::from_micros(500);
+const FAST_SURVEY_INTERVAL: Duration = Duration::from_micros(500);
 
 /// The launcher's state, which lasts from one run to the next.
 struct Launcher<'a> {
     scratch: &'a Path,
-    /// The last launch, and its confinement, ready to enter.
+    /// The last launch and its prepared sandbox. An order that has no launch reuses them.
     last: Option<(Launch, Option<Arc<Cage>>)>,
     census: Census,
     child_ended: UnixStream,
@@ -61,7 +61,7 @@ pub fn serve_if_launcher() -> Option<u8> {
     }
 }
 
-/// The launcher's whole life. `scratch` is a folder of its own.
+/// The launcher's main loop: runs each order from standard input. `scratch` is the launcher's private folder.
 fn serve(scratch: &Path) -> io::Result<()> {
     reset_inherited_settings()?;
     let (child_ended, notice) = UnixStream::pair()?;
@@ -188,7 +188,7 @@ fn spawn(
 }
 
 /// How a confined run has broken one of its caps, if it has.
-fn broken_cap(
+fn exceeded_cap(
     tree: &ProcessTree<'_>,
     living: &[Descendant],
     folder: &Path,
@@ -206,7 +206,8 @@ fn broken_cap(
 }
 
 impl Launcher<'_> {
-    /// Makes a run, and sends on its output. Returns its receipt, and what is kept of its standard error.
+    /// Runs the program once, and forwards its standard output to the grader. Returns how the run ended and what it
+    /// used, with the start and the end of its standard error.
     fn run(&mut self, Order { launch, limits, input_bytes }: Order) -> io::Result<(Receipt, Vec<u8>)> {
         let input = receive_input(input_bytes).map_err(failed_to("store", Path::new("a run's input")))?;
         if let Some(launch) = launch {
@@ -221,8 +222,9 @@ impl Launcher<'_> {
         let leader = spawn(launch, cage.clone(), folder, limits, [input.try_clone()?.into(), to_output, to_errors])?;
         let mut tree = ProcessTree::new(leader, &mut self.census);
         let mut kept_errors = Vec::new();
-        // Output waits in the buffer for the receipt, so that a short run wakes the grader only once. Once the buffer has
-        // spilled, the grader is waiting for the rest of a message and cannot see a signal, so it gets that at once.
+        // The first piece of output stays in the buffer until the receipt is sent, so that a short run wakes the grader
+        // only once. If the buffer already held output, or has overflowed, flush now: a grader that has received part
+        // of a message blocks until the rest comes, and cannot see a signal meanwhile.
         let mut forward = |bytes: &[u8]| {
             let (held, message) = (self.grader.buffer().len(), Report::Output(bytes.len() as u64));
             send(&mut self.grader, &message, bytes)?;
@@ -255,11 +257,12 @@ impl Launcher<'_> {
                 // The time that a run spends waiting for a processor is the machine's, so its clock is CPU time plus sleep.
                 let cpu = tree.cpu(&living);
                 is_late = cpu > limits.cpu || cpu + tree.asleep > limits.wall();
-                cap = cage.as_ref().and_then(|_| broken_cap(&tree, &living, folder, &input, limits));
-                let is_leaky = living.iter().any(|process| process.ignores_children);
-                // On a machine with many processes, ordinary surveys still take only a small part of the time.
-                let pause = if is_leaky {
-                    CLOSE_INTERVAL
+                cap = cage.as_ref().and_then(|_| exceeded_cap(&tree, &living, folder, &input, limits));
+                let ignores_sigchld = living.iter().any(|process| process.ignores_children);
+                // A survey is slow on a machine with many processes, so pause for 5 times as long as it took, within
+                // 1 to 10 times `SURVEY_INTERVAL`.
+                let pause = if ignores_sigchld {
+                    FAST_SURVEY_INTERVAL
                 } else {
                     SURVEY_INTERVAL.max(5 * now.elapsed()).min(10 * SURVEY_INTERVAL)
                 };
@@ -271,11 +274,12 @@ impl Launcher<'_> {
         while errors.pump(|bytes| keep_ends(&mut kept_errors, bytes))? {}
 
         let (status, cpu) = (tree.status.unwrap_or_default(), tree.cpu(&[]));
-        let ending = match cap.or_else(|| cage.as_ref().and_then(|_| broken_cap(&tree, &[], folder, &input, limits))) {
+        let ending = match cap.or_else(|| cage.as_ref().and_then(|_| exceeded_cap(&tree, &[], folder, &input, limits)))
+        {
             Some(cap) => Ending::OverCap(cap),
-            _ if output.bytes > limits.output => Ending::TooVerbose,
-            _ if tree.memory > limits.memory => Ending::TooLarge,
-            _ if is_late || cpu > limits.cpu => Ending::TooSlow,
+            _ if output.bytes > limits.output => Ending::OverOutputLimit,
+            _ if tree.memory > limits.memory => Ending::OverMemoryLimit,
+            _ if is_late || cpu > limits.cpu => Ending::OverTimeLimit,
             _ => status.code().map_or(Ending::Killed(status.signal().unwrap_or(0)), Ending::Exited),
         };
         Ok((Receipt { ending, cpu, memory: tree.memory, error_bytes: kept_errors.len() as u64 }, kept_errors))

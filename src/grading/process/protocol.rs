@@ -13,7 +13,7 @@ use super::limits::Limits;
 /// Where a command starts, and what it may write to if it is confined.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Place {
-    /// Where the user is. It writes to the launcher's scratch folder.
+    /// The user's working directory. The program's writable folder is the launcher's scratch folder.
     Caller,
     /// In the launcher's scratch folder, which is emptied after every run.
     Scratch,
@@ -64,7 +64,7 @@ pub(super) struct Order {
 /// What a launcher sends back: any amount of output, and then one of the others.
 #[derive(Serialize, Deserialize)]
 pub(super) enum Report {
-    /// So many bytes of standard output follow.
+    /// This many bytes of standard output follow.
     Output(u64),
     /// The run is over. The kept part of its standard error follows.
     Done(Receipt),
@@ -77,9 +77,9 @@ pub(super) enum Report {
 pub(super) enum Ending {
     Exited(i32),
     Killed(i32),
-    TooSlow,
-    TooLarge,
-    TooVerbose,
+    OverTimeLimit,
+    OverMemoryLimit,
+    OverOutputLimit,
     /// It went over a cap on processes or files, as this text says.
     OverCap(String),
 }

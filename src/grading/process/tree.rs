@@ -18,9 +18,9 @@ pub(super) struct ProcessTree<'a> {
     leader: Pid,
     /// How the first process ended.
     pub(super) status: Option<ExitStatus>,
-    /// The CPU time of those that we have reaped, and of all that they reaped.
+    /// The CPU time of the processes that we have reaped, including the children that they had reaped.
     reaped_cpu: Duration,
-    /// The own CPU time of every process that a survey has seen, as last seen.
+    /// The last CPU time that a survey saw for each process, without its children's. The key is (pid, start time).
     seen_cpu: HashMap<(Pid, u64), Duration>,
     /// The peak memory of all the processes together.
     pub(super) memory: u64,
@@ -55,7 +55,7 @@ impl<'a> ProcessTree<'a> {
         }
     }
 
-    /// Looks at the processes that are there now.
+    /// Samples the live processes, updates the CPU times and the peaks, and returns the sample.
     pub(super) fn survey(&mut self) -> Vec<Descendant> {
         let living = self.census.take();
         self.seen_cpu.extend(living.iter().map(|process| ((process.pid, process.birth), process.cpu)));
@@ -71,8 +71,9 @@ impl<'a> ProcessTree<'a> {
 
     /// The CPU time so far, given a survey of the `living`.
     ///
-    /// The kernel's account is exact, except that it forgets a child whose parent ignores SIGCHLD. The surveys' account has
-    /// those, and lacks what each process did after it was last seen. Neither is ever too high, so the larger counts.
+    /// There are two totals. The kernel's is exact, but omits children whose parent ignores SIGCHLD. The total from the
+    /// surveys includes those children, but omits the time that each process used after it was last seen. Neither total
+    /// is ever too high, so this returns the larger.
     pub(super) fn cpu(&self, living: &[Descendant]) -> Duration {
         let kernels = self.reaped_cpu + living.iter().map(|process| process.cpu + process.reaped_cpu).sum::<Duration>();
         kernels.max(self.seen_cpu.values().sum())

@@ -104,7 +104,7 @@ fn describe(
                  {stem}.ans has the right output, {stem}.out the program's, and {stem}.err its standard error.\n{}",
                 failure::size(game, &failed.records),
                 failure::cause(failed)?,
-                failure::hint(game, hint)
+                failure::hint(game, "mistake", hint)
             );
             if failed.mark.is_wrong_verdict() && !is_layout {
                 text += &failure::explanation(game, &failed.records, failed.first, context);
