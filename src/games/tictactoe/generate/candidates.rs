@@ -7,16 +7,19 @@ use super::steering::{GamePlan, ORDINARY, any_line};
 use crate::game_core::{Dice, Generate, Verdict};
 use crate::games::tictactoe::TicTacToe;
 use crate::games::tictactoe::mutants::apparent_lines::look_alikes;
-use crate::games::tictactoe::rules::Cell;
+use crate::games::tictactoe::rules::{Cell, Line};
+
+/// A game above this size is large: it has room for many near misses, and hardly ever has a line by chance.
+const LARGEST_SMALL: u8 = 8;
 
 /// Picks a cube size. Most picks are small, since a large game costs as much as hundreds of small ones. Most large
 /// picks (8 to 11, 17 and 18) are sizes that exceed a limit built into some wrong solution.
 fn any_size(sizes: &RangeInclusive<u8>, dice: &mut Dice) -> u8 {
     let size = match dice.below(200) {
-        0 => *sizes.end(),
-        1 => dice.within(&(17..=18)),
-        2..8 => dice.within(&(8..=11)),
-        8..12 => dice.within(&(1..=2)),
+        0..2 => *sizes.end(),
+        2 => dice.within(&(17..=18)),
+        3..9 => dice.within(&(8..=11)),
+        9..13 => dice.within(&(1..=2)),
         _ => dice.within(&(3..=7)),
     };
     if sizes.contains(&size) { size } else { dice.within(sizes).min(dice.within(sizes)) }
@@ -35,18 +38,33 @@ fn near_miss(size: usize, dice: &mut Dice) -> (Vec<Cell>, Option<Cell>) {
     (cells, Some(gap))
 }
 
+/// The line of the same direction that lies farthest from cell 1 1 1.
+fn farthest(line: Line, size: usize) -> Line {
+    Line { start: [0, 1, 2].map(|axis| if line.step[axis] == 0 { size - 1 } else { line.start[axis] }), ..line }
+}
+
 fn planned(size: u8, dice: &mut Dice) -> Option<Vec<u8>> {
     let side = usize::from(size);
     let mut plan = GamePlan::new(size);
     let is_white = dice.below(2) == 0;
-    let line = any_line(side, dice).cells(side).collect::<Vec<_>>();
-    let timing = dice.below(8);
-    // One plan in eight has no line, and gives a draw unless a line arises by chance.
+    let is_large = size > LARGEST_SMALL;
+    let line = any_line(side, dice);
+    let line = if size > 20 && dice.below(4) > 0 { farthest(line, side) } else { line };
+    let line: Vec<_> = line.cells(side).collect();
+    let timing = if is_large && dice.below(6) == 0 { 0 } else { dice.below(8) };
+    // A plan with timing 0 has no line, and gives a draw unless a line arises by chance.
     if timing > 0 {
         line.iter().for_each(|&cell| plan.colour(cell, is_white));
     }
-    for _ in 0..dice.below(side.min(12)) * usize::from(timing != 1) {
+    // A set has few large games, so each gets as many near misses as fit.
+    let near_misses = if is_large { side * side / 4 } else { dice.below(side) };
+    for _ in 0..near_misses * usize::from(timing != 1) {
         let (cells, gap) = near_miss(side, dice);
+        let fits =
+            gap.is_none_or(|gap| plan.allows(gap, is_white)) && cells.iter().all(|&cell| plan.allows(cell, !is_white));
+        if is_large && !fits {
+            continue;
+        }
         gap.into_iter().for_each(|gap| plan.colour(gap, is_white));
         for cell in cells {
             plan.colour(cell, !is_white);
@@ -65,7 +83,7 @@ fn planned(size: u8, dice: &mut Dice) -> Option<Vec<u8>> {
         2 => plan.stage(highest, u8::MAX),
         _ => {
             // In a large cube, the line mostly comes late.
-            let is_late = size > 8 && timing > 3;
+            let is_late = is_large && timing > 3;
             line.iter().filter(|_| !is_late).for_each(|&cell| plan.stage(cell, 2));
             plan.stage(line[dice.below(side)], if is_late { ORDINARY + 1 } else { 3 });
         }
@@ -93,7 +111,7 @@ pub fn vary(record: &[u8], _: &RangeInclusive<u8>, dice: &mut Dice) -> Vec<u8> {
         1 => moves.iter_mut().for_each(|pin| pin[first % 2] = size + 1 - pin[first % 2]),
         // Playing backwards turns the cube upside down.
         2 => moves.reverse(),
-        3.. if size > 8 => return planned(size, dice).unwrap_or(record),
+        3.. if size > LARGEST_SMALL => return planned(size, dice).unwrap_or(record),
         // Every move in between changes colour.
         3 => moves[first.min(second)..=first.max(second)].rotate_left(1),
         4..8 => moves.swap(first, (first + 1 + second % 4).min(moves.len() - 1)),

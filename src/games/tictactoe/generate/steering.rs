@@ -34,6 +34,11 @@ impl GamePlan {
         Self { size, barred: vec![[0; 2]; size * size], stages: vec![ORDINARY; size.pow(3)] }
     }
 
+    /// Whether the plan leaves a cell free to get this colour.
+    pub fn allows(&self, [row, column, level]: Cell, is_white: bool) -> bool {
+        self.barred[row * self.size + column][usize::from(!is_white)] >> level & 1 == 0
+    }
+
     /// Asks for a cell to get a colour, unless the plan already gives the cell the other colour.
     pub fn colour(&mut self, [row, column, level]: Cell, is_white: bool) {
         let barred = &mut self.barred[row * self.size + column];

@@ -43,6 +43,11 @@ impl FilledCube {
         Self { size, moves }
     }
 
+    /// Whether both cubes have the same colour in every cell.
+    pub fn has_colours_of(&self, other: &Self) -> bool {
+        self.moves.iter().map(|number| number % 2).eq(other.moves.iter().map(|number| number % 2))
+    }
+
     fn address(&self, [row, column, level]: [usize; 3]) -> usize {
         (row * self.size + column) * self.size + level
     }
@@ -69,6 +74,7 @@ impl FilledCube {
             (Bottom, fixed(2) == Some(0)),
             (Top, fixed(2) == Some(last)),
             (Inside, coordinates.clone().all(|at| at != 0 && at != last)),
+            (LastPin, self.cells(line).any(|cell| cell + self.size >= self.moves.len())),
             (TwoDigits, coordinates.clone().any(|at| at >= 9)),
             (PastSixteen, coordinates.clone().any(|at| at >= 16)),
             (OffDiagonal, coordinates.next().zip(coordinates.next()).is_some_and(|(first, second)| first != second)),
@@ -186,6 +192,43 @@ impl FilledCube {
                         address: 0,
                     });
                 }
+            }
+        }
+        apparent_lines
+    }
+
+    /// Lines that lack one ball, where a single ball of the `previous` game makes up for it. They catch a solution that
+    /// clears only part of its cube. Balls after `previous_win` do not count, since many solutions never place them.
+    pub fn lines_with_one_stale_ball(&self, previous: &Self, previous_win: Option<u32>) -> Vec<ApparentLine> {
+        let last = self.size - 1;
+        let mut apparent_lines = Vec::new();
+        for line in lines(self.size).filter(|_| self.size >= 3) {
+            let moves = || self.cells(line).map(|cell| self.moves[cell]);
+            let colour = moves().take(3).map(|number| number % 2).sum::<u32>() / 2;
+            let mut unfit = moves().enumerate().filter(|&(_, number)| number % 2 != colour);
+            let (Some((gap, gap_filled)), None) = (unfit.next(), unfit.next()) else { continue };
+            let completed = moves().filter(|&number| number != gap_filled).max().unwrap_or(0);
+            let cell_at = |at: isize| [0, 1, 2].map(|axis| line.start[axis].wrapping_add_signed(at * line.step[axis]));
+            let is_stale = |cell: [usize; 3]| {
+                let number = cell.iter().all(|&at| at < previous.size).then(|| previous.moves[previous.address(cell)]);
+                number.is_some_and(|number| number % 2 == colour && previous_win.is_none_or(|won| number <= won))
+            };
+            let mut features = EnumSet::empty();
+            let cell = cell_at(gap as isize);
+            if completed < gap_filled && is_stale(cell) {
+                features |= StaleGap;
+                for (at, [low, high]) in
+                    cell.into_iter().zip([[FirstRow, LastRow], [FirstColumn, LastColumn], [Bottom, Top]])
+                {
+                    features.extend((at == 0).then_some(low).or((at == last).then_some(high)));
+                }
+            }
+            if (gap == 0 && is_stale(cell_at(self.size as isize))) || (gap == last && is_stale(cell_at(-1))) {
+                features |= StaleBeyond;
+            }
+            if !features.is_empty() {
+                let direction = direction_of(line.step);
+                apparent_lines.push(ApparentLine { direction, features, started: completed, completed, address: 0 });
             }
         }
         apparent_lines

@@ -1,4 +1,4 @@
-//! The cube's named misreadings, its mutants, and the obligations of a test set.
+//! The cube's named misreadings and its mutants, listed together with the [`obligations`] of a test set.
 
 use enumset::{EnumSet, EnumSetType};
 use strum::{EnumMessage, IntoStaticStr};
@@ -6,7 +6,8 @@ use strum::{EnumMessage, IntoStaticStr};
 use super::mutation::CubeMutation::*;
 use super::mutation::Feature::{self, *};
 use super::mutation::{Condition, CubeMutation, DIRECTIONS, Filter, PlacingBug, WinnerRule};
-use crate::game_core::{Listing, Misreading, Turn, Verdict};
+use super::obligations;
+use crate::game_core::{Listing, Misreading};
 use crate::games::tictactoe::rules::step_of;
 
 /// Each doc comment is what reports say of the misreading.
@@ -32,7 +33,7 @@ pub enum Mistake {
 }
 
 /// Each direction's name, and the words for a line along it.
-const NAMES: [(&str, &str); DIRECTIONS] = [
+pub const NAMES: [(&str, &str); DIRECTIONS] = [
     ("vertical", "up one pin"),
     ("falling-j", "that falls as j grows"),
     ("along-j", "along j, within a level"),
@@ -49,26 +50,26 @@ const NAMES: [(&str, &str); DIRECTIONS] = [
 ];
 
 /// Masks of directions.
-const EVERY: u16 = (1 << DIRECTIONS) - 1;
+pub const EVERY: u16 = (1 << DIRECTIONS) - 1;
 const VERTICAL: u16 = 1;
 
 fn directions(test: impl Fn([isize; 3]) -> bool) -> u16 {
     (0..DIRECTIONS).filter(|&direction| test(step_of(direction))).map(|direction| 1 << direction).sum()
 }
 
-fn on_axes(count: usize) -> u16 {
+pub fn on_axes(count: usize) -> u16 {
     directions(|step| step.iter().filter(|&&step| step != 0).count() == count)
 }
 
-fn misses(directions: u16, all: impl Into<EnumSet<Feature>>) -> CubeMutation {
+pub fn misses(directions: u16, all: impl Into<EnumSet<Feature>>) -> CubeMutation {
     Misses(Filter { directions, all: all.into(), any: EnumSet::empty() })
 }
 
-fn misses_any(directions: u16, any: EnumSet<Feature>) -> CubeMutation {
+pub fn misses_any(directions: u16, any: EnumSet<Feature>) -> CubeMutation {
     Misses(Filter { directions, all: EnumSet::empty(), any })
 }
 
-fn accepts(directions: u16, any: impl Into<EnumSet<Feature>>) -> CubeMutation {
+pub fn accepts(directions: u16, any: impl Into<EnumSet<Feature>>) -> CubeMutation {
     Accepts(Filter { directions, all: EnumSet::empty(), any: any.into() })
 }
 
@@ -108,11 +109,7 @@ pub fn listing() -> Listing<CubeMutation> {
     ] {
         list.mutant(name, about, mutation).at(sizes);
     }
-    (0..DIRECTIONS).for_each(|direction| oblige_direction(&mut list, direction));
-    [(Verdict::White, White), (Verdict::Blue, Blue)]
-        .into_iter()
-        .for_each(|(verdict, colour)| oblige_colour(&mut list, verdict, colour));
-    oblige_the_format(&mut list);
+    obligations::add_to(&mut list);
     list
 }
 
@@ -182,164 +179,4 @@ let diagonals = on_axes(2) | on_axes(3);
         ("draws-not-counted", "does not count a draw in the Instancia number", Fails(Condition::AfterDraw)),
         ("one-digit-header", "writes the Instancia number as one digit", Fails(Condition::TenthGame)),
     ]
-}
-
-fn oblige_direction(list: &mut Listing<CubeMutation>, direction: usize) {
-    let only = 1 << direction;
-    let words = NAMES[direction].1;
-    let step = step_of(direction);
-    list.oblige(format!("a game decided by a line {words}"), Turn::Any, misses(only, Straight)).worth(60);
-    let mut decided = |detail: &str, fact: Feature, worth| {
-        _ = list
-            .oblige(format!("a game decided by a line {words}, {detail}"), Turn::Any, misses(only, fact))
-            .worth(worth)
-    };
-    decided("of White's", White, 1);
-    decided("of Blue's", Blue, 1);
-    decided("with an odd n", OddSize, if step.iter().filter(|&&step| step != 0).count() > 1 { 5 } else { 1 });
-    decided("with an even n", EvenSize, 1);
-    if direction != 0 {
-        decided("completed at its lower i or j", EndsAtFirst, 1);
-        decided("completed in its middle", EndsInMiddle, 3);
-        decided("completed at its higher i or j", EndsAtLast, 1);
-    }
-    let ends = [
-        [("with i = 1", FirstRow), ("with i = n", LastRow)],
-        [("with j = 1", FirstColumn), ("with j = n", LastColumn)],
-        [("on the bottom level", Bottom), ("on the top level", Top)],
-    ];
-    for (ends, _) in ends.into_iter().zip(step).filter(|&(_, step)| step == 0) {
-        // Loops stop short more often than they start late.
-        ends.into_iter().zip([2, 3]).for_each(|((detail, fact), worth)| decided(detail, fact, worth));
-    }
-    if step.contains(&0) {
-        decided("inside the cube", Inside, 1);
-    }
-    list.oblige(format!("a game with n over 9 that is decided by a line {words}"), Turn::Any, misses(only, Straight))
-        .at(10..=64)
-        .worth(1);
-    if step.iter().filter(|&&step| step != 0).count() == 1 {
-        list.oblige(
-            format!("a game with n = 30 that is decided late by a line {words}"),
-            Turn::Any,
-            misses(only, SecondHalf),
-        )
-        .at(30..=30)
-        .worth(1);
-    }
-    let mut near = |what: &str, fact: Feature| {
-        _ = list.oblige(
-            format!("a game whose verdict would change if a line {words} {what}"),
-            Turn::Any,
-            accepts(only, fact),
-        )
-    };
-    near("could lack its first ball", LacksFirst);
-    near("could lack its last ball", LacksLast);
-    near("could lack a ball in its middle", LacksMiddle);
-    if step.iter().filter(|&&step| step != 0).count() == 1 {
-        near("could run on into the next", RunsOn);
-    } else {
-        near("could be a shorter one beside it", Short);
-        near("could wrap around the cube", Wrapped);
-    }
-}
-
-fn oblige_colour(list: &mut Listing<CubeMutation>, verdict: Verdict, colour: Feature) {
-    let wins = Turn::From(verdict);
-    let name = format!("{colour:?}");
-    let mut won = |detail: &str, mutation, worth| {
-        _ = list.oblige(format!("a game that {name} wins {detail}"), wins, mutation).worth(worth)
-    };
-    won("as soon as that can be, with its only early line", misses(EVERY, Soonest), 12);
-    won("on the very last move", misses(EVERY, LastMove), 12);
-    won("with a ball that completes two lines", misses(EVERY, Doubled), 3);
-    won("after move 255", misses(EVERY, AfterMove255), 3);
-    won("with a line past pin or level 9", misses(EVERY, TwoDigits), 4);
-    won("although the other completes the last line", Rules(WinnerRule::Last), 3);
-    won("although the other completes the second line", Rules(WinnerRule::Second), 3);
-    won("although the other has more lines, or as many", Rules(WinnerRule::MostLines), 3);
-    won("although the other starts a line first", Rules(WinnerRule::FirstStarted), 3);
-    won("although a line of the other's has lower pins", Rules(WinnerRule::FirstInScan), 3);
-    won("although a line of the other's has higher pins", Rules(WinnerRule::LastInScan), 3);
-    won("and in which it completes the last line too, after the other's", Rules(WinnerRule::EarlierLast), 3);
-    won("without making the last move", Rules(WinnerRule::LastMover), 2);
-    won("after an odd number of moves in the file", KeepsTurn, 2);
-    for (sizes, detail, worth) in [
-        (3..=3, "with n = 3", 2),
-        (4..=4, "with n = 4", 2),
-        (5..=9, "with n from 5 to 9", 2),
-        (10..=16, "with n from 10 to 16", 2),
-    ] {
-        list.oblige(format!("a game that {name} wins {detail}"), wins, Fails(Condition::Always)).at(sizes).worth(worth);
-    }
-    list.oblige(
-        format!("a game with n over 16 that {name} wins in the last tenth of the moves"),
-        wins,
-        misses(EVERY, Late),
-    )
-    .at(17..=64);
-    list.oblige(
-        format!("a game that {name} wins, and would lose if move numbers wrapped at 256"),
-        wins,
-        Rules(WinnerRule::FirstInByte),
-    )
-    .worth(6);
-    let turned = Turn::To(verdict);
-    list.oblige(format!("a draw just after a game that {name} wins"), turned, KeepsWinner).worth(4);
-    list.oblige(
-        format!("a game in which the last game's balls would give {name} a line first"),
-        turned,
-        accepts(EVERY, Stale),
-    )
-    .worth(4);
-    list.oblige(
-        format!("a game that {name} would win with a line that lacks one ball"),
-        turned,
-        accepts(EVERY, LacksFirst | LacksLast),
-    );
-}
-
-fn oblige_the_format(list: &mut Listing<CubeMutation>) {
-    let fails = Fails(Condition::Always);
-    list.oblige("a game with n = 1", Turn::Any, fails).at(1..=1).worth(60);
-    list.oblige("a game with n = 2", Turn::Any, fails).at(2..=2).worth(30);
-    list.oblige("a draw with n = 4", Turn::From(Verdict::Draw), fails).at(4..=4).worth(6);
-    list.oblige("a draw with an odd n", Turn::From(Verdict::Draw), fails).at(5..=5).worth(3);
-    list.oblige("a draw with n over 9", Turn::From(Verdict::Draw), fails).at(10..=64).worth(3);
-    list.oblige(
-        "a game with n = 30 that is decided by a line with i, j or the level 30 throughout",
-        Turn::Any,
-        misses_any(EVERY, LastRow | LastColumn | Top),
-    )
-    .at(30..=30)
-    .worth(90);
-    list.oblige("a draw with n = 30", Turn::From(Verdict::Draw), fails).at(30..=30).worth(70);
-    list.oblige("a game with n = 30 that is won in the last tenth of the moves", Turn::Any, misses(EVERY, Late))
-        .at(30..=30)
-        .worth(40);
-    list.oblige("a game with n = 30 in which both players have a line", Turn::Any, Rules(WinnerRule::Last))
-        .at(30..=30)
-        .worth(12);
-    list.oblige("a game decided by a line past pin or level 16", Turn::Any, misses(EVERY, PastSixteen)).worth(12);
-    list.oblige(
-        "a game with n over 16 whose verdict would change if a line could lack its last ball",
-        Turn::Any,
-        accepts(EVERY, LacksLast),
-    )
-    .at(17..=64)
-    .worth(6);
-    let afters = [
-        ("one that is won before its last move", Condition::AfterEarlyWin),
-        ("one that is won", Condition::AfterWin),
-        ("a draw", Condition::AfterDraw),
-        ("a larger one", Condition::AfterLarger),
-        ("a smaller one", Condition::AfterSmaller),
-        ("one of the same size", Condition::AfterSameSize),
-        ("one of an odd size", Condition::AfterOddSize),
-    ];
-    for (what, condition) in afters {
-        list.oblige(format!("a game just after {what}"), Turn::Any, Fails(condition)).worth(4);
-    }
-    list.oblige("a file with ten games or more", Turn::Any, Fails(Condition::TenthGame));
 }

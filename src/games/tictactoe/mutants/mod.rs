@@ -3,18 +3,20 @@
 
 pub mod apparent_lines;
 mod catalogue;
+mod history;
 mod mutation;
+mod obligations;
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use apparent_lines::{ApparentLine, FilledCube};
 use catalogue::Mistake;
+use history::PreviousEnding;
 use mutation::{Condition, CubeMutation, DIRECTIONS, Feature, Filter, WinnerRule};
 
 use super::TicTacToe;
 use super::rules::player_of;
-use super::solve::replay;
 use crate::game_core::{
     Answers, Catalogue, Context, Game, Misread, Misreading, Misreadings, Mutants, Preceding, Situation, Verdict, Worlds,
 };
@@ -41,11 +43,17 @@ static VARIANTS: LazyLock<Variants> = LazyLock::new(|| {
     let those = |test: fn(&CubeMutation) -> bool| {
         (0..mutations.len()).filter(|&world| test(&mutations[world])).collect::<Worlds>()
     };
-    let see_stale_lines =
-        those(|mutation| matches!(mutation, CubeMutation::Accepts(filter) if filter.any.contains(Feature::Stale)));
+    let see_stale_lines = those(
+        |mutation| matches!(mutation, CubeMutation::Accepts(filter) if !filter.any.is_disjoint(Feature::Stale | Feature::StaleGap | Feature::StaleBeyond)),
+    );
     let carrying = those(|mutation| {
-        matches!(mutation, CubeMutation::KeepsTurn | CubeMutation::KeepsWinner)
-            || matches!(mutation, CubeMutation::Fails(when) if *when != Condition::Always)
+        matches!(
+            mutation,
+            CubeMutation::KeepsTurn
+                | CubeMutation::KeepsWinner
+                | CubeMutation::Repeats(_)
+                | CubeMutation::MissesWhen(..)
+        ) || matches!(mutation, CubeMutation::Fails(when) if *when != Condition::Always)
     });
     let filter = |direction: usize, (world, mutation): (usize, &CubeMutation)| match *mutation {
         CubeMutation::Misses(filter) | CubeMutation::Accepts(filter) if filter.directions >> direction & 1 == 1 => {
@@ -104,29 +112,6 @@ impl WinnerRule {
     }
 }
 
-/// How the previous game of the file ended.
-#[derive(Clone, Copy)]
-enum PreviousEnding {
-    /// There is no previous game.
-    NoGame,
-    Draw,
-    /// The game was won on this move, counted from 1.
-    WonOn(u32),
-}
-
-impl PreviousEnding {
-    fn of(previous: Option<&[u8]>) -> Self {
-        match previous.and_then(|record| replay::solve(record, true)) {
-            None => Self::NoGame,
-            Some((_, winning_move)) => winning_move.map_or(Self::Draw, Self::WonOn),
-        }
-    }
-
-    fn winning_move(self) -> Option<u32> {
-        if let Self::WonOn(number) = self { Some(number) } else { None }
-    }
-}
-
 /// The verdict that a solution with these mutations prints, or `None` if it prints none. No mutation may accept a false
 /// line.
 fn answer(
@@ -135,7 +120,9 @@ fn answer(
     lines: &[ApparentLine],
     previous_ending: PreviousEnding,
 ) -> Option<Verdict> {
-    let Situation { record, previous, preceding } = situation;
+    let Situation { record, preceding, .. } = situation;
+    let winning_move = lines.first().map(|line| line.completed);
+    let holds = |condition: Condition| condition.holds(situation, winning_move, previous_ending);
     let mut lines = Cow::from(lines);
     let mut winner_rule = WinnerRule::First;
     let mut shift = 0;
@@ -149,24 +136,17 @@ fn answer(
             // A record is one token for n, and two for each move.
             CubeMutation::KeepsTurn => shift += (preceding.tokens.wrapping_sub(preceding.cases) / 2 % 2) as u32,
             CubeMutation::KeepsWinner => draw = player_of(previous_ending.winning_move()),
-            CubeMutation::Fails(condition) => {
-                let size = previous.map(|record| record[0]);
-                let fails = match condition {
-                    Condition::Always => true,
-                    Condition::TenthGame => preceding.cases >= 9,
-                    Condition::AfterLarger => size.is_some_and(|size| size > record[0]),
-                    Condition::AfterSmaller => size.is_some_and(|size| size < record[0]),
-                    Condition::AfterSameSize => size == Some(record[0]),
-                    Condition::AfterOddSize => size.is_some_and(|size| size % 2 == 1),
-                    Condition::AfterWin => matches!(previous_ending, PreviousEnding::WonOn(_)),
-                    Condition::AfterDraw => matches!(previous_ending, PreviousEnding::Draw),
-                    Condition::AfterEarlyWin => {
-                        size.zip(previous_ending.winning_move()).is_some_and(|(size, won)| won < u32::from(size).pow(3))
-                    }
-                };
-                (!fails).then_some(())?;
+            CubeMutation::Fails(condition) if holds(condition) => return None,
+            CubeMutation::Repeats(condition) if holds(condition) => {
+                return Some(player_of(previous_ending.winning_move()));
             }
-            CubeMutation::Accepts(_) => {}
+            CubeMutation::MissesWhen(condition, filter) if holds(condition) => {
+                lines.to_mut().retain(|line| !filter.has(line))
+            }
+            CubeMutation::Fails(_)
+            | CubeMutation::Repeats(_)
+            | CubeMutation::MissesWhen(..)
+            | CubeMutation::Accepts(_) => {}
         }
     }
     Some(winner_rule.winner(&lines, record.len() as u32 / 2).map_or(draw, |winner| player_of(Some(winner + shift))))
@@ -222,7 +202,9 @@ impl Mutants for TicTacToe {
             apparent_lines.extend(cube.near_misses(apparent_lines.first().map_or(u32::MAX, |first| first.completed)));
         }
         if let Some(previous) = situation.previous.filter(|_| (wanted & variants.see_stale_lines).any()) {
-            apparent_lines.extend(cube.stale_lines(&FilledCube::new(previous, None)));
+            let previous = FilledCube::new(previous, None);
+            apparent_lines.extend(cube.stale_lines(&previous));
+            apparent_lines.extend(cube.lines_with_one_stale_ball(&previous, previous_ending.winning_move()));
         }
         apparent_lines.sort_by_key(|line| line.completed);
         let mut open = wanted & variants.differ_in_lines;

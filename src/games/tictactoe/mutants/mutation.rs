@@ -2,6 +2,8 @@
 
 use enumset::{EnumSet, EnumSetType};
 
+use crate::game_core::Verdict;
+
 /// A fact about some cells of one colour that a solution might take for a line. Rows are `i`, and columns are `j`.
 #[derive(Debug, EnumSetType)]
 pub enum Feature {
@@ -22,10 +24,14 @@ pub enum Feature {
     RunsOn,
     /// A line that balls from the previous game help to fill.
     Stale,
+    /// All of a line but one cell, which is still empty and held a ball of that colour in the previous game.
+    StaleGap,
+    /// All of a line but one end. Past its other end lies a ball of that colour from a previous, larger game.
+    StaleBeyond,
     // The colour of the cells.
     White,
     Blue,
-    // Where the line lies, along the axes that it does not move on.
+    // Where the line lies, along the axes that it does not move on. For a `StaleGap`, where the gap lies.
     FirstRow,
     LastRow,
     FirstColumn,
@@ -33,6 +39,8 @@ pub enum Feature {
     Bottom,
     Top,
     Inside,
+    /// The line has a ball on pin n n.
+    LastPin,
     /// The line's two fixed coordinates differ.
     OffDiagonal,
     /// A fixed coordinate is 10 or more.
@@ -102,7 +110,7 @@ pub enum PlacingBug {
     OneDigit,
 }
 
-/// When a solution fails to print a verdict.
+/// When a solution's mistake shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Condition {
     Always,
@@ -114,6 +122,21 @@ pub enum Condition {
     AfterSameSize,
     AfterOddSize,
     TenthGame,
+    AfterLastMoveWin,
+    AfterSizeOne,
+    /// The previous game has this verdict, and a size of this parity.
+    After {
+        verdict: Verdict,
+        is_odd: bool,
+    },
+    /// The previous game was won on an earlier move than this one is.
+    AfterSoonerWin,
+    /// The previous game ends with the same colour in every cell.
+    AfterSameBalls,
+    /// The previous game has the same size, and the same first half of the moves.
+    AfterSameOpening,
+    /// The previous game has the same size, and the same second half of the moves.
+    AfterSameEnding,
 }
 
 /// How one variant differs from a correct solution.
@@ -132,4 +155,8 @@ pub enum CubeMutation {
     KeepsWinner,
     /// The solution prints no answer.
     Fails(Condition),
+    /// The solution prints the previous game's verdict.
+    Repeats(Condition),
+    /// The solution does not see these real lines, but only under the condition.
+    MissesWhen(Condition, Filter),
 }
