@@ -57,11 +57,12 @@ fn planned(size: u8, dice: &mut Dice) -> Option<Vec<u8>> {
         line.iter().for_each(|&cell| plan.colour(cell, is_white));
     }
     // A set has few large games, so each gets as many near misses as fit.
-    let near_misses = if is_large { side * side / 4 } else { dice.below(side) };
+    let near_misses = if is_large { side * side / 6 } else { dice.below(side) };
     for _ in 0..near_misses * usize::from(timing != 1) {
         let (cells, gap) = near_miss(side, dice);
+        // Among so many, a near miss without a gap of the other colour would often grow into a real line.
         let fits =
-            gap.is_none_or(|gap| plan.allows(gap, is_white)) && cells.iter().all(|&cell| plan.allows(cell, !is_white));
+            gap.is_some_and(|gap| plan.allows(gap, is_white)) && cells.iter().all(|&cell| plan.allows(cell, !is_white));
         if is_large && !fits {
             continue;
         }

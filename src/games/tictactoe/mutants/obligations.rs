@@ -96,7 +96,7 @@ fn oblige_colour(list: &mut Listing<CubeMutation>, verdict: Verdict, colour: Fea
     };
     won("as soon as that can be, with its only early line", misses(EVERY, Soonest), 12);
     won("on the very last move", misses(EVERY, LastMove), 12);
-    won("with a ball that completes two lines", misses(EVERY, Doubled), 3);
+    won("with a ball that completes two lines", misses(EVERY, Doubled), 12);
     won("after move 255", misses(EVERY, AfterMove255), 3);
     won("with a line past pin or level 9", misses(EVERY, TwoDigits), 4);
     won("although the other completes the last line", Rules(WinnerRule::Last), 3);
