@@ -86,7 +86,7 @@ impl FilledCube {
                 } else {
                     EndsInMiddle
                 },
-                true,
+                self.size > 1,
             ),
             (Soonest, completed as usize <= 2 * self.size),
             (LastMove, completed as usize == self.moves.len()),
