@@ -28,7 +28,7 @@ impl Stopwatch {
 }
 
 /// The processor time of all threads of this process.
-fn own_cpu() -> Duration {
+pub fn own_cpu() -> Duration {
     let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
     // SAFETY: the call only writes to `time`, which is a valid `timespec`.
     unsafe { libc::clock_gettime(libc::CLOCK_PROCESS_CPUTIME_ID, &mut time) };

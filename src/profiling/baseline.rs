@@ -1,17 +1,23 @@
 //! An earlier profile, to compare with.
 
 use std::io::Read;
+use std::path::{Component, Path};
 
 use serde::Deserialize;
 
-use super::{Profile, Trial};
+use super::measured::{Profile, Trial};
 
 /// One row of an earlier CSV report.
 #[derive(Deserialize)]
 pub struct Earlier {
     workload: String,
-    threads: usize,
-    cache_mb: usize,
+    /// Another program's row has neither threads nor a cache.
+    threads: Option<usize>,
+    cache_mb: Option<usize>,
+    /// Older reports have no program, since all their rows are umpire's, and no CPU time.
+    program: Option<String>,
+    cpu_seconds: Option<f64>,
+    cases: Option<u64>,
     pub cases_per_s: f64,
     seconds: f64,
     min_seconds: f64,
@@ -29,6 +35,10 @@ pub struct Change {
     pub earlier_spread: f64,
     /// Whether the gain or the loss is larger than the spread of both the trial and the baseline.
     pub is_clear: bool,
+    /// How much more time a case takes now, as a share of the earlier time.
+    pub slowdown: f64,
+    /// Whether `slowdown` compares CPU time, and not time on the clock.
+    pub is_by_cpu: bool,
 }
 
 /// The rows of an earlier CSV report.
@@ -61,18 +71,30 @@ impl Baseline {
         }
     }
 
-    /// The change of a trial, if the baseline has its workload, threads and cache.
-    pub fn change(&self, profile: &Profile, trial: &Trial) -> Option<Change> {
-        // A name that looks like a formula was written with a `'` before it.
-        let is_named =
-            |row: &Earlier| [Some(&row.workload[..]), row.workload.strip_prefix('\'')].contains(&Some(&profile.name));
-        let row = self
-            .0
-            .iter()
-            .find(|row| (row.threads, row.cache_mb) == (trial.threads, trial.cache_mib) && is_named(row))?;
+    /// The change of a trial, if the baseline has its workload, and its threads and cache or its `command`.
+    pub fn change(&self, profile: &Profile, command: Option<&str>, trial: &Trial) -> Option<Change> {
+        // Text that looks like a formula was written with a `'` before it.
+        let spellings = |text| [Some(text), str::strip_prefix(text, '\'')].into_iter().flatten();
+        let parts = |name| Path::components(Path::new::<str>(name)).filter(|part| *part != Component::CurDir);
+        let row = self.0.iter().find(|row| {
+            let is_same_program = match command {
+                None => (row.threads, row.cache_mb) == (Some(trial.threads), Some(trial.cache_mib)),
+                Some(command) => {
+                    row.threads.is_none()
+                        && row.program.as_deref().into_iter().flat_map(spellings).any(|text| text == command.trim())
+                }
+            };
+            is_same_program && spellings(&row.workload).any(|name| parts(name).eq(parts(&profile.name)))
+        })?;
         let gain = profile.cases as f64 / trial.seconds / row.cases_per_s - 1.0;
         let earlier_spread = (row.max_seconds - row.min_seconds) / row.seconds;
+        let earlier_cpu =
+            row.cpu_seconds.zip(row.cases).map(|(seconds, cases)| seconds / cases as f64).filter(|cpu| cpu.is_normal());
         Some(Change {
+            slowdown: earlier_cpu
+                .map_or(1.0 / (gain + 1.0), |earlier| trial.cpu_seconds / profile.cases as f64 / earlier)
+                - 1.0,
+            is_by_cpu: earlier_cpu.is_some(),
             earlier_rate: row.cases_per_s,
             gain,
             earlier_spread,

@@ -5,12 +5,13 @@ use std::time::Duration;
 use plotters::coord::Shift;
 use plotters::prelude::*;
 
-use super::Profile;
+use super::measured::Profile;
+use crate::results::grouped;
 
 type Panel<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;
 
-const SIZE: (u32, u32) = (1000, 420);
+const SIZE: (u32, u32) = (1000, 840);
 const TITLE: (&str, u32) = ("sans-serif", 20);
 const LABEL: (&str, u32) = ("sans-serif", 15);
 /// The plot of percentiles reaches this many nines: 99.99.
@@ -25,12 +26,14 @@ const COLOURS: [RGBColor; 6] = [
     RGBColor(86, 180, 233),
 ];
 
-/// An SVG document of two panels, with a line in each for every profile.
+/// An SVG document of three panels: umpire's scaling, its time per case, and each program's time by the number of cases.
 pub fn svg(profiles: &[Profile]) -> Result<String, String> {
     let mut text = String::new();
     let draw = |page: Panel<'_>| {
         page.fill(&WHITE)?;
-        let (left, right) = page.split_horizontally(SIZE.0 / 2);
+        let (top, bottom) = page.split_vertically(SIZE.1 / 2);
+        let (left, right) = top.split_horizontally(SIZE.0 / 2);
+        growth(&bottom, profiles)?;
         scaling(&left, profiles)?;
         case_times(&right, profiles)?;
         page.present()
@@ -100,4 +103,39 @@ fn case_times(panel: &Panel<'_>, profiles: &[Profile]) -> Drawn {
         let points = (0..=200).map(|step| NINES * f64::from(step) / 200.0);
         chart.draw_series(LineSeries::new(points.map(|nines| (nines, nanos(profile, percent(nines)))), style)).map(drop)
     })
+}
+
+fn growth(panel: &Panel<'_>, profiles: &[Profile]) -> Drawn {
+    let mut lines = Vec::new();
+    for profile in profiles {
+        let others = profile.programs.iter().filter(|program| program.failure.is_none());
+        let named = others.map(|program| (&*program.command, &program.growth));
+        for (program, points) in [("umpire", &profile.growth)].into_iter().chain(named) {
+            let points: Vec<_> =
+                points.iter().map(|&(cases, seconds)| (cases.max(1) as f64, seconds.max(1e-6))).collect();
+            lines.push((format!("{program} on {}", profile.name), points));
+        }
+    }
+    let decades = |coordinate: fn(&(f64, f64)) -> f64| {
+        let values = || lines.iter().flat_map(|(_, points)| points).map(coordinate);
+        let (low, high) = (values().reduce(f64::min).unwrap_or(1.0), values().reduce(f64::max).unwrap_or(1.0));
+        (10_f64.powf(low.log10().floor())..10_f64.powf(high.log10().floor() + 1.0)).log_scale()
+    };
+    let mut chart = frame(panel, "Time by the number of cases")
+        .build_cartesian_2d(decades(|point| point.0), decades(|point| point.1))?;
+    chart
+        .configure_mesh()
+        .max_light_lines(0)
+        .label_style(LABEL)
+        .x_label_formatter(&|&cases| grouped(cases.round() as u64))
+        .y_label_formatter(&|&seconds| format!("{:?}", Duration::from_micros((1e6 * seconds).round() as u64)))
+        .x_desc("cases")
+        .draw()?;
+    for ((name, points), colour) in lines.iter().zip(COLOURS.iter().cycle()) {
+        let style = colour.stroke_width(2);
+        let series = chart.draw_series(LineSeries::new(points.iter().copied(), style.filled()).point_size(3))?;
+        series.label(name).legend(move |(x, y)| PathElement::new([(x, y), (x + 18, y)], style));
+    }
+    let mut legend = chart.configure_series_labels();
+    legend.position(SeriesLabelPosition::UpperLeft).label_font(LABEL).background_style(WHITE.mix(0.8)).draw()
 }

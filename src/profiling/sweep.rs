@@ -6,7 +6,9 @@ use std::task::Poll;
 use std::time::{Duration, Instant};
 
 use super::jobs::{CaseTimes, Clocked, EachCase, Parse};
+use super::measured::{GROWTH, Profile, Stages, Trial, median};
 use crate::game_core::{Effort, Verdict};
+use crate::grading::own_cpu;
 use crate::input::{Error, archive};
 use crate::pipeline::{Engine, Event, Input, Job, Plan, Run, Selection};
 use crate::results::Solve;
@@ -14,6 +16,8 @@ use crate::results::Solve;
 const POLL_INTERVAL: Duration = Duration::from_millis(5);
 /// How many runs there are apart from the timed ones: the warm-up, one that only parses, and one that times each case.
 const OTHER_RUNS: usize = 3;
+/// The most sizes at which the growth of the time is measured.
+const GROWTH_POINTS: usize = 8;
 
 /// What to measure. Neither list is empty.
 pub struct Sweep<'a> {
@@ -25,6 +29,10 @@ pub struct Sweep<'a> {
     pub repeat: usize,
     /// About how long all runs together may take.
     pub budget: Option<Duration>,
+    /// The most cases to take from the top of the file.
+    pub most_cases: Option<u64>,
+    /// Whether to measure how the time grows with the number of cases.
+    pub wants_growth: bool,
     /// How to read and solve.
     pub plan: Plan,
     /// Called with each warning about the input.
@@ -33,72 +41,10 @@ pub struct Sweep<'a> {
     pub is_cancelled: &'a dyn Fn() -> bool,
 }
 
-/// The runs of one thread count and cache size.
-pub struct Trial {
-    /// Worker threads.
-    pub threads: usize,
-    /// The cache's size in MiB.
-    pub cache_mib: usize,
-    /// The quickest run's seconds.
-    pub quickest: f64,
-    /// The median run's seconds. The figures below are that run's.
-    pub seconds: f64,
-    /// The slowest run's seconds.
-    pub slowest: f64,
-    /// The search's work.
-    pub effort: Effort,
-    /// Cases that ran out of time.
-    pub unknown: u64,
-    /// Where the time went.
-    pub stages: Stages,
-}
-
-impl Trial {
-    /// The slowest run's time less the quickest's, as a share of the median's.
-    pub fn spread(&self) -> f64 {
-        (self.slowest - self.quickest) / self.seconds
-    }
-}
-
-/// Time by stage, added up over the threads.
-#[derive(Clone, Copy, Default)]
-pub struct Stages {
-    /// From text to records.
-    pub split: Duration,
-    /// From records to checked cases.
-    pub parse: Duration,
-    /// From cases to verdicts.
-    pub solve: Duration,
-    /// From verdicts to text in memory.
-    pub write: Duration,
-}
-
-/// All that was measured on one file.
-pub struct Profile {
-    /// The file's name in reports.
-    pub name: String,
-    /// The cases in each run.
-    pub cases: u64,
-    /// About how many bytes of input those cases take.
-    pub bytes: u64,
-    /// Whether the runs cover all of the file's cases.
-    pub is_whole: bool,
-    /// By cache size, and then by thread count.
-    pub trials: Vec<Trial>,
-    /// The time per case, with the first trial's threads and cache.
-    pub case_times: CaseTimes,
-}
-
-impl Profile {
-    /// How many times faster a trial is than the one with the same cache and the fewest threads.
-    pub fn speed_up(&self, trial: &Trial) -> f64 {
-        self.trials.iter().find(|base| base.cache_mib == trial.cache_mib).unwrap_or(trial).seconds / trial.seconds
-    }
-}
-
 /// The measurements that every run gives, whatever its job.
 struct Pass {
     time: Duration,
+    cpu: Duration,
     splitting: Duration,
     bytes: u64,
     reached_end: bool,
@@ -129,6 +75,8 @@ impl Sweep<'_> {
         let timeout = self.plan.timeout.into_iter().chain(slice.map(|slice| slice.max(POLL_INTERVAL))).min();
         let mut subject = Subject { sweep: self, name, path, plan: Plan { timeout, ..self.plan.clone() } };
 
+        subject.plan.selection = Selection::of([1..=self.most_cases.unwrap_or(u64::MAX)]);
+
         // The warm-up has the slowest settings, so the cases that it finishes fit any run's slice of the budget.
         let first = (self.threads[0], self.caches[0]);
         let least_cache = self.caches.iter().copied().min().unwrap_or(0);
@@ -153,18 +101,20 @@ impl Sweep<'_> {
             }
         }
         let trials = runs.into_iter().map(|(_, trials)| median(trials)).collect();
-        Ok(Profile { name: name.to_owned(), cases, bytes, is_whole: warm_up.reached_end, trials, case_times })
+        let mut growth = Vec::new();
+        let sizes = std::iter::successors(Some(cases), |size| Some(size / GROWTH))
+            .take_while(|&size| size > 0 && self.wants_growth);
+        for size in sizes.take(GROWTH_POINTS) {
+            subject.plan.selection = Selection::of([1..=size]);
+            growth.push((size, subject.time((self.threads[self.threads.len() - 1], first.1), parse)?.seconds));
+        }
+        let is_whole = warm_up.reached_end && self.most_cases.is_none();
+        Ok(Profile { name: name.to_owned(), cases, bytes, is_whole, trials, case_times, growth, programs: Vec::new() })
     }
 }
 
 fn solving() -> Clocked<Solve> {
     Clocked(Solve::default())
-}
-
-fn median(mut runs: Vec<Trial>) -> Trial {
-    runs.sort_by(|first, second| first.seconds.total_cmp(&second.seconds));
-    let (quickest, slowest) = (runs[0].seconds, runs[runs.len() - 1].seconds);
-    Trial { quickest, slowest, ..runs.swap_remove(runs.len() / 2) }
 }
 
 impl Subject<'_> {
@@ -181,8 +131,7 @@ impl Subject<'_> {
         })?;
         stages.split = pass.splitting;
         stages.solve = stages.solve.saturating_sub(parse);
-        let seconds = pass.time.as_secs_f64();
-        Ok(Trial { threads, cache_mib, quickest: seconds, seconds, slowest: seconds, effort, unknown, stages })
+        Ok(Trial { threads, cache_mib, effort, unknown, stages, ..Trial::of_one_run(pass.time, pass.cpu) })
     }
 
     /// Runs `job` on new threads with a cold cache, and gives each batch's output to `take`.
@@ -195,7 +144,7 @@ impl Subject<'_> {
     ) -> Result<Pass, Error> {
         let engine = Engine::new(threads, cache_mib.saturating_mul(1 << 20))?;
         let input = Input { name: Some(self.name.to_owned()), source: archive::source(self.path) };
-        let start = Instant::now();
+        let (start, cpu_before) = (Instant::now(), own_cpu());
         let mut run = Run::start(&engine, vec![input], self.plan.clone(), job)?;
         let mut reached_end = false;
         let mut is_late = false;
@@ -217,6 +166,12 @@ impl Subject<'_> {
         }
         let progress = run.progress();
         let splitting = Duration::from_nanos(progress.split_nanos.load(Relaxed));
-        Ok(Pass { time: start.elapsed(), splitting, bytes: progress.bytes.load(Relaxed), reached_end })
+        Ok(Pass {
+            time: start.elapsed(),
+            cpu: own_cpu().saturating_sub(cpu_before),
+            splitting,
+            bytes: progress.bytes.load(Relaxed),
+            reached_end,
+        })
     }
 }

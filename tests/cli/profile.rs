@@ -40,3 +40,34 @@ fn what_cannot_be_timed_is_refused() {
     desk.run("umpire profile --threads 0").exits(2);
     assert_eq!(desk.list(""), ["bad.in"]);
 }
+
+#[test]
+fn other_programs_are_timed_on_the_same_cases_and_a_wrong_one_is_not_ranked() {
+    let desk = Desk::new();
+    desk.run("umpire gen sparrow --count 100 -o a.in").exits(0);
+    let line = "umpire profile a.in -j 1 --cache-mb 0 --repeat 2 --seconds 0 --run 'umpire solve -j1'";
+    let ran = desk.run(&format!("{line} --run 'umpire solve --misread always-tie' --format csv --svg p.svg")).exits(1);
+    let ran = ran.says("`umpire solve --misread always-tie` is not ranked: WA, case ");
+    assert_eq!(ran.column("program"), ["umpire", "umpire solve -j1"]);
+    assert_eq!([ran.column("cases"), ran.column("threads")], [["100", "100"], ["1", ""]]);
+    assert!(ran.column("cpu_seconds").iter().all(|seconds| seconds.parse::<f64>().unwrap() > 0.0));
+    assert!(desk.read("p.svg").contains("umpire solve -j1 on a.in") && !desk.read("p.svg").contains("always-tie"));
+    desk.run(line).exits(0).shows("times umpire's time").shows("umpire, 1 thread");
+}
+
+#[test]
+fn the_gate_goes_by_cpu_time_where_the_baseline_has_it() {
+    let desk = Desk::with("a.in", SPARROW);
+    let header = "workload,threads,cache_mb,cases,seconds,cases_per_s,min_seconds,max_seconds";
+    let gate = |columns: &str, row: &str| {
+        desk.put("old.csv", format!("{header}{columns}\n{row}\n"));
+        desk.run("umpire profile a.in -j 1 --cache-mb 0 --repeat 1 --run 'umpire solve' --baseline old.csv --fail-if-slower 10")
+    };
+    // A nanosecond is quicker than any run, and a day is slower.
+    let (quick, slow) = ("3,1e-9,3e9,1e-9,1e-9", "3,86400,0.00003,86400,86400");
+    gate("", &format!("./a.in,1,0,{quick}")).exits(1).says("more time than in the baseline");
+    gate("", &format!("./a.in,1,0,{slow}")).exits(0);
+    gate(",program,cpu_seconds", &format!("a.in,1,0,{quick},umpire,86400")).exits(0);
+    gate(",program,cpu_seconds", &format!("a.in,,,{slow},umpire solve,1e-9")).exits(1).says("`umpire solve` takes");
+    gate("", &format!("b.in,1,0,{slow}")).exits(2).says("nothing to compare");
+}

@@ -34,7 +34,7 @@ const LINES: [(&str, &str); 22] = [
     ("stress sparrow --source class/ann -o @", "class/ann/main.py"),
     ("check --protocol testlib a.in saved a.ans @", "a.in saved a.ans"),
     ("check --protocol kattis a.in k/judgemessage.txt k < saved", "k/judgemessage.txt"),
-    ("profile a.in --repeat 1 --baseline old.csv -o @", "a.in old.csv"),
+    ("profile a.in --repeat 1 --baseline old.csv --run 'python3 mine.py' -o @", "a.in old.csv mine.py"),
     ("profile a.in --repeat 1 --baseline old.csv --svg @", "a.in old.csv"),
 ];
 

@@ -1,7 +1,9 @@
 //! `umpire profile`
 
+use std::any::Any;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use clap::builder::RangedU64ValueParser;
@@ -10,15 +12,18 @@ use crate::cli::console;
 use crate::cli::console::{Mode, say};
 use crate::cli::files::output::Reserved;
 use crate::cli::flags::{CsvFlags, OutputFlags, ReadingFlags};
+use crate::cli::judging::prepare_to_run_programs;
 use crate::cli::reports::timings;
 use crate::cli::{Exit, Failure, flags, system};
 use crate::files::Footprint;
+use crate::files::Observer;
 use crate::files::{TestFile, TestFiles};
 use crate::game_core::{Game, Workload};
 use crate::games::GAMES;
+use crate::grading::{Workshop, files_named_in};
 use crate::input::{decoded, printable};
-use crate::pipeline::Plan;
-use crate::profiling::{Baseline, Profile, Sweep};
+use crate::pipeline::{Engine, Plan, Progress};
+use crate::profiling::{Baseline, Profile, ProgramProfile, Programs, Sweep};
 use crate::results::count_of;
 use crate::{Options, profiling};
 
@@ -27,9 +32,15 @@ pub struct Args {
     /// Files, or folders to search for .in files [default: built-in workloads of both games]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
+    /// Also time this shell command on the same cases, and check its answers
+    #[arg(long, value_name = "COMMAND")]
+    run: Vec<String>,
     /// Compare with this earlier CSV report
     #[arg(long, value_name = "CSV")]
     baseline: Option<PathBuf>,
+    /// Exit with 1 if a case takes over PERCENT more time than in the baseline; CPU time counts if the baseline has it
+    #[arg(long, value_name = "PERCENT", requires = "baseline", value_parser = percent)]
+    fail_if_slower: Option<f64>,
     /// Thread counts to try [default: powers of two, and all cores]
     #[arg(long, short = 'j', value_name = "N,...", value_delimiter = ',', value_parser = between(1, 4096))]
     threads: Vec<usize>,
@@ -48,7 +59,7 @@ pub struct Args {
     /// The kind of report
     #[arg(long, default_value = "text")]
     format: Format,
-    /// Plot scaling and the time per case
+    /// Plot scaling, the time per case, and how time grows with the number of cases
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
     /// How to show progress on standard error
@@ -76,6 +87,11 @@ fn between(least: u64, most: u64) -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(least..=most)
 }
 
+fn percent(text: &str) -> Result<f64, &'static str> {
+    let percent = text.trim_end_matches('%').parse().ok();
+    percent.filter(|percent| (0.0..=1e9).contains(percent)).ok_or("expected a percentage of 0 or more, such as 10")
+}
+
 pub fn run(args: &Args) -> Result<Exit, Failure> {
     let mut tests = TestFiles::find(&args.paths, &args.progress)?;
     tests.check_exist()?;
@@ -90,16 +106,25 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     args.destination.warn_if_extension_differs(args.format);
     let earlier = args.baseline.as_deref().map(TestFile::at);
     let baseline = earlier.as_ref().map(read_baseline).transpose()?;
-    let mut footprint = Footprint::reading(tests.files.iter().chain(&earlier));
+    let read = tests.files.iter().chain(&earlier).map(|file| file.as_ref().to_owned());
+    let mut footprint = Footprint::reading(read.chain(args.run.iter().flat_map(|line| files_named_in(line))));
     let output = Reserved::new(args.destination.output.as_deref(), "-o", &mut footprint)?;
     let plot = args.svg.as_deref().map(|path| Reserved::new(Some(path), "--svg", &mut footprint)).transpose()?;
     let plot = plot.map(Reserved::open).transpose()?;
     let output = output.open()?;
     let screen = output.screen();
+    let workshop = (!args.run.is_empty()).then(|| Workshop::new(&prepare_to_run_programs())).transpose()?;
+    let start_programs = |workshop| {
+        let engine = Engine::until(system::cancel_flag(), 0, Options::default().cache_mib << 20)?;
+        Programs::new(&args.run, workshop, engine, &Quiet)
+    };
+    let mut programs = workshop.as_ref().map(start_programs).transpose()?;
     output.fill_at_once(|| {
         let budget = args.seconds.div_f64(tests.files.len().max(1) as f64);
-        let of_files = tests.files.iter().filter_map(|test| Some(of_file(args, test, test.path.as_deref()?, budget)));
-        let profiles = if tests.files.is_empty() { built_in(args) } else { of_files.collect() }?;
+        let profiles = match &tests.files[..] {
+            [] => built_in(args, &mut programs)?,
+            files => files.iter().map(|test| measure(args, test, budget, &mut programs)).collect::<Result<_, _>>()?,
+        };
         if let Some(plot) = plot {
             plot.fill_at_once(|| Ok((profiling::svg(&profiles)?.into_bytes(), ())))?;
         }
@@ -111,6 +136,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
             ));
             Exit::UNKNOWN
         });
+        let exit = judge(args, &profiles, baseline.as_ref()).unwrap_or(exit);
         let report = match args.format {
             Format::Text => timings::text(&profiles, baseline.as_ref(), args.repeat, screen).into_bytes(),
             Format::Csv => args.csv.marked(timings::rows(&profiles, baseline.as_ref(), true)),
@@ -125,13 +151,60 @@ fn read_baseline(file: &TestFile) -> Result<Baseline, Failure> {
     Ok(Baseline::read(decoded(file.open(&system::cancel_flag())?)).map_err(refusal)?)
 }
 
-fn of_file(args: &Args, test: &TestFile, path: &Path, budget: Duration) -> Result<Profile, Failure> {
-    let profile = measure(args, &test.name, path, budget)?;
-    if profile.cases == 0 { Err(format!("{} has no cases to time", test.name).into()) } else { Ok(profile) }
+/// Says which programs are wrong, and what is slower than `--fail-if-slower` allows. Returns the exit code for that, if any.
+fn judge(args: &Args, profiles: &[Profile], baseline: Option<&Baseline>) -> Option<Exit> {
+    let (mut has_failed, mut has_match) = (false, false);
+    for profile in profiles {
+        for ProgramProfile { command, failure, .. } in &profile.programs {
+            failure.iter().for_each(|failure| say(format!("{}: `{command}` is not ranked: {failure}", profile.name)));
+            has_failed |= failure.is_some();
+        }
+        for (command, trial) in profile.all_trials() {
+            let Some(change) = baseline.and_then(|baseline| baseline.change(profile, command, trial)) else { continue };
+            has_match = true;
+            if args.fail_if_slower.is_some_and(|allowed| 100.0 * change.slowdown > allowed) {
+                let own = || {
+                    format!(
+                        "umpire with {} and {} MiB of cache",
+                        count_of(trial.threads as u64, "thread"),
+                        trial.cache_mib
+                    )
+                };
+                let (program, time) = (
+                    command.map_or_else(own, |command| format!("`{command}`")),
+                    if change.is_by_cpu { "CPU time" } else { "time" },
+                );
+                say(format!(
+                    "{}: {program} takes {:.0}% more {time} than in the baseline",
+                    profile.name,
+                    100.0 * change.slowdown
+                ));
+                has_failed = true;
+            }
+        }
+    }
+    if args.fail_if_slower.is_some() && !has_match {
+        say(
+            "error: --fail-if-slower has nothing to compare: no row of the baseline has the same workload, threads and cache",
+        );
+        return Some(Exit::ERROR);
+    }
+    has_failed.then_some(Exit::FAILED)
+}
+
+/// Shows nothing. The cases are read many times for the programs, and umpire's own runs already give their warnings.
+struct Quiet;
+
+impl Observer for Quiet {
+    fn say(&self, _: String) {}
+
+    fn show_progress(&self, _: &'static str, _: Arc<Progress>, _: Option<u64>) -> Box<dyn Any> {
+        Box::new(())
+    }
 }
 
 /// Each workload is written to a file, so that it is read as a user's would be.
-fn built_in(args: &Args) -> Result<Vec<Profile>, Failure> {
+fn built_in(args: &Args, programs: &mut Option<Programs<'_>>) -> Result<Vec<Profile>, Failure> {
     system::defer_signals();
     let games = args.reading.game.as_ref().map_or(GAMES, std::slice::from_ref);
     let chosen = games.iter().flat_map(|&game| game.workloads().iter().map(move |workload| (game, workload)));
@@ -140,12 +213,18 @@ fn built_in(args: &Args) -> Result<Vec<Profile>, Failure> {
         let folder = tempfile::tempdir().map_err(Failure::io("write to", &std::env::temp_dir()))?;
         let path = folder.path().join(workload.name);
         fs::write(&path, profiling::input_of(game, workload)).map_err(Failure::io("write", &path))?;
-        measure(args, workload.name, &path, budget)
+        measure(args, &TestFile { name: workload.name.to_owned(), ..TestFile::at(&path) }, budget, programs)
     };
     chosen.map(profile).collect()
 }
 
-fn measure(args: &Args, name: &str, path: &Path, budget: Duration) -> Result<Profile, Failure> {
+fn measure(
+    args: &Args,
+    test: &TestFile,
+    budget: Duration,
+    programs: &mut Option<Programs<'_>>,
+) -> Result<Profile, Failure> {
+    let name = &test.name;
     if args.progress != Mode::Never && args.progress.wants_summary() {
         say(format!("profiling {name}"));
     }
@@ -160,15 +239,28 @@ fn measure(args: &Args, name: &str, path: &Path, budget: Duration) -> Result<Pro
     caches.sort_unstable_by(|first, second| second.cmp(first));
     caches.dedup();
     let limit = |time: Duration| Some(time).filter(|time| !time.is_zero());
+    let plan = Plan { timeout: limit(args.solve_timeout), ..args.reading.plan() };
+    // umpire and each program get equal parts of the budget. A program's trial runs take about as long as two timed ones.
+    let budget = limit(budget / (1 + args.run.len() as u32));
+    let share = budget.map(|budget| budget / (args.repeat as u32 + 2));
+    let sized = programs.as_mut().map(|programs| programs.find_size(test, &plan, share)).transpose()?;
+    let (mut others, most_cases) = sized.unwrap_or_default();
     let sweep = Sweep {
         threads: &threads,
         caches: &caches,
         repeat: args.repeat,
-        budget: limit(budget),
-        plan: Plan { timeout: limit(args.solve_timeout), ..args.reading.plan() },
+        budget,
+        most_cases,
+        wants_growth: args.svg.is_some(),
+        plan: plan.clone(),
         warn: &console::warn,
         is_cancelled: &|| system::check_signals().is_err(),
     };
-    let profile = sweep.profile(name, path)?;
-    system::check_signals().map(|()| profile)
+    let profile = sweep.profile(name, test.as_ref())?;
+    system::check_signals()?;
+    if profile.cases == 0 {
+        return Err(format!("{name} has no cases to time").into());
+    }
+    programs.iter_mut().try_for_each(|programs| programs.time(test, &plan, profile.cases, args.repeat, &mut others))?;
+    Ok(Profile { programs: others, ..profile })
 }

@@ -22,16 +22,16 @@ fn named(Stages { split, parse, solve, write }: Stages) -> [(&'static str, Durat
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-/// A row for each workload, cache size and thread count, as CSV or as JSON Lines.
+/// A row for each workload, cache size and thread count, and for each other program that is right, as CSV or as JSON Lines.
 pub fn rows(profiles: &[Profile], baseline: Option<&Baseline>, is_csv: bool) -> Vec<u8> {
     let header = "workload,threads,cache_mb,cases,seconds,cases_per_s,mb_per_s,speed_up,min_seconds,max_seconds,\
                   nodes_per_s,hit_rate,unknown,split_s,parse_s,solve_s,write_s,p50_s,p90_s,p99_s,p999_s,slowest_cases,\
-                  version,cpu,spread,baseline_cases_per_s,baseline_spread,change";
+                  version,cpu,spread,baseline_cases_per_s,baseline_spread,change,program,cpu_seconds,times_umpire";
     let (header, cpu): (Vec<_>, _) = (header.split(',').collect(), cpu_name());
     let mut rows = Vec::new();
     for profile in profiles {
         let slowest: Vec<_> = profile.case_times.slowest.iter().map(|(case, _)| case.to_string()).collect();
-        for trial in &profile.trials {
+        for (command, trial) in profile.all_trials() {
             let mut row = vec![
                 profile.name.as_str().into(),
                 Cell::Count(trial.threads as u64),
@@ -50,7 +50,7 @@ pub fn rows(profiles: &[Profile], baseline: Option<&Baseline>, is_csv: bool) -> 
             row.extend(named(trial.stages).map(|(_, time)| Cell::Real(time.as_secs_f64(), 6)));
             row.extend(PERCENTILES.map(|percent| Cell::Real(profile.case_times.percentile(percent).as_secs_f64(), 9)));
             row.extend([slowest.join(" ").into(), VERSION.into(), cpu.as_str().into(), Cell::Real(trial.spread(), 3)]);
-            row.extend(baseline.and_then(|baseline| baseline.change(profile, trial)).map_or(
+            row.extend(baseline.and_then(|baseline| baseline.change(profile, command, trial)).map_or(
                 [const { Cell::Empty }; 3],
                 |change| {
                     [
@@ -60,6 +60,14 @@ pub fn rows(profiles: &[Profile], baseline: Option<&Baseline>, is_csv: bool) -> 
                     ]
                 },
             ));
+            row.extend([
+                command.unwrap_or("umpire").into(),
+                Cell::Real(trial.cpu_seconds, 6),
+                Cell::Real(trial.seconds / profile.best().seconds, 3),
+            ]);
+            for (cell, _) in row.iter_mut().zip(&header).filter(|(_, name)| command.is_some() && is_umpires_own(name)) {
+                *cell = Cell::Empty;
+            }
             rows.push(row);
         }
     }
@@ -70,6 +78,12 @@ pub fn rows(profiles: &[Profile], baseline: Option<&Baseline>, is_csv: bool) -> 
         json_rows(&header, rows, &mut out);
     }
     out
+}
+
+/// Whether a column means nothing for another program.
+fn is_umpires_own(column: &str) -> bool {
+    let own = "threads cache_mb speed_up nodes_per_s hit_rate split_s parse_s solve_s write_s p50_s p90_s p99_s p999_s slowest_cases";
+    own.split(' ').any(|name| name == column)
 }
 
 /// A table for each workload, and under it where the time goes.
@@ -84,30 +98,63 @@ pub fn text(profiles: &[Profile], baseline: Option<&Baseline>, repeat: usize, sc
         method += &format!("The baseline was measured by umpire {} on {}.\n", printable(version), printable(cpu));
     }
     let whole = |profile| {
-        section(profile, screen) + &baseline.map(|baseline| changes(profile, baseline, screen)).unwrap_or_default()
+        section(profile, screen)
+            + &ranking(profile, screen)
+            + &baseline.map(|baseline| changes(profile, baseline, screen)).unwrap_or_default()
     };
     screen.fit(&profiles.iter().map(whole).chain([method]).collect::<Vec<_>>().join("\n"))
 }
 
+/// The other programs beside umpire's quickest trial, the quickest first.
+fn ranking(profile: &Profile, screen: Screen) -> String {
+    let best = profile.best();
+    let umpire = format!("umpire, {}", count_of(best.threads as u64, "thread"));
+    let mut trials: Vec<_> = profile.program_trials().chain([(&*umpire, best)]).collect();
+    trials.sort_by(|first, second| first.1.seconds.total_cmp(&second.1.seconds));
+    let row = |&(name, trial): &(&str, &Trial)| {
+        vec![
+            name.to_owned().into(),
+            Cell::Real(trial.seconds, 4),
+            Cell::Real(100.0 * trial.spread(), 0),
+            Cell::Real(trial.cpu_seconds, 4),
+            Cell::Count(per_second(profile.cases, trial).round() as u64),
+            Cell::Real(trial.seconds / best.seconds, 2),
+        ]
+    };
+    let header = ["program", "seconds", "spread %", "CPU seconds", "cases/s", "times umpire's time"];
+    if trials.len() == 1 {
+        String::new()
+    } else {
+        format!("\n{}", screen.table(&header, &Vec::from_iter(trials.iter().map(row))))
+    }
+}
+
 /// Each trial's change in cases a second, beside the spread of the runs then and now.
 fn changes(profile: &Profile, baseline: &Baseline, screen: Screen) -> String {
-    let row = |trial: &Trial| {
-        let change = baseline.change(profile, trial)?;
+    let row = |(command, trial): (Option<&str>, &Trial)| {
+        let change = baseline.change(profile, command, trial)?;
         let reading = match change.is_clear {
             true if change.gain > 0.0 => "faster",
             true => "slower",
             false => "within the spread",
         };
-        let counts =
-            [trial.threads as u64, trial.cache_mib as u64, change.earlier_rate.round() as u64].map(Cell::Count);
+        let [threads, cache] =
+            [trial.threads, trial.cache_mib].map(|count| command.is_none().then_some(count as u64).into());
+        let counts = [threads, cache, Cell::Count(change.earlier_rate.round() as u64)];
         let shares = [change.gain, change.earlier_spread, trial.spread()].map(|share| Cell::Real(100.0 * share, 0));
-        Some(counts.into_iter().chain(shares).chain([reading.into()]).collect())
+        Some(
+            counts
+                .into_iter()
+                .chain(shares)
+                .chain([reading.into(), command.unwrap_or("umpire").to_owned().into()])
+                .collect(),
+        )
     };
-    let rows: Vec<_> = profile.trials.iter().filter_map(row).collect();
+    let rows: Vec<_> = profile.all_trials().filter_map(row).collect();
     if rows.is_empty() {
         return "The baseline has no row with this workload, threads and cache.\n".to_owned();
     }
-    let header = ["threads", "cache MiB", "old cases/s", "change %", "old spread %", "spread %", "reading"];
+    let header = ["threads", "cache MiB", "old cases/s", "change %", "old spread %", "spread %", "reading", "program"];
     format!("Against the baseline:\n{}", screen.table(&header, &rows))
 }
 

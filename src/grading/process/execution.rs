@@ -62,6 +62,8 @@ pub struct Execution {
     pub code: Option<i32>,
     /// Its CPU time.
     pub cpu: Duration,
+    /// Its time on the clock.
+    pub wall: Duration,
     /// Its peak memory in bytes.
     pub memory: u64,
     /// Its standard output, up to about the limit.
@@ -72,12 +74,12 @@ pub struct Execution {
 
 impl Execution {
     pub(super) fn new(
-        Receipt { ending, cpu, memory, .. }: Receipt,
+        Receipt { ending, cpu, wall, memory, .. }: Receipt,
         limits: Limits,
         output: Vec<u8>,
         errors: Vec<u8>,
     ) -> Self {
-        let mut this = Self { cpu, memory, output, errors, ..Self::default() };
+        let mut this = Self { cpu, wall, memory, output, errors, ..Self::default() };
         let crashed = |cause: String| this.lack_of_memory().unwrap_or((Status::RuntimeError, cause));
         let failure = match ending {
             Ending::Exited(0) => None,

@@ -269,6 +269,7 @@ impl Launcher<'_> {
                 next_survey = Instant::now() + pause;
             }
         }
+        let wall = start.elapsed();
         tree.end();
         while output.bytes <= limits.output && output.pump(&mut forward)? {}
         while errors.pump(|bytes| keep_ends(&mut kept_errors, bytes))? {}
@@ -282,6 +283,6 @@ impl Launcher<'_> {
             _ if is_late || cpu > limits.cpu => Ending::OverTimeLimit,
             _ => status.code().map_or(Ending::Killed(status.signal().unwrap_or(0)), Ending::Exited),
         };
-        Ok((Receipt { ending, cpu, memory: tree.memory, error_bytes: kept_errors.len() as u64 }, kept_errors))
+        Ok((Receipt { ending, cpu, wall, memory: tree.memory, error_bytes: kept_errors.len() as u64 }, kept_errors))
     }
 }

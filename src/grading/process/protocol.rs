@@ -89,6 +89,7 @@ pub(super) enum Ending {
 pub(super) struct Receipt {
     pub(super) ending: Ending,
     pub(super) cpu: Duration,
+    pub(super) wall: Duration,
     pub(super) memory: u64,
     pub(super) error_bytes: u64,
 }

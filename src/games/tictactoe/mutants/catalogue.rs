@@ -102,7 +102,12 @@ pub fn listing() -> Listing<CubeMutation> {
         ("size-1-is-a-draw", "finds no line when n is 1", 1..=1, misses(EVERY, Straight)),
         ("size-1-ends-input", "takes n = 1 for the end of the input", 1..=1, Fails(Condition::Always)),
         ("size-2-is-a-draw", "finds no line when n is 2", 2..=2, misses(EVERY, Straight)),
-        ("room-for-29", "misses lines with i, j or the level 30 throughout", 30..=64, misses_any(EVERY, LastRow | LastColumn | Top)),
+        (
+            "room-for-29",
+            "misses lines with i, j or the level 30 throughout",
+            30..=64,
+            misses_any(EVERY, LastRow | LastColumn | Top),
+        ),
         ("room-for-20", "crashes when n is over 20", 21..=64, Fails(Condition::Always)),
         ("pins-in-16-bits", "misses lines when n is over 16", 17..=64, misses(EVERY, Straight)),
         ("room-for-10000-moves", "crashes on more than 10,000 moves", 22..=64, Fails(Condition::Always)),

@@ -1,0 +1,126 @@
+//! Timing other programs on the same cases as umpire, and checking their answers.
+
+use std::io;
+use std::slice;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::measured::{GROWTH, ProgramProfile, Trial, median};
+use crate::files::{Observer, TestFile};
+use crate::grading::{GradeOptions, Program, Rules, Runner, SolvedTests, Workshop, cannot_run};
+use crate::input::printable;
+use crate::pipeline::{Engine, Plan, Selection};
+
+/// The first trial run has as many cases as a contest file, and each next one has [`GROWTH`] times as many.
+const FIRST_CASES: u64 = 20;
+/// The limits of a run only stop a program that has gone astray. The time is this many times its share of the budget.
+const TIME_FACTOR: u32 = 10;
+const LEAST_TIME: Duration = Duration::from_secs(10);
+const MOST_TIME: Duration = Duration::from_secs(1_000_000);
+const MEMORY_MIB: u32 = 4096;
+
+/// The programs of `--run`, and the means to run them.
+pub struct Programs<'a> {
+    /// Each command as it is shown, and its program.
+    all: Vec<(String, Program)>,
+    rules: Rules,
+    runner: Runner<'a>,
+    /// Solves the cases, for checking the answers.
+    engine: Arc<Engine>,
+    observer: &'a dyn Observer,
+}
+
+impl<'a> Programs<'a> {
+    pub fn new(
+        commands: &[String],
+        workshop: &'a Workshop,
+        engine: Arc<Engine>,
+        observer: &'a dyn Observer,
+    ) -> io::Result<Self> {
+        let options = GradeOptions { memory_limit_mib: Some(MEMORY_MIB), ..GradeOptions::default() };
+        let languages = options.read_languages(&workshop.cancel)?;
+        let program = |line: &String| Ok((printable(line), options.command(line, &languages, None)?));
+        let all = commands.iter().map(program).collect::<io::Result<_>>()?;
+        Ok(Self { all, rules: options.rules(), runner: Runner::start(workshop)?, engine, observer })
+    }
+
+    /// Runs the programs on more and more of a file's first cases, until one would need over `share` for a run. Returns what
+    /// was measured, and the number of cases of the last run, unless that had them all.
+    pub fn find_size(
+        &mut self,
+        test: &TestFile,
+        plan: &Plan,
+        share: Option<Duration>,
+    ) -> io::Result<(Vec<ProgramProfile>, Option<u64>)> {
+        self.rules.time = Some(share.map_or(MOST_TIME, |share| (share * TIME_FACTOR).clamp(LEAST_TIME, MOST_TIME)));
+        let blank = |(command, _): &(String, _)| ProgramProfile {
+            command: command.clone(),
+            growth: Vec::new(),
+            trial: None,
+            failure: None,
+        };
+        let mut profiles: Vec<_> = self.all.iter().map(blank).collect();
+        let mut cases = FIRST_CASES;
+        loop {
+            let start = std::time::Instant::now();
+            let solved = self.solve(test, plan, cases)?;
+            let (mut longest, found) = (start.elapsed().as_secs_f64(), solved.cases() as u64);
+            for (index, profile) in profiles.iter_mut().enumerate() {
+                let seconds = self.run(index, &solved, profile)?.map(|trial| trial.seconds);
+                profile.growth.extend(seconds.map(|seconds| (found, seconds)));
+                longest = longest.max(seconds.unwrap_or(0.0));
+            }
+            if found < cases || profiles.iter().all(|profile| profile.failure.is_some()) {
+                return Ok((profiles, None));
+            } else if share.is_some_and(|share| longest * GROWTH as f64 > share.as_secs_f64()) {
+                return Ok((profiles, Some(cases)));
+            }
+            cases = cases.saturating_mul(GROWTH);
+        }
+    }
+
+    /// Times each program that has not failed, `repeat` times, on the file's first `cases`.
+    pub fn time(
+        &mut self,
+        test: &TestFile,
+        plan: &Plan,
+        cases: u64,
+        repeat: usize,
+        profiles: &mut [ProgramProfile],
+    ) -> io::Result<()> {
+        if profiles.iter().all(|profile| profile.failure.is_some()) {
+            return Ok(());
+        }
+        let solved = self.solve(test, plan, cases)?;
+        let mut runs: Vec<_> = profiles.iter().map(|_| Vec::new()).collect();
+        // Each round runs every program once, so that a change in the machine's load affects them all alike.
+        for index in (0..repeat).flat_map(|_| 0..self.all.len()).collect::<Vec<_>>() {
+            runs[index].extend(self.run(index, &solved, &mut profiles[index])?);
+        }
+        for (profile, runs) in profiles.iter_mut().zip(runs).filter(|(profile, _)| profile.failure.is_none()) {
+            profile.trial = Some(median(runs));
+        }
+        Ok(())
+    }
+
+    fn solve(&self, test: &TestFile, plan: &Plan, cases: u64) -> io::Result<SolvedTests> {
+        let plan = Plan { selection: Selection::of([1..=cases]), ..plan.clone() };
+        SolvedTests::solve(slice::from_ref(test), u64::MAX, &self.engine, plan, self.observer)
+    }
+
+    /// One run on all the solved cases. `None` if the program fails now, or has failed before.
+    fn run(&mut self, index: usize, solved: &SolvedTests, profile: &mut ProgramProfile) -> io::Result<Option<Trial>> {
+        if profile.failure.is_some() {
+            return Ok(None);
+        }
+        let test = solved.get(0);
+        let (marks, execution) =
+            self.rules.attempt(&self.all[index].1, test, 0..test.len(), &mut self.runner).map_err(cannot_run)?;
+        if let Some((case, mark)) = &marks.score.first_failure {
+            let difference = format!("case {}: {}", case + 1, mark.difference_from(test.verdict(*case as usize)?));
+            profile.failure = Some(format!("{}, {}", mark.status, marks.score.reason.clone().unwrap_or(difference)));
+            return Ok(None);
+        }
+        Ok(Some(Trial { unknown: marks.score.unjudged, ..Trial::of_one_run(execution.wall, execution.cpu) }))
+    }
+}
