@@ -61,7 +61,9 @@ impl<const WORDS: usize> Default for Worlds<WORDS> {
 
 impl<const WORDS: usize> FromIterator<usize> for Worlds<WORDS> {
     fn from_iter<I: IntoIterator<Item = usize>>(worlds: I) -> Self {
-        worlds.into_iter().fold(Self::NONE, |set, world| set | Self::only(world))
+        let mut set = Self::NONE;
+        worlds.into_iter().for_each(|world| set.0[world / 64] |= 1 << (world % 64));
+        set
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use super::killer;
+use super::killer::{self, KillerCases};
 use super::recipe::Recipe;
 use crate::game_core::{Dice, Family, Misreadings, Verdict, purpose};
 use crate::pipeline::{Engine, Progress};
@@ -18,7 +18,7 @@ pub struct Generator {
     recipe: Recipe,
     extents: RangeInclusive<u8>,
     /// The first cases of a killer set. Balanced ones follow them.
-    killer_cases: Vec<Vec<u8>>,
+    killer: KillerCases,
 }
 
 impl Generator {
@@ -27,11 +27,16 @@ impl Generator {
     pub fn new(recipe: Recipe, engine: &Engine, progress: &Progress) -> Result<Self, String> {
         let extents =
             recipe.game.extents(recipe.family, recipe.extents.clone(), recipe.allowed != Misreadings::default())?;
-        let mut generator = Self { recipe, extents, killer_cases: Vec::new() };
+        let mut generator = Self { recipe, extents, killer: KillerCases::default() };
         if generator.recipe.family == Family::Killer {
-            generator.killer_cases = killer::cases(&generator.recipe, &generator.extents, engine, progress, &|_| true)?;
+            generator.killer = killer::cases(&generator.recipe, &generator.extents, engine, progress, &|_| true)?;
         }
         Ok(generator)
+    }
+
+    /// What the set should catch and does not, if there is anything.
+    pub fn warning(&self) -> Option<&str> {
+        self.killer.warning.as_deref()
     }
 
     /// The range of wall lengths or cube sizes that cases are generated with.
@@ -49,7 +54,7 @@ impl Generator {
             if block.0 != case / BLOCK {
                 block = (case / BLOCK, self.verdicts(case / BLOCK));
             }
-            let found = usize::try_from(case).ok().and_then(|case| self.killer_cases.get(case));
+            let found = usize::try_from(case).ok().and_then(|case| self.killer.cases.get(case));
             found.cloned().map_or_else(|| self.record(case, Some(block.1[(case % BLOCK) as usize])), Ok)
         })
     }

@@ -81,3 +81,13 @@ fn a_mutant_that_explains_all_answers_is_named_and_stress_tries_the_edges_first(
         .shows("WA within 20 cases")
         .shows("1 case with wall 0");
 }
+
+#[test]
+fn a_killer_set_warns_of_a_misreading_that_its_size_cannot_catch_but_is_refused_if_too_small() {
+    let desk = Desk::new();
+    let made = desk.run("umpire gen tictactoe --family killer --size 30 --count 20 -o a.in").exits(0);
+    assert!(made.err.contains("warning: found no case that catches turn-not-reset;"), "{}", made.err);
+    desk.run("umpire audit a.in --allow turn-not-reset").exits(0);
+    let refused = desk.run("umpire gen tictactoe --family killer --size 4 --count 3").exits(2);
+    assert!(refused.err.contains("ask for more cases"), "{}", refused.err);
+}

@@ -117,10 +117,13 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
 /// Makes the generator. For a killer set that is a search, whose progress is shown.
 fn generator(args: &Args, recipe: Recipe, engine: &Engine) -> Result<Generator, Failure> {
     let progress = Arc::new(Progress::default());
-    let _meter =
+    let meter =
         (args.family == Family::Killer).then(|| Meter::start(args.solving.workers.progress, progress.clone(), None));
     let generator = Generator::new(recipe, engine, &progress);
-    system::check_signals().and(generator.map_err(Failure::from))
+    drop(meter);
+    let generator = system::check_signals().and(generator.map_err(Failure::from))?;
+    generator.warning().into_iter().for_each(|warning| say(format!("warning: {warning}")));
+    Ok(generator)
 }
 
 /// `0..count` in pieces of `size`.

@@ -26,11 +26,16 @@ pub const MOST_CASES: u64 = 1000;
 const FILE_CASES: u64 = 20;
 /// How many hill climbs are run for each case of the set.
 const CLIMBS: usize = 8;
-/// The budget in nodes for breeding at the start, and again after each case while some target has no candidate yet.
-const FIRST_BREEDING: u64 = 2_500_000;
-const LATER_BREEDING: u64 = 60_000;
-/// From this many chosen cases up to twice as many, breeding gets ten times the budget, to reach the last targets.
-const LONG_BREEDING_FROM: usize = 100;
+/// The budget in nodes for breeding before the first case. It is small, so that the first case comes early.
+const FIRST_BREEDING: u64 = 500_000;
+/// The budget for breeding after each case of the first file. It shrinks as the file fills, since an early find has more
+/// chances to be chosen.
+const EARLY_BREEDING: u64 = 250_000;
+/// The budget for breeding after each later case, while some target has no candidate yet.
+const LATER_BREEDING: u64 = 20_000;
+/// From this many chosen cases up to twice as many, breeding gets a far larger budget, to reach the last targets.
+const LONG_BREEDING_FROM: u64 = 100;
+const LONG_BREEDING: u64 = 600_000;
 /// The budget in nodes for each climb, in the first file and after it.
 const FIRST_CLIMB: u64 = 25_000;
 const LATER_CLIMB: u64 = 4_000;
@@ -84,11 +89,12 @@ impl KillerSet<'_> {
         (answers.decided() == wanted).then(|| game.catalogue().met(&answers, verdict, game.extent(record)))
     }
 
-    /// Evaluates a record as a candidate. The targets that are cheap to check come first, and the record is dropped
+    /// Evaluates a record for the `wanted` targets. Those that are cheap to check come first, and the record is dropped
     /// unless `promising` accepts that partial result. It is also dropped if an allowed misreading gets it wrong.
     fn assess(
         &self,
         record: Vec<u8>,
+        wanted: Worlds,
         promising: impl FnOnce(&Candidate) -> bool,
         nodes: &mut u64,
     ) -> Option<Candidate> {
@@ -96,10 +102,10 @@ impl KillerSet<'_> {
         let verdict = self.recipe.verdict(&record);
         // Each step of extent above 4, the contest's own, may double the work.
         let limit = Some(MOST_NODES << self.recipe.game.extent(&record).saturating_sub(4).min(4));
-        let meets = self.meets(&record, verdict, self.coverage.in_play & !costly, limit, nodes)?;
+        let meets = self.meets(&record, verdict, wanted & !costly, limit, nodes)?;
         let mut candidate = Some(Candidate { record, verdict, meets }).filter(promising)?;
-        if (self.coverage.in_play & costly).any() {
-            candidate.meets |= self.meets(&candidate.record, verdict, self.coverage.in_play & costly, limit, nodes)?;
+        if (wanted & costly).any() {
+            candidate.meets |= self.meets(&candidate.record, verdict, wanted & costly, limit, nodes)?;
         }
         self.recipe.allowed_misreadings_pass(&candidate.record).then_some(candidate)
     }
@@ -125,7 +131,11 @@ impl KillerSet<'_> {
                     Some(parent) => game.vary(&parent.record, this.extents, dice),
                     None => game.candidate(this.extents, dice),
                 };
-                (this.assess(record, |candidate| index % 16 == 1 || this.pool.wants(candidate), &mut nodes), nodes)
+                let wanted = this.coverage.in_play & !this.pool.settled();
+                (
+                    this.assess(record, wanted, |candidate| index % 16 == 1 || this.pool.wants(candidate), &mut nodes),
+                    nodes,
+                )
             });
             for (candidate, nodes) in results {
                 spent += nodes;
@@ -145,7 +155,9 @@ impl KillerSet<'_> {
         let mut record = start.clone();
         let mut floor = f64::MIN;
         loop {
-            if let Some(candidate) = self.assess(record, |candidate| cheap_gain(candidate) >= floor, &mut nodes) {
+            if let Some(candidate) =
+                self.assess(record, self.coverage.in_play, |candidate| cheap_gain(candidate) >= floor, &mut nodes)
+            {
                 let gain = self.coverage.gain(&candidate, Worlds::ALL);
                 if best.as_ref().is_none_or(|best| gain >= best.1)
                     && !self.seen.contains(&game.canonical(&candidate.record))
@@ -161,24 +173,26 @@ impl KillerSet<'_> {
         }
     }
 
-    /// Looks for a variation of `previous` that meets one of the unmet targets that depend on the previous case. This
-    /// is tried only late in the set. A climb seldom finds such a case, because its first improvement leads away from
-    /// `previous`.
-    fn vary_previous(&self, previous: &[u8], dice: &mut Dice) -> Option<Vec<u8>> {
+    /// Looks for a variation of `previous` that meets one of the unmet targets that depend on the previous case.
+    /// A climb seldom finds such a near twin, because its first improvement leads away from `previous`.
+    fn vary_previous(&self, previous: &[u8], budget: u64, dice: &mut Dice) -> Option<Vec<u8>> {
         let game = self.recipe.game;
         let mut nodes = 0;
         let contextual = self.coverage.targets & game.catalogue().contextual;
         let open: Worlds = contextual.iter().filter(|&target| self.coverage.catches(target) == 0).collect();
-        while open.any()
-            && (LONG_BREEDING_FROM..2 * LONG_BREEDING_FROM).contains(&self.cases.len())
-            && nodes < LATER_BREEDING
-        {
+        let mut best = None;
+        let mut most = 0.0;
+        while open.any() && nodes < budget {
             let record = game.vary(previous, self.extents, dice);
-            if self.meets(&record, self.recipe.verdict(&record), open, Some(MOST_NODES), &mut nodes)?.any() {
-                return Some(record);
+            let verdict = self.recipe.verdict(&record);
+            let meets = self.meets(&record, verdict, open, Some(MOST_NODES), &mut nodes).unwrap_or_default();
+            let candidate = Candidate { record, verdict, meets };
+            let gain = self.coverage.gain(&candidate, open);
+            if meets.any() && gain > most {
+                (best, most) = (Some(candidate.record), gain);
             }
         }
-        None
+        best
     }
 
     /// Chooses the set's next case. Returns false if no new case was found.
@@ -195,7 +209,7 @@ impl KillerSet<'_> {
             let start = ranked
                 .get(index)
                 .cloned()
-                .or_else(|| this.vary_previous(previous?, dice))
+                .or_else(|| this.vary_previous(previous?, 2 * budget, dice))
                 .or_else(|| previous.cloned())
                 .unwrap_or_else(|| this.recipe.game.candidate(this.extents, dice));
             this.climb(start, budget, dice)
@@ -212,24 +226,52 @@ impl KillerSet<'_> {
         true
     }
 
-    /// An error message if the chosen cases lack a verdict, or do not catch each misreading often enough.
-    fn shortfall(&self) -> Option<String> {
-        let game = self.recipe.game;
-        let count = self.recipe.count;
-        let lacking: Vec<_> = self.coverage.lacking_misreadings().collect();
-        let is_unseen = |&&index: &&usize| {
-            self.coverage.catches(index) == 0 && (!self.pool.found().has(index) || count >= FILE_CASES)
-        };
-        let missed: Vec<_> = lacking.iter().filter(is_unseen).map(|&index| game.misreadings()[index].name).collect();
-        if !missed.is_empty() {
-            return Some(format!(
-                "found no two cases that catch {}; widen --{}, or --allow what need not be caught",
-                missed.join(", "),
+    /// The budget in nodes for breeding before the next case.
+    fn breeding_budget(&self) -> u64 {
+        match self.cases.len() as u64 {
+            0 => FIRST_BREEDING,
+            chosen @ ..FILE_CASES => EARLY_BREEDING * (FILE_CASES - chosen) / FILE_CASES,
+            _ if !self.pool.lacks_any() => 0,
+            ..LONG_BREEDING_FROM => LATER_BREEDING,
+            chosen if chosen < 2 * LONG_BREEDING_FROM => LONG_BREEDING,
+            _ => 0,
+        }
+    }
+
+    /// The chosen cases, or an error message if they are too few to have every verdict and to catch each misreading
+    /// often enough. A misreading that more cases would not catch either only gets a warning.
+    fn finish(self) -> Result<KillerCases, String> {
+        let Recipe { game, count, .. } = *self.recipe;
+        let findable = self.pool.found() | game.catalogue().contextual;
+        let (uncaught, lacking): (Vec<_>, Vec<_>) = self
+            .coverage
+            .lacking_misreadings()
+            .partition(|&index| self.coverage.catches(index) == 0 && (count >= FILE_CASES || !findable.has(index)));
+        if !lacking.is_empty() || self.coverage.lacks_a_verdict() {
+            return Err(format!(
+                "found no {count} cases that catch every misreading twice and have all verdicts; ask for more cases, \
+                 more in each file, or a wider --{}",
                 game.extent_name()
             ));
         }
-        (!lacking.is_empty() || self.coverage.lacks_a_verdict()).then(|| format!("found no {count} cases that catch every misreading twice and have all verdicts; ask for more cases, or more in each file"))
+        let names: Vec<_> = uncaught.into_iter().map(|index| game.misreadings()[index].name).collect();
+        let warning = (!names.is_empty()).then(|| {
+            format!(
+                "found no case that catches {}; widen --{}, or --allow what need not be caught",
+                names.join(", "),
+                game.extent_name()
+            )
+        });
+        Ok(KillerCases { cases: self.cases, warning })
     }
+}
+
+/// The first cases of a killer set.
+#[derive(Default)]
+pub struct KillerCases {
+    pub cases: Vec<Vec<u8>>,
+    /// Names the misreadings that no case catches, if there are any.
+    pub warning: Option<String>,
 }
 
 /// The first cases of a killer set, up to [`MOST_CASES`]. `progress` counts them, and `take` gets each as
@@ -240,7 +282,7 @@ pub fn cases(
     engine: &Engine,
     progress: &Progress,
     take: &(dyn Fn(&[u8]) -> bool + Sync),
-) -> Result<Vec<Vec<u8>>, String> {
+) -> Result<KillerCases, String> {
     if recipe.count < recipe.game.verdicts().len() as u64 {
         return Err("a killer set has all three verdicts and catches each misreading twice, so it needs more cases; 20 is enough".into());
     }
@@ -251,22 +293,16 @@ pub fn cases(
     let stop = engine.context(None);
     progress.expected.store(recipe.count.min(MOST_CASES), Relaxed);
     engine.install(|| {
-        set.breed(FIRST_BREEDING, &stop);
-        while (set.cases.len() as u64) < recipe.count.min(MOST_CASES) && !stop.is_over() && set.choose() {
+        while (set.cases.len() as u64) < recipe.count.min(MOST_CASES) {
+            set.breed(set.breeding_budget(), &stop);
+            if stop.is_over() || !set.choose() {
+                break;
+            }
             progress.cases.fetch_add(1, Relaxed);
             if !set.cases.last().is_some_and(|case| take(case)) {
                 break;
             }
-            if set.cases.len() as u64 != recipe.count
-                && set.pool.lacks_any()
-                && set.cases.len() < 2 * LONG_BREEDING_FROM
-            {
-                set.breed(
-                    if set.cases.len() < LONG_BREEDING_FROM { LATER_BREEDING } else { 10 * LATER_BREEDING },
-                    &stop,
-                );
-            }
         }
     });
-    set.shortfall().map_or(Ok(set.cases), Err)
+    set.finish()
 }

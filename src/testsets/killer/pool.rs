@@ -4,6 +4,9 @@ use std::sync::Arc;
 
 use crate::game_core::{Catalogue, Dice, Verdict, Worlds};
 
+/// How many candidates have to meet a costly target before it counts as settled.
+const SETTLING_HITS: u32 = 8;
+
 /// A case, and the targets that it is known to meet.
 pub struct Candidate {
     pub record: Vec<u8>,
@@ -27,6 +30,7 @@ pub struct Pool {
     /// For each target, how many of the offered candidates have met it.
     hits: Vec<u32>,
     offered: u32,
+    settled: Worlds,
     /// Each target's rarity, as of the last call of [`Pool::reweigh`].
     rarities: Vec<f64>,
     /// The merit of each target's champion, by those rarities.
@@ -38,7 +42,16 @@ impl Pool {
         let count = catalogue.targets.len();
         let (champions, hits, rarities, merits) =
             (vec![None; count], vec![0; count], vec![1.0; count], vec![f64::MIN; count]);
-        Self { catalogue, targets: targets & !catalogue.contextual, champions, hits, offered: 0, rarities, merits }
+        Self {
+            catalogue,
+            targets: targets & !catalogue.contextual,
+            champions,
+            hits,
+            offered: 0,
+            settled: Worlds::NONE,
+            rarities,
+            merits,
+        }
     }
 
     /// From 1, for a target that most candidates meet, to about 10.
@@ -49,6 +62,11 @@ impl Pool {
     /// The targets that have a candidate.
     pub fn found(&self) -> Worlds {
         self.targets.iter().filter(|&target| self.champions[target].is_some()).collect()
+    }
+
+    /// The costly targets that so many candidates have met that breeding no longer checks them.
+    pub fn settled(&self) -> Worlds {
+        self.settled
     }
 
     /// Whether some target has no candidate.
@@ -83,7 +101,8 @@ impl Pool {
 
     /// Brings the rarities up to date.
     pub fn reweigh(&mut self) {
-        for target in self.targets.iter() {
+        for target in (self.targets & !self.settled).iter() {
+            self.settled |= (Worlds::only(target) & self.catalogue.costly).when(self.hits[target] >= SETTLING_HITS);
             // A logarithm of integers is the same on every platform.
             self.rarities[target] =
                 1.0 + f64::from(((self.offered + 1) / (self.hits[target] + 1)).max(1).ilog2()) * 0.7;

@@ -40,6 +40,17 @@ fn group(anchor: Tile, dice: &mut Dice) -> [Tile; 3] {
     }
 }
 
+/// A pair and two or three sets within five numbers of one suit, so that they share kinds.
+fn overlapping(dice: &mut Dice) -> Vec<Tile> {
+    let low = 9 * dice.below(3) + dice.below(5);
+    let mut indices = vec![low + dice.below(5); 2];
+    for _ in 0..2 + dice.below(3).min(1) {
+        let start = low + dice.below(3);
+        indices.extend(if dice.below(5) == 0 { [low + dice.below(5); 3] } else { [start, start + 1, start + 2] });
+    }
+    indices.into_iter().map(Tile::from_index).collect()
+}
+
 /// A hand that is one tile short of a win, or one with many pairs to claim with.
 fn hand(dice: &mut Dice) -> Vec<Tile> {
     let anchor = any_kind(dice);
@@ -47,6 +58,9 @@ fn hand(dice: &mut Dice) -> Vec<Tile> {
     if dice.below(32) == 0 {
         // A pair in every suit and of honors, and one set.
         tiles = (0..4).flat_map(|suit| [Tile::from_index(9 * suit + dice.below(7)); 2]).collect();
+    }
+    if dice.below(6) == 0 {
+        tiles = overlapping(dice);
     }
     while tiles.len() <= HAND_TILES {
         tiles.extend(if dice.below(4) == 0 {
@@ -172,7 +186,7 @@ fn change(tiles: &mut Vec<Tile>, dice: &mut Dice) {
             }
         }
     };
-    match dice.below(32) {
+    match dice.below(35) {
         0..6 => tiles[place] = other,
         6 => tiles[place] = any_kind(dice),
         7 if tiles.len() > DEALT => _ = tiles.splice(tiles.len() - 1.., [other]),
@@ -210,7 +224,14 @@ fn change(tiles: &mut Vec<Tile>, dice: &mut Dice) {
             [start, start + 1, start + 2, on_wall].into_iter().for_each(|place| tiles[place] = kind);
         }
         31 if tiles.len() > DEALT => open_with_a_pong(tiles, dice),
-        19 => tiles[seat..seat + HAND_TILES].copy_from_slice(&hand(dice)),
+        19 | 32 => tiles[seat..seat + HAND_TILES].copy_from_slice(&hand(dice)),
+        // Another copy of a seat's pair turns up, for the seat to claim.
+        33 | 34 => {
+            let hand: Hand = tiles[seat..seat + HAND_TILES].iter().copied().collect();
+            if let Some(&held) = tiles[seat..seat + HAND_TILES].iter().find(|held| hand.at_least(2) & held.bit() != 0) {
+                tiles[place] = held;
+            }
+        }
         // Everybody moves up a seat, and the new first seat gets a draw to itself.
         20 => {
             tiles[..DEALT].rotate_right(HAND_TILES);

@@ -99,13 +99,24 @@ impl<const WORDS: usize> Split<'_, WORDS> {
         if low == 0 || !worlds.any() {
             return worlds;
         }
+        let worlds = worlds & !rule(NoFourLowest, 0).when(rest.at_least(4) & low != 0);
         let parameter = Tile::lowest(low).position();
         let mut wins = Worlds::NONE;
         let mut can_run = Worlds::NONE;
         for &(run, accepting) in self.book.runs[parameter].iter().filter(|(run, _)| run & !held == 0) {
             let completes = run & self.tile & !self.whole.at_least(2) != 0;
-            let barred = bits(run)
-                .fold(rule(NoRun, parameter), |barred, kind| barred | rule(NoRunFromCopies, copies(self.whole, kind)))
+            let mut barred = rule(NoRun, parameter);
+            let mut shared = 0;
+            for (place, kind) in bits(run).enumerate() {
+                let copies = copies(self.whole, kind);
+                barred |= rule(NoRunFromCopies, copies);
+                if copies >= 2 {
+                    barred |= rule(NoRunThrough, 3 * (copies - 2) + place);
+                    shared |= usize::from(rest.at_least(2) & kind != 0) << place;
+                }
+            }
+            barred |= rule(NoRunSharing, shared)
+                | rule(TriplesFirst, 0).when(run & rest.at_least(3) & !rest.at_least(4) != 0)
                 | rule(NoWinCompleting, (run & (self.tile - 1)).count_ones() as usize).when(completes)
                 | rule(NoOverlappingRuns, 0).when(run & rest.at_least(2) != 0);
             can_run |= accepting;

@@ -1,6 +1,7 @@
 //! Sparrow by wrong rules. The [`catalogue`] of wrong solutions and the [`obligations`] of a test set are both lists of
 //! [mutations](mutation), which one plain search [plays](play).
 
+mod backtracking;
 mod catalogue;
 mod hands;
 mod mutation;
@@ -48,7 +49,9 @@ static VARIANTS: LazyLock<Variants> = LazyLock::new(|| {
     };
     let costly = those(|mutation| match mutation {
         SparrowMutation::Plays(rules) => rules.iter().any(|(rule, ..)| matches!(rule, WrongRule::MayChow)),
-        _ => matches!(mutation, SparrowMutation::Reads(_) | SparrowMutation::Remembers(_)),
+        _ => {
+            matches!(mutation, SparrowMutation::Reads(_) | SparrowMutation::Remembers(_) | SparrowMutation::Searches(_))
+        }
     });
     let contextual = those(|mutation| {
         matches!(
@@ -233,6 +236,9 @@ impl Mutants for Sparrow {
                     printed(output, &deal, previous.as_ref(), &mut |deal| right(deal, context))
                 }
                 Some(&SparrowMutation::Remembers(key)) => as_read.verdict(Misreadings::default(), Some(key), context),
+                Some(&SparrowMutation::Searches(bug)) => backtracking::value(bug, as_read.hands, deal.wall(), context)
+                    .ok()
+                    .map(|value| [1, TIE, 0][(value + 1) as usize]),
                 Some(&SparrowMutation::Reads(reading)) => {
                     match DealAsRead::misread(&deal, reading, previous.as_ref()) {
                         misread if misread == as_read => right(&deal, context),
@@ -242,6 +248,9 @@ impl Mutants for Sparrow {
                 _ => None,
             };
             place.into_iter().for_each(|place| answers.given[place] |= Worlds::only(world));
+        }
+        if !together.any() {
+            return answers;
         }
         if together.iter().all(|world| world < MISREADINGS.len()) {
             let given = as_read.play(&variants.named_book, None, Worlds([together.0[0]]), context);

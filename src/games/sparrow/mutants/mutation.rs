@@ -3,7 +3,7 @@
 use strum::EnumCount;
 
 use crate::game_core::Worlds;
-use crate::games::sparrow::rules::{Hand, SUITED, Seat, Tile, bits};
+use crate::games::sparrow::rules::{BySeat, Hand, SUITED, Seat, Tile, bits};
 
 /// A wrong rule at one point of play. The [`Rulebook`] switches it on for each seat and each value of a *parameter*,
 /// which the comments below explain. Where they do not, the parameter is how many seats after this one the discarder
@@ -23,6 +23,8 @@ pub enum WrongRule {
     /// The parameter is the [`Origin`] of the discard.
     NoWinOnOrigin,
     NoWinOnLastDiscard,
+    /// The tiles of a seat's Pongs may be split anew together with its hand.
+    SplitsPongs,
     ClaimBeatsWin,
     DiscarderWins,
     // Which of several winners counts. The seat is the discarder.
@@ -92,6 +94,15 @@ pub enum WrongRule {
     /// The parameter is what the winning tile completes: 0 to 2 for that place in a run, 3 for a triple and 4 for the
     /// pair.
     NoWinCompleting,
+    /// No run passes through a kind of which the hand has several. The parameter is 3 × (copies - 2), plus the kind's
+    /// place in the run.
+    NoRunThrough,
+    /// No run shares kinds with the sets that are left. The parameter is the mask of the shared places in the run.
+    NoRunSharing,
+    /// Once the pair is out, three of a kind are always taken for a triple.
+    TriplesFirst,
+    /// The split fails if the lowest kind that is left has four copies.
+    NoFourLowest,
     FirstPairOnly,
     LastPairOnly,
     RunsFirst,
@@ -104,7 +115,7 @@ pub enum WrongRule {
 }
 
 /// What a seat did just before it discards.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
     Draw,
     Pong,
@@ -144,6 +155,54 @@ pub enum MemoKeyBug {
     HandsAlone,
     /// The hands and the seat, and not the draws.
     HandsAndSeat,
+    /// The hands and the draws, and not the seat.
+    HandsAndDraws,
+    /// Every hand but this seat's.
+    WithoutHand(Seat),
+    /// Only the kinds in this mask.
+    OnlyKinds(u64),
+}
+
+impl MemoKeyBug {
+    /// A hash of what the key has of a position in which `seat` is to draw, with `left` tiles on the wall.
+    pub fn key(self, hands: BySeat<Hand>, seat: Seat, left: usize) -> u64 {
+        let part = |other: Seat| {
+            let hand = hands[other];
+            match self {
+                Self::OwnHand if other != seat => [0; 2],
+                Self::OwnSide if other.side() != seat.side() => [0; 2],
+                Self::FirstThreeHands if other.index() == 3 => [0; 2],
+                Self::WithoutHand(lost) if other == lost => [0; 2],
+                Self::KindsWithoutCounts => [hand.at_least(1), 0],
+                Self::SumsOfTiles => [hand.tiles().map(|tile| tile.index() as u64).sum(), 0],
+                Self::OnlyKinds(kinds) => hand.only(kinds).pack(),
+                _ => hand.pack(),
+            }
+        };
+        let turn = match self {
+            Self::HandsAlone => 0,
+            Self::HandsAndSeat => seat.index(),
+            Self::HandsAndDraws => left,
+            _ => 4 * left + seat.index(),
+        };
+        xxhash_rust::xxh3::xxh3_64_with_seed(bytemuck::bytes_of(&Seat::ALL.map(part)), turn as u64)
+    }
+}
+
+/// A mistake in a [backtracking](super::backtracking) search. It tries a claim before it lets the tile pass, unless
+/// `passes_first` is set.
+#[derive(Clone, Copy, Debug)]
+pub enum SearchBug {
+    Key(MemoKeyBug),
+    /// Undoing this kind of claim gives back one tile too few.
+    UndoLosesTile {
+        after: Origin,
+        passes_first: bool,
+    },
+    /// A claim of this kind that wins is not undone.
+    UndoSkippedOnWin {
+        after: Origin,
+    },
 }
 
 /// A way to print a wrong answer although the search is right.
@@ -175,6 +234,7 @@ pub enum SparrowMutation {
     Accepts(Vec<u64>),
     Reads(InputBug),
     Remembers(MemoKeyBug),
+    Searches(SearchBug),
     Prints(OutputBug),
 }
 
@@ -224,7 +284,7 @@ impl<const WORDS: usize> Rulebook<WORDS> {
                 SparrowMutation::Accepts(groups) => {
                     groups.iter().for_each(|&group| book.accept(group, Worlds::only(world)))
                 }
-                SparrowMutation::Reads(_) | SparrowMutation::Remembers(_) | SparrowMutation::Prints(_) => {}
+                _ => {}
             }
         }
         book

@@ -5,7 +5,7 @@ use super::catalogue::{
 };
 use super::mutation::SparrowMutation::*;
 use super::mutation::WrongRule::*;
-use super::mutation::{InputBug, MemoKeyBug, Origin, OutputBug, SparrowMutation};
+use super::mutation::{InputBug, MemoKeyBug, Origin, OutputBug, SearchBug, SparrowMutation};
 use crate::game_core::{Listing, Turn, Verdict};
 use crate::games::sparrow::rules::{SUITED, Seat, Side, Tile};
 
@@ -20,6 +20,8 @@ pub fn add(list: &mut Listing<SparrowMutation>) {
     of_tiles(list);
     of_splitting(list);
     of_the_format(list);
+    of_overlaps(list);
+    of_the_search(list);
 }
 
 fn of_seat(list: &mut Listing<SparrowMutation>, seat: Seat) {
@@ -210,6 +212,62 @@ fn of_splitting(list: &mut Listing<SparrowMutation>) {
         always(PairInEachSuit),
     )
     .worth(4);
+}
+
+/// Hands in which sets compete for the same tiles, which a greedy split gets wrong.
+fn of_overlaps(list: &mut Listing<SparrowMutation>) {
+    let mut hand = |with: &str, worth, mutation| {
+        list.oblige(format!("a deal whose verdict turns on a winning hand with {with}"), Turn::Any, mutation)
+            .worth(worth);
+    };
+    for (copies, words) in [(3, "three"), (4, "four")] {
+        for (place, part) in ["low end", "middle", "high end"].into_iter().enumerate() {
+            hand(
+                &format!("{words} of a kind at the {part} of a run"),
+                6,
+                when(NoRunThrough, 1 << (3 * (copies - 2) + place)),
+            );
+        }
+    }
+    hand("the same run twice", 12, when(NoRunSharing, 1 << 0b111));
+    hand("a run whose upper two kinds are in other sets too", 6, when(NoRunSharing, 1 << 0b110));
+    hand("a run whose highest kind alone is in another set too", 6, when(NoRunSharing, 1 << 0b100));
+    hand("a triple and the start of a run in one kind", 12, always(NoFourLowest));
+    hand("a kind that three runs share", 16, always(TriplesFirst));
+    list.oblige(
+        "a deal whose verdict would change if the tiles of a Pong could be used again in other sets",
+        Turn::Any,
+        always(SplitsPongs),
+    )
+    .worth(16);
+}
+
+/// Positions that a faulty memo takes for one, and claims that the search has to take back.
+fn of_the_search(list: &mut Listing<SparrowMutation>) {
+    let mut twins = |differ: &str, key| {
+        let case = format!("a deal in which positions that differ only in {differ} differ in value");
+        list.oblige(case, Turn::Any, Searches(SearchBug::Key(key))).worth(10);
+    };
+    for seat in Seat::ALL {
+        twins(&format!("the tiles that {seat} has kept"), MemoKeyBug::WithoutHand(seat));
+    }
+    twins("the seat to draw", MemoKeyBug::HandsAndDraws);
+    twins("the draws made", MemoKeyBug::HandsAndSeat);
+    twins("honors", MemoKeyBug::OnlyKinds(SUITED));
+    twins("the first suit", MemoKeyBug::OnlyKinds(!0 << 10));
+    twins("how many of a kind a seat holds", MemoKeyBug::KindsWithoutCounts);
+    twins("the honor 0", MemoKeyBug::OnlyKinds(!kinds("0")));
+    for (passes_first, order) in [(false, "before"), (true, "after")] {
+        for after in [Origin::Pong, Origin::Kong] {
+            let case =
+                format!("a deal whose verdict turns on taking back a whole {after:?} that is tried {order} passing");
+            list.oblige(case, Turn::Any, Searches(SearchBug::UndoLosesTile { after, passes_first })).worth(10);
+        }
+    }
+    for after in [Origin::Pong, Origin::Kong] {
+        let case = format!("a deal whose verdict turns on taking back a {after:?} that wins");
+        list.oblige(case, Turn::Any, Searches(SearchBug::UndoSkippedOnWin { after })).worth(10);
+    }
 }
 
 fn of_the_format(list: &mut Listing<SparrowMutation>) {

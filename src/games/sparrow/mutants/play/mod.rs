@@ -20,7 +20,7 @@ const CACHE_SLOTS: usize = 128;
 #[derive(Clone, Copy)]
 struct SeatTiles {
     hand: Hand,
-    /// The [waits](Rulebook::waits) of `hand`, once they are needed.
+    /// The kinds that the seat may [wait](Rulebook::waits) for, once they are needed.
     waits: Option<u64>,
     /// The kinds that the seat has laid out in Pongs.
     pongs: u64,
@@ -29,6 +29,11 @@ struct SeatTiles {
 }
 
 impl SeatTiles {
+    /// The hand with its Pongs taken back.
+    fn with_pongs(self) -> Hand {
+        self.hand.plus(self.pongs).plus(self.pongs).plus(self.pongs)
+    }
+
     fn holding(self, hand: Hand) -> Self {
         Self { hand, waits: None, ..self }
     }
@@ -82,13 +87,15 @@ pub struct Play<'a, 'c, const WORDS: usize> {
     book: &'a Rulebook<WORDS>,
     context: &'a mut Context<'c>,
     attacker: Side,
+    /// Whether some world in play follows [`SplitsPongs`].
+    splits_pongs: bool,
     players: BySeat<SeatTiles>,
     waits: [(Hand, u64); CACHE_SLOTS],
     /// Hands with a last tile, and the worlds in which they win.
     wins: [(Hand, Tile, Worlds<WORDS>); CACHE_SLOTS],
     /// What is wrong with the memo's key, if the variant keeps a faulty memo. Only one world can then be played.
     key: Option<MemoKeyBug>,
-    memo: HashMap<([Hand; 4], usize), Worlds<WORDS>>,
+    memo: HashMap<u64, Worlds<WORDS>>,
 }
 
 /// The cache slot of a hand with the extra tile `kind`, or of the hand alone if `kind` is 0.
@@ -116,6 +123,7 @@ impl<'a, 'c, const WORDS: usize> Play<'a, 'c, WORDS> {
             book,
             context,
             attacker: Side::Alice,
+            splits_pongs: false,
             players,
             waits: [(Hand::EMPTY, 0); CACHE_SLOTS],
             wins: [(Hand::EMPTY, Tile::BLANK, Worlds::NONE); CACHE_SLOTS],
@@ -131,6 +139,7 @@ impl<'a, 'c, const WORDS: usize> Play<'a, 'c, WORDS> {
         wall: &[Tile],
         mut worlds: Worlds<WORDS>,
     ) -> Result<[Worlds<WORDS>; 2], Stopped> {
+        self.splits_pongs = (worlds & self.book.of(SplitsPongs, first)).any();
         let mut winners = [Worlds::NONE; 2];
         for side in [Side::Alice, Side::Bob] {
             self.attacker = side;
@@ -165,14 +174,22 @@ impl<'a, 'c, const WORDS: usize> Play<'a, 'c, WORDS> {
 
     #[inline]
     fn waits(&mut self, seat: Seat) -> u64 {
-        let SeatTiles { hand, waits, .. } = &mut self.players[seat];
-        *waits.get_or_insert_with(|| {
-            let known = &mut self.waits[slot(*hand, 0)];
-            if known.0 != *hand {
-                *known = (*hand, self.book.waits(*hand));
-            }
-            known.1
-        })
+        match self.players[seat].waits {
+            Some(waits) => waits,
+            None => self.find_waits(seat),
+        }
+    }
+
+    fn find_waits(&mut self, seat: Seat) -> u64 {
+        let player = self.players[seat];
+        // Whatever completes the hand also completes it with its Pongs.
+        let hand = if self.splits_pongs { player.with_pongs() } else { player.hand };
+        let known = &mut self.waits[slot(hand, 0)];
+        if known.0 != hand {
+            *known = (hand, self.book.waits(hand));
+        }
+        self.players[seat].waits = Some(known.1);
+        known.1
     }
 
     /// The worlds in which `seat` wins on `tile`, whether the tile is drawn or discarded.
@@ -185,13 +202,22 @@ impl<'a, 'c, const WORDS: usize> Play<'a, 'c, WORDS> {
     }
 
     fn wins_on_wait(&mut self, seat: Seat, tile: Tile) -> Worlds<WORDS> {
-        let SeatTiles { hand, melds, .. } = self.players[seat];
+        let player = self.players[seat];
         let book = self.book;
+        let mut wins = self.completes(player.hand, tile);
+        if self.splits_pongs && player.pongs != 0 {
+            wins |= self.completes(player.with_pongs(), tile) & book.of(SplitsPongs, seat);
+        }
+        wins & !(book.at(NoWinOnKind, seat, tile.position()) | book.at(NoWinWithMelds, seat, player.melds))
+    }
+
+    /// The worlds in which `tile` completes `hand`.
+    fn completes(&mut self, hand: Hand, tile: Tile) -> Worlds<WORDS> {
         let known = &mut self.wins[slot(hand, tile.bit())];
         if (known.0, known.1) != (hand, tile) {
-            *known = (hand, tile, book.wins(hand, tile));
+            *known = (hand, tile, self.book.wins(hand, tile));
         }
-        known.2 & !(book.at(NoWinOnKind, seat, tile.position()) | book.at(NoWinWithMelds, seat, melds))
+        known.2
     }
 
     /// The worlds in which the attacker wins because `seat` finds the wall empty.
@@ -211,7 +237,7 @@ impl<'a, 'c, const WORDS: usize> Play<'a, 'c, WORDS> {
             return Ok(self.ending(seat, worlds));
         };
         let Some(key) = self.key else { return self.take(seat, origin, tile, TurnState { wall, ..progress }, worlds) };
-        let key = self.key_of(key, seat, wall.len());
+        let key = key.key(BySeat(self.players.0.map(|player| player.hand)), seat, wall.len());
         if let Some(&won) = self.memo.get(&key) {
             return Ok(won);
         }
@@ -239,30 +265,6 @@ impl<'a, 'c, const WORDS: usize> Play<'a, 'c, WORDS> {
         let player = self.players[seat].holding(self.players[seat].hand.plus(tile.bit()));
         Ok(wins.when(self.attacks(seat))
             | self.with(seat, player, |play| play.discard(seat, origin, tile, progress, rest))?)
-    }
-
-    fn key_of(&self, key: MemoKeyBug, seat: Seat, left: usize) -> ([Hand; 4], usize) {
-        let part = |other: Seat| {
-            let hand = self.players[other].hand;
-            let sum =
-                || (1..=4).flat_map(|count| Tile::each(hand.at_least(count))).map(|tile| tile.index() as u64).sum();
-            match key {
-                MemoKeyBug::OwnHand if other != seat => Hand::EMPTY,
-                MemoKeyBug::OwnSide if other.side() != seat.side() => Hand::EMPTY,
-                MemoKeyBug::FirstThreeHands if other.index() == 3 => Hand::EMPTY,
-                MemoKeyBug::KindsWithoutCounts => Hand::EMPTY.plus(hand.at_least(1)),
-                MemoKeyBug::SumsOfTiles => Hand::EMPTY.plus(sum()),
-                _ => hand,
-            }
-        };
-        (
-            Seat::ALL.map(part),
-            match key {
-                MemoKeyBug::HandsAlone => 0,
-                MemoKeyBug::HandsAndSeat => seat.index(),
-                _ => 4 * left + seat.index(),
-            },
-        )
     }
 
     /// `seat` has just drawn or claimed `new`, and has to discard.
@@ -338,9 +340,9 @@ impl<'a, 'c, const WORDS: usize> Play<'a, 'c, WORDS> {
     fn has_idle(&self, seat: Seat, mut kinds: u64) -> bool {
         let mut unknown = 0;
         for other in seat.others() {
-            let SeatTiles { hand, waits, .. } = &self.players[other];
+            let SeatTiles { hand, waits, pongs, .. } = &self.players[other];
             kinds &= !(hand.at_least(2) | waits.unwrap_or(0));
-            unknown |= if waits.is_some() { 0 } else { hand.at_least(1) };
+            unknown |= if waits.is_some() { 0 } else { hand.at_least(1) | pongs };
         }
         Tile::each(kinds).any(|tile| self.book.near[tile.position()] & unknown == 0)
     }

@@ -1,0 +1,158 @@
+//! The search that most solutions use: alpha-beta on one position, which each move changes and then restores.
+//!
+//! What a faulty memo or undo does depends on the order of the moves, so such bugs cannot share the search in
+//! [`play`](super::play). This one tries discards from the lowest kind up, as a loop over counts does.
+
+use std::collections::HashMap;
+
+use super::mutation::{Origin, SearchBug};
+use crate::game_core::{Context, Stopped};
+use crate::games::sparrow::rules::{BySeat, Hand, Seat, Side, Tile};
+
+/// 1 if Alice wins, -1 if Bob does, and 0 for a tie.
+type Value = Result<i8, Stopped>;
+
+/// The values that Alice and Bob can each get already.
+#[derive(Clone, Copy)]
+struct Window {
+    alpha: i8,
+    beta: i8,
+}
+
+impl Window {
+    const FULL: Self = Self { alpha: -1, beta: 1 };
+
+    /// Counts a move of `seat`, and returns whether its other moves can be skipped.
+    fn narrow(&mut self, seat: Seat, value: i8) -> bool {
+        match seat.side() {
+            Side::Alice => self.alpha = self.alpha.max(value),
+            Side::Bob => self.beta = self.beta.min(value),
+        }
+        self.alpha >= self.beta
+    }
+}
+
+fn win_for(seat: Seat) -> i8 {
+    if seat.side() == Side::Alice { 1 } else { -1 }
+}
+
+/// Whichever of two values `seat` prefers.
+fn better(seat: Seat, first: i8, second: i8) -> i8 {
+    if seat.side() == Side::Alice { first.max(second) } else { first.min(second) }
+}
+
+/// How many tiles of the hand a claim lays out.
+fn copies_for(claim: Origin) -> usize {
+    if claim == Origin::Kong { 3 } else { 2 }
+}
+
+struct Search<'a, 'c> {
+    bug: SearchBug,
+    context: &'a mut Context<'c>,
+    hands: BySeat<Hand>,
+    /// For each seat, the last hand whose waits were needed, and those waits.
+    waits: BySeat<(Hand, u64)>,
+    wall: &'a [Tile],
+    drawn: usize,
+    memo: HashMap<u64, i8>,
+}
+
+/// The value that a solution with this bug finds for a deal.
+pub fn value(bug: SearchBug, hands: [Hand; 4], wall: &[Tile], context: &mut Context<'_>) -> Value {
+    let waits = BySeat([(Hand::EMPTY, 0); 4]);
+    Search { bug, context, hands: BySeat(hands), waits, wall, drawn: 0, memo: HashMap::new() }
+        .draw(Seat::FIRST, Window::FULL)
+}
+
+impl Search<'_, '_> {
+    fn wins(&mut self, seat: Seat, tile: Tile) -> bool {
+        let hand = self.hands[seat];
+        if self.waits[seat].0 != hand {
+            // A faulty undo can leave a hand with a size that never wins.
+            let size = hand.size();
+            self.waits[seat] = (hand, if size % 3 == 1 && size <= 10 { hand.waits(size as u8 / 3) } else { 0 });
+        }
+        self.waits[seat].1 & tile.bit() != 0
+    }
+
+    fn draw(&mut self, seat: Seat, window: Window) -> Value {
+        let Some(&tile) = self.wall.get(self.drawn) else { return Ok(0) };
+        let key = match self.bug {
+            SearchBug::Key(key) => Some(key),
+            _ => None,
+        };
+        let key = key.map(|key| key.key(self.hands, seat, self.wall.len() - self.drawn));
+        if let Some(&value) = key.and_then(|key| self.memo.get(&key)) {
+            return Ok(value);
+        }
+        if self.wins(seat, tile) {
+            return Ok(win_for(seat));
+        }
+        self.drawn += 1;
+        self.hands[seat] = self.hands[seat].plus(tile.bit());
+        // A memo that is wrong only in its key holds exact values.
+        let value = self.discard(seat, if matches!(self.bug, SearchBug::Key(_)) { Window::FULL } else { window })?;
+        self.hands[seat] = self.hands[seat].minus(tile.bit());
+        self.drawn -= 1;
+        self.memo.extend(key.map(|key| (key, value)));
+        Ok(value)
+    }
+
+    fn discard(&mut self, seat: Seat, mut window: Window) -> Value {
+        self.context.visit()?;
+        let mut best = -win_for(seat);
+        for tile in Tile::each(self.hands[seat].at_least(1)) {
+            if self.hands[seat].at_least(1) & tile.bit() == 0 {
+                continue;
+            }
+            self.hands[seat] = self.hands[seat].minus(tile.bit());
+            let value = self.offer(seat, tile, window)?;
+            self.hands[seat] = self.hands[seat].plus(tile.bit());
+            best = better(seat, best, value);
+            if window.narrow(seat, value) {
+                break;
+            }
+        }
+        Ok(best)
+    }
+
+    /// Offers `tile`, which `from` has discarded, to the other seats.
+    fn offer(&mut self, from: Seat, tile: Tile, mut window: Window) -> Value {
+        if let Some(winner) = Seat::ALL.into_iter().find(|&seat| seat != from && self.wins(seat, tile)) {
+            return Ok(win_for(winner));
+        }
+        let Some(seat) = from.others().find(|&seat| self.hands[seat].at_least(2) & tile.bit() != 0) else {
+            return self.draw(from.next(), window);
+        };
+        let mut moves = [Some(Origin::Pong), Some(Origin::Kong), None];
+        if matches!(self.bug, SearchBug::UndoLosesTile { passes_first: true, .. }) {
+            moves.rotate_right(1);
+        }
+        let mut best = -win_for(seat);
+        for claim in moves {
+            let value = match claim {
+                None => self.draw(from.next(), window)?,
+                Some(claim) if self.hands[seat].at_least(copies_for(claim)) & tile.bit() == 0 => continue,
+                Some(claim) => self.claim(seat, claim, tile.bit(), window)?,
+            };
+            best = better(seat, best, value);
+            if window.narrow(seat, value) {
+                break;
+            }
+        }
+        Ok(best)
+    }
+
+    fn claim(&mut self, seat: Seat, claim: Origin, kind: u64, window: Window) -> Value {
+        let copies = copies_for(claim);
+        self.hands[seat] = (0..copies).fold(self.hands[seat], |hand, _| hand.minus(kind));
+        let value = if claim == Origin::Kong { self.draw(seat, window) } else { self.discard(seat, window) }?;
+        let restored = match self.bug {
+            SearchBug::UndoLosesTile { after, .. } if after == claim => copies - 1,
+            SearchBug::UndoSkippedOnWin { after } if after == claim && value == win_for(seat) => 0,
+            _ => copies,
+        };
+        self.hands[seat] = (0..restored).fold(self.hands[seat], |hand, _| hand.plus(kind));
+        Ok(value)
+    }
+}
