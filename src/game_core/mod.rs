@@ -13,6 +13,8 @@ mod framing;
 #[cfg(feature = "tools")]
 mod generate;
 #[cfg(feature = "tools")]
+mod labels;
+#[cfg(feature = "tools")]
 mod layout;
 #[cfg(feature = "tools")]
 mod misread;
@@ -37,6 +39,8 @@ pub use framing::{Fault, Frame, Framer, Strict};
 #[cfg(feature = "tools")]
 pub use generate::{Family, Generate, Workload};
 #[cfg(feature = "tools")]
+pub use labels::{FirstMove, Label, Labelled, Labelling, Labels};
+#[cfg(feature = "tools")]
 pub use layout::InputLayout;
 #[cfg(feature = "tools")]
 pub use misread::{Misread, Misreading, Misreadings, Preceding};
@@ -58,9 +62,9 @@ pub const RECORD_HEAD_TOKENS: usize = 64;
 
 /// What grading, auditing and generating need from a game.
 #[cfg(feature = "tools")]
-pub trait Tools: Generate + Misread + Mutants + Explain + Confirm + Packaged {}
+pub trait Tools: Generate + Misread + Mutants + Explain + Confirm + Labelling + Packaged {}
 #[cfg(feature = "tools")]
-impl<T: Generate + Misread + Mutants + Explain + Confirm + Packaged> Tools for T {}
+impl<T: Generate + Misread + Mutants + Explain + Confirm + Labelling + Packaged> Tools for T {}
 
 /// Without the feature `tools`, a game needs none of those traits.
 #[cfg(not(feature = "tools"))]

@@ -66,6 +66,13 @@ static SPELLINGS: [[u8; 4]; 256] = {
     table
 };
 
+/// The text of a token, in upper case.
+#[cfg(feature = "tools")]
+pub fn name(code: u8) -> &'static str {
+    let spelling = &SPELLINGS[usize::from(code)];
+    str::from_utf8(&spelling[..usize::from(spelling[3])]).expect("tokens are spelled in ASCII")
+}
+
 /// Appends the tokens as one line, in upper case with single spaces.
 pub fn write_line(codes: &[u8], out: &mut Vec<u8>) {
     let mut end = out.len();

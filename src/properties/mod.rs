@@ -3,6 +3,7 @@
 mod certificates;
 mod cube_lines;
 mod damage;
+mod labels;
 mod mistakes;
 mod mutants;
 mod pipeline;

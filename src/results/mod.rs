@@ -1,6 +1,7 @@
 //! Writing results: judge format, CSV, JSON Lines and tables.
 
 mod kept;
+mod labels;
 mod mutant;
 mod rows;
 #[cfg(feature = "cli")]
@@ -11,6 +12,7 @@ mod table;
 mod tally;
 
 pub use kept::{Found, Kept};
+pub use labels::LabelList;
 pub use mutant::PlayMutant;
 pub use rows::{Format, RowLayout};
 #[cfg(feature = "cli")]

@@ -37,7 +37,7 @@ impl Job for PlayMutant {
                 }
             }
         };
-        Some(verdict.map(|verdict| Row { answer: Answer { verdict, extent, winning_move: None }, cost: None }))
+        Some(verdict.map(|verdict| Row { answer: Answer { verdict, extent, winning_move: None }, extras: None }))
     }
 
     fn finish(&self, file: &Opened, Worked { first, items, effort, .. }: Worked<Option<Row>>) -> (Solved, usize) {

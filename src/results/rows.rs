@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
+use super::labels::{self, LabelList};
 use super::table::{Cell, csv_rows, json_rows};
-use crate::game_core::{Answer, ExtentKind};
+use crate::game_core::{Answer, ExtentKind, Labels};
 use crate::pipeline::Opened;
 
 /// The kind of report.
@@ -23,8 +24,15 @@ pub enum Format {
 pub struct Row {
     /// The case's verdict, extent and winning move.
     pub answer: Answer,
-    /// The cost of solving the case, if the report has statistics.
-    pub cost: Option<Box<Cost>>,
+    /// The rest of the row, if the report has statistics or labels.
+    pub extras: Option<Box<Extras>>,
+}
+
+/// What only some reports say of a case.
+#[derive(Debug)]
+pub struct Extras {
+    pub cost: Cost,
+    pub labels: Labels,
 }
 
 /// What solving a case took.
@@ -38,7 +46,12 @@ pub struct Cost {
 
 impl Row {
     fn cost(&self) -> Cost {
-        self.cost.as_deref().copied().unwrap_or_default()
+        self.extras.as_ref().map(|extras| extras.cost).unwrap_or_default()
+    }
+
+    /// The row's labels, if the report has any.
+    pub fn labels(&self) -> Option<&Labels> {
+        self.extras.as_ref().map(|extras| &extras.labels)
     }
 }
 
@@ -51,9 +64,11 @@ pub struct RowLayout {
     pub with_file: bool,
     /// Whether rows have nodes and time.
     pub with_stats: bool,
+    /// The labels, whose columns come last.
+    pub labels: LabelList,
 }
 
-/// Every column of the report. `wall` and `size` are filled by [`extent_cells`].
+/// Every column of the report but the labels. `wall` and `size` are filled by [`extent_cells`].
 const COLUMNS: [&str; 9] = ["file", "case", "verdict", "error", "wall", "size", "winning_move", "nodes", "seconds"];
 
 /// The cells of the columns `wall` and `size`. An extent goes in the column of its kind, and the other stays empty.
@@ -71,41 +86,103 @@ impl RowLayout {
         usize::from(!self.with_file)..if self.with_stats { COLUMNS.len() } else { COLUMNS.len() - 2 }
     }
 
+    fn names(self) -> Vec<&'static str> {
+        COLUMNS[self.shown()].iter().copied().chain(self.labels.iter().map(Into::into)).collect()
+    }
+
     /// What comes before the first row.
     pub fn header(self) -> Vec<u8> {
         let mut out = Vec::new();
         if self.format == Format::Csv {
-            csv_rows([COLUMNS[self.shown()].iter().map(|&name| name.into())], &mut out);
+            csv_rows([self.names().into_iter().map(Cell::from)], &mut out);
         }
         out
     }
 
-    fn write_cells<'a>(self, rows: impl Iterator<Item = [Cell<'a>; COLUMNS.len()]>, out: &mut Vec<u8>) {
-        let rows = rows.map(|row| row.into_iter().take(self.shown().end).skip(self.shown().start));
-        if self.format == Format::Csv { csv_rows(rows, out) } else { json_rows(&COLUMNS[self.shown()], rows, out) }
+    fn write_cells<'a>(
+        self,
+        rows: impl Iterator<Item = ([Cell<'a>; COLUMNS.len()], Option<&'a Labels>)>,
+        out: &mut Vec<u8>,
+    ) {
+        let is_json = self.format == Format::JsonLines;
+        let rows = rows.map(|(cells, found)| {
+            let label_cell = move |label| found.map_or(Cell::Empty, |found| labels::cell(found, label, is_json));
+            cells.into_iter().take(self.shown().end).skip(self.shown().start).chain(self.labels.iter().map(label_cell))
+        });
+        if is_json { json_rows(&self.names(), rows, out) } else { csv_rows(rows, out) }
+    }
+
+    /// Appends a row of CSV or JSON for each case, cell by cell. This way can write any columns.
+    fn write_each<'a>(self, file: &'a Opened, rows: impl Iterator<Item = (u64, &'a Row)>, out: &mut Vec<u8>) {
+        let extent_kind = file.game.extent_kind();
+        let cells = |(case, row): (u64, &'a Row)| {
+            let answer = row.answer;
+            let Cost { nodes, time } = row.cost();
+            let [wall, size] = extent_cells(extent_kind, answer.extent);
+            let cells = [
+                file.name.as_deref().into(),
+                case.into(),
+                answer.verdict.name().into(),
+                Cell::Empty,
+                wall,
+                size,
+                answer.winning_move.map(|number| u64::from(number.get())).into(),
+                nodes.into(),
+                Cell::Real(time.as_secs_f64(), 9),
+            ];
+            (cells, row.labels())
+        };
+        self.write_cells(rows.map(cells), out);
+    }
+
+    /// Whether every column after `case` follows from the row's [`Answer`].
+    #[inline]
+    pub(super) fn depends_on_answer_alone(self) -> bool {
+        !self.with_stats && self.labels.is_empty()
+    }
+
+    /// Gives the bytes of [`RowLayout::write_each`], but formats each different answer only once. A row is then a head that
+    /// all rows share, the case's number, and its answer's tail.
+    fn write_from_templates(self, file: &Opened, first: u64, rows: &[Row], out: &mut Vec<u8>) {
+        let (examples, choices) = distinct_answers(rows);
+        let Some(&example) = examples.first() else { return };
+        // The first answer is formatted as case 1, and then every answer as case 0. So the first two rows differ only
+        // in the number, which shows where the head ends.
+        let mut text = Vec::new();
+        self.write_each(file, [(1, example)].into_iter(), &mut text);
+        let second = text.len();
+        self.write_each(file, examples.iter().map(|&row| (0, row)), &mut text);
+        let head_len = text.iter().zip(&text[second..]).take_while(|(one, other)| one == other).count();
+        let head = &text[..head_len];
+        let mut rest = &text[second..];
+        let next_tail = || {
+            let after_number = rest.get(head_len + 1..)?;
+            let tail;
+            (tail, rest) = after_number.split_at(memchr::memchr(b'\n', after_number)? + 1);
+            Some(tail)
+        };
+        let tails: Vec<_> = std::iter::from_fn(next_tail).collect();
+
+        let mut digits = itoa::Buffer::new();
+        let longest_tail = tails.iter().map(|tail| tail.len()).max().unwrap_or(0);
+        out.reserve(rows.len() * (head_len + digits.format(first + rows.len() as u64).len() + longest_tail));
+        for (case, choice) in (first..).zip(choices) {
+            if !head.is_empty() {
+                out.extend_from_slice(head);
+            }
+            out.extend_from_slice(digits.format(case).as_bytes());
+            out.extend_from_slice(tails[choice as usize]);
+        }
     }
 
     /// Appends solved cases, which are numbered from `first`.
     pub fn write(self, file: &Opened, first: u64, rows: &[Row], out: &mut Vec<u8>) {
         if self.format != Format::Judge {
-            let extent_kind = file.game.extent_kind();
-            let cells = |(case, row): (u64, &Row)| {
-                let answer = row.answer;
-                let Cost { nodes, time } = row.cost();
-                let [wall, size] = extent_cells(extent_kind, answer.extent);
-                [
-                    file.name.as_deref().into(),
-                    case.into(),
-                    answer.verdict.name().into(),
-                    Cell::Empty,
-                    wall,
-                    size,
-                    answer.winning_move.map(|number| u64::from(number.get())).into(),
-                    nodes.into(),
-                    Cell::Real(time.as_secs_f64(), 9),
-                ]
+            return if self.depends_on_answer_alone() {
+                self.write_from_templates(file, first, rows, out)
+            } else {
+                self.write_each(file, (first..).zip(rows), out)
             };
-            return self.write_cells((first..).zip(rows).map(cells), out);
         }
         if !self.with_stats {
             let verdicts: Vec<_> = rows.iter().map(|row| row.answer.verdict).collect();
@@ -125,6 +202,26 @@ impl RowLayout {
         }
         let mut cells = [const { Cell::Empty }; COLUMNS.len()];
         cells[..4].clone_from_slice(&[file.name.as_deref().into(), case.into(), "invalid".into(), cause.into()]);
-        self.write_cells(std::iter::once(cells), out);
+        self.write_cells(std::iter::once((cells, None)), out);
     }
+}
+
+/// An example of each answer among the rows, and for each row the index of its example. An answer may get several examples,
+/// because the table that finds them keeps one answer for each hash.
+fn distinct_answers(rows: &[Row]) -> (Vec<&Row>, Vec<u32>) {
+    let mut examples = Vec::new();
+    let mut table = [(u64::MAX, 0); 256];
+    let choose = |row| {
+        let &Row { answer: Answer { verdict, extent, winning_move }, .. } = row;
+        let key =
+            u64::from(winning_move.map_or(0, |number| number.get())) << 16 | u64::from(extent) << 8 | verdict as u64;
+        let entry = &mut table[(key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56) as usize];
+        if entry.0 != key {
+            *entry = (key, examples.len() as u32);
+            examples.push(row);
+        }
+        entry.1
+    };
+    let choices = rows.iter().map(choose).collect();
+    (examples, choices)
 }

@@ -4,10 +4,10 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::kept::{Found, Kept};
-use super::rows::{Cost, Format, Row, RowLayout};
+use super::rows::{Cost, Extras, Format, Row, RowLayout};
 use super::summary::Summary;
 use super::tally::Tally;
-use crate::game_core::{Answer, Context, Effort, Method, Misreadings, Verdict};
+use crate::game_core::{Answer, Context, Effort, Labels, Method, Misreadings, Verdict};
 use crate::pipeline::{FramedCase, Job, Opened, Worked};
 
 /// Solves each case.
@@ -40,6 +40,8 @@ pub struct Solved {
     pub found: Option<Found>,
     /// The counts of their verdicts.
     pub tally: Tally,
+    /// How many of them have a verdict, but a label that ran out of time.
+    pub unlabelled: u64,
     /// The counts by extent, if [`Solve::with_summary`] is set.
     pub summary: Summary,
     /// The work of their searches.
@@ -55,6 +57,20 @@ impl Solve {
         let kept = self.kept.get(self.skipped_inputs + case.file.index, case.number, case.row)?;
         // `--game` may have had the same file read as another game.
         case.file.game.verdicts().contains(&kept.0).then_some(kept)
+    }
+
+    /// The labels of a solved case, and the cost of the case since `before`, which holds a count of nodes and a time.
+    #[inline(never)]
+    fn extras(
+        &self,
+        case: &FramedCase<'_>,
+        verdict: Verdict,
+        before: Option<(u64, Instant)>,
+        context: &mut Context<'_>,
+    ) -> Box<Extras> {
+        let labels = self.layout.labels.find(case.file.game, case.record, verdict, context);
+        let cost = before.map(|(nodes, start)| Cost { nodes: context.effort.nodes - nodes, time: start.elapsed() });
+        Box::new(Extras { cost: cost.unwrap_or_default(), labels })
     }
 }
 
@@ -75,14 +91,18 @@ impl Job for Solve {
                 Answer { verdict, extent: game.extent(case.record), winning_move: None }
             }
         };
-        let cost =
-            before.map(|(nodes, start)| Box::new(Cost { nodes: context.effort.nodes - nodes, time: start.elapsed() }));
-        Some(Row { answer, cost })
+        let extras =
+            (!self.layout.depends_on_answer_alone()).then(|| self.extras(case, answer.verdict, before, context));
+        Some(Row { answer, extras })
     }
 
     fn finish(&self, file: &Opened, Worked { first, items: rows, effort, .. }: Worked<Row>) -> (Solved, usize) {
         let mut solved = Solved { effort, ..Solved::default() };
         rows.iter().for_each(|row| solved.tally.add(row.answer.verdict));
+        if !self.layout.labels.is_empty() {
+            let decided = rows.iter().filter(|row| row.answer.verdict != Verdict::Unknown);
+            solved.unlabelled = decided.filter(|row| row.labels().is_some_and(Labels::has_unknown)).count() as u64;
+        }
         if self.with_summary {
             solved.summary = Summary::of(file.game, &rows);
         }

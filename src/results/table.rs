@@ -16,6 +16,8 @@ pub enum Cell<'a> {
     Real(f64, usize),
     /// Text without control characters.
     Text(Cow<'a, str>),
+    /// A value that is already written as JSON.
+    Json(String),
     /// A word that a screen may colour.
     Status(&'static str, Tone),
 }
@@ -65,6 +67,7 @@ impl Cell<'_> {
             Self::Count(count) => digits.format(*count).into(),
             Self::Real(value, places) => format!("{value:.places$}").into(),
             Self::Text(text) => text.as_ref().into(),
+            Self::Json(json) => json.into(),
             Self::Status(word, _) => (*word).into(),
         }
     }
@@ -105,7 +108,7 @@ pub fn json_rows<'a>(
                 Cell::Empty => out.extend_from_slice(b"null"),
                 Cell::Text(text) => quote(text, out),
                 Cell::Status(word, _) => quote(word, out),
-                number => out.extend_from_slice(number.plain(&mut itoa::Buffer::new()).as_bytes()),
+                unquoted => out.extend_from_slice(unquoted.plain(&mut itoa::Buffer::new()).as_bytes()),
             }
         }
         out.extend_from_slice(b"}\n");

@@ -19,6 +19,7 @@ mod histories;
 mod isolation;
 mod keep_going;
 mod killer;
+mod labels;
 mod layouts;
 mod limits;
 mod machine;

@@ -18,10 +18,10 @@ use crate::cli::{Exit, Failure, flags, system};
 use crate::files::Footprint;
 use crate::files::Session;
 use crate::files::TestFiles;
-use crate::game_core::{Game, Method, Misreadings, NamedMistake};
+use crate::game_core::{Game, Label, Method, Misreadings, NamedMistake};
 use crate::games::GAMES;
 use crate::pipeline::{Engine, Event, Plan, Selection};
-use crate::results::{self, PlayMutant, RowLayout, Solve, Verified, count_of};
+use crate::results::{self, LabelList, PlayMutant, RowLayout, Solve, Verified, count_of};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -31,6 +31,9 @@ pub struct Args {
     /// The kind of report
     #[arg(long, default_value = "judge")]
     format: Format,
+    /// Add these columns to CSV or JSON Lines, such as input,draws,moves
+    #[arg(long = "with", value_name = "LIST", value_delimiter = ',', conflicts_with = "misread")]
+    labels: Vec<Label>,
     /// Add nodes and time to each case, and cache figures to the summary
     #[arg(long)]
     stats: bool,
@@ -116,7 +119,13 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
         Format::Csv => results::Format::Csv,
         Format::Jsonl => results::Format::JsonLines,
     };
-    let layout = RowLayout { format, with_file: tests.are_several, with_stats: args.stats };
+    let labels = LabelList::new(&args.labels).map_err(|cause| format!("--with: {cause}"))?;
+    if format == results::Format::Judge && !labels.is_empty() {
+        return Err(
+            "--with adds columns, which the judge's format does not have; add --format csv or --format jsonl".into()
+        );
+    }
+    let layout = RowLayout { format, with_file: tests.are_several, with_stats: args.stats, labels };
     let (mut plan, mistake) = plan(args)?;
     if let Some(obstacle) = obstacle_to_resuming(&tests, &output).filter(|_| args.resume) {
         return Err(format!("cannot resume: {obstacle}").into());

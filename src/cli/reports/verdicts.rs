@@ -54,6 +54,7 @@ impl<'a> Report<'a> {
                     );
                 }
                 self.totals.tally += solved.tally;
+                self.totals.unlabelled += solved.unlabelled;
                 self.totals.effort += solved.effort;
                 self.totals.summary += solved.summary;
                 if solved.tally.of(Verdict::Unknown) > 0 {
@@ -109,6 +110,8 @@ impl<'a> Report<'a> {
 pub struct Totals {
     pub tally: Tally,
     pub summary: Summary,
+    /// The cases that have a verdict, but a label that ran out of time.
+    unlabelled: u64,
     effort: Effort,
     has_errors: bool,
     /// Whether an error kept some part of an input from being read.
@@ -116,15 +119,16 @@ pub struct Totals {
 }
 
 impl Totals {
+    /// The cases whose verdict or one of whose labels is unknown.
     pub fn unknown(&self) -> u64 {
-        self.tally.of(Verdict::Unknown)
+        self.tally.of(Verdict::Unknown) + self.unlabelled
     }
 
     /// Prints how many cases are unknown and, under `--stats` or in a terminal, a summary of the run.
     pub fn sum_up(&self, solving: &SolvingFlags, is_verified: bool, with_stats: bool, start: Instant) {
-        let (unknown, time) = (self.unknown(), start.elapsed());
+        let (unknown, time) = (self.tally.of(Verdict::Unknown), start.elapsed());
+        let limit = solving.solve_timeout.as_secs_f64();
         if unknown > 0 {
-            let limit = solving.solve_timeout.as_secs_f64();
             let cases = count_of(unknown, "case");
             say(if is_verified {
                 format!(
@@ -133,6 +137,10 @@ impl Totals {
             } else {
                 format!("{cases} not decided within {limit} s; --solve-timeout allows more")
             });
+        }
+        if self.unlabelled > 0 {
+            let cases = count_of(self.unlabelled, "decided case");
+            say(format!("{cases} not fully labelled within {limit} s; --solve-timeout allows more"));
         }
         let mut summary =
             format!("{} in {:.3} s, {}", self.tally, time.as_secs_f64(), rate(self.tally.total(), "case", time));

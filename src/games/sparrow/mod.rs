@@ -6,6 +6,8 @@ mod confirm;
 pub mod explain;
 pub mod generate;
 #[cfg(feature = "tools")]
+mod labels;
+#[cfg(feature = "tools")]
 mod mutants;
 #[cfg(feature = "tools")]
 mod package;

@@ -25,6 +25,9 @@ use crate::input::{Error, Span, Tape, code};
 /// The game.
 pub struct TicTacToe;
 
+#[cfg(feature = "tools")]
+impl crate::game_core::Labelling for TicTacToe {}
+
 impl Game for TicTacToe {
     fn name(&self) -> &'static str {
         "tictactoe"

@@ -2,6 +2,8 @@
 
 mod alone;
 mod bound;
+#[cfg(feature = "tools")]
+pub mod depth;
 mod discard;
 mod killers;
 mod lemmas;
