@@ -230,9 +230,9 @@ impl KillerSet<'_> {
     fn breeding_budget(&self) -> u64 {
         match self.cases.len() as u64 {
             0 => FIRST_BREEDING,
-            chosen @ ..FILE_CASES => EARLY_BREEDING * (FILE_CASES - chosen) / FILE_CASES,
+            chosen @ 1..FILE_CASES => EARLY_BREEDING * (FILE_CASES - chosen) / FILE_CASES,
             _ if !self.pool.lacks_any() => 0,
-            ..LONG_BREEDING_FROM => LATER_BREEDING,
+            chosen if chosen < LONG_BREEDING_FROM => LATER_BREEDING,
             chosen if chosen < 2 * LONG_BREEDING_FROM => LONG_BREEDING,
             _ => 0,
         }

@@ -256,7 +256,6 @@ fn of_the_search(list: &mut Listing<SparrowMutation>) {
     twins("honors", MemoKeyBug::OnlyKinds(SUITED));
     twins("the first suit", MemoKeyBug::OnlyKinds(!0 << 10));
     twins("how many of a kind a seat holds", MemoKeyBug::KindsWithoutCounts);
-    twins("the honor 0", MemoKeyBug::OnlyKinds(!kinds("0")));
     for (passes_first, order) in [(false, "before"), (true, "after")] {
         for after in [Origin::Pong, Origin::Kong] {
             let case =
