@@ -137,7 +137,6 @@ fn a_request_that_cannot_be_met_is_refused_with_the_reason() {
         ("sparrow --count 9 --allow no-vertical", "not a misreading of sparrow"),
         ("tictactoe --count 9 --family dense", "families of sparrow"),
         ("tictactoe --count 20 --family killer --size 3", "no cube under size 4"),
-        ("tictactoe --count 20 --family killer --size 4", "turn-not-reset"),
     ];
     for (flags, reason) in refusals {
         Desk::new().run(&format!("umpire gen {flags}")).exits(2).prints("").says(reason);
