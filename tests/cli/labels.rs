@@ -33,7 +33,7 @@ fn the_input_column_parses_as_the_case_in_both_games() {
         let line = format!("umpire solve $DATA/{game}/sample.in --format jsonl --with input,draws,moves");
         objects(&Desk::new().run(&line).exits(0).out)
     };
-    let text = |game: &str| data(&format!("{game}/sample.in")).split_whitespace().collect::<Vec<_>>().join(" ");
+    let text = |game: &str| on_one_line(&std::fs::read_to_string(data(&format!("{game}/sample.in"))).unwrap());
     for row in solve("sparrow") {
         let input = row["input"].as_str().unwrap();
         assert!(input.parse::<Deal>().is_ok() && text("sparrow").contains(input), "{row}");
@@ -57,19 +57,23 @@ fn labels_depend_only_on_the_case() {
     desk.run(&format!("{solve} --case 77")).exits(0).prints(&format!("{}\n{}\n", lines[0], lines[77]));
 }
 
-/// Seat 1 can win at once by feeding its partner, so the verdict takes no search. The other discards lead into a whole
-/// deal, and the first look at the clock ends their search.
+/// The search first looks at the clock after some hundred positions, and by then a microsecond has passed. Many of these
+/// verdicts need fewer positions than that, and their moves need more.
 #[test]
 fn a_label_that_runs_out_of_time_is_unknown_and_the_run_can_be_resumed() {
-    let hands = "A1 A4 A7 B1 B4 B7 C1 C4 C7 N A2 A5 A8 B2 B5 B8 C2 C5 C8 E \
-                 Z Z Z F F F S S S N A3 A6 A9 B3 B6 B9 C3 C6 C9 W";
-    let suited: Vec<_> = "ABC".chars().flat_map(|suit| (1..=9).map(move |rank| format!("{suit}{rank}"))).collect();
-    let desk = Desk::with("a.in", format!("1\n{hands} 81 {}\n", vec![suited.join(" "); 3].join(" ")));
-    let solve = "umpire solve a.in --format csv -o a.csv --solve-timeout 0.000001";
-    desk.run(&format!("{solve} --with draws,moves")).exits(3).says("1 decided case not fully labelled");
-    assert!(desk.read("a.csv").ends_with("\n1,alice,,81,,,1,unknown\n"));
-    desk.run(&format!("{solve} --with draws --resume")).exits(0).says("1 verdict kept");
-    assert!(desk.read("a.csv").ends_with(",draws\n1,alice,,81,,,1\n"));
+    let desk = Desk::new();
+    desk.run("umpire gen sparrow --family ready --wall 8 --count 100 -o a.in").exits(0);
+    let solve = "umpire solve a.in --format csv --with draws,moves";
+    let whole = desk.run(&format!("{solve} --solve-timeout 0")).exits(0);
+    desk.run(&format!("{solve} -o a.csv --solve-timeout 0.000001")).exits(3).says("cases not fully labelled");
+    let hurried = desk.run("cat a.csv");
+    assert!(hurried.column("moves").contains(&"unknown".to_owned()));
+    for column in ["verdict", "draws", "moves"] {
+        let mut cells = hurried.column(column).into_iter().zip(whole.column(column));
+        assert!(cells.all(|(found, right)| found == right || found == "unknown"), "{column}");
+    }
+    desk.run(&format!("{solve} -o a.csv --solve-timeout 0 --resume")).exits(0).says("verdicts kept");
+    assert_eq!(desk.read("a.csv"), whole.out);
 }
 
 #[test]
