@@ -1,9 +1,10 @@
 //! Timing whole processes in a scratch folder.
 
+use std::collections::HashMap;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// A scratch folder.
 pub struct Bench(tempfile::TempDir);
@@ -11,6 +12,7 @@ pub struct Bench(tempfile::TempDir);
 /// What a process used.
 pub struct Usage {
     pub seconds: f64,
+    pub cpu_seconds: f64,
     pub peak_mib: f64,
 }
 
@@ -45,7 +47,19 @@ impl Bench {
     }
 
     pub fn umpire(&self, arguments: &str) -> Usage {
-        self.run(Command::new(env!("CARGO_BIN_EXE_umpire")).args(arguments.split_whitespace()).stderr(Stdio::null()))
+        self.run(&mut umpire(arguments))
+    }
+
+    /// Runs umpire with its output thrown away, and also returns the CPU seconds of its busiest thread outside the pool.
+    /// This needs Linux.
+    pub fn watch_threads(&self, arguments: &str) -> (Usage, f64) {
+        std::thread::scope(|scope| {
+            let mut watcher = None;
+            let usage = self.measure(umpire(arguments).stdout(Stdio::null()), |process| {
+                watcher = Some(scope.spawn(move || busiest_outside_the_pool(process)));
+            });
+            (usage, watcher.unwrap().join().unwrap())
+        })
     }
 
     /// The median time and the highest peak of at least three runs, which take at least half a second together.
@@ -56,6 +70,7 @@ impl Bench {
         }
         Usage {
             seconds: median(runs.iter().map(|run| run.seconds)),
+            cpu_seconds: median(runs.iter().map(|run| run.cpu_seconds)),
             peak_mib: runs.iter().map(|run| run.peak_mib).fold(0.0, f64::max),
         }
     }
@@ -63,10 +78,16 @@ impl Bench {
     fn run(&self, command: &mut Command) -> Usage {
         // Truncating the old file would have the system write the new one to disk as it is closed.
         fs::remove_file(self.path("output")).ok();
-        command.current_dir(self.0.path()).stdout(File::create(self.path("output")).unwrap());
+        self.measure(command.stdout(File::create(self.path("output")).unwrap()), |_| ())
+    }
+
+    /// Runs a command to its end. `started` gets its process id.
+    fn measure(&self, command: &mut Command, started: impl FnOnce(u32)) -> Usage {
+        command.current_dir(self.0.path());
         let start = Instant::now();
         #[expect(clippy::zombie_processes, reason = "wait4 reaps it")]
         let child = command.spawn().unwrap_or_else(|error| panic!("{command:?}: {error}"));
+        started(child.id());
         let mut status = 0;
         // SAFETY: zeros are a valid `rusage`, and both pointers are to live values.
         let usage = unsafe {
@@ -76,8 +97,40 @@ impl Bench {
         };
         // Exit 3 is an undecided case, which the sections on long walls count.
         assert!(libc::WIFEXITED(status) && matches!(libc::WEXITSTATUS(status), 0 | 3), "{command:?} failed");
-        Usage { seconds: start.elapsed().as_secs_f64(), peak_mib: usage.ru_maxrss as f64 / 1024.0 }
+        Usage {
+            seconds: start.elapsed().as_secs_f64(),
+            cpu_seconds: [usage.ru_utime, usage.ru_stime]
+                .iter()
+                .map(|time| time.tv_sec as f64 + time.tv_usec as f64 / 1e6)
+                .sum(),
+            peak_mib: usage.ru_maxrss as f64 / 1024.0,
+        }
     }
+}
+
+fn umpire(arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_umpire"));
+    command.args(arguments.split_whitespace()).stderr(Stdio::null());
+    command
+}
+
+/// Reads the threads' CPU times until the process ends. Only the main thread and the pool's have the program's own name.
+fn busiest_outside_the_pool(process: u32) -> f64 {
+    let mut seconds = HashMap::new();
+    while let Ok(threads) = fs::read_dir(format!("/proc/{process}/task")) {
+        for thread in threads.flatten() {
+            let read = |name: &str| fs::read_to_string(thread.path().join(name)).unwrap_or_default();
+            if thread.file_name() != *process.to_string() && read("comm").trim() == "umpire" {
+                seconds.remove(&thread.file_name());
+            } else if let Some(nanoseconds) =
+                read("schedstat").split(' ').next().and_then(|text| text.parse::<f64>().ok())
+            {
+                seconds.insert(thread.file_name(), nanoseconds / 1e9);
+            }
+        }
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    seconds.into_values().fold(0.0, f64::max)
 }
 
 pub fn median(values: impl Iterator<Item = f64>) -> f64 {

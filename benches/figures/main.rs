@@ -5,6 +5,7 @@
 mod bench;
 mod commands;
 mod deals;
+mod scaling;
 
 use std::fs;
 
@@ -89,6 +90,8 @@ fn main() {
         ("memory", memory as fn(&Bench)),
         ("commands", commands::at_two_sizes),
         ("throughput", throughput),
+        ("cores", scaling::cores),
+        ("labels", scaling::labels),
         ("test-sets", test_sets),
         ("walls", deals::walls),
         ("hard-deals", deals::hard),
