@@ -91,7 +91,7 @@ pub struct SolvingFlags {
     /// Size of the transposition cache in MiB; 0 turns it off
     #[arg(long, value_name = "N", default_value_t = Options::default().cache_mib)]
     pub cache_mb: usize,
-    /// Time after which umpire calls a case unknown; 0 for no limit
+    /// Time on the clock after which umpire calls a case unknown; 0 for no limit
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
     pub solve_timeout: Duration,
 }

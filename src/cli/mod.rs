@@ -6,13 +6,14 @@ mod console;
 mod exit;
 mod files;
 mod flags;
+mod help;
 mod judging;
 mod reports;
 mod system;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use commands::{
     audit, check, explain, extract, generate, grade, mistakes, package, profile, prove, solve, stress, validate, verify,
 };
@@ -88,7 +89,7 @@ impl Cli {
             Command::Profile(args) => profile::run(&args),
             Command::Completions { shell } => {
                 let mut script = Vec::new();
-                clap_complete::generate(shell, &mut Self::command(), "umpire", &mut script);
+                clap_complete::generate(shell, &mut help::arrange(Self::command()), "umpire", &mut script);
                 output::Output::stdout()?.write(&script)?;
                 Ok(Exit::DONE)
             }
@@ -106,7 +107,8 @@ pub fn main() -> ExitCode {
     let is_protocol =
         std::env::args_os().any(|word| word == "--protocol" || word.as_encoded_bytes().starts_with(b"--protocol="));
     let our_fault = if is_protocol { Exit::JUDGE_FAULT } else { Exit::ERROR };
-    let exit = match Cli::try_parse() {
+    let matches = help::arrange(Cli::command()).try_get_matches();
+    let exit = match matches.and_then(|matches| Cli::from_arg_matches(&matches)) {
         Ok(cli) => {
             // Work that a signal cuts short can fail with any error, so the signal is reported in place of that error.
             let ended = cli.run();

@@ -21,7 +21,7 @@ use crate::results::count_of;
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("graded").args(["answers", "run", "submissions", "class", "source"]).required(true).multiple(true))]
 pub struct Args {
-    /// TestFile files, or folders to search for .in files [default: standard input]
+    /// Test files, or folders to search for .in files [default: standard input]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// A saved output, or a folder of them named after the tests
