@@ -1,4 +1,4 @@
-//! The operator's shell and the machine's troubles never become a submission's status.
+//! The operator's shell and the machine's own faults never become a submission's status.
 
 #![cfg(target_os = "linux")]
 
