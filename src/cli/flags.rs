@@ -260,3 +260,9 @@ pub fn range<T: FromStr<Err = std::num::ParseIntError> + PartialOrd>(text: &str)
     let range = number(first)?..=number(last)?;
     if range.is_empty() { Err("the range runs backwards".to_owned()) } else { Ok(range) }
 }
+
+/// Parses the `K/N` of `--shard`.
+pub fn shard(text: &str) -> Result<(u64, u64), &'static str> {
+    let numbers = text.split_once('/').and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
+    numbers.filter(|&(index, count)| (1..=count).contains(&index)).ok_or("expected K/N with K from 1 to N, such as 3/8")
+}

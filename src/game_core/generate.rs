@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Dice, Verdict};
+use super::{Dice, DiceLanes, Verdict};
 
 /// A kind of test set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,6 +62,12 @@ pub trait Generate {
 
     /// A record of the family. For `Balanced` and `Killer` it is only a likely candidate.
     fn sample(&self, family: Family, extent: u8, dice: &mut Dice) -> Vec<u8>;
+
+    /// Fills `records` with what [`Generate::sample`] gives for each lane, one record after the other. Returns false if the
+    /// game has no such way to make the family.
+    fn sample_lanes(&self, _family: Family, _extent: u8, _dice: &mut DiceLanes, _records: &mut [u8]) -> bool {
+        false
+    }
 
     /// One attempt to make a record with `verdict`, which has to be possible at `extent`. The caller checks the result.
     fn aim(&self, verdict: Verdict, extent: u8, dice: &mut Dice) -> Option<Vec<u8>>;

@@ -15,6 +15,8 @@ mod generate;
 #[cfg(feature = "tools")]
 mod labels;
 #[cfg(feature = "tools")]
+mod lanes;
+#[cfg(feature = "tools")]
 mod layout;
 #[cfg(feature = "tools")]
 mod misread;
@@ -40,6 +42,8 @@ pub use framing::{Fault, Frame, Framer, Strict};
 pub use generate::{Family, Generate, Workload};
 #[cfg(feature = "tools")]
 pub use labels::{FirstMove, Label, Labelled, Labelling, Labels};
+#[cfg(feature = "tools")]
+pub use lanes::{DiceLanes, LANES};
 #[cfg(feature = "tools")]
 pub use layout::InputLayout;
 #[cfg(feature = "tools")]

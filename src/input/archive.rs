@@ -10,6 +10,8 @@ use super::source::Source;
 
 /// Past this level gzip takes far longer on our text, and saves little more.
 const GZIP_LEVEL: u32 = 3;
+/// On our text this level packs about twice as fast as zstd's default, and the files are a few percent larger.
+const ZSTD_LEVEL: i32 = 1;
 /// How much of a gzip file is read at once.
 const GZIP_BUFFER_BYTES: usize = 32 << 10;
 /// The largest window that `zstd --long` can write, as a power of two. By default the decoder stops at 27.
@@ -32,7 +34,7 @@ impl Codec {
         Self::EXTENSIONS.into_iter().find(|(known, _)| extension.eq_ignore_ascii_case(known)).map(|(_, codec)| codec)
     }
 
-    /// `text` as one frame with a checksum. Frames may be concatenated.
+    /// `text` as one frame with a checksum. Frames may be concatenated. A zstd frame has the text's length in its header.
     pub fn pack(self, text: &[u8]) -> io::Result<Vec<u8>> {
         match self {
             Self::Gzip => {
@@ -40,7 +42,7 @@ impl Codec {
                 encoder.write_all(text).and_then(|()| encoder.finish())
             }
             Self::Zstd => {
-                let mut encoder = zstd::bulk::Compressor::new(zstd::DEFAULT_COMPRESSION_LEVEL)?;
+                let mut encoder = zstd::bulk::Compressor::new(ZSTD_LEVEL)?;
                 encoder.include_checksum(true).and_then(|()| encoder.compress(text))
             }
         }

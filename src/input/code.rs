@@ -50,16 +50,16 @@ pub const fn is_pair(code: u8) -> bool {
     code >= FIRST_PAIR && code < FIRST_PAIR + 10 * PAIR_LETTERS
 }
 
-/// Each code's text, padded to three bytes, and its length.
+/// Each code's text with a space after it, padded to three bytes, and then the length of both.
 static SPELLINGS: [[u8; 4]; 256] = {
-    let mut table = [[b'?', 0, 0, 1]; 256];
+    let mut table = [[b'?', b' ', 0, 2]; 256];
     let mut code = 0;
     while code < FIRST_PAIR + 10 * PAIR_LETTERS {
         table[code as usize] = match code {
-            0..10 => [b'0' + code, 0, 0, 1],
-            10..FIRST_LETTER => [b'0' + code / 10, b'0' + code % 10, 0, 2],
-            FIRST_LETTER..FIRST_PAIR => [b'A' + (code - FIRST_LETTER), 0, 0, 1],
-            _ => [b'A' + (code - FIRST_PAIR) / 10, b'0' + code % 10, 0, 2],
+            0..10 => [b'0' + code, b' ', 0, 2],
+            10..FIRST_LETTER => [b'0' + code / 10, b'0' + code % 10, b' ', 3],
+            FIRST_LETTER..FIRST_PAIR => [b'A' + (code - FIRST_LETTER), b' ', 0, 2],
+            _ => [b'A' + (code - FIRST_PAIR) / 10, b'0' + code % 10, b' ', 3],
         };
         code += 1;
     }
@@ -75,17 +75,36 @@ pub fn name(code: u8) -> &'static str {
 
 /// Appends the tokens as one line, in upper case with single spaces.
 pub fn write_line(codes: &[u8], out: &mut Vec<u8>) {
-    let mut end = out.len();
-    out.resize(end + 3 * codes.len() + 1, 0);
-    for &code in codes {
-        let spelling = SPELLINGS[usize::from(code)];
-        out[end..end + 2].copy_from_slice(&spelling[..2]);
-        end += usize::from(spelling[3]);
-        out[end] = b' ';
-        end += 1;
+    write_lines::<1>(&[], codes, out);
+}
+
+/// Like [`write_line`], for some lines of `WIDTH` tokens each and then the `last` line. `WIDTH` is at least 1.
+#[inline]
+pub fn write_lines<const WIDTH: usize>(lines: &[[u8; WIDTH]], last: &[u8], out: &mut Vec<u8>) {
+    let start = out.len();
+    // Each token is copied as its whole entry of four bytes, and the next token overwrites the excess.
+    out.resize(start + 3 * (WIDTH * lines.len() + last.len()) + 1, b'\n');
+    let text = &mut out[start..];
+    let mut end = 0;
+    for line in lines {
+        end = spell_line(line, text, end);
     }
-    out.truncate(end - usize::from(!codes.is_empty()));
-    out.push(b'\n');
+    end = if last.is_empty() { end + 1 } else { spell_line(last, text, end) };
+    text[end - 1] = b'\n';
+    out.truncate(start + end);
+}
+
+/// Spells a line of at least one token into `text` from `start` on. Returns where the next line starts.
+#[inline(always)]
+fn spell_line(codes: &[u8], text: &mut [u8], start: usize) -> usize {
+    let mut end = start;
+    for &code in codes {
+        let spelling = u32::from_le_bytes(SPELLINGS[usize::from(code)]);
+        text[end..end + 4].copy_from_slice(&spelling.to_le_bytes());
+        end += (spelling >> 24) as usize;
+    }
+    text[end - 1] = b'\n';
+    end
 }
 
 #[cfg(test)]
@@ -106,5 +125,8 @@ mod tests {
         let mut line = Vec::new();
         write_line(&["0", "64", "e", "c9"].map(|token| of(token.as_bytes())), &mut line);
         assert_eq!(line, b"0 64 E C9\n");
+        write_lines(&[[1, 20], [30, 4]], &[], &mut line);
+        write_lines(&[[10, 11]], &[12], &mut line);
+        assert_eq!(line, b"0 64 E C9\n1 20\n30 4\n\n10 11\n12\n");
     }
 }

@@ -58,6 +58,11 @@ impl Engine {
         promise
     }
 
+    /// Queues a task for a worker. The task must not panic.
+    pub fn execute(&self, task: impl FnOnce() + Send + 'static) {
+        self.pool.spawn_fifo(task);
+    }
+
     /// Runs `work` so that rayon's parallel iterators use these workers.
     pub fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
         self.pool.install(work)

@@ -4,7 +4,7 @@ use std::ops::{Range, RangeInclusive};
 
 use super::killer::{self, KillerCases};
 use super::recipe::Recipe;
-use crate::game_core::{Dice, Family, Misreadings, Verdict, purpose};
+use crate::game_core::{Dice, DiceLanes, Family, LANES, Misreadings, Verdict, purpose};
 use crate::pipeline::{Engine, Progress};
 
 /// A balanced set has each verdict equally often within each block of this many cases. The number divides evenly among
@@ -59,6 +59,31 @@ impl Generator {
         })
     }
 
+    /// Calls `take` with each of the [records](Generator::records) of these cases. Where the game can, it makes several at
+    /// once.
+    pub fn for_each_record(&self, mut cases: Range<u64>, mut take: impl FnMut(&[u8])) -> Result<(), String> {
+        let Recipe { game, family, seed, allowed, .. } = self.recipe;
+        let extent = *self.extents.end();
+        if self.extents.len() == 1 && allowed == Misreadings::default() {
+            let len = game.tokens_at(extent);
+            let mut records = vec![0; LANES * len];
+            while cases.end - cases.start >= LANES as u64
+                && let Some(dice) = &mut DiceLanes::new(seed, purpose::CASE, cases.start)
+            {
+                // A case's first draw chooses its extent, even if there is only one.
+                dice.below(1);
+                if !game.sample_lanes(family, extent, dice, &mut records) {
+                    break;
+                }
+                for (case, record) in (cases.start..).zip(records.chunks_exact(len)) {
+                    if dice.is_exact() { take(record) } else { take(&self.record(case, None)?) }
+                }
+                cases.start += LANES as u64;
+            }
+        }
+        self.records(cases).try_for_each(|record| record.map(|record| take(&record)))
+    }
+
     /// The verdicts of a block of a balanced set.
     fn verdicts(&self, block: u64) -> Vec<Verdict> {
         let mut dice = Dice::new(self.recipe.seed, purpose::VERDICTS, block);
@@ -101,5 +126,28 @@ impl Generator {
             format!(" on which --allow {} changes nothing", names.join(", "))
         };
         Err(format!("found no {wanted}{condition}"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::games::sparrow::Sparrow;
+
+    fn assert_same_records(seed: u64, wall: u8, cases: Range<u64>) {
+        let recipe = Recipe::new(&Sparrow, Family::Uniform, seed, cases.end);
+        let generator = Generator { recipe, extents: wall..=wall, killer_cases: Vec::new() };
+        let mut together = Vec::new();
+        generator.for_each_record(cases.clone(), |record| together.push(Ok(record.to_vec()))).unwrap();
+        assert_eq!(together, generator.records(cases).collect::<Vec<_>>());
+    }
+
+    proptest! {
+        #[test]
+        fn records_are_the_same_in_lanes_as_one_by_one(seed: u64, wall in 0..=96_u8, first in 0..1_u64 << 40, count in 0..30_u64) {
+            assert_same_records(seed, wall, first..first + count);
+        }
     }
 }

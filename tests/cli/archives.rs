@@ -126,3 +126,17 @@ fn an_extension_that_promises_another_format_gets_a_warning() {
     desk.run("umpire audit a.in -o x.CSV.gz").says("gets the text format");
     assert_eq!(desk.run("umpire solve a.in --format csv -o x.csv.gz").exits(0).err, "");
 }
+
+#[test]
+fn an_archive_of_many_frames_is_the_same_on_any_number_of_threads() {
+    let desk = Desk::new();
+    let make = "gen sparrow --family uniform --count 30000";
+    desk.run(&format!("umpire {make} -o a.in")).exits(0);
+    for command in [make, "solve a.in --format jsonl", "extract a.in --case 2.."] {
+        let plain = desk.run(&format!("umpire {command}")).exits(0).out;
+        desk.run(&format!("umpire {command} -j 1 -o 1.zst && umpire {command} -j 5 -o 5.zst && cmp 1.zst 5.zst"))
+            .exits(0);
+        assert!(zstd::decode_all(std::fs::File::open(desk.path("5.zst")).unwrap()).unwrap() == plain.as_bytes());
+        assert!(desk.run(&format!("umpire {command} -j 5 -o 5.gz && gzip -dc 5.gz")).exits(0).out == plain);
+    }
+}

@@ -142,3 +142,41 @@ fn a_request_that_cannot_be_met_is_refused_with_the_reason() {
         Desk::new().run(&format!("umpire gen {flags}")).exits(2).prints("").says(reason);
     }
 }
+
+#[test]
+fn shards_are_valid_files_that_make_up_the_set() {
+    let desk = Desk::new();
+    for flags in
+        ["sparrow --family uniform", "sparrow --family ready", "sparrow --family dense", "tictactoe --family uniform"]
+    {
+        let make = format!("umpire gen {flags} --count 50 --seed 3");
+        desk.run(&format!("{make} -o all.in")).exits(0);
+        for (index, cases) in [(1, "1..16"), (2, "17..33"), (3, "34..50")] {
+            let slice = desk.run(&format!("umpire extract all.in --case {cases}")).exits(0).out;
+            desk.run(&format!("{make} --shard {index}/3")).exits(0).prints(&slice);
+        }
+    }
+    let last = "umpire gen sparrow --family uniform --count 18446744073709551615 --shard 999999999999999999/999999999999999999";
+    assert_eq!(desk.run(&format!("{last} | umpire solve")).exits(0).out.lines().count(), 19);
+}
+
+#[test]
+fn an_empty_shard_is_a_file_without_cases() {
+    for game in ["sparrow", "tictactoe"] {
+        let make = format!("umpire gen {game} --family uniform --count 2 --shard 1/3");
+        Desk::new().run(&make).exits(0).prints("0\n");
+        Desk::new().run(&format!("{make} | umpire solve")).exits(0).prints("");
+    }
+}
+
+#[test]
+fn only_one_file_of_a_stable_family_can_be_sharded() {
+    let desk = Desk::new();
+    for family in ["balanced", "hard", "killer"] {
+        desk.run(&format!("umpire gen sparrow --family {family} --count 9 --shard 1/3"))
+            .exits(2)
+            .says("may change between");
+    }
+    desk.run("umpire gen sparrow --family ready --count 9 --shard 1/3 --out-dir t").exits(2).says("as one file");
+    desk.run("umpire gen sparrow --family ready --count 9 --shard 4/3").exits(2).says("K from 1 to N");
+}

@@ -11,13 +11,15 @@ use crate::cli::flags::{OutputFlags, SolvingFlags};
 use crate::cli::{Exit, Failure, flags, system};
 use crate::files::Footprint;
 use crate::files::files_under;
-use crate::game_core::{Family, Game, InputLayout, Verdict};
+use crate::game_core::{Family, Game, InputLayout, LANES, Verdict};
 use crate::pipeline::{Engine, Progress};
 use crate::results::count_of;
 use crate::testsets::{Generator, Recipe};
 
-/// A thread makes about this much input at a time.
-const BATCH_TOKENS: u64 = 1 << 16;
+/// A thread makes about this much input at a time, if the family takes no search.
+const BATCH_TOKENS: u64 = 1 << 18;
+/// The same for a family that solves its cases, so that a small set is still shared among the threads.
+const SEARCHED_BATCH_TOKENS: u64 = 1 << 16;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -39,6 +41,9 @@ pub struct Args {
     /// The white space [default: loose for Sparrow's killer sets, and otherwise tidy]
     #[arg(long, value_name = "NAME")]
     layout: Option<InputLayout>,
+    /// Write only the K-th of N consecutive slices of the set, as a valid file; for uniform, ready and dense
+    #[arg(long, value_name = "K/N", value_parser = flags::shard)]
+    shard: Option<(u64, u64)>,
     /// Write numbered .in and .ans pairs into DIR
     #[arg(long, value_name = "DIR", conflicts_with = "output")]
     out_dir: Option<PathBuf>,
@@ -79,38 +84,62 @@ fn layout(args: &Args) -> InputLayout {
     }
 }
 
+/// The cases to write, counted from 0. The slices of `--shard` are those of `solve --shard` on the whole set.
+fn cases(args: &Args) -> Result<Range<u64>, Failure> {
+    let Some((index, count)) = args.shard else { return Ok(0..args.count) };
+    if args.out_dir.is_some() {
+        return Err("--shard writes its slice as one file, so it cannot go with --out-dir; use -o".into());
+    }
+    if !matches!(args.family, Family::Uniform | Family::Ready | Family::Dense) {
+        return Err("--shard needs --family uniform, ready or dense: the other families may change between releases, \
+                    so slices from different machines might not make up one set"
+            .into());
+    }
+    let edge = |index: u64| (u128::from(args.count) * u128::from(index) / u128::from(count)) as u64;
+    Ok(edge(index - 1)..edge(index))
+}
+
 pub fn run(args: &Args) -> Result<Exit, Failure> {
     let engine = args.solving.engine()?;
     let recipe = recipe(args)?;
+    let cases = cases(args)?;
+    let count = cases.end - cases.start;
     if let Some(folder) = &args.out_dir {
         return write_pairs(args, folder, recipe, &engine);
     }
-    let output = Output::open(args.destination.output.as_deref(), Footprint::NOTHING)?;
+    let mut output = Output::open(args.destination.output.as_deref(), Footprint::NOTHING)?;
+    output.pack_on(&engine);
     let generator = Arc::new(generator(args, recipe, &engine)?);
     let largest = args.game.tokens_at(*generator.extents().end()) as u64;
-    let batch = if matches!(args.family, Family::Hard) { 1 } else { (BATCH_TOKENS / largest).max(1) };
+    let batch = match args.family {
+        Family::Hard => 1,
+        Family::Uniform | Family::Ready | Family::Dense if args.allow.is_empty() => (BATCH_TOKENS / largest).max(1),
+        _ => (SEARCHED_BATCH_TOKENS / largest).max(1),
+    };
+    // The generator is fastest on whole groups of lanes.
+    let batch = if batch > LANES as u64 { batch.next_multiple_of(LANES as u64) } else { batch };
     let (game, progress) = (args.game, Arc::new(Progress::default()));
     let meter = Meter::start(args.solving.workers.progress, progress.clone(), None);
-    meter.set_total(args.count);
+    meter.set_total(count);
     let layout = layout(args);
-    let texts = engine.ordered_map(slices(args.count, batch), move |cases| {
-        let mut text = Vec::new();
-        generator
-            .records(cases.clone())
-            .try_for_each(|record| record.map(|record| layout.write_record(game, &record, &mut text)))?;
+    let texts = engine.ordered_map(slices(cases, batch), move |cases| {
+        // A token takes at most three bytes in the tidy layout.
+        let mut text = Vec::with_capacity((3 * largest * (cases.end - cases.start) + 1) as usize);
+        generator.for_each_record(cases.clone(), |record| layout.write_record(game, record, &mut text))?;
         progress.cases.fetch_add(cases.end - cases.start, Relaxed);
         Ok::<_, String>(text)
     });
     output.fill(|output| {
         let (mut header, mut footer) = (Vec::new(), Vec::new());
-        game.write_header(args.count, &mut header);
+        game.write_header(count, &mut header);
         layout.write_footer(game, &mut footer);
         for text in texts {
             let text = text?;
             output.write(std::mem::take(&mut header))?;
-            output.write(text)?;
+            output.write_owned(text)?;
         }
-        system::check_signals().and_then(|()| output.write(footer)).map(|()| Exit::DONE)
+        // A slice without cases still has its header to write.
+        system::check_signals().and_then(|()| output.write([header, footer].concat())).map(|()| Exit::DONE)
     })
 }
 
@@ -126,9 +155,10 @@ fn generator(args: &Args, recipe: Recipe, engine: &Engine) -> Result<Generator, 
     Ok(generator)
 }
 
-/// `0..count` in pieces of `size`.
-fn slices(count: u64, size: u64) -> impl Iterator<Item = Range<u64>> {
-    (0..count.div_ceil(size)).map(move |index| index * size..count.min((index * size).saturating_add(size)))
+/// `cases` in pieces of `size`.
+fn slices(cases: Range<u64>, size: u64) -> impl Iterator<Item = Range<u64>> {
+    let starts = (0..(cases.end - cases.start).div_ceil(size)).map(move |index| cases.start + index * size);
+    starts.map(move |start| start..cases.end.min(start.saturating_add(size)))
 }
 
 fn write_pairs(args: &Args, folder: &Path, recipe: Recipe, engine: &Arc<Engine>) -> Result<Exit, Failure> {
@@ -155,7 +185,7 @@ fn write_pairs(args: &Args, folder: &Path, recipe: Recipe, engine: &Arc<Engine>)
     let generator = generator(args, recipe, engine)?;
     let (game, timeout, shared) = (args.game, args.solving.timeout(), engine.clone());
     let layout = layout(args);
-    let pairs = engine.ordered_map(slices(args.count, args.cases_per_file), move |cases| {
+    let pairs = engine.ordered_map(slices(0..args.count, args.cases_per_file), move |cases| {
         let records = generator.records(cases).collect::<Result<Vec<_>, _>>()?;
         let solve = |record: &Vec<u8>| {
             game.solve(record, &mut shared.context(timeout)).map_or(Verdict::Unknown, |answer| answer.verdict)

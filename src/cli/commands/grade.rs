@@ -171,6 +171,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     let sheet = sheet.map(|(sheet, copy)| copy.open().map(|copy| (sheet, copy))).transpose()?;
     output.open()?.ignore_broken_pipe(true).fill(|output| {
         let engine = args.solving.engine()?;
+        output.pack_on(&engine);
         let mut book = grading.run(&engine)?;
         if args.by() == By::Submission || !reports.is_empty() {
             grading.name_mistakes(&mut book, &engine)?;

@@ -61,7 +61,7 @@ pub struct Args {
     #[arg(long)]
     header: bool,
     /// Solve only the K-th of N consecutive slices of the cases
-    #[arg(long, value_name = "K/N", value_parser = shard, conflicts_with_all = ["write_answers", "case"])]
+    #[arg(long, value_name = "K/N", value_parser = flags::shard, conflicts_with_all = ["write_answers", "case"])]
     shard: Option<(u64, u64)>,
     /// Answer as a program with this mistake would; `umpire mistakes GAME` lists them all
     #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = flags::Mistakes, conflicts_with_all = ["write_answers", "solver"])]
@@ -92,11 +92,6 @@ enum Solver {
     Fast,
     /// A slow one that reads like the rules
     Reference,
-}
-
-fn shard(text: &str) -> Result<(u64, u64), &'static str> {
-    let numbers = text.split_once('/').and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
-    numbers.filter(|&(index, count)| (1..=count).contains(&index)).ok_or("expected K/N with K from 1 to N, such as 3/8")
 }
 
 pub fn run(args: &Args) -> Result<Exit, Failure> {
@@ -154,6 +149,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
 
     let mut report = Report::new(&tests, layout, args.keep_going, &answer_files, args.destination.force);
     let work = |output: &mut Output, report: &mut Report<'_>, journal: Option<&Journal>| {
+        output.pack_on(&engine);
         let (files, mode) = (&tests.files, args.solving.workers.progress);
         let mut session = match mistake {
             Mistake::Mutant(worlds) => {

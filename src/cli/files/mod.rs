@@ -5,4 +5,5 @@ pub mod cases;
 mod draft;
 pub mod journal;
 pub mod output;
+mod packer;
 pub mod resume_state;

@@ -1,22 +1,22 @@
 //! Writing a command's results to standard output or a file. A failure never harms the file's old content.
 
 use std::fs::{self, File};
-use std::io::{self, IsTerminal, Read, Write};
+use std::io::{self, IsTerminal, Write};
 use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use tempfile::NamedTempFile;
 
 use super::draft;
+use super::packer::Packer;
 use super::resume_state;
 use crate::cli::console::above_bar;
 use crate::cli::{Failure, system};
 use crate::files::{Footprint, Interruptible, WriteTarget};
 use crate::input::archive::Codec;
+use crate::pipeline::Engine;
 use crate::results::Screen;
-
-/// Compressed output is a series of frames of about this much text, each of whole lines.
-const FRAME_BYTES: usize = 1 << 20;
 
 /// An output that a [`Footprint`] has cleared, and that is not open yet. A command reserves all its outputs before it opens
 /// any, because opening a symbolic link empties the file behind it.
@@ -49,8 +49,10 @@ pub struct Output {
     is_terminal: bool,
     /// The number of bytes written without an error. Callers write whole rows, so a draft can be cut to this length.
     written: u64,
-    /// For compressed output, the codec and the text that waits for its frame to fill.
-    packing: Option<(Codec, Vec<u8>)>,
+    /// For compressed output, the text and the frames that have not been written yet.
+    packer: Option<Packer>,
+    /// The workers that compress.
+    engine: Option<Arc<Engine>>,
     /// Whether the work goes on when nobody reads the output any more.
     ignores_broken_pipe: bool,
     /// False once the reader of a pipe has closed it.
@@ -97,8 +99,7 @@ impl Output {
     }
 
     fn new(file: Option<File>, name: &Path) -> Self {
-        let (is_terminal, packing) =
-            (file.as_ref().is_some_and(File::is_terminal), Codec::of(name).zip(Some(Vec::new())));
+        let is_terminal = file.as_ref().is_some_and(File::is_terminal);
         Self {
             name: name.to_owned(),
             replacing: None,
@@ -106,7 +107,8 @@ impl Output {
             draft: None,
             is_terminal,
             written: 0,
-            packing,
+            packer: Codec::of(name).map(|codec| Packer::new(codec, None)),
+            engine: None,
             ignores_broken_pipe: false,
             is_read: true,
         }
@@ -128,6 +130,12 @@ impl Output {
         Self { ignores_broken_pipe, ..self }
     }
 
+    /// Has the workers do the compressing, if the output is compressed.
+    pub fn pack_on(&mut self, engine: &Arc<Engine>) {
+        self.packer.iter_mut().for_each(|packer| packer.use_engine(engine));
+        self.engine = Some(engine.clone());
+    }
+
     /// How text for people should be laid out here.
     pub fn screen(&self) -> Screen {
         let Some(terminal) = self.file.as_ref().filter(|_| self.is_terminal) else { return Screen::default() };
@@ -144,18 +152,21 @@ impl Output {
 
     /// Writes whole rows.
     pub fn write(&mut self, rows: impl AsRef<[u8]>) -> Result<(), Failure> {
-        let Some((codec, mut text)) = self.packing.take() else { return self.put(rows.as_ref()) };
-        text.extend_from_slice(rows.as_ref());
-        let mut rest = &text[..];
-        // Where a frame ends depends on the text alone, and not on how it was handed in.
-        while let Some(more) = rest.get(FRAME_BYTES..).and_then(|tail| memchr::memchr(b'\n', tail)) {
-            let frame;
-            (frame, rest) = rest.split_at(FRAME_BYTES + more + 1);
-            self.put(&codec.pack(frame)?)?;
-        }
-        text.drain(..text.len() - rest.len());
-        self.packing = Some((codec, text));
+        if self.packer.is_some() { self.write_owned(rows.as_ref().to_vec()) } else { self.put(rows.as_ref()) }
+    }
+
+    /// Like [`Output::write`], but the rows are not copied on their way to the workers that compress them.
+    pub fn write_owned(&mut self, rows: Vec<u8>) -> Result<(), Failure> {
+        // After an error the packer is gone, so that no later frame is written behind a gap.
+        let Some(mut packer) = self.packer.take() else { return self.put(&rows) };
+        packer.push(rows);
+        self.put_frames(|| packer.ready_frame())?;
+        self.packer = Some(packer);
         Ok(())
+    }
+
+    fn put_frames(&mut self, next: impl FnMut() -> Option<io::Result<Vec<u8>>>) -> Result<(), Failure> {
+        std::iter::from_fn(next).try_for_each(|frame| self.put(&frame.map_err(Failure::io("write", &self.name))?))
     }
 
     fn put(&mut self, bytes: &[u8]) -> Result<(), Failure> {
@@ -188,7 +199,7 @@ impl Output {
     /// Starts the draft of a regular file, and returns the draft's path. The draft is plain text even if the file is to be
     /// compressed, so that a kill loses no row.
     pub fn start_plain_draft(&mut self) -> Result<&Path, Failure> {
-        self.packing = None;
+        self.packer = None;
         self.start_draft()
     }
 
@@ -209,18 +220,22 @@ impl Output {
         result
     }
 
-    /// Writes the last frame and, if the work has succeeded, replaces the file.
+    /// Writes the last frames and, if the work has succeeded, replaces the file.
     pub fn complete<T>(&mut self, result: Result<T, Failure>) -> Result<T, Failure> {
-        let is_packed = self.packing.is_some();
-        let flushed = match self.packing.take() {
-            Some((codec, text)) if result.is_ok() || !text.is_empty() => self.put(&codec.pack(&text)?),
-            _ => Ok(()),
-        };
+        let is_packed = self.packer.is_some();
+        let flushed = self.packer.take().map_or(Ok(()), |mut packer| {
+            if result.is_ok() || packer.has_text() {
+                packer.end_frame();
+            }
+            self.put_frames(|| packer.wait_for_frame())
+        });
         let value = system::check_signals().and(result)?;
         flushed.and_then(|()| self.put(&[]))?;
         let Some((file, draft)) = self.file.as_ref().zip(self.draft.as_deref()) else { return Ok(value) };
-        if let Some(replacing) = self.replacing.take_if(|_| Codec::of(&self.name).is_some() && !is_packed) {
-            pack(draft, replacing)?;
+        if let Some(codec) = Codec::of(&self.name).filter(|_| !is_packed)
+            && let Some(replacing) = self.replacing.take()
+        {
+            pack(draft, Packer::new(codec, self.engine.clone()), replacing)?;
             fs::remove_file(draft).ok();
         } else {
             file.sync_data().map_err(Failure::io("write", &self.name))?;
@@ -237,15 +252,19 @@ impl Output {
 }
 
 /// Replaces a report with the compressed text of `plain`.
-fn pack(plain: &Path, Replacing { report, lock, .. }: Replacing) -> Result<(), Failure> {
+fn pack(plain: &Path, mut packer: Packer, Replacing { report, lock, .. }: Replacing) -> Result<(), Failure> {
     let target = report.path();
     let mut output = Output::new(Some(lock.as_file().try_clone().map_err(Failure::io("write", target))?), target);
-    let mut text = File::open(plain).map_err(Failure::io("read", plain))?;
-    let mut buffer = vec![0; FRAME_BYTES];
-    while let count @ 1.. = text.read(&mut buffer).map_err(Failure::io("read", plain))? {
-        system::check_signals().and_then(|()| output.write(&buffer[..count]))?;
+    let text = Arc::new(File::open(plain).map_err(Failure::io("read", plain))?);
+    let len = text.metadata().map_err(Failure::io("read", plain))?.len();
+    let mut next = Some(0);
+    while let Some(start) = next {
+        system::check_signals()?;
+        next = packer.push_from_file(&text, start, len).map_err(Failure::io("read", plain))?;
+        output.put_frames(|| packer.ready_frame())?;
     }
-    output.complete(Ok(()))?;
+    output.put_frames(|| packer.wait_for_frame())?;
+    system::check_signals()?;
     output.file.iter().try_for_each(File::sync_data).map_err(Failure::io("write", target))?;
     Ok(report.replace_with(lock).map(drop)?)
 }

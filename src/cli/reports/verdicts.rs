@@ -46,7 +46,7 @@ impl<'a> Report<'a> {
                 self.file = Some(file);
             }
             Event::Cases(solved) => {
-                output.write(&solved.text)?;
+                output.write_owned(solved.text)?;
                 if let Some((bug, file)) = solved.bug.zip(self.file.as_ref()) {
                     let name = &self.tests.files[file.index].name;
                     return Err(

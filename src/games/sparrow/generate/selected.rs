@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::candidates;
 use super::deck::{DECK, Deck};
 use super::stable::{dense, near_wins, ready, uniform};
-use crate::game_core::{Context, Dice, Family, Generate, Misreadings, Verdict, Workload};
+use crate::game_core::{Context, Dice, DiceLanes, Family, Generate, Misreadings, Verdict, Workload};
 use crate::games::sparrow::rules::{DEALT, Deal, HAND_TILES, Hand, MAX_WALL, STATEMENT_WALL, Tile, record_of};
 use crate::games::sparrow::{Sparrow, mutants};
 
@@ -135,6 +135,13 @@ impl Generate for Sparrow {
             Family::Killer => [ready, ready, waiting][dice.below(3)],
         };
         make(wall.into(), dice)
+    }
+
+    fn sample_lanes(&self, family: Family, wall: u8, dice: &mut DiceLanes, records: &mut [u8]) -> bool {
+        if family == Family::Uniform {
+            super::stable::uniform_lanes(wall.into(), dice, records);
+        }
+        family == Family::Uniform
     }
 
     fn aim(&self, verdict: Verdict, wall: u8, dice: &mut Dice) -> Option<Vec<u8>> {

@@ -3,12 +3,43 @@
 
 use super::deck::Deck;
 use crate::game_core::Dice;
+#[cfg(feature = "tools")]
+use crate::game_core::{DiceLanes, LANES};
 use crate::games::sparrow::rules::{COPIES, DEALT, KINDS, Tile, record_of};
 
 pub fn uniform(wall: usize, dice: &mut Dice) -> Vec<u8> {
     let mut deck = Deck::new();
     deck.take_any(DEALT + wall, dice);
     deck.record()
+}
+
+/// [`uniform`] for each lane. The records fill `records`, one after the other.
+#[cfg(feature = "tools")]
+pub fn uniform_lanes(wall: usize, dice: &mut DiceLanes, records: &mut [u8]) {
+    use super::deck::DECK;
+
+    // The tiles' codes. The deck is padded so that any byte is an index, which spares the swaps their bounds checks.
+    const SORTED: [u8; 256] = {
+        let mut codes = [0; 256];
+        let mut place = 0;
+        while place < DECK {
+            codes[place] = Tile::from_index(place / COPIES as usize).code();
+            place += 1;
+        }
+        codes
+    };
+    let mut decks = [SORTED; LANES];
+    for place in 0..(DEALT + wall) as u8 {
+        let choices = dice.below(DECK as u32 - u32::from(place));
+        for (deck, choice) in decks.iter_mut().zip(choices) {
+            deck.swap(place.into(), (place + choice as u8).into());
+        }
+    }
+    for (record, deck) in records.chunks_exact_mut(DEALT + 1 + wall).zip(&decks) {
+        record[..DEALT].copy_from_slice(&deck[..DEALT]);
+        record[DEALT] = wall as u8;
+        record[DEALT + 1..].copy_from_slice(&deck[DEALT..DEALT + wall]);
+    }
 }
 
 pub fn ready(wall: usize, dice: &mut Dice) -> Vec<u8> {

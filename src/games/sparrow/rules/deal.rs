@@ -134,9 +134,7 @@ pub fn record_of(tiles: &[Tile]) -> Vec<u8> {
 /// Writes a record as five lines: four hands and the wall.
 pub fn write_record(record: &[u8], out: &mut Vec<u8>) {
     let (dealt, wall) = record.split_at(DEALT);
-    for line in dealt.chunks(HAND_TILES).chain([wall]) {
-        code::write_line(line, out);
-    }
+    code::write_lines(dealt.as_chunks::<HAND_TILES>().0, wall, out);
 }
 
 impl fmt::Display for Deal {

@@ -105,8 +105,8 @@ pub fn record_len(size: u8) -> usize {
 /// Writes a record as a line for n and a line for each move.
 pub fn write_record(record: &[u8], out: &mut Vec<u8>) {
     code::write_line(&record[..1], out);
-    for pin in record[1..].chunks(2) {
-        code::write_line(pin, out);
+    if let Some((last, moves)) = record[1..].as_chunks::<2>().0.split_last() {
+        code::write_lines(moves, last, out);
     }
 }
 
