@@ -8,6 +8,7 @@
 mod footprint;
 mod inputs;
 mod interruptible;
+mod keep;
 mod observer;
 mod owned_folder;
 mod session;
@@ -19,6 +20,7 @@ use std::path::{Path, PathBuf};
 pub use footprint::{FileId, Footprint};
 pub use inputs::{TestFile, TestFiles, files_under, visible_entries};
 pub use interruptible::Interruptible;
+pub use keep::Keep;
 pub use observer::Observer;
 pub use owned_folder::OwnedFolder;
 pub use session::Session;

@@ -34,11 +34,18 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     Output::open(args.destination.output.as_deref(), [&test])?.fill_at_once(|| {
         let engine = args.solving.engine()?;
         let (list, mut picked) = (CaseList::only(args.case)?, None);
-        let game =
-            cases::pick(&engine, &test, args.reading.plan(), &list, args.solving.workers.progress, |_, mut cases| {
+        let game = cases::pick(
+            &engine,
+            &test,
+            args.reading.plan(),
+            &list,
+            args.solving.workers.progress,
+            cases::Pick,
+            |_, mut cases| {
                 picked = picked.take().or(cases.pop());
                 Ok(())
-            })?;
+            },
+        )?;
         let (_, case) = picked.ok_or(Failure::Shown)?;
         let moves: Vec<_> = args
             .moves

@@ -8,10 +8,14 @@ use crate::cli::files::output::Output;
 use crate::cli::flags::{OutputFlags, ReadingFlags, WorkerFlags};
 use crate::cli::{Exit, Failure, system};
 use crate::files::TestFile;
+use crate::game_core::Game;
+use crate::pipeline::Opened;
 use crate::storage::Spool;
 
 /// Text is held back until there is this much, so that a small copy that fails writes nothing.
 const HELD_BYTES: usize = 1 << 20;
+/// The most pieces in which the text that was held back is written.
+const MOST_WRITES: usize = 256;
 
 #[derive(clap::Args)]
 #[command(mut_arg("case", |case| case.required(true).help(
@@ -34,43 +38,91 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     let (test, ranges) = (TestFile::single(&args.file)?, args.list.ranges());
     let is_ascending = ranges.clone().zip(ranges.clone().skip(1)).all(|(first, second)| first.end() < second.start());
     Output::open(args.destination.output.as_deref(), args.list.files().chain([test.as_ref()]))?.fill(|output| {
-        let (engine, mut text, mut spool) = (args.workers.engine()?, Vec::new(), Spool::default());
-        let mut release =
-            |text: &mut Vec<u8>| if text.len() < HELD_BYTES { Ok(()) } else { output.write(text.drain(..)) };
-        let mut has_header = false;
-        let game =
-            cases::pick(&engine, &test, args.reading.plan(), &args.list, args.workers.progress, |file, cases| {
-                if !std::mem::replace(&mut has_header, true) {
-                    // The header may need the number of cases that are copied. Open ranges end at the input's own count.
-                    let last = file.declared.unwrap_or(0);
-                    let count =
-                        ranges.clone().map(|range| last.min(*range.end()).saturating_sub(range.start() - 1)).sum();
-                    file.game.write_header(count, &mut text);
-                }
-                for (_, case) in cases {
-                    if is_ascending {
-                        file.game.write_record(&case.record, &mut text)
-                    } else {
-                        spool.push(&case.record)?
-                    }
-                }
-                release(&mut text)
+        let engine = args.workers.engine()?;
+        output.pack_on(&engine);
+        let (plan, mode) = (args.reading.plan(), args.workers.progress);
+        let mut copy = NewFile { output, list: &args.list, has_header: false, held: Vec::new(), held_bytes: 0 };
+        let game = if is_ascending {
+            cases::pick(&engine, &test, plan, &args.list, mode, cases::Format, |file, text| {
+                copy.start(file).and_then(|()| copy.push(text))
+            })?
+        } else {
+            let mut spool = Spool::default();
+            let game = cases::pick(&engine, &test, plan, &args.list, mode, cases::Pick, |file, cases| {
+                copy.start(file)?;
+                Ok(cases.iter().try_for_each(|(_, case)| spool.push(&case.record))?)
             })?;
-        if !is_ascending {
-            let selection = args.list.selection();
-            let lengths = selection.ranges().iter().map(|range| range.end() - range.start() + 1);
-            let places: Vec<_> =
-                lengths.scan(0, |all: &mut u64, len| Some(std::mem::replace(all, all.saturating_add(len)))).collect();
-            for range in ranges {
-                let within = selection.ranges().partition_point(|merged| merged.end() < range.start());
-                let place = |case: u64| (places[within] + (case - selection.ranges()[within].start())) as usize;
-                for record in spool.read(place(*range.start())..spool.len().min(place(*range.end()) + 1)) {
-                    game.write_record(&record?, &mut text);
-                    system::check_signals().and_then(|()| release(&mut text))?;
+            copy.push_in_listed_order(game, &spool)?;
+            game
+        };
+        copy.finish(game).map(|()| Exit::DONE)
+    })
+}
+
+/// The file that is being written.
+struct NewFile<'a> {
+    output: &'a mut Output,
+    list: &'a CaseList,
+    has_header: bool,
+    /// The text that has not been written yet, and its total length.
+    held: Vec<Vec<u8>>,
+    held_bytes: usize,
+}
+
+impl NewFile<'_> {
+    /// Adds the header, unless that has been done.
+    fn start(&mut self, file: &Opened) -> Result<(), Failure> {
+        if std::mem::replace(&mut self.has_header, true) {
+            return Ok(());
+        }
+        // The header may need the number of cases that are copied. Open ranges end at the input's own count.
+        let last = file.declared.unwrap_or(0);
+        let count = self.list.ranges().map(|range| last.min(*range.end()).saturating_sub(range.start() - 1)).sum();
+        let mut header = Vec::new();
+        file.game.write_header(count, &mut header);
+        self.push(header)
+    }
+
+    fn push(&mut self, text: Vec<u8>) -> Result<(), Failure> {
+        self.held_bytes += text.len();
+        self.held.push(text);
+        if self.held_bytes < HELD_BYTES { Ok(()) } else { self.release() }
+    }
+
+    fn release(&mut self) -> Result<(), Failure> {
+        self.held_bytes = 0;
+        // Each write is a system call, so many short texts are joined first.
+        if self.held.len() > MOST_WRITES {
+            self.held = vec![self.held.concat()];
+        }
+        self.held.drain(..).try_for_each(|text| self.output.write_owned(text))
+    }
+
+    /// Adds the cases in the order of the list. `spool` has each listed case once, in ascending order.
+    fn push_in_listed_order(&mut self, game: &dyn Game, spool: &Spool) -> Result<(), Failure> {
+        let selection = self.list.selection();
+        let lengths = selection.ranges().iter().map(|range| range.end() - range.start() + 1);
+        let places: Vec<_> =
+            lengths.scan(0, |all: &mut u64, len| Some(std::mem::replace(all, all.saturating_add(len)))).collect();
+        let mut text = Vec::new();
+        for range in self.list.ranges() {
+            let within = selection.ranges().partition_point(|merged| merged.end() < range.start());
+            let place = |case: u64| (places[within] + (case - selection.ranges()[within].start())) as usize;
+            for record in spool.read(place(*range.start())..spool.len().min(place(*range.end()) + 1)) {
+                game.write_record(&record?, &mut text);
+                system::check_signals()?;
+                if text.len() >= HELD_BYTES {
+                    self.push(std::mem::take(&mut text))?;
                 }
             }
         }
-        game.write_footer(&mut text);
-        output.write(text).map(|()| Exit::DONE)
-    })
+        self.push(text)
+    }
+
+    fn finish(mut self, game: &dyn Game) -> Result<(), Failure> {
+        let mut footer = Vec::new();
+        game.write_footer(&mut footer);
+        self.held.push(footer);
+        self.release()
+    }
 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use crate::cli::Failure;
 use crate::cli::case_list::CaseList;
 use crate::cli::console::Mode;
-use crate::files::Session;
 use crate::files::TestFile;
+use crate::files::{Keep, Session};
 use crate::game_core::{Context, Game};
 use crate::games::sparrow::Sparrow;
 use crate::pipeline::{Engine, Event, FramedCase, Job, Nothing, Opened, Plan, Selection, Worked};
@@ -33,7 +33,8 @@ pub struct Picked {
     pub line: u64,
 }
 
-struct Pick;
+/// The job that copies each case.
+pub struct Pick;
 
 impl Job for Pick {
     type Item = (u64, Picked);
@@ -51,22 +52,69 @@ impl Job for Pick {
     }
 }
 
-/// Calls `take` with the listed cases of a file, in ascending order. The first call has no cases, and only gives the file.
-/// A bad case that is not listed is ignored, as long as the start of the next case can be found for certain.
-pub fn pick(
+/// The job that writes each case in the statement's layout.
+pub struct Format;
+
+/// A copy of a record. A deal with a short wall fits without an allocation, which would cost more than formatting it.
+pub enum HeldRecord {
+    Short([u8; Self::SHORT], u8),
+    Long(Box<[u8]>),
+}
+
+impl HeldRecord {
+    const SHORT: usize = 46;
+
+    fn new(record: &[u8]) -> Self {
+        let mut codes = [0; Self::SHORT];
+        let Some(start) = codes.get_mut(..record.len()) else { return Self::Long(record.into()) };
+        start.copy_from_slice(record);
+        Self::Short(codes, record.len() as u8)
+    }
+
+    fn codes(&self) -> &[u8] {
+        match self {
+            Self::Short(codes, len) => &codes[..usize::from(*len)],
+            Self::Long(codes) => codes,
+        }
+    }
+}
+
+impl Job for Format {
+    type Item = HeldRecord;
+    type Output = Vec<u8>;
+
+    #[inline]
+    fn case(&self, case: &FramedCase<'_>, _: &mut Context<'_>) -> Option<HeldRecord> {
+        Some(HeldRecord::new(case.record))
+    }
+
+    fn finish(&self, file: &Opened, worked: Worked<HeldRecord>) -> (Vec<u8>, usize) {
+        // A token takes at most three bytes.
+        let bytes = 3 * worked.items.iter().map(|record| record.codes().len()).sum::<usize>() + 1;
+        let mut text = Vec::with_capacity(bytes);
+        worked.items.iter().for_each(|record| file.game.write_record(record.codes(), &mut text));
+        (text, bytes)
+    }
+}
+
+/// Calls `take` with the output of `job` on the listed cases of a file, in ascending order. The first call has no cases, and
+/// only gives the file. A bad case that is not listed is ignored, as long as the start of the next case can be found for
+/// certain. The job sees only sound records.
+pub fn pick<T: Default + Send + 'static>(
     engine: &Arc<Engine>,
     test: &TestFile,
     plan: Plan,
     list: &CaseList,
     mode: Mode,
-    mut take: impl FnMut(&Opened, Vec<(u64, Picked)>) -> Result<(), Failure>,
+    job: impl Job<Output = T>,
+    mut take: impl FnMut(&Opened, T) -> Result<(), Failure>,
 ) -> Result<&'static dyn Game, Failure> {
     let (plan, tests) = (Plan { selection: list.selection(), keep_going: true, ..plan }, std::slice::from_ref(test));
-    let (mut session, mut opened) = (Session::start(engine, tests, plan, Pick, Some(&mode))?, None);
+    let (mut session, mut opened) = (Session::start(engine, tests, plan, job, Some(&mode))?, None);
     while let Some(event) = session.next_valid()? {
         list.check_reached(&event, tests)?;
         match (event, &opened) {
-            (Event::Begin(file), _) => take(opened.insert(file), Vec::new())?,
+            (Event::Begin(file), _) => take(opened.insert(file), T::default())?,
             (Event::Cases(cases), Some(file)) => take(file, cases)?,
             _ => {}
         }
@@ -85,23 +133,6 @@ pub fn demand_sparrow(file: &Opened, test: &TestFile) -> Result<(), Failure> {
         file.game.name()
     )
     .into())
-}
-
-/// The job that keeps each sound record.
-pub struct Keep;
-
-impl Job for Keep {
-    type Item = Vec<u8>;
-    type Output = Vec<Vec<u8>>;
-
-    fn case(&self, case: &FramedCase<'_>, _: &mut Context<'_>) -> Option<Vec<u8>> {
-        case.file.game.is_sound(case.record).then(|| case.record.to_vec())
-    }
-
-    fn finish(&self, _: &Opened, worked: Worked<Vec<u8>>) -> (Vec<Vec<u8>>, usize) {
-        let bytes = worked.items.iter().map(|record| record.len() + size_of_val(record)).sum();
-        (worked.items, bytes)
-    }
 }
 
 /// All the deals of a Sparrow file.
