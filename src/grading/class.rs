@@ -4,6 +4,8 @@ use std::io;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 
+use rayon::prelude::*;
+
 use super::grade::{Evidence, Grade};
 use super::grader::Grader;
 use super::marking::marks::Marks;
@@ -19,7 +21,10 @@ use super::submissions::entry::{Built, Unbuilt};
 use super::submissions::program::Program;
 use super::submissions::saved::Saved;
 use super::submissions::{Kind, Submission};
-use crate::pipeline::Progress;
+use crate::pipeline::{Engine, Progress};
+
+/// A submission's saved outputs are marked this many at a time, which bounds the marks that are in memory.
+const OUTPUTS_AT_ONCE: usize = 64;
 
 /// The submissions of one grading, and the programs that are built from them.
 pub struct Class<'a> {
@@ -68,6 +73,7 @@ impl<'a> Class<'a> {
         solved: &SolvedTests,
         groups: &Groups,
         rules: &Rules,
+        engine: &Engine,
         progress: &Progress,
     ) -> (Vec<Grade>, io::Result<()>) {
         let mut grades: Vec<_> = self.submissions.iter().map(|_| Grade::default()).collect();
@@ -75,10 +81,14 @@ impl<'a> Class<'a> {
             (0..grades.len()).filter_map(|place| Some((place, self.program(place)?))).unzip();
         progress.expected.store((grades.len() * solved.cases()) as u64, Relaxed);
         let mut grade_all = || {
-            for (place, grade) in grades.iter_mut().enumerate().filter(|(place, _)| self.program(*place).is_none()) {
+            let without_program = grades.par_iter_mut().enumerate().filter(|(place, _)| self.program(*place).is_none());
+            let graded = without_program.map(|(place, grade)| {
                 self.grade_without_running(place, solved, rules.spacing, grade)?;
                 progress.cases.fetch_add(solved.cases() as u64, Relaxed);
-            }
+                Ok(())
+            });
+            // Of several errors, the first submission's is reported, whichever worker was quickest.
+            engine.install(|| graded.reduce(|| Ok(()), io::Result::and))?;
             let (ran, ended) = self.grader.grade(&programs, solved, groups, rules, progress);
             places.iter().zip(ran).for_each(|(&place, grade)| grades[place] = grade);
             ended.and_then(|()| self.check_toolchains(solved, &mut grades))
@@ -142,15 +152,24 @@ impl<'a> Class<'a> {
 }
 
 fn grade_saved(outputs: &[Option<Saved>], solved: &SolvedTests, spacing: Spacing, grade: &mut Grade) -> io::Result<()> {
-    for (place, (output, test)) in outputs.iter().zip(solved.iter()).enumerate() {
-        let marks = match output {
-            Some(output) => Marks::of(output, test, 0..test.len(), spacing)?,
-            None => Marks::of(&Vec::new(), test, 0..test.len(), spacing)?,
-        };
-        if grade.evidence.is_none() && marks.score.first_failure.is_some() {
-            grade.evidence = Some(Evidence { input: Some((place, 0..test.len())), execution: KeptRun::default() });
+    let mark = |place: usize| {
+        let test = solved.get(place);
+        match &outputs[place] {
+            Some(output) => Marks::of(output, test, 0..test.len(), spacing),
+            None => Marks::of(&Vec::new(), test, 0..test.len(), spacing),
         }
-        grade.add(place, marks)?;
+    };
+    for start in (0..outputs.len()).step_by(OUTPUTS_AT_ONCE) {
+        let places = start..outputs.len().min(start + OUTPUTS_AT_ONCE);
+        let marked: Vec<_> = places.clone().into_par_iter().map(mark).collect();
+        for (place, marks) in places.zip(marked) {
+            let marks = marks?;
+            if grade.evidence.is_none() && marks.score.first_failure.is_some() {
+                let input = Some((place, 0..solved.get(place).len()));
+                grade.evidence = Some(Evidence { input, execution: KeptRun::default() });
+            }
+            grade.add(place, marks)?;
+        }
     }
     grade.shelve();
     Ok(())

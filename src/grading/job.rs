@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use super::blame::{Budget, blame};
 use super::class::Class;
@@ -59,6 +59,8 @@ pub struct Request {
 pub struct Grading<'a> {
     request: Request,
     tests: TestFiles,
+    /// When each test's file was last changed, as of the start of the grading.
+    modified: Vec<Option<SystemTime>>,
     pub groups: Groups,
     pub submissions: Vec<Submission>,
     /// For a package, its settings and what it expects of each submission.
@@ -115,21 +117,22 @@ impl<'a> Grading<'a> {
         }
         read.extend(request.package.iter().flat_map(|folder| PackageSettings::files_beside(folder)));
         let submissions = found.into_iter().flatten().collect();
-        Ok(Self { request, tests, groups, submissions, package, read, policy, workshop, observer })
+        let modified = tests.files.iter().map(modified).collect();
+        Ok(Self { request, tests, modified, groups, submissions, package, read, policy, workshop, observer })
     }
 
     /// Solves the tests, and builds and runs the submissions. If the grading is cancelled while programs run, the gradebook
     /// has what was finished.
     pub fn run(&self, engine: &Arc<Engine>) -> io::Result<Gradebook<'_>> {
         let (solved, rules, grader) = (self.solve_tests(engine)?, self.rules(), self.grader());
-        if self.submissions.iter().any(|submission| !matches!(submission.kind, Kind::Saved(_))) {
+        if self.runs_programs() {
             rules.warn_of_low_stack(self.observer);
         }
         let builder = Builder::new(&self.workshop, self.policy.as_ref(), rules, &solved.games())?;
         let mut class = Class::new(&self.submissions, &grader, builder);
         self.observer.during("build", |progress| class.build(progress)).map_err(cannot_run)?;
         let (grades, ended) =
-            self.observer.during("case", |progress| class.grade(&solved, &self.groups, &rules, progress));
+            self.observer.during("case", |progress| class.grade(&solved, &self.groups, &rules, engine, progress));
         if !self.workshop.cancel.is_cancelled() {
             ended.map_err(cannot_run)?;
         }
@@ -140,9 +143,21 @@ impl<'a> Grading<'a> {
     }
 
     /// Fills in the misreadings that explain each submission's wrong answers.
-    pub fn name_mistakes(&self, book: &mut Gradebook<'_>, engine: &Engine) -> io::Result<()> {
+    pub fn name_mistakes(&self, book: &mut Gradebook<'_>, engine: &Arc<Engine>) -> io::Result<()> {
         let wrong: Vec<_> =
             book.graded.iter_mut().filter(|graded| graded.grade.status() == Status::WrongAnswer).collect();
+        if !wrong.is_empty() && self.defers_records() {
+            if let Some(test) = self.changed_test() {
+                self.observer.warn(format!("{} has changed since it was solved, so no mistake is named", test.name));
+                return Ok(());
+            }
+            let plan = self.request.plan.clone();
+            let read = book.solved.read_records(&self.tests.files, ROOM_FOR_NAMING_MISTAKES, engine, plan);
+            // A grading that is cancelled still reports its grades.
+            if !self.workshop.cancel.is_cancelled() {
+                read?;
+            }
+        }
         let mut budget = Budget::new(wrong.len(), self.timeout());
         for Graded { submission, grade, misreadings, .. } in wrong {
             let batch = if matches!(submission.kind, Kind::Saved(_)) { 0 } else { book.rules.batch };
@@ -171,6 +186,22 @@ impl<'a> Grading<'a> {
         self.observer.during("note", find).map_err(cannot_run)
     }
 
+    fn runs_programs(&self) -> bool {
+        self.submissions.iter().any(|submission| !matches!(submission.kind, Kind::Saved(_)))
+    }
+
+    /// Whether the records are left in the tests' files until a mistake has to be named. That takes files that can be read
+    /// again, and no other use for the records.
+    fn defers_records(&self) -> bool {
+        !self.runs_programs() && !self.request.keeps_cases && self.tests.files.iter().all(|test| test.bytes.is_some())
+    }
+
+    /// The first test whose file has changed since the grading started.
+    fn changed_test(&self) -> Option<&TestFile> {
+        let mut tests = self.tests.files.iter().zip(&self.modified);
+        tests.find(|&(test, &before)| modified(test) != before).map(|(test, _)| test)
+    }
+
     fn grader(&self) -> Grader<'_> {
         Grader { workshop: &self.workshop, jobs: self.request.jobs }
     }
@@ -197,8 +228,14 @@ impl<'a> Grading<'a> {
     /// Solves the tests. Warns of tests that a program could misread, of answer files that disagree with our verdicts, and
     /// of cases that we could not decide.
     fn solve_tests(&self, engine: &Arc<Engine>) -> io::Result<SolvedTests> {
-        let runs_programs = self.submissions.iter().any(|submission| !matches!(submission.kind, Kind::Saved(_)));
-        let room = if runs_programs || self.request.keeps_cases { u64::MAX } else { ROOM_FOR_NAMING_MISTAKES };
+        let runs_programs = self.runs_programs();
+        let room = if runs_programs || self.request.keeps_cases {
+            u64::MAX
+        } else if self.defers_records() {
+            0
+        } else {
+            ROOM_FOR_NAMING_MISTAKES
+        };
         let mut solved = SolvedTests::solve(&self.tests.files, room, engine, self.request.plan.clone(), self.observer)?;
         for (index, file) in self.tests.files.iter().enumerate() {
             self.workshop.cancel.check()?;
@@ -219,7 +256,8 @@ impl<'a> Grading<'a> {
             }
             let test = solved.get(index);
             if let Some(path) = file.answer_path().filter(|path| path.is_file()) {
-                let difference = disagreement(test, &Saved::at(&path, &self.workshop.cancel)?);
+                let answers = Saved::at(&path, &self.workshop.cancel)?;
+                let difference = engine.install(|| disagreement(test, &answers));
                 self.workshop.cancel.check()?;
                 match difference {
                     Ok(None) => {}
@@ -235,6 +273,11 @@ impl<'a> Grading<'a> {
         }
         Ok(solved)
     }
+}
+
+/// When a test's file was last changed.
+fn modified(test: &TestFile) -> Option<SystemTime> {
+    test.path.as_ref()?.metadata().ok()?.modified().ok()
 }
 
 impl Request {

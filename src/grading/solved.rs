@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use strum::VariantArray;
 
 use super::own_layout::OwnLayout;
-use crate::files::{Observer, Session, TestFile};
+use crate::files::{Keep, Observer, Session, TestFile};
 use crate::game_core::{Context, Game, InputLayout, Verdict};
 use crate::games::GAMES;
 use crate::input::{Access, Chunk, Tape, archive, failed_to, stream};
@@ -151,6 +151,23 @@ impl SolvedTests {
         Ok(solved)
     }
 
+    /// Reads the records of the `tests` that were solved with no room for them, and keeps them if they fit in `room` bytes.
+    pub fn read_records(&mut self, tests: &[TestFile], room: u64, engine: &Arc<Engine>, plan: Plan) -> io::Result<()> {
+        let mut session = Session::start(engine, tests, plan, Keep, None)?;
+        let mut records = Spool::default();
+        while let Some(event) = session.next_valid()? {
+            if let Event::Cases(batch) = event {
+                batch.iter().try_for_each(|record| records.push(record))?;
+            }
+            if records.bytes() > room {
+                return Ok(());
+            }
+        }
+        self.keeps_records.store(records.len() == self.cases(), Relaxed);
+        self.records = records;
+        Ok(())
+    }
+
     /// Starts the next test.
     fn begin(&mut self, game: &'static dyn Game, layout: InputLayout) {
         self.files.push(File {
@@ -277,6 +294,17 @@ impl<'a> SolvedTest<'a> {
     pub fn verdicts(self, cases: Range<usize>) -> impl Iterator<Item = io::Result<Verdict>> {
         let Range { start, end } = self.among_all(cases);
         self.all.verdicts.read(start as u64..end as u64).bytes().map(|code| Ok(Verdict::VARIANTS[usize::from(code?)]))
+    }
+
+    /// The judge's text for these cases, which are numbered from `first`.
+    pub fn answer_text(self, cases: Range<usize>, first: u64) -> io::Result<Vec<u8>> {
+        let Range { start, end } = self.among_all(cases);
+        let mut codes = vec![0; end - start];
+        self.all.verdicts.read(start as u64..end as u64).read_exact(&mut codes)?;
+        let verdicts: Vec<_> = codes.into_iter().map(|code| Verdict::VARIANTS[usize::from(code)]).collect();
+        let mut text = Vec::new();
+        self.game().write_verdicts(first, &verdicts, &mut text);
+        Ok(text)
     }
 
     pub fn verdict(self, case: usize) -> io::Result<Verdict> {

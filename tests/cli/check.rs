@@ -72,3 +72,28 @@ fn white_space_is_what_each_judge_takes_it_to_be() {
     }
     desk.run("umpire check --protocol kattis in right . space_change_sensitive < right").exits(42);
 }
+
+#[test]
+fn a_difference_anywhere_in_a_long_output_is_found() {
+    for (flags, lines_each) in [("sparrow", 1), ("tictactoe --size 2", 3)] {
+        let desk = Desk::new();
+        desk.run(&format!("umpire gen {flags} --family uniform --count 17000 -o a.in && umpire solve a.in -o a.ans"))
+            .exits(0);
+        let right = desk.read("a.ans");
+        let mut outputs =
+            vec![(right.clone(), 0, "17,000 cases".to_owned()), (right.clone() + "x", 2, "surplus".to_owned())];
+        for case in [1, 8192, 8193, 17000] {
+            let mut lines: Vec<_> = right.split_inclusive('\n').map(str::to_owned).collect();
+            lines[(case - 1) * lines_each].replace_range(..1, "x");
+            outputs.push((lines.concat(), 2, format!("case {case}:")));
+        }
+        for (output, code, message) in outputs {
+            desk.put("a.out", output);
+            for command in ["a.in a.out a.ans", "a.in - a.ans < a.out", "a.in a.out.gz a.ans"] {
+                desk.run(&format!("gzip -1kf a.out; umpire check --protocol testlib {command}"))
+                    .exits(code)
+                    .says(&message);
+            }
+        }
+    }
+}

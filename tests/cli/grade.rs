@@ -164,3 +164,12 @@ fn the_first_failing_run_is_saved() {
         [&desk.read("second"), "oops\n", "note\n"]
     );
 }
+
+#[test]
+fn the_mistake_in_a_saved_output_is_named_whether_or_not_the_test_can_be_read_again() {
+    let desk = Desk::new();
+    desk.run("umpire gen tictactoe --count 60 -o a.in && umpire solve a.in --misread horizontal-only -o a.out")
+        .exits(0);
+    desk.run("umpire grade a.in --answers a.out").exits(1).shows("horizontal-only");
+    desk.run("cat a.in | umpire grade --answers a.out").exits(1).shows("horizontal-only");
+}

@@ -42,6 +42,11 @@ impl Got {
 /// An output that can be read from its start any number of times.
 pub trait Reread: Sync {
     fn open(&self) -> io::Result<Box<dyn Read + '_>>;
+
+    /// Reads from a byte offset on. It is an error if the output can be read only from its start.
+    fn open_at(&self, _offset: u64) -> io::Result<Box<dyn Read + '_>> {
+        Err(io::ErrorKind::NotSeekable.into())
+    }
 }
 
 impl Reread for Vec<u8> {

@@ -7,6 +7,7 @@ use std::time::Duration;
 use strum::VariantArray;
 
 use super::compare::{Got, Listener, Reread, read_answers, stray_lines};
+use super::identical::is_identical;
 use super::status::{Mark, Status};
 use super::words::Spacing;
 use crate::game_core::Verdict;
@@ -87,6 +88,9 @@ impl Marks {
 
     /// Marks the output for some cases of a test.
     pub fn of(output: &dyn Reread, test: SolvedTest<'_>, cases: Range<usize>, spacing: Spacing) -> io::Result<Self> {
+        if !cases.is_empty() && test.unknown().count == 0 && is_identical(output, test, cases.clone()) {
+            return Ok(Self::all(Status::Accepted, cases.len(), None));
+        }
         let verdicts = || test.verdicts(cases.clone());
         let mut marker = Marker { marks: Self::default(), expected: verdicts(), verdicts };
         read_answers(test.game(), output, cases.len(), spacing, &mut marker).map(|()| marker.marks)

@@ -2,6 +2,7 @@
 
 pub mod compare;
 mod grouping;
+mod identical;
 pub mod marks;
 pub mod status;
 pub mod words;

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::fs;
-use std::io::{self, Read};
+use std::io::{self, Read, Seek};
 use std::path::{Component, Path, PathBuf};
 
 use crate::files::{FileId, Observer, TestFile, real_path, with_suffix};
@@ -43,6 +43,19 @@ impl Reread for Saved {
         let text: Box<dyn Read> = match &self.copy {
             Some(copy) => Box::new(copy.whole()),
             None => archive::open(&self.path).map_err(failed_to("read", &self.path))?,
+        };
+        Ok(Box::new(SavedReader(self, text)))
+    }
+
+    fn open_at(&self, offset: u64) -> io::Result<Box<dyn Read + '_>> {
+        let text: Box<dyn Read> = match &self.copy {
+            Some(copy) => Box::new(copy.read(offset.min(copy.len())..copy.len())),
+            None if Codec::of(&self.path).is_some() => return Err(io::ErrorKind::NotSeekable.into()),
+            None => {
+                let mut file = fs::File::open(&self.path)?;
+                file.seek(io::SeekFrom::Start(offset))?;
+                Box::new(file)
+            }
         };
         Ok(Box::new(SavedReader(self, text)))
     }
