@@ -144,6 +144,12 @@ mod tests {
         assert_eq!(together, generator.records(cases).collect::<Vec<_>>());
     }
 
+    /// With seed 1, one of these eight cases has a word that `Dice` rejects. About one case in two million does.
+    #[test]
+    fn a_case_that_draws_again_is_the_same_in_lanes() {
+        assert_same_records(1, 4, 139_568..139_576);
+    }
+
     proptest! {
         #[test]
         fn records_are_the_same_in_lanes_as_one_by_one(seed: u64, wall in 0..=96_u8, first in 0..1_u64 << 40, count in 0..30_u64) {
