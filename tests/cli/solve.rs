@@ -113,3 +113,18 @@ fn plain_progress_ends_with_the_summary() {
 fn completions_are_written() {
     Desk::new().run("umpire completions bash").exits(0).shows("--solve-timeout");
 }
+
+#[test]
+fn rows_are_the_same_with_statistics_as_without() {
+    let desk = Desk::new();
+    desk.run("mkdir t; umpire gen sparrow --count 200 -o 't/=0,\"1.in'").exits(0);
+    desk.run("umpire gen tictactoe --family uniform --size 1..7 --count 1200 -o t/2.in").exits(0);
+    for (format, end) in [("csv", ""), ("jsonl", "}")] {
+        for tests in ["t", "t/2.in"] {
+            let full = desk.run(&format!("umpire solve {tests} --format {format} --stats")).exits(0).out;
+            let cut: String =
+                full.lines().map(|row| format!("{}{end}\n", row.rsplitn(3, ',').last().unwrap())).collect();
+            desk.run(&format!("umpire solve {tests} --format {format}")).exits(0).prints(&cut);
+        }
+    }
+}
