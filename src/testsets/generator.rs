@@ -137,8 +137,8 @@ mod tests {
     use crate::games::sparrow::Sparrow;
 
     fn assert_same_records(seed: u64, wall: u8, cases: Range<u64>) {
-        let recipe = Recipe::new(&Sparrow, Family::Uniform, seed, cases.end);
-        let generator = Generator { recipe, extents: wall..=wall, killer_cases: Vec::new() };
+        let recipe = Recipe { extents: Some(wall..=wall), ..Recipe::new(&Sparrow, Family::Uniform, seed, cases.end) };
+        let generator = Generator::new(recipe, &Engine::new(1, 0).unwrap(), &Progress::default()).unwrap();
         let mut together = Vec::new();
         generator.for_each_record(cases.clone(), |record| together.push(Ok(record.to_vec()))).unwrap();
         assert_eq!(together, generator.records(cases).collect::<Vec<_>>());
