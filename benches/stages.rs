@@ -49,7 +49,11 @@ fn stages(criterion: &mut Criterion) {
         group.throughput(Throughput::Elements(records.len() as u64));
         let mut tape = Tape::over(str::from_utf8(&text).unwrap());
         let (framer, first) = game.open(&mut tape, &Title::default(), None).unwrap();
-        let split = || framer.skim(black_box(&tokens), first as usize, u64::MAX).0;
+        let split = || {
+            let mut ends = Vec::new();
+            framer.skim(black_box(&tokens), first as usize, usize::MAX, &mut ends);
+            ends.len() as u64
+        };
         assert!(split() + 1 >= records.len() as u64);
         group.bench_function("split", |bench| bench.iter(split));
 

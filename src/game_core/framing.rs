@@ -46,7 +46,7 @@ impl Fault {
 }
 
 /// Splits one input into records.
-pub trait Framer: Send {
+pub trait Framer: Send + Sync {
     /// The number of cases that the header announces.
     fn declared(&self) -> Option<u64>;
 
@@ -58,9 +58,14 @@ pub trait Framer: Send {
     /// Whether the statement allows extra spaces and blank lines.
     fn is_loose(&self) -> bool;
 
-    /// The fast path. Counts the records, up to `most`, that follow each other from `at` within one chunk and need no
-    /// closer look. Returns that count and the number of their tokens. Their content is not checked.
-    fn skim(&self, tokens: &Tokens, at: usize, most: u64) -> (u64, usize);
+    /// The fast path. Finds the records, up to `most`, that follow each other from `at` within one chunk and need no
+    /// closer look, and appends the index of the token after each to `ends`. It holds them to a strict reader's layout
+    /// and sizes, but does not check their content.
+    fn skim(&self, tokens: &Tokens, at: usize, most: usize, ends: &mut Vec<usize>);
+
+    /// Guesses where the first record after a chunk's first token starts, without the chunks before it. A wrong guess
+    /// costs only time.
+    fn guess_start(&self, tokens: &Tokens) -> Option<usize>;
 
     /// The slow path. Frames case number `case`, which starts at token `at`, or explains what is wrong there. If
     /// `careful` is set, a record that is returned also obeys the rules.

@@ -59,12 +59,14 @@ pub fn unpacked(path: &Path, bytes: impl Read + Send + 'static) -> io::Result<Bo
     Ok(match Codec::of(path) {
         None => Box::new(bytes),
         Some(Codec::Gzip) => Box::new(Unpacking::new(GzipMembers::new(bytes))),
-        Some(Codec::Zstd) => {
-            let mut decoder = zstd::Decoder::new(bytes)?;
-            decoder.window_log_max(ZSTD_WINDOW_LOG)?;
-            Box::new(Unpacking::new(decoder))
-        }
+        Some(Codec::Zstd) => unpacked_zstd(bytes)?,
     })
+}
+
+pub(super) fn unpacked_zstd(bytes: impl Read + Send + 'static) -> io::Result<Box<dyn Read + Send>> {
+    let mut decoder = zstd::Decoder::new(bytes)?;
+    decoder.window_log_max(ZSTD_WINDOW_LOG)?;
+    Ok(Box::new(Unpacking::new(decoder)))
 }
 
 /// The text of a file.
@@ -75,7 +77,7 @@ pub fn open(path: &Path) -> io::Result<Box<dyn Read + Send>> {
 /// A file as an input of the pipeline.
 pub fn source(path: &Path) -> Source {
     let path = path.to_owned();
-    if Codec::of(&path).is_some() { Source::Archive(Box::new(move || open(&path))) } else { Source::Path(path) }
+    if Codec::of(&path).is_some() { Source::Archive(path) } else { Source::Path(path) }
 }
 
 /// The text of all the members of a gzip file. As in `gzip -d`, the file may end with zeros, which tapes and `dd` add to
@@ -147,7 +149,7 @@ impl<R: Read> Read for Unpacking<R> {
 }
 
 /// A decoder's error, in words that say whether the archive is at fault.
-fn explained(error: io::Error) -> io::Error {
+pub(super) fn explained(error: io::Error) -> io::Error {
     if error.raw_os_error().is_some() {
         return error;
     }

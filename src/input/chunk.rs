@@ -7,6 +7,7 @@ use bstr::ByteSlice;
 
 use super::error::{Place, printable};
 use super::scan::{Tokens, Words, ends_line, is_separator};
+use super::strict::is_plain;
 
 /// How many bytes of its neighbours a chunk keeps, so that an excerpt does not depend on where the input was cut.
 pub(super) const CONTEXT_BYTES: usize = 256;
@@ -90,6 +91,8 @@ pub struct Chunk {
     pub(super) origin: TextOffset,
     /// The number of tokens before the chunk.
     pub(super) first: u64,
+    /// Whether [`Chunk::look_for_blemishes`] has found none after the first two bytes.
+    pub(super) is_plain: bool,
     /// The offset and position of every 64th token. Only a chunk with a fault needs them.
     landmarks: OnceLock<Vec<(usize, TextOffset)>>,
 }
@@ -99,7 +102,25 @@ impl Chunk {
     pub fn scan(text: Text) -> Self {
         let tokens = Tokens::scan(text.body());
         let length = TextOffset { line: tokens.line_breaks, column: last_line_chars(text.body()) };
-        Self { text, tokens, length, origin: TextOffset::default(), first: 0, landmarks: OnceLock::new() }
+        Self {
+            text,
+            tokens,
+            length,
+            origin: TextOffset::default(),
+            first: 0,
+            is_plain: false,
+            landmarks: OnceLock::new(),
+        }
+    }
+
+    /// Does ahead of time what it can of a strict tape's work. The tape then reads only a chunk that has a blemish.
+    pub fn look_for_blemishes(&mut self) {
+        self.is_plain = is_plain(self.text.body());
+    }
+
+    /// The tokens. Whether the first of them starts a line is not known until the chunk is on a tape.
+    pub fn tokens(&self) -> &Tokens {
+        &self.tokens
     }
 
     /// The number of tokens up to the end of the chunk.

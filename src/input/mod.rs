@@ -9,7 +9,10 @@ mod chunk;
 pub mod code;
 mod encoding;
 mod error;
+#[cfg(feature = "tools")]
+mod frames;
 mod mapping;
+mod piece;
 mod scan;
 mod source;
 mod span;
@@ -17,10 +20,13 @@ mod strict;
 mod tape;
 pub mod title;
 
-pub use chunk::{Chunk, Text};
+pub use chunk::Chunk;
+#[cfg(test)]
+pub use chunk::Text;
 pub use encoding::decoded;
 pub use error::{Error, ErrorKind, Place, failed_to, printable, refusal, show};
 pub use mapping::is_mapped_input;
+pub use piece::{Piece, Scanned, Seam};
 pub use scan::Tokens;
 pub use source::{Access, Source, TruncationCheck, stream};
 pub use span::Span;

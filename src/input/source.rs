@@ -1,4 +1,4 @@
-//! Where input comes from, and how it is cut into texts: windows of a mapped file, or reads of a stream.
+//! Where input comes from, and how it is cut into pieces: windows of a mapped file, or reads of a stream.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -9,6 +9,9 @@ use super::chunk::{CONTEXT_BYTES, CUT_REACH, Text, after_last_separator, cut};
 use super::encoding::{decoded, has_mark};
 use super::error::Error;
 use super::mapping::Window;
+use super::piece::{Content, Piece};
+#[cfg(feature = "tools")]
+use super::{archive, frames};
 
 /// A mapping stays resident as it is read, so a file is mapped a few chunks at a time and each window is dropped
 /// with its last chunk.
@@ -18,8 +21,9 @@ const CHUNKS_PER_WINDOW: usize = 8;
 pub enum Source {
     /// A file, a pipe or a device.
     Path(PathBuf),
-    /// A compressed file, and how to open it when its turn comes.
-    Archive(Box<dyn FnOnce() -> io::Result<Box<dyn Read + Send>> + Send>),
+    /// A file whose extension says how it is compressed.
+    #[cfg(feature = "tools")]
+    Archive(PathBuf),
     /// Anything else.
     Reader(Box<dyn Read + Send>),
 }
@@ -83,15 +87,25 @@ impl TruncationCheck {
 /// The texts of an input, in order. An error is the last item.
 pub type Texts<'a> = Box<dyn Iterator<Item = io::Result<Text>> + Send + 'a>;
 
+/// The pieces of an input, in order. Nothing after an error may be used.
+pub type Pieces = Box<dyn Iterator<Item = io::Result<Piece>> + Send>;
+
 impl Source {
     /// Starts to read. A byte-order mark is honoured only if `decode` is set.
-    pub fn open(self, access: Access, decode: bool, truncation: &TruncationCheck) -> io::Result<Texts<'static>> {
+    pub fn open(self, access: Access, decode: bool, truncation: &TruncationCheck) -> io::Result<Pieces> {
         let chunk_bytes = access.chunk_bytes.max(2 * CUT_REACH);
+        let streamed = |reader: Box<dyn Read + Send>| -> Pieces {
+            Box::new(stream(reader, decode, chunk_bytes).map(|text| text.map(Piece::from)))
+        };
         let file = match self {
-            Self::Reader(reader) => return Ok(stream(reader, decode, chunk_bytes)),
-            Self::Archive(open) => {
+            Self::Reader(reader) => return Ok(streamed(reader)),
+            #[cfg(feature = "tools")]
+            Self::Archive(path) => {
                 truncation.state().is_archive = true;
-                return Ok(stream(open()?, decode, chunk_bytes));
+                let file = File::open(&path)?;
+                let is_zstd = archive::Codec::of(&path) == Some(archive::Codec::Zstd);
+                let frames = is_zstd.then(|| frames::pieces(&file)).flatten();
+                return frames.map_or_else(|| archive::unpacked(&path, file).map(streamed), Ok);
             }
             Self::Path(path) => File::open(path)?,
         };
@@ -104,7 +118,7 @@ impl Source {
                 return Ok(map(file, metadata.len(), chunk_bytes));
             }
         }
-        Ok(stream(file, decode, chunk_bytes))
+        Ok(streamed(Box::new(file)))
     }
 }
 
@@ -118,29 +132,38 @@ fn until_last<'a>(mut next: impl FnMut() -> io::Result<(Text, bool)> + Send + 'a
     }))
 }
 
-/// The texts of a file of `length` bytes, which is mapped one window at a time.
-fn map(file: File, length: u64, chunk_bytes: usize) -> Texts<'static> {
-    // The current window, its offset in the file, and how many texts have been taken from it.
-    let mut current: Option<(Arc<Window>, u64, usize)> = None;
-    let mut done: u64 = 0;
-    until_last(move || {
-        let (window, base, texts) = match current.take().filter(|&(_, _, texts)| texts < CHUNKS_PER_WINDOW) {
-            Some(current) => current,
-            None => {
-                let base = done.saturating_sub(CONTEXT_BYTES as u64);
-                let limit = length.min(done + (CHUNKS_PER_WINDOW * chunk_bytes) as u64);
-                (Arc::new(Window::new(&file, base, limit)?), base, 0)
-            }
+/// The pieces of a file of `length` bytes, which is mapped one window at a time.
+///
+/// The file is divided at each multiple of `chunk_bytes` without being read. The workers on both sides of such an edge
+/// then move it back to the same place between two tokens.
+fn map(file: File, length: u64, chunk_bytes: usize) -> Pieces {
+    // A text longer than `CUT_REACH` always has a cut.
+    const BEFORE_EDGE: usize = CUT_REACH + 1;
+    let window_bytes = CHUNKS_PER_WINDOW * chunk_bytes;
+    Box::new((0..length).step_by(window_bytes).flat_map(move |first| {
+        let base = first.saturating_sub((BEFORE_EDGE + CONTEXT_BYTES) as u64);
+        let limit = length.min(first + window_bytes as u64);
+        let window = match Window::new(&file, base, limit) {
+            Ok(window) => Arc::new(window),
+            Err(error) => return vec![Err(error)],
         };
-        let bytes = (*window).as_ref();
-        let start = (done - base) as usize;
-        let text = &bytes[start..bytes.len().min(start + chunk_bytes)];
-        let is_last = done + text.len() as u64 == length;
-        let taken = if is_last { text.len() } else { cut(text).unwrap_or(text.len()) };
-        done += taken as u64;
-        current = Some((window.clone(), base, texts + 1));
-        Ok((Text { bytes: window, body: start..start + taken }, is_last))
-    })
+        let piece = |start: u64| {
+            let end = limit.min(start + chunk_bytes as u64);
+            let window = window.clone();
+            Ok(Piece::new((end - start) as usize, move || {
+                let settle = |edge: u64| {
+                    let at = (edge - base) as usize;
+                    if edge == 0 || edge == length {
+                        return at;
+                    }
+                    cut(&(*window).as_ref()[at - BEFORE_EDGE..at]).map_or(at, |cut| at - BEFORE_EDGE + cut)
+                };
+                let body = settle(start)..settle(end);
+                Ok(Content::Whole(Text { bytes: window, body }))
+            }))
+        };
+        (first..limit).step_by(chunk_bytes).map(piece).collect()
+    }))
 }
 
 /// The texts of a stream, each of about `chunk_bytes` or of what one read gave. If a read fails, the whole tokens before

@@ -57,7 +57,9 @@ impl Blemishes {
         if !std::mem::replace(&mut self.started, true) && has_mark(body) {
             self.found.insert(Kind::ByteOrderMark, (chunk.place(0), 1));
         }
-        for (offset, &byte) in body.iter().enumerate() {
+        // The first two bytes are judged by the end of the chunk before.
+        let unchecked = if chunk.is_plain { &body[..body.len().min(2)] } else { body };
+        for (offset, &byte) in unchecked.iter().enumerate() {
             let kind = match (byte, self.recent) {
                 (b'0'..=b'9', [b'0', b' ' | b'\n']) => Some((Kind::LeadingZero, 1)),
                 (b'0'..=b'9' | b'A'..=b'Z', _) => None,
@@ -74,6 +76,9 @@ impl Blemishes {
                 self.found.entry(kind).or_insert_with(|| (chunk.place(offset.saturating_sub(back)), 0)).1 += 1;
             }
             self.recent = [byte, self.recent[0]];
+        }
+        if let [.., before_last, last] = *body {
+            self.recent = [last, before_last];
         }
         self.open_line = (!matches!(last, b'\n' | b'\r')).then(|| chunk.place(body.len()));
     }
@@ -101,5 +106,72 @@ impl Blemishes {
         }
         errors.sort_by_key(|error| (error.line(), error.column()));
         errors
+    }
+}
+
+/// Whether the bytes after the first two are certain to have no blemish: they are digits and capitals with single
+/// spaces or line feeds between them, and no number has a leading zero.
+pub(super) fn is_plain(text: &[u8]) -> bool {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx2") {
+        #[target_feature(enable = "avx2")]
+        fn with_avx2(text: &[u8]) -> bool {
+            is_plain_portable(text)
+        }
+        // SAFETY: the processor has the feature that the function is compiled for.
+        return unsafe { with_avx2(text) };
+    }
+    is_plain_portable(text)
+}
+
+/// The loop has no branch, so that the compiler turns it into vector code.
+#[inline(always)]
+fn is_plain_portable(text: &[u8]) -> bool {
+    let is_usual = |((&first, &second), &byte): ((&u8, &u8), &u8)| {
+        let is_digit = byte.wrapping_sub(b'0') < 10;
+        let is_capital = byte.wrapping_sub(b'A') < 26;
+        let is_gap = (byte == b' ') | (byte == b'\n');
+        let follows_leading_zero = (second == b'0') & (first <= b' ');
+        is_digit & !follows_leading_zero | is_capital | is_gap & (second > b' ')
+    };
+    let from = |start: usize| text.get(start..).unwrap_or_default();
+    text.iter().zip(from(1)).zip(from(2)).fold(0, |any, three| any | u8::from(!is_usual(three))) == 0
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::input::Text;
+    use crate::testing::seeded;
+
+    proptest! {
+        #![proptest_config(seeded(1000))]
+
+        #[test]
+        fn skipping_plain_chunks_loses_no_blemish(
+            plain in "(([1-9A-Z][0-9]?|0)[ \n]){0,100}",
+            odd in "[0 \n\r\t,a1A~é\x00]{0,3}",
+            cut: prop::sample::Index,
+        ) {
+            prop_assert!(is_plain(plain.as_bytes()));
+            let text = [plain.as_str(), &odd, &plain].concat().into_bytes();
+            prop_assert_eq!(is_plain(&text), is_plain_portable(&text));
+            let errors = |cut: usize, looks_ahead: bool| {
+                let mut blemishes = Blemishes::default();
+                for part in [&text[..cut], &text[cut..]] {
+                    let mut chunk = Chunk::scan(Text::whole(part.to_vec()));
+                    if looks_ahead {
+                        chunk.look_for_blemishes();
+                    }
+                    blemishes.scan(&chunk);
+                }
+                blemishes.errors(false)
+            };
+            for cut in [cut.index(text.len() + 1), plain.len(), plain.len() + odd.len() / 2] {
+                prop_assert_eq!(errors(cut, true), errors(cut, false));
+            }
+        }
     }
 }

@@ -11,9 +11,14 @@ use super::scan::Tokens;
 use super::span::Span;
 use super::strict::Blemishes;
 
-/// A window that slides over an input's tokens. Looking ahead blocks until the input has more, or ends.
+/// A window that slides over an input's tokens.
+///
+/// A tape with a feed blocks when it looks ahead, until the input has more or ends. A tape without one is given its
+/// chunks by [`Tape::push`], and never blocks. If it has to look beyond them, it acts as if the input ended there and
+/// notes that it has [starved](Tape::take_starved).
 pub struct Tape<'a> {
-    feed: Box<dyn Iterator<Item = io::Result<Chunk>> + Send + 'a>,
+    feed: Option<Box<dyn Iterator<Item = io::Result<Chunk>> + Send + 'a>>,
+    has_starved: bool,
     /// Why the feed ended early, if it did.
     read_error: Option<Error>,
     chunks: VecDeque<Arc<Chunk>>,
@@ -27,8 +32,14 @@ pub struct Tape<'a> {
 impl<'a> Tape<'a> {
     /// A tape over chunks in input order. A `strict` one also notes each departure from plain text.
     pub fn new(feed: impl Iterator<Item = io::Result<Chunk>> + Send + 'a, strict: bool) -> Self {
+        Self { feed: Some(Box::new(feed.fuse())), ..Self::without_feed(strict) }
+    }
+
+    /// A tape that is given its chunks by [`Tape::push`].
+    pub fn without_feed(strict: bool) -> Self {
         Self {
-            feed: Box::new(feed.fuse()),
+            feed: None,
+            has_starved: false,
             read_error: None,
             chunks: VecDeque::new(),
             loaded: 0,
@@ -46,30 +57,54 @@ impl<'a> Tape<'a> {
     /// Reads until there are `count` tokens. Returns false if the input ends first.
     fn load(&mut self, count: u64) -> bool {
         while self.loaded < count {
-            let mut chunk = match self.feed.next() {
-                Some(Ok(chunk)) => chunk,
+            let Some(feed) = &mut self.feed else {
+                self.has_starved = true;
+                return false;
+            };
+            match feed.next() {
+                Some(Ok(chunk)) => self.push(chunk),
                 Some(Err(error)) => {
                     self.read_error = Some(Error::io("cannot read", error));
                     return false;
                 }
                 None => return false,
-            };
-            chunk.first = self.loaded;
-            chunk.origin = self.position;
-            self.position = self.position.then(chunk.length);
-            if let Some(blemishes) = &mut self.blemishes {
-                blemishes.scan(&chunk);
             }
-            if chunk.tokens.codes.is_empty() {
-                self.after_break |= chunk.tokens.after_break;
-                continue;
-            }
-            chunk.tokens.starts[0] |= u64::from(self.after_break);
-            self.after_break = chunk.tokens.after_break;
-            self.loaded = chunk.end();
-            self.chunks.push_back(Arc::new(chunk));
         }
         true
+    }
+
+    /// Appends the input's next chunk.
+    pub fn push(&mut self, mut chunk: Chunk) {
+        chunk.first = self.loaded;
+        chunk.origin = self.position;
+        self.position = self.position.then(chunk.length);
+        if let Some(blemishes) = &mut self.blemishes {
+            blemishes.scan(&chunk);
+        }
+        if chunk.tokens.codes.is_empty() {
+            self.after_break |= chunk.tokens.after_break;
+            return;
+        }
+        chunk.tokens.starts[0] |= u64::from(self.after_break);
+        self.after_break = chunk.tokens.after_break;
+        self.loaded = chunk.end();
+        self.chunks.push_back(Arc::new(chunk));
+    }
+
+    /// Says that no more chunks will be pushed, because the input has ended or cannot be read.
+    pub fn finish(&mut self, result: io::Result<()>) {
+        self.feed = Some(Box::new(result.err().map(Err).into_iter()));
+    }
+
+    /// Whether more chunks may be pushed.
+    pub fn awaits_chunks(&self) -> bool {
+        self.feed.is_none()
+    }
+
+    /// Whether the tape has lacked a chunk since the last call. If so, whatever was concluded from it meanwhile has to
+    /// be thrown away, and worked out again after the next push.
+    pub fn take_starved(&mut self) -> bool {
+        std::mem::take(&mut self.has_starved)
     }
 
     /// The number of tokens that can be looked at without blocking.
@@ -135,6 +170,7 @@ impl<'a> Tape<'a> {
 
     /// Reads the rest of the input, and keeps none of it.
     pub fn skip_to_end(&mut self) {
+        self.chunks.clear();
         while self.load(self.loaded + 1) {
             self.chunks.clear();
         }

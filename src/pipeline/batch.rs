@@ -11,7 +11,7 @@ use super::event::{Event, Opened, Progress, Rejection};
 use super::gate::{EVENT_BYTES, Gate};
 use super::job::{FramedCase, Job, Worked};
 use super::plan::Plan;
-use super::promise::Promise;
+use super::promise::{Promise, Task};
 use crate::game_core::{Context, RECORD_HEAD_TOKENS};
 use crate::input::Span;
 
@@ -46,6 +46,8 @@ pub(super) enum Slot<T> {
     Ready(Event<T>),
     /// A batch that was given to the pool. Its result is `None` if the run stopped before a worker took it.
     Promised(Promise<Option<Done<T>>>),
+    /// A panic of the scan or of the batcher.
+    Panicked(Box<dyn std::any::Any + Send>),
 }
 
 /// The result of a batch.
@@ -71,12 +73,13 @@ pub(super) struct Batch {
 }
 
 impl Batch {
-    /// Queues the batch on the pool, and returns the slot for its result.
-    pub(super) fn spawn<J: Job>(self, shared: &Arc<Shared>, job: &Arc<J>) -> Slot<J::Output> {
+    /// Returns the task that works on the batch, and the slot for its result.
+    pub(super) fn into_task<J: Job>(self, shared: &Arc<Shared>, job: &Arc<J>) -> (Task, Slot<J::Output>) {
         shared.gate.start_batch(self.span.len());
-        let state = shared.clone();
+        let shared = shared.clone();
         let job = job.clone();
-        Slot::Promised(shared.engine.spawn(move || (!state.should_stop()).then(|| self.work(&state, &job))))
+        let (task, promise) = Promise::of(move || (!shared.should_stop()).then(|| self.work(&shared, &job)));
+        (Box::new(task), Slot::Promised(promise))
     }
 
     /// The record at `offset`. `run` is the span's codes from there to the end of their chunk. The record is copied
@@ -133,7 +136,11 @@ impl Batch {
             };
             // An interrupted case is tried again, unless it has had its whole time limit to itself.
             if interrupted.load(Relaxed) && (shares_time || shared.should_stop()) {
-                rest.extend(self.divide(number - self.first, offset).into_iter().map(|part| part.spawn(shared, job)));
+                for part in self.divide(number - self.first, offset) {
+                    let (task, slot) = part.into_task(shared, job);
+                    shared.engine.queue(task);
+                    rest.push(slot);
+                }
                 break;
             }
             items.push(item);

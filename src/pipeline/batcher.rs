@@ -1,79 +1,196 @@
-//! The thread that gathers each input's records into batches for the pool.
+//! Gathers each input's records into batches. This is the only step that has to be taken in input order.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::mpsc::{Receiver, Sender};
+use std::sync::mpsc::Sender;
 use std::time::Instant;
 
 use super::batch::{Batch, Shared, Slot};
 use super::event::Event;
 use super::gate::EVENT_BYTES;
+use super::inbox::{Delivery, Feed, Inbox, Parcel};
 use super::job::Job;
-use super::reader::Feed;
-use super::records::{Records, Stretch};
-use crate::input::Tape;
+use super::promise::Task;
+use super::records::{Bounds, Records, Stretch};
+use crate::input::{Seam, Tape};
+
+/// The input that is being framed.
+struct Current {
+    feed: Arc<Feed>,
+    records: Records<'static>,
+    seam: Seam,
+}
+
+/// Why the batcher cannot go on.
+enum Halt {
+    NeedsDelivery,
+    NeedsRoom,
+    /// Every input has ended, a fault has ended the run, or the run has been dropped.
+    Over,
+}
+
+/// The inbox in which a job's batcher waits.
+pub(super) type BatcherInbox<J> = Arc<Inbox<Box<Batcher<J>>>>;
 
 pub(super) struct Batcher<J: Job> {
-    pub(super) shared: Arc<Shared>,
-    pub(super) job: Arc<J>,
-    pub(super) slots: Sender<Slot<J::Output>>,
+    shared: Arc<Shared>,
+    job: Arc<J>,
+    slots: Sender<Slot<J::Output>>,
+    /// How many inputs the run has, and how many have ended.
+    inputs: usize,
+    ended: usize,
     /// How many selected cases have been passed on so far.
-    pub(super) rows: u64,
+    rows: u64,
+    current: Option<Current>,
 }
 
 impl<J: Job> Batcher<J> {
-    /// Sends on every input's events, until the run is dropped or a fault ends it.
-    pub(super) fn run(&mut self, feeds: Receiver<Feed>) -> Option<()> {
-        feeds.into_iter().enumerate().try_for_each(|(index, Feed { name, truncation, chunks })| {
-            let chunks = chunks.into_iter().map(|promise| promise?.wait().map_err(std::io::Error::other));
-            let tape = Tape::new(chunks, self.shared.plan.strict.is_some());
-            self.send_all(Records::new(tape, self.shared.plan.clone(), index, name, truncation))
-        })
+    pub(super) fn new(shared: Arc<Shared>, job: J, slots: Sender<Slot<J::Output>>, inputs: usize) -> Box<Self> {
+        Box::new(Self { shared, job: Arc::new(job), slots, inputs, ended: 0, rows: 0, current: None })
     }
 
-    fn send_all(&mut self, mut records: Records<'_>) -> Option<()> {
-        let mut held = None::<Stretch>;
-        let mut size = 1;
+    /// Sends on events for as long as there are deliveries and the gate has room, and then arranges to be run again.
+    ///
+    /// Returns the first batch, which the caller has to run or queue. The others have been queued on the pool.
+    #[must_use]
+    pub(super) fn run(mut self: Box<Self>, inbox: &BatcherInbox<J>) -> Option<Task> {
+        let shared = self.shared.clone();
+        let start = Instant::now();
+        let mut first = None;
+        let mut parcel = None;
         loop {
-            // Results must not be held back while a slow stream is awaited.
-            let may_block = records.may_block();
-            if held.as_ref().is_some_and(|held| may_block || held.cases >= size) {
-                size = self.flush(held.take())?;
-            }
-            let start = Instant::now();
-            let Some(event) = records.next_up_to(size - held.as_ref().map_or(0, |held| held.cases)) else {
-                return Some(());
-            };
-            if !may_block {
-                self.shared.progress.split_nanos.fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
-            }
-            match (event.take_cases(), &mut held) {
-                (Ok(stretch), _) if !stretch.is_selected => size = self.flush(held.take())?,
-                (Ok(stretch), None) => held = Some(stretch),
-                (Ok(stretch), Some(held)) => {
-                    held.span.append(stretch.span);
-                    held.cases += stretch.cases;
+            let step = catch_unwind(AssertUnwindSafe(|| {
+                parcel.take().into_iter().for_each(|parcel| self.accept(parcel));
+                self.send_events(&mut first)
+            }));
+            match step {
+                Ok(Halt::NeedsDelivery) => match inbox.take_or_park(self) {
+                    Some((batcher, next)) => (self, parcel) = (batcher, Some(next)),
+                    None => break,
+                },
+                Ok(Halt::NeedsRoom) => {
+                    let engine = shared.engine.clone();
+                    let inbox = inbox.clone();
+                    let resume = move || self.run(&inbox).into_iter().for_each(|batch| batch());
+                    shared.gate.when_room(Box::new(move || engine.queue(resume)));
+                    break;
                 }
-                (Err(event), _) => {
-                    size = self.flush(held.take())?;
-                    self.rows += u64::from(matches!(&event, Event::Rejected(rejection) if rejection.case.is_some()));
-                    let is_last = matches!(event, Event::Rejected(_)) && !self.shared.plan.keep_going;
-                    self.shared.gate.add_waiting(EVENT_BYTES);
-                    self.slots.send(Slot::Ready(event)).ok().filter(|()| !is_last)?;
+                Ok(Halt::Over) | Err(_) => {
+                    if let Err(panic) = step {
+                        self.slots.send(Slot::Panicked(panic)).ok();
+                    }
+                    shared.gate.close();
+                    break;
                 }
             }
+        }
+        shared.progress.split_nanos.fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
+        first
+    }
+
+    fn accept(&mut self, (delivery, bytes): Parcel) {
+        self.shared.gate.finish_reading(bytes);
+        match (delivery.unwrap_or_else(|panic| resume_unwind(panic)), &mut self.current) {
+            (Delivery::Begin(feed), _) => {
+                let plan = self.shared.plan.clone();
+                let tape = Tape::without_feed(plan.strict.is_some());
+                let records = Records::new(tape, plan, self.ended, feed.name.clone(), feed.truncation.clone());
+                self.current = Some(Current { feed, records, seam: Seam::default() });
+            }
+            (Delivery::Piece(scanned, guessed), Some(Current { records, seam, .. })) => {
+                let [joined, own] = seam.join(*scanned);
+                joined.into_iter().for_each(|chunk| records.push(chunk, Bounds::new()));
+                if let Some(chunk) = own {
+                    records.push(chunk, guessed);
+                }
+            }
+            (Delivery::End(result), Some(Current { records, seam, .. })) => {
+                seam.finish(result.is_err()).into_iter().for_each(|chunk| records.push(chunk, Bounds::new()));
+                records.finish(result);
+            }
+            // This was read ahead from an input that has ended early.
+            (_, None) => {}
         }
     }
 
-    /// Gives the held records to the pool, and waits until the gate allows another batch. Returns the size of that
-    /// batch, or `None` if the run is over.
-    fn flush(&mut self, held: Option<Stretch>) -> Option<u64> {
-        if let Some(Stretch { file, span, first, cases, previous, .. }) = held {
-            self.slots
-                .send(Batch { file, span, first, row: self.rows, cases, previous }.spawn(&self.shared, &self.job))
-                .ok()?;
-            self.rows += cases;
+    /// Sends on the events that the deliveries so far make certain. No record is held back, since the next delivery may
+    /// be long in coming.
+    fn send_events(&mut self, first: &mut Option<Task>) -> Halt {
+        while self.ended < self.inputs {
+            let Some(size) = self.shared.gate.room() else { return Halt::NeedsRoom };
+            let size = if self.shared.plan.keeps_previous { 1 } else { size };
+            let Some(Current { feed, records, .. }) = &mut self.current else { return Halt::NeedsDelivery };
+            let (stretch, next) = gather(records, size);
+            if let Some(skimmer) = records.skimmer() {
+                feed.skimmer.get_or_init(|| skimmer.clone());
+            }
+            if let Some(stretch) = stretch {
+                let batch = self.send_batch(stretch);
+                match first {
+                    None => *first = Some(batch),
+                    Some(_) => self.shared.engine.queue(batch),
+                }
+            }
+            match next {
+                Next::Records => {}
+                Next::Starved => return Halt::NeedsDelivery,
+                Next::Event(event) => {
+                    let is_last = matches!(event, Event::Rejected(_)) && !self.shared.plan.keep_going;
+                    self.send_event(event);
+                    if is_last {
+                        break;
+                    }
+                }
+            }
         }
-        self.shared.gate.wait().map(|size| if self.shared.plan.keeps_previous { 1 } else { size })
+        Halt::Over
+    }
+
+    /// Sends on the promise of a batch, and returns the task that fulfils it.
+    fn send_batch(&mut self, Stretch { file, span, first, cases, previous, .. }: Stretch) -> Task {
+        let batch = Batch { file, span, first, row: self.rows, cases, previous };
+        let (task, slot) = batch.into_task(&self.shared, &self.job);
+        self.rows += cases;
+        self.slots.send(slot).ok();
+        task
+    }
+
+    fn send_event(&mut self, event: Event<J::Output>) {
+        self.rows += u64::from(matches!(&event, Event::Rejected(rejection) if rejection.case.is_some()));
+        if let Some(current) = self.current.take_if(|_| matches!(event, Event::End { .. })) {
+            current.feed.closed.set(()).ok();
+            self.ended += 1;
+        }
+        self.shared.gate.add_waiting(EVENT_BYTES);
+        self.slots.send(Slot::Ready(event)).ok();
+    }
+}
+
+/// What follows the records of a batch.
+enum Next<T> {
+    Records,
+    Event(Event<T>),
+    Starved,
+}
+
+/// Takes up to `size` consecutive selected records.
+fn gather<T>(records: &mut Records<'_>, size: u64) -> (Option<Stretch>, Next<T>) {
+    let mut held = None::<Stretch>;
+    loop {
+        let wanted = size - held.as_ref().map_or(0, |held| held.cases);
+        if wanted == 0 {
+            return (held, Next::Records);
+        }
+        match (records.next_up_to(wanted).map(Event::take_cases), &mut held) {
+            (None, _) => return (held, Next::Starved),
+            (Some(Err(event)), _) => return (held, Next::Event(event)),
+            (Some(Ok(stretch)), _) if !stretch.is_selected => return (held, Next::Records),
+            (Some(Ok(stretch)), None) => held = Some(stretch),
+            (Some(Ok(stretch)), Some(held)) => {
+                held.span.append(stretch.span);
+                held.cases += stretch.cases;
+            }
+        }
     }
 }

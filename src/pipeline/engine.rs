@@ -54,12 +54,12 @@ impl Engine {
     /// Queues `work` for a worker.
     pub(super) fn spawn<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Promise<T> {
         let (task, promise) = Promise::of(work);
-        self.pool.spawn_fifo(task);
+        self.queue(task);
         promise
     }
 
-    /// Queues a task for a worker. The task must not panic.
-    pub fn execute(&self, task: impl FnOnce() + Send + 'static) {
+    /// Queues a task that has no result. It must not panic.
+    pub fn queue(&self, task: impl FnOnce() + Send + 'static) {
         self.pool.spawn_fifo(task);
     }
 

@@ -1,12 +1,18 @@
-//! Back pressure: how far the batcher may run ahead, and how large it makes a batch.
+//! Back pressure: how far the reader and the batcher may run ahead, and how large a batch is.
 
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use super::promise::Task;
+
+/// The most bytes of text that are read ahead of the batcher for each worker, and the limits on that in all.
+const TEXT_PER_THREAD: usize = 3 << 20;
+const MIN_TEXT: usize = 12 << 20;
+const MAX_TEXT: usize = 512 << 20;
 /// The most unfinished batches for each worker.
 const BATCHES_PER_THREAD: usize = 8;
-/// The most tokens in unfinished batches. Each token keeps about four bytes resident.
-const MAX_TOKENS: usize = 12 << 20;
+/// The most tokens in unfinished batches for each worker. Each token keeps about four bytes resident.
+const TOKENS_PER_THREAD: usize = 768 << 10;
 /// The most bytes of results that may wait for an earlier case.
 const MAX_WAITING: usize = 24 << 20;
 /// The bytes that each result counts for, in addition to its own.
@@ -17,54 +23,94 @@ const BATCH_TIME: Duration = Duration::from_micros(1500);
 /// The work and the results that the caller has not taken yet.
 #[derive(Default)]
 struct Pending {
+    /// Bytes of text that the batcher has not taken.
+    text: usize,
     batches: usize,
     tokens: usize,
     /// Bytes of finished results.
     waiting: usize,
     closed: bool,
-    batcher_waits: bool,
+    reader_waits: bool,
+    /// Resumes the batcher, if that has stopped for lack of room.
+    resume: Option<Task>,
     /// Recent cases and the seconds they took. Each finished batch shrinks the older sums by a tenth.
     recent: (f64, f64),
 }
 
-/// Makes the batcher wait while too much is pending.
+/// Holds back the reader and the batcher while too much is pending.
 pub(super) struct Gate {
     pending: Mutex<Pending>,
-    has_room: Condvar,
+    may_read: Condvar,
+    pub(super) max_text: usize,
+    max_tokens: usize,
     max_batches: usize,
 }
 
 impl Gate {
     pub(super) fn new(threads: usize) -> Self {
-        Self { pending: Mutex::default(), has_room: Condvar::new(), max_batches: BATCHES_PER_THREAD * threads }
+        Self {
+            pending: Mutex::default(),
+            may_read: Condvar::new(),
+            max_text: (TEXT_PER_THREAD * threads).clamp(MIN_TEXT, MAX_TEXT),
+            max_tokens: TOKENS_PER_THREAD.saturating_mul(threads),
+            max_batches: BATCHES_PER_THREAD * threads,
+        }
     }
 
     fn pending(&self) -> MutexGuard<'_, Pending> {
         self.pending.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Waits for room. Returns how many cases the next batch should have, or `None` if the run is over.
-    pub(super) fn wait(&self) -> Option<u64> {
+    /// Waits until `bytes` more may be read ahead. Returns `None` if the run is over.
+    pub(super) fn start_reading(&self, bytes: usize) -> Option<()> {
         let mut pending = self.pending();
-        while !pending.closed
-            && (pending.batches >= self.max_batches || pending.tokens > MAX_TOKENS || pending.waiting > MAX_WAITING)
-        {
-            pending.batcher_waits = true;
-            pending = self.has_room.wait(pending).unwrap_or_else(PoisonError::into_inner);
+        while !pending.closed && pending.text >= self.max_text {
+            pending.reader_waits = true;
+            pending = self.may_read.wait(pending).unwrap_or_else(PoisonError::into_inner);
         }
-        pending.batcher_waits = false;
+        pending.text += bytes;
+        (!pending.closed).then_some(())
+    }
+
+    pub(super) fn finish_reading(&self, bytes: usize) {
+        let mut pending = self.pending();
+        pending.text -= bytes;
+        // The reader is woken for several pieces at a time.
+        if pending.reader_waits && pending.text <= self.max_text / 2 {
+            pending.reader_waits = false;
+            drop(pending);
+            self.may_read.notify_one();
+        }
+    }
+
+    fn has_room(&self, pending: &Pending) -> bool {
+        pending.batches < self.max_batches && pending.tokens <= self.max_tokens && pending.waiting <= MAX_WAITING
+    }
+
+    /// How many cases the next batch should have, or `None` if there is no room for one or the run is over.
+    pub(super) fn room(&self) -> Option<u64> {
+        let pending = self.pending();
         let (cases, seconds) = pending.recent;
         // A few quick cases are a poor sample, so the size is capped at four times the cases measured.
         let size = (BATCH_TIME.as_secs_f64() * cases / seconds).min(4.0 * cases);
-        (!pending.closed).then_some((size as u64).max(1))
+        (!pending.closed && self.has_room(&pending)).then_some((size as u64).max(1))
+    }
+
+    /// Calls `resume` once there is room, or drops it once the run is over.
+    pub(super) fn when_room(&self, resume: Task) {
+        self.change(|pending| pending.resume = Some(resume));
     }
 
     fn change(&self, change: impl FnOnce(&mut Pending)) {
         let mut pending = self.pending();
         change(&mut pending);
-        // The batcher is woken for several batches at a time.
-        if pending.batcher_waits && (pending.closed || pending.batches <= self.max_batches / 2) {
-            self.has_room.notify_one();
+        let is_closed = pending.closed;
+        // The batcher is resumed for several batches at a time.
+        let has_room = self.has_room(&pending) && pending.batches <= self.max_batches / 2;
+        let resume = pending.resume.take_if(|_| is_closed || has_room);
+        drop(pending);
+        if let Some(resume) = resume.filter(|_| !is_closed) {
+            resume();
         }
     }
 
@@ -92,5 +138,6 @@ impl Gate {
 
     pub(super) fn close(&self) {
         self.change(|pending| pending.closed = true);
+        self.may_read.notify_one();
     }
 }

@@ -1,20 +1,24 @@
 //! An ordered parallel map over the cases of many inputs. It knows no game.
 //!
 //! ```text
-//! reader thread --texts--> pool: scan --chunks--> batcher thread --batches--> pool: job --events--> caller
+//! reader thread --pieces--> pool: scan, guess the records, confirm them, job --events--> caller
 //! ```
 //!
-//! The reader and the batcher hand out work in input order and pass on a promise of each result, so nothing has to be
-//! sorted. Only those two threads and the caller ever block. A thread of the pool never waits for another.
+//! One worker takes a piece of input from its bytes to its formatted results. Where a piece's first record starts, and
+//! what number it has, depend on all the pieces before it. So the worker guesses the start, finds the records from
+//! there, and leaves them in the `inbox`. The `batcher` takes the pieces from there in input order. It frames the one
+//! record that spans two pieces, and thereby confirms the guess for all the others.
 //!
-//! Scanning and solving are separate stages because records can be found only by counting tokens from the top. In a file
-//! that is all on one line, a worker that was given a range of bytes could not tell where a record starts.
+//! The batcher has no thread. The worker that delivers the piece that it waits for runs it, and then works on the first
+//! batch. The batcher passes on a promise of each batch's result, so nothing has to be sorted. Only the reader and the
+//! caller ever block. A thread of the pool never waits for another.
 
 mod batch;
 mod batcher;
 mod engine;
 mod event;
 mod gate;
+mod inbox;
 mod job;
 mod plan;
 mod promise;

@@ -1,97 +1,116 @@
-//! The thread that reads inputs and has the pool scan them.
+//! The thread that opens the inputs and hands their pieces to the pool, and what a worker does with a piece.
 
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
-use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 use super::batch::Shared;
+use super::batcher::BatcherInbox;
+use super::inbox::{Delivery, Feed};
+use super::job::Job;
 use super::plan::Input;
-use super::promise::Promise;
-use crate::input::{Chunk, Text, TruncationCheck};
+use super::records::Bounds;
+use crate::input::{Piece, Source};
 
-/// How many chunks are read ahead for each worker, and how many at most in all.
-const AHEAD_PER_THREAD: usize = 4;
-const MAX_AHEAD: usize = 32;
-/// A text shorter than this is scanned by the reader, which is quicker than waking a worker.
+/// A piece shorter than this is scanned by the reader, which is quicker than waking a worker.
 const SMALL_BYTES: usize = 16 << 10;
+/// The most inputs that are read ahead of the batcher. Each of them holds a file open.
+const INPUTS_AHEAD: usize = 16;
 
-/// One input as it is being read. Dropping it makes the reader go on to the next.
-pub(super) struct Feed {
-    pub(super) name: Option<String>,
-    pub(super) truncation: Arc<TruncationCheck>,
-    /// A promise of each chunk.
-    pub(super) chunks: Receiver<io::Result<Promise<Chunk>>>,
+pub(super) struct Reader<J: Job> {
+    pub(super) shared: Arc<Shared>,
+    pub(super) inbox: BatcherInbox<J>,
+    /// How many deliveries have been started.
+    pub(super) sent: u64,
 }
 
-/// Reads the inputs in order, and sends the batcher a [`Feed`] for each.
-pub(super) fn read_all(inputs: Vec<Input>, shared: &Shared, feeds: &SyncSender<Feed>) {
-    for Input { name, source } in inputs {
-        let (sender, chunks) = sync_channel(MAX_AHEAD.min(AHEAD_PER_THREAD * shared.engine.threads()));
-        let truncation = Arc::new(TruncationCheck::default());
-        if feeds.send(Feed { name, truncation: truncation.clone(), chunks }).is_err() {
-            return;
+impl<J: Job> Reader<J> {
+    /// Reads the inputs in order. Returns `None` if the run is over before they are.
+    pub(super) fn read_all(&mut self, inputs: Vec<Input>) -> Option<()> {
+        for Input { name, source } in inputs {
+            let feed = Arc::new(Feed { name, ..Feed::default() });
+            let begin = Delivery::Begin(feed.clone());
+            self.send(0, self.shared.gate.max_text / INPUTS_AHEAD, || begin)?;
+            // A caller's reader that panics must not be mistaken for one that has reached its end.
+            let result = catch_unwind(AssertUnwindSafe(|| self.read(source, &feed)))
+                .unwrap_or_else(|_| Err(io::Error::other("the reader panicked")));
+            self.send(0, 0, || Delivery::End(result))?;
         }
-        let read = || {
-            // A strict reader refuses a byte-order mark, so it has to see it.
-            for text in source.open(shared.plan.access, shared.plan.strict.is_none(), &truncation)? {
-                if shared.stopped.load(Ordering::Relaxed) || sender.send(Ok(scan(text?, shared))).is_err() {
-                    return Err(io::ErrorKind::Interrupted.into());
-                }
+        Some(())
+    }
+
+    fn read(&mut self, source: Source, feed: &Arc<Feed>) -> io::Result<()> {
+        let plan = &self.shared.plan;
+        // A strict reader refuses a byte-order mark, so it has to see it.
+        for piece in source.open(plan.access, plan.strict.is_none(), &feed.truncation)? {
+            let piece = piece?;
+            let shared = self.shared.clone();
+            let for_worker = feed.clone();
+            let sent = self.send(piece.bytes, piece.bytes.max(SMALL_BYTES), move || scan(piece, &for_worker, &shared));
+            if sent.is_none() || feed.closed.get().is_some() {
+                return Err(io::ErrorKind::Interrupted.into());
             }
-            Ok(())
-        };
-        // A caller's reader that panics must not be mistaken for one that has reached its end.
-        if let Err(error) =
-            catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(|_| Err(io::Error::other("the reader panicked")))
-        {
-            sender.send(Err(error)).ok();
         }
+        Ok(())
+    }
+
+    /// Waits for room, and then has the next delivery made from `bytes` of text. It counts for `weight` bytes in
+    /// the gate. Returns `None` if the run is over.
+    fn send(&mut self, bytes: usize, weight: usize, make: impl FnOnce() -> Delivery + Send + 'static) -> Option<()> {
+        self.shared.gate.start_reading(weight)?;
+        let number = self.sent;
+        self.sent += 1;
+        let inbox = self.inbox.clone();
+        let deliver = move || inbox.deliver(number, (catch_unwind(AssertUnwindSafe(make)), weight))?.run(&inbox);
+        if bytes >= SMALL_BYTES {
+            // The worker goes straight on to the piece's batch, while the tokens are in its cache.
+            self.shared.engine.queue(|| deliver().into_iter().for_each(|batch| batch()));
+        } else if let Some(batch) = deliver() {
+            self.shared.engine.queue(batch);
+        }
+        Some(())
     }
 }
 
-/// Scans a text on the pool, or on this thread if the text is small.
-fn scan(text: Text, shared: &Shared) -> Promise<Chunk> {
-    let progress = shared.progress.clone();
-    let is_small = text.body.len() < SMALL_BYTES;
-    let work = move || {
-        let start = Instant::now();
-        let chunk = Chunk::scan(text);
-        progress.split_nanos.fetch_add(start.elapsed().as_nanos() as u64, Ordering::Relaxed);
-        chunk
+/// Does all the work on a piece that does not depend on the pieces before it.
+fn scan(piece: Piece, feed: &Feed, shared: &Shared) -> Delivery {
+    let start = Instant::now();
+    let mut scanned = match piece.scan() {
+        Ok(scanned) => Box::new(scanned),
+        Err(error) => return Delivery::End(Err(error)),
     };
-    if !is_small {
-        return shared.engine.spawn(work);
+    let mut guessed = Bounds::new();
+    if let Some(chunk) = &mut scanned.chunk {
+        if shared.plan.strict.is_some() {
+            chunk.look_for_blemishes();
+        }
+        if let Some(skimmer) = feed.skimmer.get() {
+            guessed = skimmer.guess(chunk.tokens());
+        }
     }
-    let (task, promise) = Promise::of(work);
-    task();
-    promise
+    shared.progress.split_nanos.fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
+    Delivery::Piece(scanned, guessed)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::pipeline::batch::Slot;
     use crate::pipeline::batcher::Batcher;
+    use crate::pipeline::inbox::Inbox;
     use crate::pipeline::{Engine, Nothing, Plan};
 
     #[test]
-    fn a_panic_in_the_scan_is_raised_by_the_batcher() {
-        for len in [1, SMALL_BYTES] {
+    fn a_panic_in_the_scan_is_passed_on_to_the_caller() {
+        for bytes in [1, SMALL_BYTES] {
             let shared = Arc::new(Shared::new(Engine::new(1, 0).unwrap(), Plan::default()));
-            // The scan panics because the body lies outside the bytes.
-            let mut text = Text::whole(Vec::new());
-            text.body = 0..len;
-            let (chunk_sender, chunks) = sync_channel(1);
-            chunk_sender.send(Ok(scan(text, &shared))).unwrap();
-            let (feed_sender, feeds) = sync_channel(1);
-            feed_sender.send(Feed { name: None, truncation: Arc::default(), chunks }).unwrap();
-            drop((chunk_sender, feed_sender));
-            let (slots, _receiver) = std::sync::mpsc::channel();
-            let mut batcher = Batcher { shared, job: Arc::new(Nothing), slots, rows: 0 };
-            let panic = catch_unwind(AssertUnwindSafe(|| batcher.run(feeds))).unwrap_err();
-            assert!(panic.downcast_ref::<String>().unwrap().contains("out of range"));
+            let (sender, slots) = std::sync::mpsc::channel();
+            let inbox = Arc::new(Inbox::new(Batcher::new(shared.clone(), Nothing, sender, 1)));
+            Reader { shared, inbox, sent: 0 }.send(bytes, 0, || panic!("as the test intends")).unwrap();
+            let Ok(Slot::Panicked(panic)) = slots.recv() else { panic!("the panic was lost") };
+            assert_eq!(panic.downcast_ref(), Some(&"as the test intends"));
         }
     }
 }

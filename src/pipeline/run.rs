@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
-use std::sync::mpsc::{Receiver, RecvTimeoutError, channel, sync_channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::task::Poll;
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
@@ -13,10 +13,16 @@ use super::batcher::Batcher;
 use super::engine::{Engine, POLL_INTERVAL};
 use super::event::{Event, Progress, Rejection};
 use super::gate::EVENT_BYTES;
+use super::inbox::Inbox;
 use super::job::Job;
 use super::plan::{Input, Plan};
-use super::reader;
+use super::reader::Reader;
 use crate::input::Error;
+
+/// Waking the caller for each result would cost a tenth of the time that a quick batch takes. So once a run has had
+/// `RESULTS_BEFORE_NAPS` results, a caller that has caught up sleeps for `NAP`, and then takes several at once.
+const NAP: Duration = Duration::from_millis(2);
+const RESULTS_BEFORE_NAPS: u64 = 200;
 
 /// The events of a run, in input order. Dropping it stops the work.
 ///
@@ -26,7 +32,9 @@ pub struct Run<T> {
     slots: Receiver<Slot<T>>,
     /// Slots that come before any still in the channel.
     front: VecDeque<Slot<T>>,
-    threads: Vec<JoinHandle<()>>,
+    reader: Option<JoinHandle<()>>,
+    /// How many batches have been returned.
+    results: u64,
     is_over: bool,
 }
 
@@ -39,19 +47,27 @@ impl<T: Send + 'static> Run<T> {
         job: J,
     ) -> Result<Self, Error> {
         let shared = Arc::new(Shared::new(engine.clone(), plan));
-        let (feed_sender, feeds) = sync_channel(1);
         let (slot_sender, slots) = channel();
-        let mut batcher = Batcher { shared: shared.clone(), job: Arc::new(job), slots: slot_sender, rows: 0 };
-        let for_reader = shared.clone();
-        let threads = [
-            thread::Builder::new()
-                .name("reader".into())
-                .spawn(move || reader::read_all(inputs, &for_reader, &feed_sender)),
-            thread::Builder::new().name("batcher".into()).spawn(move || _ = batcher.run(feeds)),
-        ];
-        let threads =
-            threads.into_iter().collect::<Result<_, _>>().map_err(|error| Error::io("cannot start a thread", error))?;
-        Ok(Self { shared, slots, front: VecDeque::new(), threads, is_over: false })
+        let inbox = Arc::new(Inbox::new(Batcher::new(shared.clone(), job, slot_sender, inputs.len())));
+        let mut reader = Reader { shared: shared.clone(), inbox, sent: 0 };
+        let reader = thread::Builder::new().name("reader".into()).spawn(move || _ = reader.read_all(inputs));
+        let reader = Some(reader.map_err(|error| Error::io("cannot start a thread", error))?);
+        Ok(Self { shared, slots, front: VecDeque::new(), reader, results: 0, is_over: false })
+    }
+
+    /// Calls `wait` with the time that it may take, after a nap if the run is long and `wait` has nothing yet.
+    fn receive<U>(
+        &self,
+        timeout: Duration,
+        wait: impl Fn(Duration) -> Result<U, RecvTimeoutError>,
+    ) -> Result<U, RecvTimeoutError> {
+        if self.results < RESULTS_BEFORE_NAPS || timeout < NAP {
+            return wait(timeout);
+        }
+        wait(Duration::ZERO).or_else(|_| {
+            thread::sleep(NAP);
+            wait(timeout - NAP)
+        })
     }
 
     /// The run's counters.
@@ -66,13 +82,18 @@ impl<T: Send + 'static> Run<T> {
         if self.is_over {
             return Poll::Ready(None);
         }
-        let event = match self.front.pop_front().map_or_else(|| self.slots.recv_timeout(timeout), Ok) {
+        let front = self.front.pop_front();
+        let event = match front.map_or_else(|| self.receive(timeout, |time| self.slots.recv_timeout(time)), Ok) {
             Err(RecvTimeoutError::Timeout) => return Poll::Pending,
             Err(RecvTimeoutError::Disconnected) => {
                 // A panic also closes the channel. Joining re-raises it, so it is not mistaken for the end of input.
                 self.is_over = true;
                 self.join();
                 return Poll::Ready(None);
+            }
+            Ok(Slot::Panicked(panic)) => {
+                self.is_over = true;
+                std::panic::resume_unwind(panic)
             }
             Ok(Slot::Ready(event)) => {
                 self.shared.gate.remove_waiting(EVENT_BYTES);
@@ -82,7 +103,7 @@ impl<T: Send + 'static> Run<T> {
                 // `wait_for` re-raises a panic of the batch. `is_over` then stays true, so that a caller that catches
                 // the panic gets no later cases.
                 self.is_over = true;
-                let result = promise.wait_for(timeout);
+                let result = self.receive(timeout, |time| promise.wait_for(time));
                 self.is_over = false;
                 let Ok(Some(done)) = result else {
                     self.front.push_front(Slot::Promised(promise));
@@ -90,6 +111,7 @@ impl<T: Send + 'static> Run<T> {
                 };
                 self.shared.gate.remove_waiting(done.weight);
                 done.rest.into_iter().rev().for_each(|slot| self.front.push_front(slot));
+                self.results += 1;
                 Event::Cases(done.output)
             }
         };
@@ -125,10 +147,10 @@ impl<T> Run<T> {
         self.shared.gate.close();
     }
 
-    /// Waits for the reader and the batcher to end, and passes on a panic of either. Dropping a run does not wait,
+    /// Waits for the reader to end, and passes on its panic. Dropping a run does not wait,
     /// because the reader may be blocked on a pipe.
     pub fn join(&mut self) {
-        let joined = self.threads.drain(..).rev().try_for_each(JoinHandle::join);
+        let joined = self.reader.take().map_or(Ok(()), JoinHandle::join);
         joined.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
     }
 }

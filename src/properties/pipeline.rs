@@ -4,7 +4,7 @@ use proptest::prelude::*;
 
 use super::support::*;
 use crate::game_core::Family::{Dense, Ready, Uniform};
-use crate::game_core::{Context, Game};
+use crate::game_core::{Context, Game, Strict};
 use crate::input::{Access, Source};
 use crate::pipeline::{Engine, Plan, Selection};
 use crate::results::{Format, RowLayout};
@@ -44,6 +44,41 @@ proptest! {
             let plan = Plan { access: Access { map, chunk_bytes: step * 4 }, keep_going, ..Plan::default() };
             prop_assert_eq!(&report(&engine, source, plan, RowLayout::default()), &expected);
         }
+    }
+
+    /// Large inputs, so that workers guess where records start, and with a fault, so that some guesses are wrong.
+    #[test]
+    fn guessed_records_and_zstd_frames_give_what_one_chunk_gives(
+        (index, records) in sets(),
+        line_end in prop::sample::select(&["\n", "\n", "\r\n", "\r", " "][..]),
+        (place, damage) in (any::<prop::sample::Index>(), prop::sample::select(&["", "", "1", " 1 ", "\n", "x"][..])),
+        (frame_bytes, streamed_frame) in (100..40_000usize, 0..40usize),
+        (keep_going, is_strict) in any::<(bool, bool)>(),
+    ) {
+        let copies = 100_000 / records.concat().len() + 1;
+        let text = game(index).write_input(&vec![records; copies].concat());
+        let mut text = String::from_utf8(text).unwrap().replace('\n', line_end);
+        text.insert_str(place.index(text.len()), damage);
+        let folder = tempfile::tempdir().unwrap();
+        let plain = folder.path().join("a.in");
+        std::fs::write(&plain, &text).unwrap();
+        let pack = |(number, frame)| {
+            // The streaming encoder does not state the frame's size.
+            if number == streamed_frame { zstd::encode_all(frame, 1) } else { zstd::bulk::compress(frame, 1) }.unwrap()
+        };
+        let packed = folder.path().join("a.in.zst");
+        std::fs::write(&packed, text.as_bytes().chunks(frame_bytes).enumerate().flat_map(pack).collect::<Vec<_>>()).unwrap();
+
+        let engine = Engine::new(3, 0).unwrap();
+        let strict = is_strict.then_some(Strict { max_cases: Some(2000), max_wall: Some(5) });
+        let run = |source, chunk_bytes| {
+            let plan = Plan { access: Access { map: true, chunk_bytes }, keep_going, strict, ..Plan::default() };
+            let report = report(&engine, source, plan, RowLayout { format: Format::Csv, ..RowLayout::default() });
+            (report.text, report.faults.iter().map(ToString::to_string).collect::<Vec<_>>())
+        };
+        let expected = run(Source::Path(plain.clone()), 1 << 20);
+        prop_assert_eq!(&run(Source::Path(plain), 0), &expected);
+        prop_assert_eq!(&run(Source::Archive(packed), 0), &expected);
     }
 
     #[test]

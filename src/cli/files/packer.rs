@@ -86,7 +86,7 @@ impl Packer {
         let codec = self.codec;
         let task = move || _ = sender.send(text().and_then(|text| codec.pack(&text)));
         match &self.engine {
-            Some(engine) => engine.execute(task),
+            Some(engine) => engine.queue(task),
             None => task(),
         }
         self.frames.push_back(receiver);

@@ -1,19 +1,24 @@
 //! One input as a sequence of records, faults and its end. It needs no thread.
 
 mod opening;
+mod skimmer;
 #[cfg(test)]
 mod tests;
 
 use std::collections::VecDeque;
+use std::io;
 use std::sync::Arc;
 
+pub(super) use self::skimmer::{Bounds, Skimmer};
 use super::event::{Event, Opened, Rejection};
 use super::plan::Plan;
-use crate::game_core::{Fault, Frame, Framer};
-use crate::input::{Error, Span, Tape, Tokens, TruncationCheck};
+use crate::game_core::{Fault, Frame, RECORD_HEAD_TOKENS};
+use crate::input::{Chunk, Error, Span, Tape, TruncationCheck};
 
-/// The framer may look this many tokens past the end of a record.
-const LOOK_AHEAD: usize = 128;
+/// A chunk or a record with fewer tokens than this may have been typed, and is cheap to look at again and again.
+const FEW_TOKENS: u64 = 256;
+/// A record that claims more tokens than this is framed without waiting for them, since its claim is likely a fault.
+const MAX_AWAITED_TOKENS: usize = 1 << 20;
 
 /// Consecutive records. Unless the plan is strict or keeps going, their content has not been checked.
 pub struct Stretch {
@@ -33,9 +38,21 @@ pub struct Stretch {
 
 enum State {
     Unopened,
-    Reading(Arc<Opened>, Box<dyn Framer>),
+    Reading(Arc<Opened>, Arc<Skimmer>),
+    Closing,
     Over,
 }
+
+/// Why framing has ended.
+enum Ending {
+    /// The data is complete, perhaps with a warning.
+    Complete(Option<Error>),
+    /// Reading cannot go on after these errors, which may lie in a selected case.
+    Fault(Vec<Error>, Option<u64>),
+}
+
+/// The tape lacks a chunk, so the step has changed nothing and has to be taken again.
+struct Starved;
 
 /// The events of one input, up to its [`Event::End`]. As an iterator it gives one record at a time.
 pub struct Records<'a> {
@@ -53,6 +70,12 @@ pub struct Records<'a> {
     cases: u64,
     /// The last record, if the plan keeps that.
     previous: Option<Vec<u8>>,
+    /// Records that have been skimmed in the chunk that starts with the token `bounds_base`.
+    bounds: Bounds,
+    bounds_base: u64,
+    skimmer: Option<Arc<Skimmer>>,
+    /// The ending, until it has been reported.
+    ending: Option<Ending>,
 }
 
 impl<'a> Records<'a> {
@@ -76,40 +99,63 @@ impl<'a> Records<'a> {
             at: 0,
             cases: 0,
             previous: None,
+            bounds: Bounds::new(),
+            bounds_base: 0,
+            skimmer: None,
+            ending: None,
         }
     }
 
-    /// The next event. A stretch of selected records has no more than `most` of them.
+    /// The next event. A stretch of selected records has no more than `most` of them. `None` after the last event, and
+    /// also while a tape without a feed needs another [push](Records::push).
     pub fn next_up_to(&mut self, most: u64) -> Option<Event<Stretch>> {
         while self.found.is_empty() {
-            self.state = match std::mem::replace(&mut self.state, State::Over) {
-                State::Unopened => self.open().unwrap_or_else(|error| {
-                    self.reject(vec![error], None, false);
-                    self.close()
-                }),
-                State::Reading(file, framer) if self.advance(&file, &*framer, most) => State::Reading(file, framer),
-                State::Reading(_, framer) => {
-                    self.reject_blemishes(framer.is_loose());
-                    self.close()
-                }
+            let step = match &self.state {
+                State::Unopened => self.open(),
+                State::Reading(file, skimmer) => self.advance(&file.clone(), &skimmer.clone(), most),
+                State::Closing => self.close(),
                 State::Over => return None,
             };
+            if step.is_err() {
+                break;
+            }
         }
         self.found.pop_front()
     }
 
-    /// Whether the next event may have to wait for more input.
-    pub fn may_block(&self) -> bool {
-        let State::Reading(file, _) = &self.state else { return true };
-        let piece = self.tape.loaded_piece(self.at);
-        let len = piece.and_then(|(tokens, at)| file.game.record_len(&tokens.codes()[at..])).unwrap_or(0);
-        self.at + (len + LOOK_AHEAD) as u64 > self.tape.loaded()
+    /// Appends the input's next chunk, with the bounds that [`Skimmer::guess`] has found in it, if any.
+    pub(super) fn push(&mut self, chunk: Chunk, guessed: Bounds) {
+        self.bounds = guessed;
+        self.bounds_base = self.tape.loaded();
+        self.tape.push(chunk);
+    }
+
+    /// Says that no more chunks will be pushed, because the input has ended or cannot be read.
+    pub(super) fn finish(&mut self, result: io::Result<()>) {
+        self.tape.finish(result);
+    }
+
+    /// The input's skimmer, once its header has been read.
+    pub(super) fn skimmer(&self) -> Option<&Arc<Skimmer>> {
+        self.skimmer.as_ref()
+    }
+
+    fn check_starved(&mut self) -> Result<(), Starved> {
+        if self.tape.take_starved() { Err(Starved) } else { Ok(()) }
     }
 
     /// Reads the title and the header.
-    fn open(&mut self) -> Result<State, Error> {
-        let (title, game) = opening::read(&mut self.tape, &self.plan)?;
-        let (framer, first_token) = game.open(&mut self.tape, &title, self.plan.strict)?;
+    fn open(&mut self) -> Result<(), Starved> {
+        let opened = opening::read(&mut self.tape, &self.plan)
+            .and_then(|(title, game)| Ok((game.open(&mut self.tape, &title, self.plan.strict)?, title, game)));
+        self.check_starved()?;
+        let ((framer, first_token), title, game) = match opened {
+            Ok(opened) => opened,
+            Err(error) => {
+                self.end(Some(Ending::Fault(vec![error], None)));
+                return Ok(());
+            }
+        };
         match opening::title_message(&title, self.plan.strict.is_some()) {
             Some(error) if self.plan.strict.is_some() => _ = self.reject(vec![error], None, true),
             warning => self.warn(warning),
@@ -123,30 +169,37 @@ impl<'a> Records<'a> {
         let file = Arc::new(Opened { index, name, game, declared: framer.declared(), first_token, truncation });
         self.found.push_back(Event::Begin(file.clone()));
         self.at = first_token;
-        Ok(State::Reading(file, framer))
+        let is_careful = self.plan.keep_going || self.plan.strict.is_some();
+        let skimmer = self.skimmer.insert(Arc::new(Skimmer { game, framer, is_careful }));
+        self.state = State::Reading(file, skimmer.clone());
+        Ok(())
     }
 
-    /// Finds the next records, fault or end. Returns whether reading goes on.
-    fn advance(&mut self, file: &Arc<Opened>, framer: &dyn Framer, most: u64) -> bool {
+    /// Finds the next records, fault or end.
+    fn advance(&mut self, file: &Arc<Opened>, skimmer: &Skimmer, most: u64) -> Result<(), Starved> {
         self.tape.release(self.at);
-        let Some((is_selected, alike)) = self.plan.selection.run_from(self.cases + 1) else { return self.end(None) };
-        let announced = file.declared.map_or(u64::MAX, |declared| declared.saturating_sub(self.cases));
-        let most = alike.min(announced).min(if is_selected { most } else { u64::MAX });
-        let most = if self.plan.keeps_previous { most.min(1) } else { most };
-        // To continue after a bad record, each record must be checked before the start of the next is looked for.
-        let careful = self.plan.keep_going || self.plan.strict.is_some();
-        let skimmed = match self.tape.loaded_piece(self.at).filter(|_| self.plan.strict.is_none()) {
-            Some((piece, at)) if careful => skim_sound(framer, file, piece, at, most),
-            Some((piece, at)) => framer.skim(piece, at, most),
-            None => (0, 0),
+        let Some((is_selected, alike)) = self.plan.selection.run_from(self.cases + 1) else {
+            self.end(Some(Ending::Complete(None)));
+            return Ok(());
         };
-        let (cases, tokens) = match skimmed {
-            (0, _) => match framer.frame(&mut self.tape, self.at, self.cases + 1, careful) {
+        let announced = file.declared.map_or(u64::MAX, |declared| declared.saturating_sub(self.cases));
+        // The first case over a strict reader's limit takes the slow path, which words the fault.
+        let allowed = self.plan.strict.and_then(|strict| strict.max_cases?.checked_sub(self.cases));
+        let most = alike.min(announced).min(allowed.unwrap_or(u64::MAX)).min(if is_selected { most } else { u64::MAX });
+        let most = if self.plan.keeps_previous { most.min(1) } else { most };
+        let (cases, tokens) = match self.skim(skimmer, most) {
+            Some(skimmed) => skimmed,
+            None => match self.frame(skimmer)? {
                 Frame::Record(len) => (1, len),
-                Frame::End(warning) => return self.end(warning),
-                Frame::Fault(fault) => return self.report_fault(fault, is_selected),
+                Frame::End(warning) => {
+                    self.end(Some(Ending::Complete(warning)));
+                    return Ok(());
+                }
+                Frame::Fault(fault) => {
+                    self.report_fault(fault, is_selected);
+                    return Ok(());
+                }
             },
-            skimmed => skimmed,
         };
         let span = self.tape.span(self.at, tokens);
         let previous = self.plan.keeps_previous.then(|| self.previous.replace(span.codes())).flatten();
@@ -160,36 +213,91 @@ impl<'a> Records<'a> {
         }));
         self.at += tokens as u64;
         self.cases += cases;
-        true
+        Ok(())
     }
 
-    /// Reports a fault, unless it lies in a case that is not selected and can be stepped over. Returns whether reading
-    /// goes on.
-    fn report_fault(&mut self, Fault { errors, is_case, resume }: Fault, is_selected: bool) -> bool {
+    /// The fast path. Returns the number of records, from 1 to `most`, that it finds next, and the number of their
+    /// tokens.
+    fn skim(&mut self, skimmer: &Skimmer, most: u64) -> Option<(u64, usize)> {
+        // The record that begins in the chunk before leads up to the guessed start.
+        if self.bounds.first().is_some_and(|&start| self.at < self.bounds_base + start as u64) {
+            return None;
+        }
+        let first = match self.bounds.binary_search_by_key(&self.at, |&bound| self.bounds_base + bound as u64) {
+            Ok(first) => first,
+            Err(_) => {
+                let (tokens, at) = self.tape.loaded_piece(self.at)?;
+                self.bounds = skimmer.skim(tokens, at);
+                self.bounds_base = self.at - at as u64;
+                0
+            }
+        };
+        let cases = most.min((self.bounds.len() - 1 - first) as u64);
+        (cases > 0).then(|| (cases, self.bounds[first + cases as usize] - self.bounds[first]))
+    }
+
+    /// The slow path, for one record.
+    fn frame(&mut self, skimmer: &Skimmer) -> Result<Frame, Starved> {
+        if self.tape.awaits_chunks() && self.is_incomplete(skimmer) {
+            return Err(Starved);
+        }
+        let frame = skimmer.framer.frame(&mut self.tape, self.at, self.cases + 1, skimmer.is_careful);
+        self.check_starved().map(|()| frame)
+    }
+
+    /// Whether the next record goes on in a chunk that has not come. Framing it would word an error, which takes a pass
+    /// over its chunk, only to throw that away. Typed input is framed all the same, so that its faults show at once.
+    fn is_incomplete(&mut self, skimmer: &Skimmer) -> bool {
+        let loaded = self.tape.loaded().saturating_sub(self.at);
+        let Some((tokens, _)) = self.tape.loaded_piece(self.at) else { return true };
+        if loaded < FEW_TOKENS && (tokens.codes().len() as u64) < FEW_TOKENS {
+            return false;
+        }
+        let head = self.tape.span(self.at, loaded.min(RECORD_HEAD_TOKENS as u64) as usize).codes();
+        self.tape.take_starved();
+        skimmer.game.record_len(&head).is_none_or(|len| len as u64 > loaded && len <= MAX_AWAITED_TOKENS)
+    }
+
+    /// Reports a fault, unless it lies in a case that is not selected and can be stepped over.
+    fn report_fault(&mut self, Fault { errors, is_case, resume }: Fault, is_selected: bool) {
         self.cases += u64::from(is_case);
         let case = is_case.then_some(self.cases);
         let errors = errors.into_iter().map(|error| case.into_iter().fold(error, Error::in_case)).collect();
         let selected = case.filter(|_| is_selected);
         self.at = resume.unwrap_or(self.at);
-        selected.is_none() && resume.is_some()
-            || self.reject(errors, selected, resume.is_some() && self.plan.keep_going)
-    }
-
-    /// Handles the end of the data. Always returns false, since reading does not go on.
-    fn end(&mut self, warning: Option<Error>) -> bool {
-        self.check_archive();
-        match self.failure() {
-            Some(failure) => _ = self.reject(vec![failure], None, false),
-            None => self.warn(warning),
+        if resume.is_none() || selected.is_some() && !self.plan.keep_going {
+            self.end(Some(Ending::Fault(errors, selected)));
+        } else if selected.is_some() && !self.reject(errors, selected, true) {
+            self.end(None);
         }
-        false
     }
 
-    /// Reads a compressed input to its end, so that its checksum confirms the cases that were taken from it.
-    fn check_archive(&mut self) {
-        if self.truncation.needs_the_end() {
+    /// Stops framing. `ending` is `None` if the reason has been reported already.
+    fn end(&mut self, ending: Option<Ending>) {
+        self.ending = ending;
+        self.state = State::Closing;
+    }
+
+    /// Reports the ending, the flaws of layout and the end of the input.
+    fn close(&mut self) -> Result<(), Starved> {
+        // A compressed input is read to its end, so that its checksum confirms the cases that were taken from it.
+        if self.ending.is_some() && self.truncation.needs_the_end() {
             self.tape.skip_to_end();
+            self.check_starved()?;
         }
+        match self.ending.take() {
+            Some(Ending::Fault(errors, case)) => _ = self.reject(errors, case, false),
+            Some(Ending::Complete(warning)) => match self.failure() {
+                Some(failure) => _ = self.reject(vec![failure], None, false),
+                None => self.warn(warning),
+            },
+            None => {}
+        }
+        self.reject_blemishes()?;
+        self.truncation.close();
+        self.found.push_back(Event::End { index: self.index, cases: self.cases });
+        self.state = State::Over;
+        Ok(())
     }
 
     /// A failed read or a truncated file. Either makes the input seem to end early, and is then the real cause of
@@ -204,9 +312,6 @@ impl<'a> Records<'a> {
 
     /// Reports a fault. Returns whether reading goes on: that is `resumed`, or false if the input could not be read.
     fn reject(&mut self, errors: Vec<Error>, case: Option<u64>, resumed: bool) -> bool {
-        if !resumed {
-            self.check_archive();
-        }
         let (errors, case, resumed) =
             self.failure().map_or((errors, case, resumed), |error| (vec![error], None, false));
         let errors = errors.into_iter().map(|error| error.in_file(self.name.as_deref())).collect();
@@ -216,20 +321,17 @@ impl<'a> Records<'a> {
 
     /// Reports the flaws of layout that a strict reader refuses. The whole input is checked even if a fault ended the
     /// framing early. Otherwise the counts would depend on how far the tape happened to have read.
-    fn reject_blemishes(&mut self, is_loose: bool) {
+    fn reject_blemishes(&mut self) -> Result<(), Starved> {
+        let Some(is_loose) = self.skimmer.as_ref().map(|skimmer| skimmer.framer.is_loose()) else { return Ok(()) };
         if self.plan.strict.is_some() && self.failure().is_none() {
             self.tape.skip_to_end();
+            self.check_starved()?;
             let errors = self.tape.blemishes().map(|blemishes| blemishes.errors(is_loose)).unwrap_or_default();
             if !errors.is_empty() {
                 self.reject(errors, None, true);
             }
         }
-    }
-
-    fn close(&mut self) -> State {
-        self.truncation.close();
-        self.found.push_back(Event::End { index: self.index, cases: self.cases });
-        State::Over
+        Ok(())
     }
 }
 
@@ -239,18 +341,4 @@ impl Iterator for Records<'_> {
     fn next(&mut self) -> Option<Event<Stretch>> {
         self.next_up_to(1)
     }
-}
-
-/// Like [`Framer::skim`], but stops before a record that is not sound.
-fn skim_sound(framer: &dyn Framer, file: &Opened, piece: &Tokens, start: usize, most: u64) -> (u64, usize) {
-    let mut count = 0;
-    let mut at = start;
-    while count < most {
-        let (1, len) = framer.skim(piece, at, 1) else { break };
-        if !file.game.is_sound(&piece.codes()[at..at + len]) {
-            break;
-        }
-        (count, at) = (count + 1, at + len);
-    }
-    (count, at - start)
 }

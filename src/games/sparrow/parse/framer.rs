@@ -74,6 +74,11 @@ impl SparrowFramer {
         }
     }
 
+    /// A strict reader's limit on N.
+    fn longest_wall(&self) -> u8 {
+        self.strict.map_or(u8::MAX, |strict| strict.max_wall.unwrap_or(STATEMENT_WALL))
+    }
+
     /// The error for tokens that follow the last declared case.
     fn surplus(&self, tape: &mut Tape<'_>, at: u64) -> Error {
         let cause = match self.record_len_at(tape, at, self.cases) {
@@ -89,7 +94,7 @@ impl SparrowFramer {
         let codes = record.codes();
         let mut errors =
             if Deal::from_record(&codes).is_some() { Vec::new() } else { faults::of_tiles(&record, DEALT) };
-        let most = self.strict.map_or(u8::MAX, |strict| strict.max_wall.unwrap_or(STATEMENT_WALL));
+        let most = self.longest_wall();
         if codes[DEALT] > most {
             errors.push(
                 record.error(DEALT, format!("N is {}, over the limit of {most}; --max-wall raises it", codes[DEALT])),
@@ -120,22 +125,41 @@ impl Framer for SparrowFramer {
         true
     }
 
-    fn skim(&self, tokens: &Tokens, start: usize, most: u64) -> (u64, usize) {
+    fn skim(&self, tokens: &Tokens, mut at: usize, most: usize, ends: &mut Vec<usize>) {
         let codes = tokens.codes();
-        let (mut count, mut at) = (0, start);
-        while let Some(wall) = codes.get(at + DEALT).map(|&code| usize::from(code)).filter(|_| count < most) {
-            let next = at + DEALT + 1 + wall;
-            let confirmed = if self.lined {
-                by_lines::fits(tokens.line_starts(at), wall)
-            } else {
-                wall <= MAX_WALL && codes.get(next + DEALT).is_some_and(|&code| is_length(code))
-            };
-            if !confirmed {
-                break;
+        let longest = usize::from(self.longest_wall()).min(MAX_WALL);
+        let last = ends.len().saturating_add(most);
+        while let Some(&code) = codes.get(at + DEALT).filter(|&&code| usize::from(code) <= longest) {
+            // Runs of one length have a loop of their own, in which no address has to wait for the load before it.
+            let wall = usize::from(code);
+            loop {
+                let next = at + DEALT + 1 + wall;
+                let confirmed = if self.lined {
+                    by_lines::fits(tokens.line_starts(at), wall)
+                } else {
+                    codes.get(next + DEALT).is_some_and(|&code| is_length(code))
+                };
+                if !confirmed || ends.len() == last {
+                    return;
+                }
+                ends.push(next);
+                at = next;
+                if codes.get(at + DEALT) != Some(&code) {
+                    break;
+                }
             }
-            (count, at) = (count + 1, next);
         }
-        (count, at - start)
+    }
+
+    fn guess_start(&self, tokens: &Tokens) -> Option<usize> {
+        // Without lines, the tile `0` can pass for the N of one record, but hardly of several in a row.
+        const IN_A_ROW: usize = 3;
+        let mut ends = Vec::new();
+        (1..=DEALT + 1 + MAX_WALL).find(|&at| {
+            ends.clear();
+            self.skim(tokens, at, IN_A_ROW, &mut ends);
+            ends.len() == IN_A_ROW
+        })
     }
 
     fn frame(&self, tape: &mut Tape<'_>, at: u64, case: u64, careful: bool) -> Frame {

@@ -59,6 +59,13 @@ impl CubeFramer {
     }
 }
 
+/// Whether the game of `len` tokens at `at` has its n and each of its moves on a line of their own.
+fn has_strict_lines(tokens: &Tokens, at: usize, len: usize) -> bool {
+    const EVERY_OTHER: u64 = u64::MAX / 3;
+    let wrong_bits = |from: usize| (tokens.line_starts(at + from) ^ EVERY_OTHER) << 64_usize.saturating_sub(len - from);
+    tokens.line_starts(at) & 1 == 1 && (1..len).step_by(64).all(|from| wrong_bits(from) == 0)
+}
+
 impl Framer for CubeFramer {
     fn declared(&self) -> Option<u64> {
         None
@@ -68,27 +75,39 @@ impl Framer for CubeFramer {
         false
     }
 
-    fn skim(&self, tokens: &Tokens, start: usize, most: u64) -> (u64, usize) {
+    fn skim(&self, tokens: &Tokens, mut at: usize, most: usize, ends: &mut Vec<usize>) {
         let codes = tokens.codes();
-        let (mut count, mut at) = (0, start);
+        let last = ends.len().saturating_add(most);
         // A game of one move is too short to confirm its own n, so it is left to `frame`.
-        while let Some(&size @ 2..=MAX_SIZE) = codes.get(at).filter(|_| count < most) {
+        while let Some(&size @ 2..=MAX_SIZE) = codes.get(at) {
             // Runs of one size have a loop of their own, in which no address has to wait for the load before it.
             let len = record_len(size);
-            let before = count;
-            while count < most
+            let before = at;
+            while ends.len() < last
                 && at + len + END_TOKENS <= codes.len()
                 && codes[at] == size
                 && (boundary::has_usual_breaks(tokens.line_starts(at + len - END_TOKENS))
                     || tokens.line_starts(at) & 1 == 0)
+                && (self.strict.is_none() || size <= STATEMENT_SIZE && has_strict_lines(tokens, at, len))
             {
-                (count, at) = (count + 1, at + len);
+                at += len;
+                ends.push(at);
             }
-            if count == before {
+            if at == before {
                 break;
             }
         }
-        (count, at - start)
+    }
+
+    /// A game starts on the first line that is not two numbers long.
+    fn guess_start(&self, tokens: &Tokens) -> Option<usize> {
+        // Of 64 bits, the last two only show how long the lines before them are.
+        const STEP: usize = 62;
+        (1..tokens.codes().len()).step_by(STEP).find_map(|from| {
+            let starts = tokens.line_starts(from);
+            let first = (starts & (starts >> 1 | !starts >> 2)).trailing_zeros() as usize;
+            (first < STEP).then_some(from + first)
+        })
     }
 
     fn frame(&self, tape: &mut Tape<'_>, at: u64, case: u64, careful: bool) -> Frame {
