@@ -136,6 +136,20 @@ pub trait Game: Tools + Sync {
     /// Parses and solves a framed record. `None` if it is not sound.
     fn solve(&self, record: &[u8], context: &mut Context<'_>) -> Option<Answer>;
 
+    /// Solves some of the framed records at the start of `codes`, more quickly than one call for each would. Appends
+    /// their answers, and returns the number of their tokens. It may stop before any record, and has to stop before one
+    /// that is cut short, is not sound or would be unknown.
+    fn solve_many(&self, codes: &[u8], context: &mut Context<'_>, answers: &mut Vec<Answer>) -> usize {
+        let mut rest = codes;
+        while let Some((record, after)) = self.record_len(rest).and_then(|len| rest.split_at_checked(len))
+            && let Some(answer) = self.solve(record, context).filter(|answer| answer.verdict != Verdict::Unknown)
+        {
+            answers.push(answer);
+            rest = after;
+        }
+        codes.len() - rest.len()
+    }
+
     /// The judge's text for a case, with `phrase` as its verdict.
     fn write_answer(&self, case: u64, phrase: &str, out: &mut Vec<u8>);
 

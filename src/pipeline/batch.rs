@@ -114,10 +114,15 @@ impl Batch {
         let mut offset = 0;
         let mut rest = Vec::new();
         let mut run: &[u8] = &[];
-        for number in self.first..self.first + self.cases {
+        while (items.len() as u64) < self.cases {
             if run.is_empty() {
                 run = self.span.run(offset);
+                let tokens = if shares_time { job.many(&self.file, run, &mut context, &mut items) } else { 0 };
+                run = &run[tokens..];
+                offset += tokens;
+                continue;
             }
+            let number = self.first + items.len() as u64;
             let record = self.record(offset, run);
             let row = self.row + (number - self.first);
             let case = FramedCase {

@@ -83,6 +83,13 @@ pub trait Job: Send + Sync + 'static {
     /// Works on one case. `None` if its record breaks the rules.
     fn case(&self, case: &FramedCase<'_>, context: &mut Context<'_>) -> Option<Self::Item>;
 
+    /// A shortcut for a job that can work on many cases at once. It may append the items of some of the records at the
+    /// start of `codes`, and returns the number of their tokens. The other records go through [`Job::case`]. The last
+    /// record in `codes` may be cut short.
+    fn many(&self, _file: &Opened, _codes: &[u8], _context: &mut Context<'_>, _items: &mut Vec<Self::Item>) -> usize {
+        0
+    }
+
     /// A batch's output, and about how many bytes it holds.
     fn finish(&self, file: &Opened, worked: Worked<Self::Item>) -> (Self::Output, usize);
 }

@@ -30,6 +30,10 @@ impl<J: Job> Job for Clocked<J> {
         self.0.case(case, context)
     }
 
+    fn many(&self, file: &Opened, codes: &[u8], context: &mut Context<'_>, items: &mut Vec<J::Item>) -> usize {
+        self.0.many(file, codes, context, items)
+    }
+
     fn finish(&self, file: &Opened, worked: Worked<J::Item>) -> (Self::Output, usize) {
         let start = Instant::now();
         let cases = worked.items.len() as u64;

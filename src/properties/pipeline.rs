@@ -82,6 +82,25 @@ proptest! {
     }
 
     #[test]
+    fn deals_solved_together_get_the_answers_that_they_get_alone(
+        mut records in prop::collection::vec(records(sparrow(), &[Uniform, Ready, Dense], 0..=4), 1..300),
+        (damaged, place, code) in any::<(prop::sample::Index, prop::sample::Index, prop::sample::Index)>(),
+    ) {
+        // A tile is replaced by a number, which is no tile, or the last five tiles are made the same.
+        let record = damaged.get_mut(&mut records);
+        let tiles: Vec<usize> = (0..record.len()).filter(|&at| at != 40).collect();
+        match code.index(3) {
+            0 => record[*place.get(&tiles)] = 7,
+            1 => tiles.iter().rev().take(5).for_each(|&at| record[at] = record[0]),
+            _ => {}
+        }
+        let alone: Vec<_> = records.iter().map_while(|record| sparrow().solve(record, &mut Context::default())).collect();
+        let mut together = Vec::new();
+        let tokens = sparrow().solve_many(&records.concat(), &mut Context::default(), &mut together);
+        prop_assert_eq!((tokens, &together), (records[..alone.len()].concat().len(), &alone));
+    }
+
+    #[test]
     fn shards_join_into_the_whole_run((index, mut records) in sets(), most in 1..60usize, shards in 1..12u64) {
         records.truncate(most % 7 * most + 1);
         let text = game(index).write_input(&records);

@@ -53,6 +53,11 @@ fn check(input: Option<usize>, first: u64, letters: &[u8]) -> String {
 pub struct Kept(BTreeMap<(Option<usize>, u64), Box<[u8]>>);
 
 impl Kept {
+    /// Whether no verdict is kept.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// Adds the verdicts of one line of the state file. A damaged line is ignored.
     pub fn add(&mut self, found: &Found) {
         let mut case = found.first;

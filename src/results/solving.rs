@@ -96,6 +96,17 @@ impl Job for Solve {
         Some(Row { answer, extras })
     }
 
+    fn many(&self, file: &Opened, codes: &[u8], context: &mut Context<'_>, rows: &mut Vec<Row>) -> usize {
+        if !self.layout.depends_on_answer_alone() || self.misread.is_some() || !self.kept.is_empty() {
+            return 0;
+        }
+        context.details = self.layout.format != Format::Judge;
+        let mut answers = Vec::with_capacity(rows.capacity() - rows.len());
+        let tokens = file.game.solve_many(codes, context, &mut answers);
+        rows.extend(answers.into_iter().map(|answer| Row { answer, extras: None }));
+        tokens
+    }
+
     fn finish(&self, file: &Opened, Worked { first, items: rows, effort, .. }: Worked<Row>) -> (Solved, usize) {
         let mut solved = Solved { effort, ..Solved::default() };
         rows.iter().for_each(|row| solved.tally.add(row.answer.verdict));

@@ -18,7 +18,7 @@ pub mod search;
 use rules::{DEALT, Deal, Tile};
 use strum::EnumCount;
 
-use crate::game_core::{Answer, Context, ExtentKind, Framer, Game, Strict, Verdict};
+use crate::game_core::{Answer, Context, ExtentKind, Framer, Game, Method, Strict, Verdict};
 use crate::input::title::Title;
 use crate::input::{Error, Span, Tape, code};
 
@@ -84,6 +84,10 @@ impl Game for Sparrow {
     fn solve(&self, record: &[u8], context: &mut Context<'_>) -> Option<Answer> {
         let verdict = Deal::with_record(record, |deal| search::solve::verdict(deal, context))?;
         Some(Answer { verdict, extent: self.extent(record), winning_move: None })
+    }
+
+    fn solve_many(&self, codes: &[u8], context: &mut Context<'_>, answers: &mut Vec<Answer>) -> usize {
+        if context.method == Method::Fast { search::staged::solve_many(codes, context, answers) } else { 0 }
     }
 
     fn write_answer(&self, _case: u64, phrase: &str, out: &mut Vec<u8>) {

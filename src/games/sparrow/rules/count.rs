@@ -6,7 +6,7 @@ use super::tile::Tile;
 
 /// Fills in the four hands, and returns all their tiles together. Returns `None` if a token is not a tile or is a fifth
 /// copy.
-#[inline]
+#[inline(always)]
 pub fn hands(dealt: &[u8; DEALT], hands: &mut [Hand; 4]) -> Option<Hand> {
     #[cfg(target_arch = "x86_64")]
     if is_x86_feature_detected!("avx2") {
@@ -52,6 +52,7 @@ mod avx2 {
         [[codes; 2], [positions; 2]]
     };
 
+    #[inline]
     #[target_feature(enable = "avx2")]
     pub fn hands(dealt: &[u8; DEALT], hands: &mut [Hand; 4]) -> Option<Hand> {
         let (and, or, xor) =

@@ -7,6 +7,7 @@ mod reference;
 mod seat;
 mod tile;
 
+pub use count::hands as count_hands;
 pub use deal::{DEALT, Deal, HAND_TILES, MAX_WALL, STATEMENT_WALL, record_of, write_record};
 pub use hand::Hand;
 pub use reference::{Phase, Step, Table, TileCounts};

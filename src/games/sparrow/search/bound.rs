@@ -17,26 +17,39 @@ use crate::games::sparrow::rules::{BySeat, Hand, Seat, Side, Tile};
 
 /// The result of a first, cheap test of all four seats. A set of seats is a mask with one bit for each seat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Screening {
+pub(super) struct Screening {
     /// The seats whose reach may have two sets.
-    hopeful: u8,
+    pub(super) hopeful: u8,
     /// The seats for which the order of draws may shift, so that the proof does not apply: the seat may make a Kong, or
     /// the next seat may be forced to offer a Pong to the seat's side.
-    shifted: u8,
+    pub(super) shifted: u8,
     /// The reach of each seat, indexed by the level of the [`Hand`] mask and then by seat.
     reaches: [[u64; 4]; 4],
+}
+
+impl Screening {
+    #[inline(always)]
+    pub(super) fn reach_of(&self, seat: u32) -> Hand {
+        Hand::from_masks(std::array::from_fn(|level| self.reaches[level][seat as usize % 4]))
+    }
+}
+
+/// For Alice and for Bob: whether that side has any of these seats.
+#[inline(always)]
+pub(super) fn sides_of(seats: u8) -> [bool; 2] {
+    [seats & 0b101 != 0, seats & 0b1010 != 0]
 }
 
 /// For Alice and for Bob: false only if that side cannot force a win with this wall.
 #[inline(always)]
 pub fn can_win(hands: &BySeat<Hand>, wall: &[Tile]) -> [bool; 2] {
-    let Screening { mut hopeful, shifted, ref reaches } = screen(hands, wall);
-    let reach_of = |seat: u32| Hand::from_masks(std::array::from_fn(|level| reaches[level][seat as usize % 4]));
+    let screening = screen(hands, wall);
+    let mut hopeful = screening.hopeful;
     // The reach's waits are computed only if one seat is hopeful. With several, doing so seldom pays.
-    if hopeful.is_power_of_two() && waits(&reach_of(hopeful.trailing_zeros()), 3) == 0 {
+    if hopeful.is_power_of_two() && waits(&screening.reach_of(hopeful.trailing_zeros()), 3) == 0 {
         hopeful = 0;
     }
-    [(hopeful | shifted) & 0b101 != 0, (hopeful | shifted) & 0b1010 != 0]
+    sides_of(hopeful | screening.shifted)
 }
 
 /// Returns `hand` plus every second tile of the wall, which are the tiles that `side` draws.
@@ -51,8 +64,8 @@ fn reach(hands: &BySeat<Hand>, seat: Seat, wall: &[Tile]) -> Hand {
     own.plus(own.at_least(2) & hands[seat.partner()].at_least(1))
 }
 
-#[inline]
-fn screen(hands: &BySeat<Hand>, wall: &[Tile]) -> Screening {
+#[inline(always)]
+pub(super) fn screen(hands: &BySeat<Hand>, wall: &[Tile]) -> Screening {
     #[cfg(target_arch = "x86_64")]
     if is_x86_feature_detected!("avx2") {
         // SAFETY: the processor has the feature that the function is compiled for.
@@ -88,6 +101,7 @@ mod avx2 {
     use super::{BySeat, Hand, Screening, Tile};
     use crate::games::sparrow::rules::SUITED;
 
+    #[inline]
     #[target_feature(enable = "avx2")]
     pub fn screen(hands: &BySeat<Hand>, wall: &[Tile]) -> Screening {
         let lanes = |a: u64, b: u64, c: u64, d: u64| _mm256_set_epi64x(d as i64, c as i64, b as i64, a as i64);

@@ -16,6 +16,7 @@ mod quick;
 mod range;
 mod signature;
 pub mod solve;
+pub mod staged;
 mod tree;
 mod waits;
 

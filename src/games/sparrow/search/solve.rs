@@ -11,7 +11,7 @@ use crate::games::sparrow::certificate::Certificate;
 use crate::games::sparrow::rules::{BySeat, Deal, Side, Table, Tile};
 
 /// The first horizon to search. A wall no longer than this needs no deepening.
-const FIRST_HORIZON: usize = 4;
+pub(super) const FIRST_HORIZON: usize = 4;
 /// How many draws the horizon grows by. In [`deepen`] it grows by only 1 if the last horizon took at most
 /// [`CHEAP_HORIZON_NODES`].
 const STRIDE: usize = 4;
@@ -66,11 +66,22 @@ fn winner_of_deal(deal: &Deal, context: &mut Context<'_>) -> Result<Option<Side>
     }
     match bound::can_win(deal.masks(), wall) {
         [false, false] => Ok(None),
-        attackers => match ask_quickly(start, wall, wall.len(), attackers, context) {
-            QuickAnswer::Wins(side) => Ok(Some(side)),
-            QuickAnswer::NoWinYet => Ok(None),
-            QuickAnswer::TooHard => search_fully(start, wall, context),
-        },
+        attackers => winner_on_short_wall(start, wall, attackers, context),
+    }
+}
+
+/// The side that can force a win with a wall that needs no deepening, given that only the `attackers` may be able to.
+#[inline(always)]
+pub(super) fn winner_on_short_wall(
+    start: &SearchRoot,
+    wall: &[Tile],
+    attackers: [bool; 2],
+    context: &mut Context<'_>,
+) -> Result<Option<Side>, Stopped> {
+    match ask_quickly(start, wall, wall.len(), attackers, context) {
+        QuickAnswer::Wins(side) => Ok(Some(side)),
+        QuickAnswer::NoWinYet => Ok(None),
+        QuickAnswer::TooHard => search_fully(start, wall, context),
     }
 }
 
