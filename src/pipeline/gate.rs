@@ -7,7 +7,7 @@ use super::promise::Task;
 
 /// The most bytes of text that are read ahead of the batcher for each worker, and the limits on that in all.
 const TEXT_PER_THREAD: usize = 3 << 20;
-const MIN_TEXT: usize = 12 << 20;
+const MIN_TEXT: usize = 8 << 20;
 const MAX_TEXT: usize = 512 << 20;
 /// The most unfinished batches for each worker.
 const BATCHES_PER_THREAD: usize = 8;
@@ -17,6 +17,10 @@ const TOKENS_PER_THREAD: usize = 768 << 10;
 const MAX_WAITING: usize = 24 << 20;
 /// The bytes that each result counts for, in addition to its own.
 pub(super) const EVENT_BYTES: usize = 1 << 10;
+/// Waking the caller for each result would cost a tenth of the time that a quick batch takes. So while more work is
+/// under way, it sleeps until this many batches or bytes of results have gathered.
+const GATHERED_BATCHES: usize = 32;
+const GATHERED_BYTES: usize = 2 << 20;
 /// The time that a batch should take: much longer than waking a thread, and much shorter than a run.
 const BATCH_TIME: Duration = Duration::from_micros(1500);
 
@@ -29,6 +33,8 @@ struct Pending {
     tokens: usize,
     /// Bytes of finished results.
     waiting: usize,
+    /// The batches and the bytes of results that have gathered since the caller fell asleep, if it sleeps.
+    gathered: Option<(usize, usize)>,
     closed: bool,
     reader_waits: bool,
     /// Resumes the batcher, if that has stopped for lack of room.
@@ -37,10 +43,19 @@ struct Pending {
     recent: (f64, f64),
 }
 
+impl Pending {
+    /// Whether the caller should sleep on. It should not once all the input so far has its results.
+    fn is_gathering(&self) -> bool {
+        let is_busy = self.batches > 0 || self.text > 0 && !self.closed;
+        is_busy && self.gathered.is_some_and(|(batches, bytes)| batches < GATHERED_BATCHES && bytes < GATHERED_BYTES)
+    }
+}
+
 /// Holds back the reader and the batcher while too much is pending.
 pub(super) struct Gate {
     pending: Mutex<Pending>,
     may_read: Condvar,
+    has_gathered: Condvar,
     pub(super) max_text: usize,
     max_tokens: usize,
     max_batches: usize,
@@ -51,6 +66,7 @@ impl Gate {
         Self {
             pending: Mutex::default(),
             may_read: Condvar::new(),
+            has_gathered: Condvar::new(),
             max_text: (TEXT_PER_THREAD * threads).clamp(MIN_TEXT, MAX_TEXT),
             max_tokens: TOKENS_PER_THREAD.saturating_mul(threads),
             max_batches: BATCHES_PER_THREAD * threads,
@@ -73,14 +89,15 @@ impl Gate {
     }
 
     pub(super) fn finish_reading(&self, bytes: usize) {
+        self.change(|pending| pending.text -= bytes);
+    }
+
+    /// Sleeps until several results are finished, no more are under way, or `timeout` has passed.
+    pub(super) fn let_results_gather(&self, timeout: Duration) {
         let mut pending = self.pending();
-        pending.text -= bytes;
-        // The reader is woken for several pieces at a time.
-        if pending.reader_waits && pending.text <= self.max_text / 2 {
-            pending.reader_waits = false;
-            drop(pending);
-            self.may_read.notify_one();
-        }
+        pending.gathered = Some((0, 0));
+        let woken = self.has_gathered.wait_timeout_while(pending, timeout, |pending| pending.is_gathering());
+        woken.unwrap_or_else(PoisonError::into_inner).0.gathered = None;
     }
 
     fn has_room(&self, pending: &Pending) -> bool {
@@ -101,14 +118,24 @@ impl Gate {
         self.change(|pending| pending.resume = Some(resume));
     }
 
+    /// Makes a change, and wakes whoever can go on after it.
     fn change(&self, change: impl FnOnce(&mut Pending)) {
         let mut pending = self.pending();
         change(&mut pending);
         let is_closed = pending.closed;
-        // The batcher is resumed for several batches at a time.
+        // The reader is woken for several pieces at a time, and the batcher for several batches.
+        let wakes_reader = pending.reader_waits && (is_closed || pending.text <= self.max_text / 2);
+        pending.reader_waits &= !wakes_reader;
+        let wakes_caller = !pending.is_gathering() && pending.gathered.take().is_some();
         let has_room = self.has_room(&pending) && pending.batches <= self.max_batches / 2;
         let resume = pending.resume.take_if(|_| is_closed || has_room);
         drop(pending);
+        if wakes_reader {
+            self.may_read.notify_one();
+        }
+        if wakes_caller {
+            self.has_gathered.notify_one();
+        }
         if let Some(resume) = resume.filter(|_| !is_closed) {
             resume();
         }
@@ -123,13 +150,17 @@ impl Gate {
     pub(super) fn finish_batch(&self, tokens: usize, cases: u64, time: Duration) {
         self.change(|pending| {
             pending.batches -= 1;
+            pending.gathered = pending.gathered.map(|(batches, bytes)| (batches + 1, bytes));
             pending.tokens -= tokens;
             pending.recent = (0.9 * pending.recent.0 + cases as f64, 0.9 * pending.recent.1 + time.as_secs_f64());
         });
     }
 
     pub(super) fn add_waiting(&self, bytes: usize) {
-        self.pending().waiting += bytes;
+        self.change(|pending| {
+            pending.waiting += bytes;
+            pending.gathered = pending.gathered.map(|(batches, before)| (batches, before + bytes));
+        });
     }
 
     pub(super) fn remove_waiting(&self, bytes: usize) {
@@ -138,6 +169,5 @@ impl Gate {
 
     pub(super) fn close(&self) {
         self.change(|pending| pending.closed = true);
-        self.may_read.notify_one();
     }
 }

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::task::Poll;
 use std::thread::{self, JoinHandle};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::batch::{Shared, Slot};
 use super::batcher::Batcher;
@@ -19,11 +19,6 @@ use super::plan::{Input, Plan};
 use super::reader::Reader;
 use crate::input::Error;
 
-/// Waking the caller for each result would cost a tenth of the time that a quick batch takes. So once a run has had
-/// `RESULTS_BEFORE_NAPS` results, a caller that has caught up sleeps for `NAP`, and then takes several at once.
-const NAP: Duration = Duration::from_millis(2);
-const RESULTS_BEFORE_NAPS: u64 = 200;
-
 /// The events of a run, in input order. Dropping it stops the work.
 ///
 /// A panic of the job or of the scan is raised again on the caller's thread, after the events that come before it.
@@ -33,8 +28,6 @@ pub struct Run<T> {
     /// Slots that come before any still in the channel.
     front: VecDeque<Slot<T>>,
     reader: Option<JoinHandle<()>>,
-    /// How many batches have been returned.
-    results: u64,
     is_over: bool,
 }
 
@@ -52,21 +45,19 @@ impl<T: Send + 'static> Run<T> {
         let mut reader = Reader { shared: shared.clone(), inbox, sent: 0 };
         let reader = thread::Builder::new().name("reader".into()).spawn(move || _ = reader.read_all(inputs));
         let reader = Some(reader.map_err(|error| Error::io("cannot start a thread", error))?);
-        Ok(Self { shared, slots, front: VecDeque::new(), reader, results: 0, is_over: false })
+        Ok(Self { shared, slots, front: VecDeque::new(), reader, is_over: false })
     }
 
-    /// Calls `wait` with the time that it may take, after a nap if the run is long and `wait` has nothing yet.
+    /// Calls `wait` with the time that it may take, after letting results gather if `wait` has nothing yet.
     fn receive<U>(
         &self,
         timeout: Duration,
         wait: impl Fn(Duration) -> Result<U, RecvTimeoutError>,
     ) -> Result<U, RecvTimeoutError> {
-        if self.results < RESULTS_BEFORE_NAPS || timeout < NAP {
-            return wait(timeout);
-        }
         wait(Duration::ZERO).or_else(|_| {
-            thread::sleep(NAP);
-            wait(timeout - NAP)
+            let start = Instant::now();
+            self.shared.gate.let_results_gather(timeout.min(POLL_INTERVAL));
+            wait(timeout.saturating_sub(start.elapsed()))
         })
     }
 
@@ -111,7 +102,6 @@ impl<T: Send + 'static> Run<T> {
                 };
                 self.shared.gate.remove_waiting(done.weight);
                 done.rest.into_iter().rev().for_each(|slot| self.front.push_front(slot));
-                self.results += 1;
                 Event::Cases(done.output)
             }
         };
