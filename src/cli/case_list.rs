@@ -62,6 +62,11 @@ impl CaseList {
         Ok(Self { case: vec![item(&case.to_string())?] })
     }
 
+    /// The list of every case, which asks for at least one.
+    pub fn from_first() -> Self {
+        Self { case: vec![Item { ranges: vec![1..=u64::MAX], file: None }] }
+    }
+
     pub fn is_given(&self) -> bool {
         !self.case.is_empty()
     }

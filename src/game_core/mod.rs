@@ -35,8 +35,10 @@ pub use catalogue::{Answers, Catalogue, Listing, Mutants, Role, Situation, Targe
 pub use confirm::Confirm;
 pub use context::{Context, Effort, Method, NODES_PER_CHECK, Stopped};
 pub use dice::{Dice, purpose};
+#[cfg(feature = "cli")]
+pub use explain::Picture;
 #[cfg(feature = "tools")]
-pub use explain::Explain;
+pub use explain::{Detail, Explain, Explanation};
 pub use framing::{Fault, Frame, Framer, Strict};
 #[cfg(feature = "tools")]
 pub use generate::{Family, Generate, Workload};

@@ -28,7 +28,7 @@ mod submissions;
 pub use checker::{Check, Ruling};
 pub use course::grade_sheet::GradeSheet;
 pub use find::Origin;
-pub use folders::{FailuresFolder, FeedbackFolder, failure_stem};
+pub use folders::{FailuresFolder, FeedbackFolder, Note, failure_stem};
 pub use grade::{Evidence, Marked};
 pub use gradebook::{Gradebook, Graded};
 pub use job::{Grading, Request};

@@ -52,3 +52,14 @@ fn an_illegal_move_is_refused_with_the_reason() {
     after("W kong A1").exits(2).says("move 3: the game is over");
     after("x").exits(2).says("`x` is not a tile");
 }
+
+#[test]
+fn only_a_file_of_one_case_needs_no_case_number() {
+    let desk = Desk::new();
+    for game in ["sparrow", "tictactoe"] {
+        let line = |count: u32| format!("umpire gen {game} --count {count} | umpire explain -");
+        desk.run(&line(1)).exits(0).prints(&desk.run(&format!("{} --case 1", line(1))).out);
+        desk.run(&line(2)).exits(2).prints("").says("has more than one case; --case K chooses one");
+        desk.run(&format!("echo 0 | umpire explain - --game {game}")).exits(2).says("no case 1");
+    }
+}

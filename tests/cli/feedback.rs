@@ -32,6 +32,11 @@ fn each_author_gets_a_note_and_a_small_input_and_nothing_of_the_others() {
         let answer = desk.read(&format!("f/{own}/failure.ans"));
         assert!(answer.ends_with(" win\n") && answer.lines().count() == 1);
         desk.run(&format!("umpire solve 'f/{own}/failure.in'")).prints(&answer);
+        let page = desk.read(&format!("f/{own}/failure.html"));
+        assert!(page.contains(&format!("<h1>failure.in, case 1: {}</h1>", answer.trim())), "{page}");
+        let explained = desk.run(&format!("umpire explain 'f/{own}/failure.in' --format html")).exits(0).out;
+        assert_eq!(page.split_once("</h1>").unwrap().1, explained.split_once("</h1>").unwrap().1);
+        assert!(desk.read(&format!("f/{own}/note.txt")).contains("failure.html shows"));
     }
     desk.run("umpire grade t --class class --feedback class/f").exits(2).says("is within --class");
 }
@@ -107,6 +112,7 @@ fn each_kind_of_failure_gets_its_own_advice_and_no_walkthrough() {
     for (name, _, advice) in kinds {
         let note = desk.read(&format!("f/{name}/note.txt"));
         assert!(note.contains(advice) && !note.contains("Best play"), "{note}");
+        assert!(!desk.path(&format!("f/{name}/failure.html")).exists());
     }
 }
 
@@ -133,4 +139,15 @@ fn a_note_covers_each_group_and_holds_at_most_three_cases() {
     assert!(places.map(|part| note.find(part).expect(part)).is_sorted(), "{note}");
     assert_eq!(note.matches("so it holds none").count(), 2);
     assert_eq!(desk.list("f/p.c"), ["failure.ans", "failure.err", "failure.in", "failure.out", "note.txt"]);
+}
+
+#[test]
+fn a_page_of_the_users_is_replaced_only_by_force() {
+    let desk = Desk::with("t/1.in", SPARROW);
+    desk.put("saved", with_line(SPARROW_ANSWERS, 2, "tie"));
+    desk.put("f/saved/failure.html", "mine");
+    desk.run("umpire grade t --answers saved --feedback f").exits(2).says("would replace f/saved/failure.html");
+    assert_eq!(desk.read("f/saved/failure.html"), "mine");
+    desk.run("umpire grade t --answers saved --feedback f --force").exits(1);
+    assert!(desk.read("f/saved/failure.html").starts_with("<!DOCTYPE html>"));
 }

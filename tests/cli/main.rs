@@ -10,6 +10,7 @@ mod confinement;
 mod course_sites;
 mod expect;
 mod explain;
+mod explain_page;
 mod extract;
 mod fairness;
 mod feedback;

@@ -200,7 +200,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
             folder.write(
                 &book,
                 &examples,
-                |graded, examples| note(&book, graded, examples, &mut context()),
+                |graded, examples| note(&book, graded, examples, context),
                 &cancel,
                 observer,
             )?;

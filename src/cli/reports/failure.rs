@@ -2,7 +2,7 @@
 
 use std::io;
 
-use crate::game_core::{Context, Game, NamedMistake};
+use crate::game_core::{Context, Detail, Explanation, Game, NamedMistake};
 use crate::grading::{Failed, Hint, stray_cause};
 use crate::results::count_of;
 
@@ -47,8 +47,17 @@ pub fn hint(game: &dyn Game, noun: &str, Hint { suspects, cases }: &Hint) -> Str
 
 /// A paragraph on why the case at index `place` has its verdict.
 pub fn explanation(game: &dyn Game, records: &[Vec<u8>], place: usize, context: &mut Context<'_>) -> String {
-    let explained = game.explain(&records[place], &[], context);
-    let paragraph =
-        |(verdict, why)| format!("\nThe right answer to case {} is {verdict}.\n\n{why}{}", place + 1, game.legend());
-    explained.map(paragraph).unwrap_or_default()
+    let explained = game.explain(&records[place], &[], Detail::ForText, context);
+    explained.map(|explained| paragraph(game, place, &*explained)).unwrap_or_default()
+}
+
+/// The paragraph of [`explanation`], for a case that has been explained already.
+pub fn paragraph(game: &dyn Game, place: usize, explained: &dyn Explanation) -> String {
+    format!(
+        "\nThe right answer to case {} is {}.\n\n{}{}",
+        place + 1,
+        explained.verdict(),
+        explained.text(),
+        game.legend()
+    )
 }

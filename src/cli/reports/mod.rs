@@ -3,5 +3,6 @@
 pub mod audit;
 pub mod failure;
 pub mod grades;
+pub mod html;
 pub mod timings;
 pub mod verdicts;

@@ -30,6 +30,18 @@ pub fn failure_stem(index: usize) -> String {
     if index == 0 { "failure".to_owned() } else { format!("failure-{}", index + 1) }
 }
 
+/// The page that explains the right answer to the example at this index, in the folder `name`.
+fn page_file(name: &str, index: usize) -> String {
+    format!("{name}/{}.html", failure_stem(index))
+}
+
+/// What is written for a submission's author to read.
+pub struct Note {
+    pub text: String,
+    /// For each example, the page that explains its right answer, if it has one.
+    pub pages: Vec<Option<String>>,
+}
+
 /// Writes the first run that a submission failed, as it was.
 fn write_run(folder: &mut OwnedFolder, stem: &str, book: &Gradebook<'_>, graded: &Graded<'_>) -> io::Result<()> {
     let Some(evidence @ Evidence { input, execution }) = &graded.grade.evidence else { return Ok(()) };
@@ -98,8 +110,10 @@ impl FeedbackFolder {
         let is_regraded = |file: &&str| file.split_once('/').is_some_and(|(name, _)| regraded.contains(name));
         let mut files: Vec<_> = folder.own_files().filter(is_regraded).map(str::to_owned).collect();
         for name in &names {
-            files
-                .extend((0..groups.max(1)).flat_map(|index| failure_files(&format!("{name}/{}", failure_stem(index)))));
+            for index in 0..groups.max(1) {
+                files.extend(failure_files(&format!("{name}/{}", failure_stem(index))));
+                files.push(page_file(name, index));
+            }
             files.push(format!("{name}/{NOTE}"));
         }
         files.into_iter().try_for_each(|file| folder.reserve(file, footprint, force))?;
@@ -111,7 +125,7 @@ impl FeedbackFolder {
         self,
         book: &Gradebook<'_>,
         examples: &[Vec<Example>],
-        note: impl Fn(&Graded<'_>, &[Example]) -> io::Result<String>,
+        note: impl Fn(&Graded<'_>, &[Example]) -> io::Result<Note>,
         cancel: &Cancel,
         observer: &dyn Observer,
     ) -> io::Result<()> {
@@ -142,7 +156,11 @@ impl FeedbackFolder {
                     ExampleInput::TooLarge | ExampleInput::NotRepeated => {}
                 }
             }
-            folder.write(&format!("{name}/{NOTE}"), note(graded, examples)?.as_bytes())?;
+            let Note { text, pages } = note(graded, examples)?;
+            for (index, page) in pages.iter().enumerate() {
+                page.iter().try_for_each(|page| folder.write(&page_file(name, index), page.as_bytes()))?;
+            }
+            folder.write(&format!("{name}/{NOTE}"), text.as_bytes())?;
         }
         warn_of(folder.path(), others, observer);
         folder.close()

@@ -3,10 +3,10 @@
 use std::io;
 
 use super::rows::cells_of;
-use crate::cli::reports::failure;
-use crate::game_core::Context;
+use crate::cli::reports::{failure, html};
+use crate::game_core::{Context, Detail};
 use crate::grading::{
-    Example, ExampleInput, Got, Gradebook, Graded, MAX_SHOWN_CASES, Marked, Status, failure_stem, stray_cause,
+    Example, ExampleInput, Got, Gradebook, Graded, MAX_SHOWN_CASES, Marked, Note, Status, failure_stem, stray_cause,
 };
 use crate::results::{Cell, Screen, count_of, grouped};
 
@@ -16,13 +16,25 @@ const STOPPED_IN_EVERY_LANGUAGE: [&str; 3] = [
     "network sockets",
 ];
 
-/// `examples` are the failures to describe. Their inputs are in the files beside the note.
-pub fn note(
+/// `examples` are the failures to describe. Their inputs are in the files beside the note. `context` starts the time
+/// for explaining one of them.
+pub fn note<'c>(
     book: &Gradebook<'_>,
     graded: &Graded<'_>,
     examples: &[Example],
-    context: &mut Context<'_>,
-) -> io::Result<String> {
+    context: impl Fn() -> Context<'c>,
+) -> io::Result<Note> {
+    let mut note = Note { text: results(book, graded), pages: Vec::new() };
+    for (index, example) in examples.iter().enumerate() {
+        let (text, page) = describe(book, graded, example, &failure_stem(index), &mut context())?;
+        note.text += &text;
+        note.pages.push(page);
+    }
+    Ok(note)
+}
+
+/// The status, the points, and the result on each test.
+fn results(book: &Gradebook<'_>, graded: &Graded<'_>) -> String {
     let (Graded { submission, grade, .. }, score) = (graded, graded.grade.score());
     let mut text = format!(
         "Feedback for {}\n\n{}: {}. It passed {} of {}.\n",
@@ -45,10 +57,10 @@ pub fn note(
         text += &format!("The file that {verb} is {entry}.\n");
     }
     if score.status() == Status::CompileError {
-        return Ok(text
-            + &format!("\n{}\n\nfailure.err has the whole message.\n", score.reason.as_deref().unwrap_or_default()));
+        return text
+            + &format!("\n{}\n\nfailure.err has the whole message.\n", score.reason.as_deref().unwrap_or_default());
     } else if let Some(fault) = &grade.toolchain_fault {
-        return Ok(text + &format!("\nOn the machine that graded it, {fault}.\n"));
+        return text + &format!("\nOn the machine that graded it, {fault}.\n");
     }
     let row = |(test, score)| {
         let [status, passed, total, seconds, mib, _] = cells_of(score);
@@ -66,20 +78,18 @@ pub fn note(
     if score.unjudged > 0 {
         text += "JE means that the grader could not judge a case. That is not the program's fault.\n";
     }
-    for (index, example) in examples.iter().enumerate() {
-        text += &describe(book, graded, example, &failure_stem(index), context)?;
-    }
-    Ok(text)
+    text
 }
 
-/// What went wrong, what to do about it, and what the files that start with `stem` hold.
+/// What went wrong, what to do about it, and what the files that start with `stem` hold. A wrong verdict also gets a
+/// page, which shows only a case of the example's own input.
 fn describe(
     book: &Gradebook<'_>,
     graded: &Graded<'_>,
     Example { marked, run, input }: &Example,
     stem: &str,
     context: &mut Context<'_>,
-) -> io::Result<String> {
+) -> io::Result<(String, Option<String>)> {
     let (test, file) = (book.solved.get(marked.test), &book.tests.files[marked.test].name);
     let group = book.groups.all.get(book.groups.of(marked.test)).map(|(name, _)| format!(" in the group {name}"));
     let (kind, what) = match marked.mark.status {
@@ -97,6 +107,8 @@ fn describe(
         text += &advice(book, graded, marked);
     }
     let game = test.game();
+    // The case with a wrong verdict, and its index in the input.
+    let mut misjudged = None;
     match input {
         ExampleInput::Shrunk(failed, hint) => {
             text += &format!(
@@ -107,7 +119,7 @@ fn describe(
                 failure::hint(game, "mistake", hint)
             );
             if failed.mark.is_wrong_verdict() && !is_layout {
-                text += &failure::explanation(game, &failed.records, failed.first, context);
+                misjudged = Some((&failed.records[failed.first], failed.first));
             }
         }
         ExampleInput::Case(record) => {
@@ -121,7 +133,7 @@ fn describe(
             text.extend(stray.map(|cause| format!("In this output, {cause}.\n")));
             text += &format!("\n{stem}.in has that case alone, and {stem}.ans the right output.\n");
             if marked.mark.is_wrong_verdict() {
-                text += &failure::explanation(game, std::slice::from_ref(record), 0, context);
+                misjudged = Some((record, 0));
             }
         }
         ExampleInput::TooLarge => {
@@ -135,7 +147,12 @@ fn describe(
                      on chance, on a variable that is never initialised, or on the input's spaces and blank lines.\n";
         }
     }
-    Ok(text)
+    let Some((record, place)) = misjudged else { return Ok((text, None)) };
+    let Ok(explained) = game.explain(record, &[], Detail::ForPage, context) else { return Ok((text, None)) };
+    text += &failure::paragraph(game, place, &*explained);
+    text += &format!("\n{stem}.html shows this in pictures. Open it in a browser.\n");
+    let heading = format!("{stem}.in, case {}: {}", place + 1, explained.verdict());
+    Ok((text, Some(html::explanation(&heading, &*explained))))
 }
 
 /// What to look for in a program that fails in this way.

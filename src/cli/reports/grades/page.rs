@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::io::{self, Read};
 
 use bstr::ByteSlice;
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, html};
 use strum::VariantArray;
 
+use crate::cli::reports::html::document;
 use crate::grading::{Evidence, Gradebook, Graded, Marked, Status};
 use crate::input::printable;
 use crate::results::{Listed, count_of, grouped};
@@ -25,45 +26,33 @@ pub fn page(book: &Gradebook<'_>) -> io::Result<String> {
     let is_used = |status: &&Status| {
         book.finished().flat_map(|graded| &graded.grade.scores).any(|score| score.status() == **status)
     };
-    let page = html! {
-        (DOCTYPE)
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                title { "Grades" }
-                style { (PreEscaped(include_str!("page.css"))) }
-            }
-            body {
-                h1 { (book.tally()) }
-                p {
-                    (count_of(book.solved.cases() as u64, "case")) " in " (count_of(book.tests.files.len() as u64, "test"))
-                    ". A bar is the slowest run against its time limit. Click a failure to see it."
-                }
-                p {
-                    @for status in Status::VARIANTS.iter().filter(is_used) {
-                        span.key { b.(tone(*status)) { (status.code()) } " " (status.meaning()) }
-                    }
-                }
-                table.grid {
-                    thead {
-                        @if has_points { (group_headings(book)) }
-                        tr {
-                            th { "Submission" }
-                            @if has_points { th.count { "Points of " (book.groups.total()) } }
-                            th.count { "Passed" }
-                            th.count title="Submissions with the same number gave the same answers on every case" { "Same answers" }
-                            @for (test, name) in book.tests.files.iter().zip(short_names(book)) { th title=(test.name) { (name) } }
-                        }
-                    }
-                    tbody { @for row in rows { (row) } }
-                }
-                @for panel in panels { (panel) }
+    let body = html! {
+        h1 { (book.tally()) }
+        p {
+            (count_of(book.solved.cases() as u64, "case")) " in " (count_of(book.tests.files.len() as u64, "test"))
+            ". A bar is the slowest run against its time limit. Click a failure to see it."
+        }
+        p {
+            @for status in Status::VARIANTS.iter().filter(is_used) {
+                span.key { b.(tone(*status)) { (status.code()) } " " (status.meaning()) }
             }
         }
+        table.grid {
+            thead {
+                @if has_points { (group_headings(book)) }
+                tr {
+                    th { "Submission" }
+                    @if has_points { th.count { "Points of " (book.groups.total()) } }
+                    th.count { "Passed" }
+                    th.count title="Submissions with the same number gave the same answers on every case" { "Same answers" }
+                    @for (test, name) in book.tests.files.iter().zip(short_names(book)) { th title=(test.name) { (name) } }
+                }
+            }
+            tbody { @for row in rows { (row) } }
+        }
+        @for panel in panels { (panel) }
     };
-    Ok(page.into_string() + "\n")
+    Ok(document("Grades", include_str!("page.css"), None, body))
 }
 
 /// A row of headings with each group's name and points, above its tests.

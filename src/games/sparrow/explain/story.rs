@@ -1,199 +1,267 @@
-//! Why a deal has its verdict, in words.
-
-use std::fmt::Display;
+//! The record of a deal under best play: each event, the table after it, and the value of the other choices.
 
 use super::best_play::{Valuation, Value, best_play, values, with_half_the_time};
 use super::position::{Move, Position};
-use crate::game_core::{Context, Explain, Verdict};
+use crate::game_core::{Context, Detail, Explain, Explanation, Verdict};
 use crate::games::sparrow::Sparrow;
 use crate::games::sparrow::rules::{BySeat, COPIES, Deal, Phase, Seat, Step, Table, Tile, TileCounts};
 
-const WALL_TILES_PER_LINE: usize = 20;
-
-fn spaced(items: impl IntoIterator<Item = impl Display>) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(" ")
+/// The table at one moment, with the sets that the rules no longer keep track of.
+#[derive(Clone)]
+pub struct Scene {
+    pub hands: BySeat<TileCounts>,
+    pub laid_out: BySeat<Vec<Vec<Tile>>>,
+    /// How many tiles have left the wall.
+    pub drawn: usize,
+    pub phase: Phase,
 }
 
-fn named(seat: Seat) -> String {
-    format!("{seat} ({:?})", seat.side())
-}
-
-fn waits(hand: TileCounts) -> String {
-    if hand.size() % 3 == 2 {
-        return if hand.wins() { "has won" } else { "has to discard" }.to_owned();
-    }
-    let tiles = spaced(Tile::all().filter(|&tile| hand.of(tile) < COPIES && hand.with(tile).wins()));
-    if tiles.is_empty() { "no wait".to_owned() } else { format!("waits for {tiles}") }
-}
-
-fn hands(table: &Table<'_>) -> Vec<String> {
-    let hand = |seat: Seat| {
-        format!("  {:<15} {:<30} {}", named(seat), spaced(table.hands[seat].tiles()), waits(table.hands[seat]))
-    };
-    let rows: Vec<_> = table.wall.chunks(WALL_TILES_PER_LINE).map(spaced).collect();
-    let wall = if rows.is_empty() { "empty".to_owned() } else { rows.join(&format!("\n{:18}", "")) };
-    Seat::ALL.map(hand).into_iter().chain([format!("  {:<15} {wall}", "wall")]).collect()
-}
-
-/// Describes a game in words, with a line for each turn.
-struct Narrator<'a> {
-    table: Table<'a>,
-    wall_len: usize,
-    laid_out: BySeat<Vec<String>>,
-    last: Option<(Seat, Step)>,
-}
-
-impl<'a> Narrator<'a> {
-    fn valuation(&self, table: Table<'a>) -> Valuation<'a> {
-        Valuation::new(table, self.wall_len - table.wall.len())
+impl Scene {
+    fn table<'a>(&self, deal: &'a Deal) -> Table<'a> {
+        Table { hands: self.hands, wall: &deal.wall()[self.drawn..], phase: self.phase }
     }
 
-    /// Plays `steps`, and returns the lines that describe them. Each claim that a seat declines is added to `declined`,
-    /// with the index of its line and the table that it would lead to.
-    fn tell(&mut self, steps: &[Step], declined: &mut Vec<(usize, Step, Table<'a>)>) -> Vec<String> {
-        let mut lines: Vec<String> = Vec::new();
-        for &step in steps {
-            let table = self.table;
-            let (Ok(seat), Some(next)) = (table.mover(), table.play(step)) else { break };
-            let deed = match (step, table.phase, table.wall.first()) {
-                (Step::Discard(tile), ..) => format!("discards {tile}"),
-                (Step::Pass, Phase::Claim { tile, .. }, _) => {
-                    declined.extend(
-                        [Step::Pong, Step::Kong]
-                            .into_iter()
-                            .filter_map(|claim| Some((lines.len(), claim, table.play(claim)?))),
-                    );
-                    format!("could claim {tile}, and lets it pass")
-                }
-                (claim, Phase::Claim { tile, .. }, _) => {
-                    self.laid_out[seat].push(spaced(vec![tile; if claim == Step::Kong { 4 } else { 3 }]));
-                    format!("claims {tile} for a {claim:?}")
-                }
-                (.., Some(tile)) => format!("draws {tile} (draw {})", self.wall_len - next.wall.len()),
-                (.., None) => "finds the wall empty: a tie".to_owned(),
-            };
-            match lines
-                .last_mut()
-                .filter(|_| self.last.is_some_and(|(mover, step)| mover == seat && step != Step::Pass))
-            {
-                Some(line) => *line += &format!(", {deed}"),
-                None => lines.push(format!("  {:<15} {deed}", named(seat))),
-            }
-            (self.table, self.last) = (next, Some((seat, step)));
+    /// The tiles that would complete a seat's hand.
+    pub fn waits(&self, seat: Seat) -> Vec<Tile> {
+        let hand = self.hands[seat];
+        Tile::all().filter(|&tile| hand.of(tile) < COPIES && hand.with(tile).wins()).collect()
+    }
+
+    /// The legal moves, with no values yet.
+    fn choices(&self, deal: &Deal) -> Vec<Choice> {
+        let table = self.table(deal);
+        let choice = |step| {
+            let winner = if let Phase::Won(seat) = table.play(step)?.phase { Some(seat) } else { None };
+            Some(Choice { step, name: Move::of(step)?, winner, value: None })
+        };
+        table.moves().into_iter().filter_map(choice).collect()
+    }
+}
+
+/// What a seat does.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Deed {
+    /// It draws this tile, which has this number in the wall, from 1.
+    Draw(Tile, usize),
+    FindWallEmpty,
+    Discard(Tile),
+    /// It answers the discard of this tile with a pass, a Pong or a Kong.
+    Answer(Move, Tile),
+}
+
+/// A legal move, and what it leads to.
+#[derive(Clone, Copy)]
+pub struct Choice {
+    step: Step,
+    pub name: Move,
+    /// The seat that wins on this discard at once.
+    pub winner: Option<Seat>,
+    /// `None` if the value was not asked for.
+    pub value: Option<Value>,
+}
+
+/// One step of play.
+pub struct Event {
+    pub seat: Seat,
+    pub deed: Deed,
+    pub before: Scene,
+    pub after: Scene,
+    /// Every move that the seat had, the one that it made included. A draw has none.
+    pub choices: Vec<Choice>,
+}
+
+impl Event {
+    /// The move that the seat chose. A draw is not a choice.
+    pub fn played(&self) -> Option<Move> {
+        match self.deed {
+            Deed::Discard(tile) => Some(Move::Discard(tile)),
+            Deed::Answer(answer, _) => Some(answer),
+            Deed::Draw(..) | Deed::FindWallEmpty => None,
         }
-        lines.extend(self.win());
-        lines
     }
 
-    /// The line for the winning hand, if the game has been won.
-    fn win(&self) -> Option<String> {
-        let Phase::Won(seat) = self.table.phase else { return None };
-        let (sets, pair) = self.table.hands[seat].split()?;
-        let how =
-            if let Some((_, Step::Discard(tile))) = self.last { format!("wins on {tile}") } else { "wins".to_owned() };
-        let concealed = sets.into_iter().map(spaced).chain([spaced([pair; 2])]).map(|set| format!("[{set}]"));
-        let sets = concealed.chain(self.laid_out[seat].iter().map(|set| format!("[{set}, laid out]")));
-        Some(format!("  {:<15} {how} with {}", named(seat), spaced(sets)))
+    /// The winning hand, if this event ends the game with a win.
+    pub fn win(&self) -> Option<Win> {
+        let Phase::Won(seat) = self.after.phase else { return None };
+        let (sets, pair) = self.after.hands[seat].split()?;
+        Some(Win {
+            seat,
+            discard: if let Deed::Discard(tile) = self.deed { Some(tile) } else { None },
+            concealed: sets.into_iter().map(Vec::from).chain([vec![pair; 2]]).collect(),
+            laid_out: self.after.laid_out[seat].clone(),
+        })
     }
 }
 
-/// A move's value, given the table just after it.
-fn describe_value(after: &Table<'_>, value: Value) -> String {
-    match (after.phase, value.verdict, value.by_draw) {
-        (Phase::Won(seat), verdict, _) => format!("{verdict}: {seat} wins on it"),
-        (_, Verdict::Unknown, _) => "unknown: not decided in time".to_owned(),
-        (_, verdict, Some(draw)) => format!("{verdict} by draw {draw}"),
-        (_, verdict, None) => verdict.to_string(),
-    }
+/// A winning hand, split into its sets.
+pub struct Win {
+    pub seat: Seat,
+    /// The discard that completes the hand. `None` if the seat drew its last tile.
+    pub discard: Option<Tile>,
+    /// The sets, and then the pair.
+    pub concealed: Vec<Vec<Tile>>,
+    pub laid_out: Vec<Vec<Tile>>,
 }
 
-fn choices_heading(position: &Position, deal: &Deal) -> String {
-    match (position.table().phase, position.steps().len()) {
-        (Phase::Discard(_), 1) => format!("Seat 1's discards, after it draws {}:", deal.wall()[0]),
-        (Phase::Discard(seat), _) => format!("Seat {}'s discards:", seat.index() + 1),
-        (Phase::Claim { seat, tile, .. }, _) => format!("Seat {}'s choices on {tile}:", seat.index() + 1),
-        (Phase::Tie, _) => "Seat 1 never discards: the wall is empty.".to_owned(),
-        _ => "Seat 1 never discards: it wins on its draw.".to_owned(),
-    }
-}
-
-/// Returns the verdict of the narrator's table and the paragraphs that explain it: a line of best play, and the value
-/// of each choice in `position`.
-fn analyse<'a>(
-    mut narrator: Narrator<'a>,
-    position: &'a Position,
-    deal: &Deal,
-    context: &mut Context<'_>,
-) -> (Verdict, Vec<Vec<String>>) {
-    let start = narrator.table;
-    let here = position.table();
-    let mut valuation = narrator.valuation(start);
-    // Finding the verdict may use all of the time. Finding the fewest draws, and then the line of play, may each use
-    // half of the time that is left.
-    let found = valuation.finish(&mut with_half_the_time(context));
-    let found = if valuation.value.verdict == Verdict::Unknown { valuation.finish(context) } else { found };
-    let Value { verdict, by_draw } = valuation.value;
-    if verdict == Verdict::Unknown {
-        return (verdict, vec![vec!["The deal was not decided in time; --solve-timeout allows more.".to_owned()]]);
-    }
-    let heading = match by_draw {
-        _ if verdict == Verdict::Tie => "Best play (neither side can force a win):".to_owned(),
-        Some(draw) => format!("Best play ({verdict:?} can force a win by draw {draw}, and no sooner):"),
-        None => format!("Best play ({verdict:?} can force a win):"),
+/// Takes legal `steps` from `start`.
+fn play(deal: &Deal, start: &Scene, steps: &[Step]) -> Vec<Event> {
+    let take = |scene: &mut Scene, &step: &Step| {
+        let table = scene.table(deal);
+        let (seat, next) = (table.mover().ok()?, table.play(step)?);
+        let before = scene.clone();
+        (scene.hands, scene.drawn, scene.phase) = (next.hands, deal.wall_len() - next.wall.len(), next.phase);
+        let deed = match (step, table.phase) {
+            (Step::Discard(tile), _) => Deed::Discard(tile),
+            (_, Phase::Claim { tile, .. }) => Deed::Answer(Move::of(step)?, tile),
+            _ => table.wall.first().map_or(Deed::FindWallEmpty, |&tile| Deed::Draw(tile, scene.drawn)),
+        };
+        if let Deed::Answer(claim @ (Move::Pong | Move::Kong), tile) = deed {
+            scene.laid_out[seat].push(vec![tile; if claim == Move::Kong { 4 } else { 3 }]);
+        }
+        Some(Event { seat, deed, choices: before.choices(deal), before, after: scene.clone() })
     };
-    let steps = found.and_then(|found| best_play(start, found, &mut with_half_the_time(context)));
-    let mut declined = Vec::new();
-    let mut turns =
-        steps.map_or_else(|_| vec!["  not found in time".to_owned()], |steps| narrator.tell(&steps, &mut declined));
-
-    let choices: Vec<_> =
-        here.moves().into_iter().filter_map(|step| Some((Move::of(step)?, here.play(step)?))).collect();
-    let tables = choices.iter().map(|choice| choice.1).chain(declined.iter().map(|claim| claim.2));
-    let values = values(tables.map(|table| narrator.valuation(table)).collect(), context);
-    for ((line, claim, table), &value) in declined.iter().zip(&values[choices.len()..]) {
-        turns[*line] += &format!(" (a {claim:?}: {})", describe_value(table, value));
-    }
-    let width = if matches!(here.phase, Phase::Claim { .. }) { 5 } else { 3 };
-    let listed = choices
-        .iter()
-        .zip(values)
-        .map(|((choice, table), value)| format!("  {choice:<width$} {}", describe_value(table, value)));
-    (
-        verdict,
-        vec![[vec![heading], turns].concat(), [choices_heading(position, deal)].into_iter().chain(listed).collect()],
-    )
+    steps.iter().scan(start.clone(), take).collect()
 }
 
-impl Explain for Sparrow {
-    fn legend(&self) -> &'static str {
-        "\nA hand \"waits for\" the tiles that would complete it, and has \"no wait\" if no single tile would.\n\
-         \"Draw 2\" is the second tile that is taken from the wall. So a \"win by draw 2\" is a win, not a tie, that\n\
-         comes before a third tile is taken.\n"
-    }
+/// Everything that an explanation shows.
+pub struct Story {
+    pub deal: Deal,
+    /// The table before the first draw.
+    pub dealt: Scene,
+    /// The user's moves, with the draws around them.
+    pub given: Vec<Event>,
+    /// The value of the table after those moves.
+    pub value: Value,
+    /// Best play from there. It is empty if the game is over, or if time ran out.
+    pub best: Vec<Event>,
+    /// The table at the first choice after the user's moves, or at the end if the game has no such choice.
+    pub first_choice: Scene,
+    /// The moves at that table. They can have values even if best play was not found.
+    pub first_moves: Vec<Choice>,
+}
 
-    fn explain(&self, record: &[u8], moves: &[&str], context: &mut Context<'_>) -> Result<(Verdict, String), String> {
-        let deal = Deal::from_record(record).ok_or("the case breaks the rules")?;
+impl Story {
+    fn new(deal: Deal, moves: &[&str]) -> Result<Self, String> {
         let mut position = Position::new(&deal);
         for (number, word) in (1..).zip(moves) {
             word.parse()
                 .and_then(|choice| position.play(choice))
                 .map_err(|error| format!("--moves: move {number}: {error}"))?;
         }
-        let mut narrator =
-            Narrator { table: Table::new(&deal), wall_len: deal.wall_len(), laid_out: BySeat::default(), last: None };
-        let mut parts = Vec::new();
-        if !moves.is_empty() {
-            parts
-                .push([vec!["The moves given:".to_owned()], narrator.tell(position.steps(), &mut Vec::new())].concat());
+        let Table { hands, phase, .. } = Table::new(&deal);
+        let dealt = Scene { hands, laid_out: BySeat::default(), drawn: 0, phase };
+        let mut given = play(&deal, &dealt, position.steps());
+        let first_choice = given.last().map_or(&dealt, |event| &event.after).clone();
+        if moves.is_empty() {
+            // Seat 1's first draw then belongs to best play.
+            given.clear();
         }
-        parts.push(hands(&narrator.table));
-        let (verdict, analysis) = narrator
-            .table
-            .mover()
-            .map_or_else(|verdict| (verdict, Vec::new()), |_| analyse(narrator, &position, &deal, context));
-        Ok((
-            verdict,
-            parts.into_iter().chain(analysis).map(|lines| lines.join("\n") + "\n").collect::<Vec<_>>().join("\n"),
-        ))
+        let value = Value { verdict: Verdict::Unknown, by_draw: None };
+        Ok(Self { first_moves: first_choice.choices(&deal), deal, dealt, given, value, best: Vec::new(), first_choice })
+    }
+
+    /// The table from which best play starts.
+    pub fn start(&self) -> &Scene {
+        self.given.last().map_or(&self.dealt, |event| &event.after)
+    }
+
+    /// Whether the user's moves have ended the game.
+    pub fn is_over_at_start(&self) -> bool {
+        matches!(self.start().phase, Phase::Won(_) | Phase::Tie)
+    }
+
+    /// Finding the verdict may use all of the time. Finding the fewest draws, and then the line of play, may each use half
+    /// of the time that is left.
+    fn find_best_play(&mut self, context: &mut Context<'_>) {
+        let start = self.start().table(&self.deal);
+        if let Err(verdict) = start.mover() {
+            self.value.verdict = verdict;
+            return;
+        }
+        let mut valuation = Valuation::new(start, self.start().drawn);
+        let found = valuation.finish(&mut with_half_the_time(context));
+        let found = if valuation.value.verdict == Verdict::Unknown { valuation.finish(context) } else { found };
+        self.value = valuation.value;
+        if let Ok(steps) = found.and_then(|found| best_play(start, found, &mut with_half_the_time(context))) {
+            self.best = play(&self.deal, self.start(), &steps);
+        }
+    }
+
+    /// The text's choices get the time first, so that asking for the page's takes nothing from them.
+    fn value_choices(&mut self, detail: Detail, context: &mut Context<'_>) {
+        let mut for_text = Vec::new();
+        let mut for_page = Vec::new();
+        for (index, event) in self.best.iter_mut().filter(|event| event.played().is_some()).enumerate() {
+            let played = event.played();
+            for choice in &mut event.choices {
+                if played == Some(choice.name) {
+                    // Best play keeps the value.
+                    choice.value = Some(self.value);
+                } else if index == 0 || played == Some(Move::Pass) {
+                    for_text.push((&event.before, choice));
+                } else {
+                    for_page.push((&event.before, choice));
+                }
+            }
+        }
+        if for_text.is_empty() && for_page.is_empty() {
+            for_text.extend(self.first_moves.iter_mut().map(|choice| (&self.first_choice, choice)));
+        }
+        fill_values(&self.deal, for_text, context);
+        if detail == Detail::ForPage {
+            // A later choice has less of the wall to search.
+            for_page.reverse();
+            fill_values(&self.deal, for_page, context);
+        }
+        if let Some(first) = self.best.iter().find(|event| event.played().is_some()) {
+            self.first_moves.clone_from(&first.choices);
+        }
+    }
+}
+
+/// Finds the value of each choice, which comes with the table at which it is made.
+fn fill_values(deal: &Deal, choices: Vec<(&Scene, &mut Choice)>, context: &mut Context<'_>) {
+    let (valuations, choices): (Vec<_>, Vec<_>) = choices
+        .into_iter()
+        .filter_map(|(scene, choice)| Some((Valuation::new(scene.table(deal).play(choice.step)?, scene.drawn), choice)))
+        .unzip();
+    for (choice, value) in choices.into_iter().zip(values(valuations, context)) {
+        choice.value = Some(value);
+    }
+}
+
+impl Explanation for Story {
+    fn verdict(&self) -> Verdict {
+        self.value.verdict
+    }
+
+    fn text(&self) -> String {
+        super::text::text(self)
+    }
+
+    #[cfg(feature = "cli")]
+    fn picture(&self) -> crate::game_core::Picture {
+        super::page::picture(self)
+    }
+}
+
+impl Explain for Sparrow {
+    fn legend(&self) -> &'static str {
+        super::text::LEGEND
+    }
+
+    fn explain(
+        &self,
+        record: &[u8],
+        moves: &[&str],
+        detail: Detail,
+        context: &mut Context<'_>,
+    ) -> Result<Box<dyn Explanation>, String> {
+        let mut story = Story::new(Deal::from_record(record).ok_or("the case breaks the rules")?, moves)?;
+        story.find_best_play(context);
+        if story.value.verdict != Verdict::Unknown {
+            story.value_choices(detail, context);
+        }
+        Ok(Box::new(story))
     }
 }
