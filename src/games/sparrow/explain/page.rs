@@ -140,7 +140,7 @@ fn set(tiles: &[Tile], label: &str) -> Markup {
     html! { span.set data-below=(label) { @for &tile in tiles { (face(tile)) } } }
 }
 
-/// A seat's tiles. One that it has just drawn or is offered stands apart, and those that it plays are raised.
+/// A seat's tiles. One that it has just drawn or is offered stands apart, and those that it plays are outlined.
 fn hand(slide: &Slide<'_>, seat: Seat) -> Markup {
     let laid_out = html! { @for tiles in &slide.scene.laid_out[seat] { (set(tiles, "laid out")) } };
     if let Some(win) = slide.win.as_ref().filter(|win| win.seat == seat) {

@@ -187,8 +187,10 @@ impl Story {
         }
     }
 
-    /// The text's choices get the time first, so that asking for the page's takes nothing from them.
+    /// The text's choices come first. For a page they may use only half of the time, so that one hard choice does not leave
+    /// all the later ones unknown.
     fn value_choices(&mut self, detail: Detail, context: &mut Context<'_>) {
+        let has_no_line = self.best.is_empty();
         let mut for_text = Vec::new();
         let mut for_page = Vec::new();
         for (index, event) in self.best.iter_mut().filter(|event| event.played().is_some()).enumerate() {
@@ -204,11 +206,13 @@ impl Story {
                 }
             }
         }
-        if for_text.is_empty() && for_page.is_empty() {
+        if has_no_line {
             for_text.extend(self.first_moves.iter_mut().map(|choice| (&self.first_choice, choice)));
         }
-        fill_values(&self.deal, for_text, context);
-        if detail == Detail::ForPage {
+        if detail == Detail::ForText || for_page.is_empty() {
+            fill_values(&self.deal, for_text, context);
+        } else {
+            fill_values(&self.deal, for_text, &mut with_half_the_time(context));
             // A later choice has less of the wall to search.
             for_page.reverse();
             fill_values(&self.deal, for_page, context);

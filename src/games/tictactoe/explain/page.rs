@@ -55,17 +55,22 @@ fn grid(ending: &Ending, level: usize, has_numbers: bool) -> Markup {
     };
     let (white, blue) = (discs(true), discs(false));
     let rules: String = (0..=side).step_by(CELL).map(|at| format!("M{at} 0V{side}M0 {at}H{side}")).collect();
+    let framed: Vec<_> = balls.iter().filter(|ball| ball.is_in_line).map(|ball| ball.cell).collect();
     let is_labelled = |index: &usize| has_numbers || *index == 0 || index % 5 == 4;
     let margin = if has_numbers { 7 } else { 16 };
     html! {
         svg.numbered[has_numbers] role="img" aria-label={ "The balls of level " (level + 1) }
             viewBox=(format!("-{margin} -{margin} {0} {0}", side + margin + 3)) {
             path.rules d=(rules) {}
+            // In a large grid, bands along its row and its column lead the eye to a single framed ball.
+            @if let (false, &[[row, column, _]]) = (has_numbers, &framed[..]) {
+                path.bands d={ "M0 " (middle(row)) "H" (side) "M" (middle(column)) " 0V" (side) } {}
+            }
             @for index in (0..ending.size).filter(is_labelled) {
                 text.axis x=(middle(index)) y={ "-" (margin / 2 + 1) } { (index + 1) }
                 text.axis x={ "-" (margin / 2 + 1) } y=(middle(index)) { (index + 1) }
             }
-            @for Ball { cell: [row, column, _], .. } in balls.iter().filter(|ball| ball.is_in_line) {
+            @for [row, column, _] in &framed {
                 rect.frame x=(CELL * column) y=(CELL * row) width=(CELL) height=(CELL) {}
             }
             path.discs.rims d=(white) {}
