@@ -223,7 +223,7 @@ fn unrecorded_feedback(folder: &Path) -> Vec<String> {
         let has_test = is_valid_test(&folder.join(&files[0]));
         let is_mentioned =
             |file: &String| text.contains(&file[name.len() + 1..]) && (has_test || file.ends_with(".err"));
-        Some(files.into_iter().filter(is_mentioned).chain([note]).collect::<Vec<_>>())
+        Some(files.into_iter().chain([page_file(&name, 0)]).filter(is_mentioned).chain([note]).collect::<Vec<_>>())
     };
     names_in(folder).filter_map(of_one).flatten().collect()
 }
