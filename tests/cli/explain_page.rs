@@ -76,7 +76,13 @@ fn the_page_has_the_moves_and_the_values_of_the_text() {
 
 #[test]
 fn a_later_step_has_the_values_that_moves_gives_for_it() {
-    let line = "umpire explain $DATA/sparrow/killer.in --case 8 --solve-timeout 0";
+    // Bob wins this deal by three Pongs in a row.
+    let line = "echo '1
+        A7 A1 C7 E A1 C7 A5 A1 B1 A8
+        C6 B7 A7 C9 A8 B8 C9 B9 B9 B9
+        A5 F A3 A5 A8 0 A4 A2 C7 Z
+        A9 F E A9 C7 C9 F A9 C6 C6
+        2 A6 F' | umpire explain - --solve-timeout 0";
     let mut moves = Vec::new();
     for step in steps(&page_of(line)).iter().filter(|step| !values(step).is_empty()) {
         let text = Desk::new().run(&format!("{line} --moves '{}'", moves.join(" "))).exits(0).out;
