@@ -9,9 +9,11 @@ fn every_command_keeps_its_flags() {
     let desk = Desk::new();
     for line in include_str!("released/flags.txt").lines() {
         let (command, flags) = line.split_once(':').unwrap();
-        let help = desk.run(&format!("umpire {command} --help")).exits(0).out;
-        let words: Vec<_> = help.split(|character: char| character != '-' && !character.is_alphanumeric()).collect();
-        flags.split_whitespace().for_each(|flag| assert!(words.contains(&flag), "{command} has lost {flag}"));
+        // A flag may be hidden from the help, so the parser itself is asked.
+        let is_unknown =
+            |flag: &str| desk.run(&format!("umpire {command} {flag} --help")).err.contains("unexpected argument");
+        assert!(is_unknown("--no-such-flag"), "{command}");
+        flags.split_whitespace().for_each(|flag| assert!(!is_unknown(flag), "{command} has lost {flag}"));
     }
 }
 
