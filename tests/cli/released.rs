@@ -9,11 +9,17 @@ fn every_command_keeps_its_flags() {
     let desk = Desk::new();
     for line in include_str!("released/flags.txt").lines() {
         let (command, flags) = line.split_once(':').unwrap();
-        // A flag may be hidden from the help, so the parser itself is asked.
-        let is_unknown =
-            |flag: &str| desk.run(&format!("umpire {command} {flag} --help")).err.contains("unexpected argument");
-        assert!(is_unknown("--no-such-flag"), "{command}");
-        flags.split_whitespace().for_each(|flag| assert!(!is_unknown(flag), "{command} has lost {flag}"));
+        let help = desk.run(&format!("umpire {command} --help")).exits(0).out;
+        let words: Vec<_> = help.split(|character: char| character != '-' && !character.is_alphanumeric()).collect();
+        // A flag that does nothing for a command is hidden from its help, but still has to parse.
+        let parses = |flag: &str| {
+            flag.starts_with("--")
+                && !desk.run(&format!("umpire {command} {flag} --help")).err.contains("unexpected argument")
+        };
+        assert!(!parses("--no-such-flag"), "{command}");
+        for flag in flags.split_whitespace() {
+            assert!(words.contains(&flag) || parses(flag), "{command} has lost {flag}");
+        }
     }
 }
 
