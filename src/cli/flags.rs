@@ -122,12 +122,25 @@ pub struct OutputFlags {
     pub force: bool,
 }
 
+/// The extensions that promise a format: ours, and then those of tables, documents and archives that we never write.
+/// Any other, such as `.out` or `.v2`, promises nothing.
+const FORMAT_EXTENSIONS: &str = "csv jsonl html \
+    arrow arrows avro db duckdb feather h5 hdf5 ipc json mat npy npz ods orc parquet pickle pkl pq rds sqlite sqlite3 \
+    toml tsv xls xlsx xml yaml yml \
+    doc docx jpeg jpg odt pdf png rtf svg tex \
+    7z br bz2 lz4 rar tar tgz xz zip";
+
 impl OutputFlags {
     /// Warns if the extension of `-o` suggests another format than `format`.
     pub fn warn_if_extension_differs(&self, format: impl clap::ValueEnum) {
         let Some((path, format)) = self.output.as_deref().zip(format.to_possible_value()) else { return };
         let extension = plain_path(path).extension().unwrap_or_default().to_ascii_lowercase();
-        if ["csv", "jsonl", "html"].iter().any(|&known| extension == known) && extension != format.get_name() {
+        let promised = match extension.to_str().unwrap_or_default() {
+            "htm" => "html",
+            "ndjson" => "jsonl",
+            other => other,
+        };
+        if FORMAT_EXTENSIONS.split_whitespace().any(|known| known == promised) && promised != format.get_name() {
             say(format!("warning: {} gets the {} format; --format chooses another", show(path), format.get_name()));
         }
     }

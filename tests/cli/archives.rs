@@ -123,6 +123,12 @@ fn a_cut_archive_gives_the_verdict_of_every_case_before_the_cut() {
 fn an_extension_that_promises_another_format_gets_a_warning() {
     let desk = Desk::with("a.in", SPARROW);
     desk.run("umpire solve a.in -o x.csv").exits(0).says("x.csv gets the judge format");
+    for name in ["x.parquet", "x.XLSX", "x.json.gz", "x.csv.xz"] {
+        desk.run(&format!("umpire solve a.in --format csv -o {name}"))
+            .exits(0)
+            .says(&format!("{name} gets the csv format"));
+    }
+    assert_eq!(desk.run("umpire solve a.in -o x.v2; umpire solve a.in --format jsonl -o x.ndjson").exits(0).err, "");
     desk.run("umpire audit a.in -o x.CSV.gz").says("gets the text format");
     assert_eq!(desk.run("umpire solve a.in --format csv -o x.csv.gz").exits(0).err, "");
 }
