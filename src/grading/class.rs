@@ -112,6 +112,7 @@ impl<'a> Class<'a> {
         let unbuilt = self.built[place].get().and_then(|built| built.program.as_ref().err());
         let (reason, execution) = match (&self.submissions[place].kind, unbuilt) {
             (Kind::Saved(outputs), _) => return grade_saved(outputs, solved, spacing, grade),
+            (Kind::Keyed(answers), _) => return answers.grade(solved).map(|graded| *grade = graded),
             (Kind::Unfit { reason, .. }, _) | (_, Some(Unbuilt::Unfit(reason))) => {
                 (reason.clone(), Execution::with_message(reason))
             }

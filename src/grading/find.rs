@@ -5,7 +5,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::course::ClassReader;
+use super::keyed::KeyedAnswers;
 use super::submissions::languages::Languages;
+use super::submissions::saved::Saved;
 use super::submissions::source::is_system_file;
 use super::submissions::{Kind, Submission, saved};
 use crate::files::{Observer, TestFile, files_under};
@@ -23,7 +25,8 @@ pub enum Origin {
     SourceFiles(PathBuf),
     /// A shell command that reads a test and writes its answers.
     Command(String),
-    /// A saved output, or a folder of outputs that are named after the tests.
+    /// A saved output, a folder of outputs that are named after the tests, or CSV or JSON Lines with the columns `case`
+    /// and `verdict`, and `file` for several tests.
     Answers(PathBuf),
 }
 
@@ -62,7 +65,11 @@ pub fn find(origins: &[Origin], tests: &[TestFile], reader: &ClassReader<'_>) ->
         Origin::SourceFiles(folder) => source_files(folder, folders == 1, languages, observer),
         Origin::Command(_) => Ok(Vec::new()),
         Origin::Answers(path) => {
-            let kind = Kind::Saved(saved::outputs_for(tests, path, &workshop.cancel, observer)?);
+            let kind = if path.is_dir() {
+                Kind::Saved(saved::outputs_for(tests, path, &workshop.cancel, observer)?)
+            } else {
+                KeyedAnswers::or_plain(Saved::at(path, &workshop.cancel)?, tests)?
+            };
             Ok(vec![Submission::new(show(path), kind)])
         }
     };

@@ -13,6 +13,7 @@ use super::gradebook::{Gradebook, Graded};
 use super::grader::Grader;
 use super::marking::marks::disagreement;
 use super::marking::status::Status;
+use super::miscount::warn_of_miscounts;
 use super::options::GradeOptions;
 use super::package::expectation::Expectation;
 use super::package::review::{Review, review};
@@ -25,10 +26,10 @@ use super::rules::Rules;
 use super::solved::SolvedTests;
 use super::stress::example::{Example, ExampleFinder};
 use super::stress::killer_feed::KillerFeed;
+use super::submissions::Submission;
 use super::submissions::compiler::Builder;
 use super::submissions::program::files_named_in;
 use super::submissions::saved::Saved;
-use super::submissions::{Kind, Submission};
 use crate::files::{Observer, TestFile, TestFiles};
 use crate::game_core::Cancel;
 use crate::input::{refusal, show};
@@ -51,7 +52,7 @@ pub struct Request {
     pub plan: Plan,
     /// How many programs run at once.
     pub jobs: usize,
-    /// Whether the failing inputs will be written out, so that the cases have to be kept however many they are.
+    /// Whether the cases have to be kept however many they are, to write out the failing ones or to count them by extent.
     pub keeps_cases: bool,
 }
 
@@ -105,7 +106,7 @@ impl<'a> Grading<'a> {
         );
         let named = request.submissions.iter().filter_map(Origin::path).chain(&request.package);
         let secrets = named.chain(&request.tests).chain(&request.secrets).chain(&read).cloned();
-        let has_sources = found.iter().flatten().any(|one| !matches!(one.kind, Kind::Saved(_)));
+        let has_sources = found.iter().flatten().any(|one| !one.is_saved());
         let policy = request.options.policy(has_sources, &workshop, secrets.chain(["/dev/stdin".into()]), observer)?;
         // Commands come last, because they are confined by the policy, and their own files are not among its secrets.
         for (origin, submissions) in request.submissions.iter().zip(&mut found) {
@@ -134,12 +135,16 @@ impl<'a> Grading<'a> {
         let (grades, ended) =
             self.observer.during("case", |progress| class.grade(&solved, &self.groups, &rules, engine, progress));
         if !self.workshop.cancel.is_cancelled() {
-            ended.map_err(cannot_run)?;
+            // A refusal, such as of a row in a table of answers, is not the machine's fault.
+            ended
+                .map_err(|error| if error.kind() == io::ErrorKind::InvalidInput { error } else { cannot_run(error) })?;
         }
         let graded = self.submissions.iter().zip(class.into_built()).zip(grades);
         let graded =
             graded.map(|((submission, built), grade)| Graded { submission, built, grade, misreadings: Vec::new() });
-        Ok(Gradebook { tests: &self.tests, groups: &self.groups, solved, rules, graded: graded.collect() })
+        let book = Gradebook { tests: &self.tests, groups: &self.groups, solved, rules, graded: graded.collect() };
+        let warned = warn_of_miscounts(&book, self.observer);
+        if self.workshop.cancel.is_cancelled() { Ok(book) } else { warned.map(|()| book) }
     }
 
     /// Fills in the misreadings that explain each submission's wrong answers.
@@ -160,7 +165,7 @@ impl<'a> Grading<'a> {
         }
         let mut budget = Budget::new(wrong.len(), self.timeout());
         for Graded { submission, grade, misreadings, .. } in wrong {
-            let batch = if matches!(submission.kind, Kind::Saved(_)) { 0 } else { book.rules.batch };
+            let batch = if submission.is_saved() { 0 } else { book.rules.batch };
             let suspects = blame(&book.solved, grade, batch, engine, &mut budget)?;
             if suspects.gave_up && !self.workshop.cancel.is_cancelled() {
                 self.observer.say(format!("{}: gave up naming the mistake: it would take too long", submission.name));
@@ -187,7 +192,7 @@ impl<'a> Grading<'a> {
     }
 
     fn runs_programs(&self) -> bool {
-        self.submissions.iter().any(|submission| !matches!(submission.kind, Kind::Saved(_)))
+        self.submissions.iter().any(|submission| !submission.is_saved())
     }
 
     /// Whether the records are left in the tests' files until a mistake has to be named. That takes files that can be read

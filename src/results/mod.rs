@@ -14,7 +14,7 @@ mod tally;
 pub use kept::{Found, Kept};
 pub use labels::LabelList;
 pub use mutant::PlayMutant;
-pub use rows::{Format, RowLayout};
+pub use rows::{Format, RowLayout, extent_cells};
 #[cfg(feature = "cli")]
 pub use screen::Screen;
 pub use solving::{Solve, Solved, Verified};

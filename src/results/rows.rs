@@ -73,7 +73,7 @@ const COLUMNS: [&str; 9] = ["file", "case", "verdict", "error", "wall", "size", 
 
 /// The cells of the columns `wall` and `size`. An extent goes in the column of its kind, and the other stays empty.
 #[inline]
-pub(super) fn extent_cells(kind: ExtentKind, extent: u8) -> [Cell<'static>; 2] {
+pub fn extent_cells(kind: ExtentKind, extent: u8) -> [Cell<'static>; 2] {
     match kind {
         ExtentKind::Wall => [Cell::Count(extent.into()), Cell::Empty],
         ExtentKind::Size => [Cell::Empty, Cell::Count(extent.into())],

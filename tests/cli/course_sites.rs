@@ -186,3 +186,13 @@ fn a_sheet_gets_the_points_and_keeps_every_other_cell() {
     }
     fill("--fill-column Sparrow -o s.csv").exits(2).says("is the input file");
 }
+
+#[test]
+fn a_sheet_may_have_a_title_and_headings_in_another_letter_case() {
+    let desk = desk();
+    desk.put("c.zip", zipped(&download("canvas")));
+    let sheet = "Grade;;\r\n;;\r\nname;id;GRADE\r\nAnn;11;@\r\nNobody;99;\r\n";
+    desk.put("s.csv", sheet.replace('@', ""));
+    desk.run(&format!("umpire grade t --class c.zip {POINTS} --fill s.csv")).says("s.csv:5: 99 has no submission");
+    assert_eq!(desk.read("s.graded.csv"), sheet.replace('@', "32.5"));
+}

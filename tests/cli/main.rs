@@ -19,6 +19,7 @@ mod grade;
 mod histories;
 mod isolation;
 mod keep_going;
+mod keyed_answers;
 mod killer;
 mod labels;
 mod layouts;

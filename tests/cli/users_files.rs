@@ -7,7 +7,7 @@ use crate::support::*;
 const TIES: &str = "for _ in range(int(input())): print('tie')";
 
 /// Each command line, with `@` where an output is named, and the files that it reads.
-const LINES: [(&str, &str); 22] = [
+const LINES: [(&str, &str); 23] = [
     ("solve a.in --case @list -o @", "a.in list"),
     ("solve a.in --case @list --summary @", "a.in list"),
     ("solve a.in a.ans --write-answers --force", "a.ans"),
@@ -21,6 +21,7 @@ const LINES: [(&str, &str); 22] = [
         "grade a.in --answers saved --run 'python3 mine.py' --languages more.toml -o @",
         "a.in a.ans saved mine.py more.toml",
     ),
+    ("grade a.in --answers keyed.csv --summary @", "a.in keyed.csv"),
     ("grade a.in --class class -o @", "class/ann/main.py class/bob.pdf class/two/a.py"),
     ("grade a.in --answers k/judgemessage.txt --source old.csv --report @", "k/judgemessage.txt old.csv"),
     ("grade a.in --submissions p/submissions --expect -o @", "p/problem.yaml p/.timelimit p/submissions/accepted/a.py"),
@@ -48,6 +49,7 @@ fn no_output_of_any_command_overwrites_an_input() {
         (&["a.in", "f/saved/failure.in", "s/01-saved.in"][..], SPARROW),
         (&["a.ans", "k/judgemessage.txt"], SPARROW_ANSWERS),
         (&["saved"], "tie\n"),
+        (&["keyed.csv"], "case,verdict\n1,tie\n"),
         (&["list", "p/.timelimit"], "1\n"),
         (&["more.toml", "p/problem.yaml", "class/bob.pdf"], "# nothing\n"),
         (&["mine.py", "class/ann/main.py", "class/two/a.py", "class/two/b.py", "p/submissions/accepted/a.py"], TIES),

@@ -24,7 +24,7 @@ pub struct Args {
     /// Test files, or folders to search for .in files [default: standard input]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// A saved output, or a folder of them named after the tests
+    /// A saved output, a folder of them named after the tests, or a .csv or .jsonl with the columns case and verdict
     #[arg(long, value_name = "PATH")]
     answers: Vec<PathBuf>,
     /// A shell command that reads a test and writes its answers
@@ -57,6 +57,9 @@ pub struct Args {
     /// Also write a row for each submission to FILE, in the format of its extension: csv, jsonl, html or txt
     #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(report_file))]
     report: Vec<(PathBuf, Format)>,
+    /// Also write how often each submission gave each answer, by the right verdict and the wall or size, to FILE as CSV
+    #[arg(long, value_name = "FILE")]
+    summary: Option<PathBuf>,
     /// Copy a grade sheet from Moodle or Canvas to NAME.graded.csv, with the points filled in
     #[arg(long, value_name = "SHEET", requires = "points")]
     fill: Option<PathBuf>,
@@ -129,6 +132,7 @@ impl Args {
         secrets.extend(
             self.report.iter().map(|(path, _)| path.clone()).chain(self.fill.as_deref().map(GradeSheet::copy_path)),
         );
+        secrets.extend(self.summary.clone());
         let request = Request {
             tests: self.paths.clone(),
             submissions,
@@ -141,7 +145,7 @@ impl Args {
             secrets,
             plan: self.solving.plan(&self.reading),
             jobs: self.solving.workers.count(),
-            keeps_cases: self.folders().next().is_some(),
+            keeps_cases: self.folders().next().is_some() || self.summary.is_some(),
         };
         self.folders().try_for_each(|folder| request.check_outside_classes(folder))?;
         Ok(request)
@@ -157,6 +161,8 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     let reserve =
         |(path, _): &(PathBuf, _)| Reserved::new(Some(path), &format!("--report {}", show(path)), &mut footprint);
     let reports = args.report.iter().map(reserve).collect::<Result<Vec<_>, _>>()?;
+    let summary =
+        args.summary.as_deref().map(|path| Reserved::new(Some(path), "--summary", &mut footprint)).transpose()?;
     let sheet = args.fill.as_deref().map(|path| read_sheet(args, path, &grading, &mut footprint)).transpose()?;
     let (submissions, force) = (&grading.submissions, args.destination.force);
     let failures =
@@ -168,6 +174,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
         .map(|path| FeedbackFolder::open(path, submissions, grading.groups.all.len(), &mut footprint, force));
     let feedback = feedback.transpose()?;
     let reports = reports.into_iter().map(Reserved::open).collect::<Result<Vec<_>, _>>()?;
+    let summary = summary.map(Reserved::open).transpose()?;
     let sheet = sheet.map(|(sheet, copy)| copy.open().map(|copy| (sheet, copy))).transpose()?;
     output.open()?.ignore_broken_pipe(true).fill(|output| {
         let engine = args.solving.engine()?;
@@ -182,6 +189,9 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
         report(args, &book, &closing, output)?;
         for (file, &(_, format)) in reports.into_iter().zip(&args.report) {
             file.fill(|file| grades::write(&book, format, By::Submission, &closing, args.csv.bom, file))?;
+        }
+        if let Some(file) = summary {
+            file.fill_at_once(|| Ok((args.csv.marked(book.confusion_csv(&cancel)?), ())))?;
         }
         if let Some((sheet, copy)) = sheet {
             let points: Vec<_> = book.graded.iter().map(|graded| book.groups.earned(&graded.grade)).collect();

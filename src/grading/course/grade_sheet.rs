@@ -9,6 +9,7 @@ use bstr::ByteSlice;
 use csv::ByteRecord;
 
 use crate::files::Observer;
+use crate::grading::spreadsheet::{Header, columns_named, line_at, offset_of};
 use crate::grading::submissions::Submission;
 use crate::input::{decoded, failed_to, printable, refusal, show};
 use crate::results::BYTE_ORDER_MARK;
@@ -28,43 +29,29 @@ pub struct GradeSheet {
 
 /// A CSV file, with what is needed to write it as it was. Its cells stay bytes, so any encoding survives.
 struct Table {
+    text: Vec<u8>,
+    header: Header,
     rows: Vec<ByteRecord>,
-    delimiter: u8,
     has_mark: bool,
-    has_crlf: bool,
 }
 
 impl Table {
-    fn read(path: &Path) -> io::Result<Self> {
+    /// Reads a file whose header has this heading.
+    fn read(path: &Path, heading: &str) -> io::Result<Self> {
         let (bytes, mut text) = (fs::read(path)?, Vec::new());
         decoded(&bytes[..]).read_to_end(&mut text)?;
-        let rows = |delimiter| {
-            csv::ReaderBuilder::new()
-                .delimiter(delimiter)
-                .has_headers(false)
-                .flexible(true)
-                .from_reader(&text[..])
-                .into_byte_records()
-        };
-        // A spreadsheet saves with the separator of its user's language.
-        let headings = |&delimiter: &u8| rows(delimiter).next().and_then(Result::ok).map_or(0, |header| header.len());
-        let delimiter = [b'\t', b';', b','].into_iter().max_by_key(headings).unwrap_or(b',');
-        let has_mark = encoding_rs::Encoding::for_bom(&bytes).is_some();
-        Ok(Self {
-            rows: rows(delimiter).collect::<Result<_, _>>()?,
-            delimiter,
-            has_mark,
-            has_crlf: text.contains_str("\r\n"),
-        })
+        let header = Header::find(&text, |headings| !columns_for(headings, heading).is_empty());
+        let rows = header.rows(&text[..]).into_byte_records().collect::<Result<_, _>>()?;
+        Ok(Self { text, header, rows, has_mark: encoding_rs::Encoding::for_bom(&bytes).is_some() })
     }
 }
 
 impl GradeSheet {
     /// Reads a sheet, and warns of each student who is only in the sheet or only among the submissions.
     pub fn read(path: &Path, heading: &str, submissions: &[Submission], observer: &dyn Observer) -> io::Result<Self> {
-        let (table, sheet) = (Table::read(path).map_err(failed_to("read", path))?, show(path));
-        let headings: Vec<_> = table.rows.first().into_iter().flatten().map(|cell| printable(cell.trim())).collect();
-        let column = find_column(&headings, heading).map_err(|problem| {
+        let (table, sheet) = (Table::read(path, heading).map_err(failed_to("read", path))?, show(path));
+        let headings = &table.header.headings;
+        let column = find_column(headings, heading).map_err(|problem| {
             refusal(format!(
                 "{sheet} has {problem} `{}`; --fill-column names one of {}",
                 printable(heading),
@@ -72,7 +59,7 @@ impl GradeSheet {
             ))
         })?;
         let id_column =
-            ID_HEADINGS.iter().find_map(|known| headings.iter().position(|heading| heading == known)).unwrap_or(0);
+            ID_HEADINGS.iter().find_map(|known| columns_named(headings, known).first().copied()).unwrap_or(0);
 
         let mut by_id = BTreeMap::new();
         for (index, student) in
@@ -86,7 +73,7 @@ impl GradeSheet {
             return Err(refusal("--fill finds rows by student id, and only a --class from a course site has those"));
         }
         let mut matched = BTreeMap::new();
-        for (row, cells) in table.rows.iter().enumerate().skip(1) {
+        for (row, cells) in table.rows.iter().enumerate().skip(table.header.row + 1) {
             let cell = printable(cells.get(id_column).unwrap_or_default().trim());
             // Moodle writes `Participant 12`, in the teacher's language.
             let number = cell.trim_matches(|character: char| !character.is_ascii_digit());
@@ -94,7 +81,7 @@ impl GradeSheet {
                 Some(&index) => _ = matched.insert(row, index),
                 None if cell.is_empty() => {}
                 None => {
-                    let line = cells.position().map_or(0, csv::Position::line);
+                    let line = line_at(&table.text[..], offset_of(cells))?;
                     observer.warn(format!("{sheet}:{line}: {cell} has no submission, so that row is unchanged"));
                 }
             }
@@ -122,16 +109,21 @@ impl GradeSheet {
             };
             table.rows.iter().map(cells).collect()
         };
-        path.is_file() && !Table::read(&path).is_ok_and(|copy| others(&copy) == others(&self.table))
+        path.is_file()
+            && !Table::read(&path, &self.table.header.headings[self.column])
+                .is_ok_and(|copy| others(&copy) == others(&self.table))
     }
 
     /// The sheet with each submission's points, where it has any.
     pub fn filled(&self, points: &[Option<f64>], wants_mark: bool) -> io::Result<Vec<u8>> {
-        let Table { rows, delimiter, has_mark, has_crlf } = &self.table;
+        let Table { text, header, rows, has_mark } = &self.table;
         let start = if *has_mark || wants_mark { BYTE_ORDER_MARK.to_vec() } else { Vec::new() };
-        let terminator = if *has_crlf { csv::Terminator::CRLF } else { csv::Terminator::Any(b'\n') };
-        let mut writer =
-            csv::WriterBuilder::new().delimiter(*delimiter).terminator(terminator).flexible(true).from_writer(start);
+        let terminator = if text.contains_str("\r\n") { csv::Terminator::CRLF } else { csv::Terminator::Any(b'\n') };
+        let mut writer = csv::WriterBuilder::new()
+            .delimiter(header.delimiter)
+            .terminator(terminator)
+            .flexible(true)
+            .from_writer(start);
         for (row, cells) in rows.iter().enumerate() {
             let mut cells: Vec<&[u8]> = cells.iter().collect();
             let earned = self.submissions.get(&row).and_then(|&index| points[index]).map(|points| points.to_string());
@@ -145,18 +137,27 @@ impl GradeSheet {
     }
 }
 
-/// The one column with this heading. Canvas adds the assignment's number to its title, and that may be left out.
+/// The one column with this heading.
 fn find_column(headings: &[String], wanted: &str) -> Result<usize, &'static str> {
-    let is_numbered = |heading: &str| {
-        let number = heading.strip_prefix(wanted).and_then(|rest| rest.strip_prefix(" (")?.strip_suffix(')'));
-        number.is_some_and(|number| number.parse::<u64>().is_ok())
-    };
-    let has_exact = headings.iter().any(|heading| heading == wanted);
-    let is_wanted =
-        |&column: &usize| if has_exact { headings[column] == wanted } else { is_numbered(&headings[column]) };
-    match (0..headings.len()).filter(is_wanted).collect::<Vec<_>>()[..] {
+    match columns_for(headings, wanted)[..] {
         [column] => Ok(column),
         [] => Err("no column"),
         _ => Err("several columns"),
     }
+}
+
+/// The columns that fit a heading best: exactly, in another letter case, or but for the number that Canvas adds to an
+/// assignment's title.
+fn columns_for(headings: &[String], wanted: &str) -> Vec<usize> {
+    let without_number = |heading: &String| {
+        let parts = heading.strip_suffix(')').and_then(|rest| rest.rsplit_once(" ("));
+        parts
+            .filter(|(_, number)| number.parse::<u64>().is_ok())
+            .map_or(heading.as_str(), |(title, _)| title)
+            .to_owned()
+    };
+    let exact = (0..headings.len()).filter(|&column| headings[column] == wanted).collect();
+    let titles: Vec<_> = headings.iter().map(without_number).collect();
+    let fits = [exact, columns_named(headings, wanted), columns_named(&titles, wanted)];
+    fits.into_iter().find(|columns| !columns.is_empty()).unwrap_or_default()
 }

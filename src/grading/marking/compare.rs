@@ -33,7 +33,8 @@ impl Got {
         }
     }
 
-    fn other(text: &[u8]) -> Self {
+    /// An answer that is no verdict.
+    pub(crate) fn other(text: &[u8]) -> Self {
         let more = if text.len() > SHOWN_BYTES { "..." } else { "" };
         Self::Text((printable(&text[..text.len().min(SHOWN_BYTES)]) + more).into())
     }

@@ -96,6 +96,13 @@ impl Marks {
         read_answers(test.game(), output, cases.len(), spacing, &mut marker).map(|()| marker.marks)
     }
 
+    /// Marks one answer for each case of a test.
+    pub fn of_answers(mut answers: impl Iterator<Item = Got>, test: SolvedTest<'_>) -> io::Result<Self> {
+        let verdicts = || test.verdicts(0..test.len());
+        let mut marker = Marker { marks: Self::default(), expected: verdicts(), verdicts };
+        answers.try_for_each(|got| marker.take(got)).map(|()| marker.marks)
+    }
+
     #[inline]
     fn count(&mut self, mark: &Mark, times: u64) {
         match mark.status {

@@ -1,7 +1,7 @@
 //! Reads a program's output and gives each case a status.
 
 pub mod compare;
-mod grouping;
+pub mod grouping;
 mod identical;
 pub mod marks;
 pub mod status;

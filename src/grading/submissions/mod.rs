@@ -28,6 +28,7 @@ use saved::Saved;
 use source::SourceCode;
 
 use super::grade::Evidence;
+use super::keyed::KeyedAnswers;
 use super::marking::compare::Reread;
 use crate::input::printable;
 
@@ -48,6 +49,8 @@ pub struct Student {
 pub enum Kind {
     /// The saved output for each test, where there is one.
     Saved(Vec<Option<Saved>>),
+    /// One table with the answers for all the tests.
+    Keyed(KeyedAnswers),
     Command(Program),
     Source(SourceCode),
     /// A file or folder that is not a program.
@@ -72,6 +75,11 @@ impl Submission {
         Self::new(printable(line), Kind::Command(program))
     }
 
+    /// Whether its answers were written earlier, so that nothing has to run.
+    pub fn is_saved(&self) -> bool {
+        matches!(self.kind, Kind::Saved(_) | Kind::Keyed(_))
+    }
+
     pub fn source(&self) -> Option<&SourceCode> {
         if let Kind::Source(source) = &self.kind { Some(source) } else { None }
     }
@@ -80,6 +88,7 @@ impl Submission {
     pub fn files(&self) -> Vec<PathBuf> {
         match &self.kind {
             Kind::Saved(outputs) => outputs.iter().flatten().map(|output| output.path.clone()).collect(),
+            Kind::Keyed(answers) => vec![answers.path().to_owned()],
             Kind::Command(_) => Vec::new(),
             Kind::Unfit { path, .. } => vec![path.clone()],
             Kind::Source(source) => source.files(),

@@ -68,7 +68,7 @@ impl Read for SavedReader<'_> {
     }
 }
 
-/// The output for each test, where there is one. `path` is the output for the only test, or a folder of outputs.
+/// The output for each test, where there is one. `path` is a folder of outputs.
 pub fn outputs_for(
     tests: &[TestFile],
     path: &Path,
@@ -76,17 +76,6 @@ pub fn outputs_for(
     observer: &dyn Observer,
 ) -> io::Result<Vec<Option<Saved>>> {
     let name = show(path);
-    if !path.is_dir() {
-        if path != Path::new("-") {
-            fs::metadata(path).map_err(failed_to("read", path))?;
-        }
-        if let count @ 2.. = tests.len() {
-            let problem =
-                format!("--answers {name} is one output, but there are {count} tests; give a folder of outputs");
-            return Err(refusal(problem));
-        }
-        return Ok(vec![Some(Saved::at(path, cancel)?)]);
-    }
     let paired = |takes_answer_files: bool| -> Option<Vec<_>> {
         let outputs: Vec<_> = tests.iter().map(|test| output_for(test, path, takes_answer_files)).collect();
         outputs.iter().any(Option::is_some).then_some(outputs)

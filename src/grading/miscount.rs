@@ -1,0 +1,57 @@
+//! Warning of saved answers that are too few or too many. In a plain output, one missing answer shifts all that follow.
+
+use std::cell::Cell;
+use std::io;
+
+use super::gradebook::{Gradebook, Graded};
+use super::marking::compare::{Got, Reread};
+use super::marking::grouping::{Vocabulary, count_phrases, one_per_line};
+use super::marking::words::{Spacing, Words};
+use super::solved::SolvedTest;
+use super::submissions::Kind;
+use crate::files::Observer;
+use crate::input::show;
+use crate::results::{count_of, grouped};
+
+pub fn warn_of_miscounts(book: &Gradebook<'_>, observer: &dyn Observer) -> io::Result<()> {
+    for Graded { submission, grade, .. } in book.finished().filter(|graded| graded.submission.is_saved()) {
+        let (mut unanswered, mut has_other_text) = (0, false);
+        for stretch in grade.stretches() {
+            let (mark, times) = stretch?;
+            unanswered += if mark.got == Some(Got::Nothing) { times } else { 0 };
+            has_other_text |= matches!(mark.got, Some(Got::Text(_)));
+        }
+        match &submission.kind {
+            Kind::Keyed(_) if unanswered > 0 => {
+                let cases = count_of(grade.score().total, "case");
+                observer.warn(format!("{} has no verdict for {} of {cases}", submission.name, grouped(unanswered)));
+            }
+            // An output with a verdict for each case and nothing else is not read again.
+            Kind::Saved(outputs) if unanswered > 0 || has_other_text => {
+                for (index, output) in outputs.iter().enumerate() {
+                    let test = book.solved.get(index);
+                    if let Some(output) = output.as_ref().filter(|_| grade.scores[index].first_failure.is_some())
+                        && let Some(count) = wrong_count(output, test)?
+                    {
+                        let (answers, cases) = (count_of(count as u64, "answer"), count_of(test.len() as u64, "case"));
+                        let test = &book.tests.files[index].name;
+                        observer.warn(format!("{} has {answers}, but {test} has {cases}", show(&output.path)));
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+/// The number of answers in an output, unless some way of counting them gives one for each case.
+fn wrong_count(output: &dyn Reread, test: SolvedTest<'_>) -> io::Result<Option<usize>> {
+    let (vocabulary, read_error) = (Vocabulary::of(test.game()), Cell::new(None));
+    let pieces = || output.open().map(|text| vocabulary.pieces(Words::new(text, Spacing::Any, &read_error)));
+    let count = vocabulary.answers(one_per_line(pieces()?, 1)).count();
+    let fits = count == test.len()
+        || count_phrases(pieces()?) == test.len()
+        || vocabulary.answers(pieces()?).count() == test.len();
+    read_error.take().map_or(Ok((!fits).then_some(count)), Err)
+}
