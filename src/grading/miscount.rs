@@ -15,19 +15,31 @@ use crate::results::{count_of, grouped};
 
 pub fn warn_of_miscounts(book: &Gradebook<'_>, observer: &dyn Observer) -> io::Result<()> {
     for Graded { submission, grade, .. } in book.finished().filter(|graded| graded.submission.is_saved()) {
-        let (mut unanswered, mut has_other_text) = (0, false);
+        let (mut unanswered, mut malformed, mut first_malformed) = (0, 0, None);
         for stretch in grade.stretches() {
             let (mark, times) = stretch?;
-            unanswered += if mark.got == Some(Got::Nothing) { times } else { 0 };
-            has_other_text |= matches!(mark.got, Some(Got::Text(_)));
+            match mark.got {
+                Some(Got::Nothing) => unanswered += times,
+                Some(Got::Text(text)) => {
+                    malformed += times;
+                    first_malformed.get_or_insert(text);
+                }
+                _ => {}
+            }
         }
         match &submission.kind {
-            Kind::Keyed(_) if unanswered > 0 => {
-                let cases = count_of(grade.score().total, "case");
-                observer.warn(format!("{} has no verdict for {} of {cases}", submission.name, grouped(unanswered)));
+            Kind::Keyed(_) => {
+                let name = &submission.name;
+                let share = |count: u64| format!("{} of {}", grouped(count), count_of(grade.score().total, "case"));
+                if unanswered > 0 {
+                    observer.warn(format!("{name} has no verdict for {}", share(unanswered)));
+                }
+                if let Some(text) = first_malformed {
+                    observer.warn(format!("{name} has an unknown verdict, such as `{text}`, for {}", share(malformed)));
+                }
             }
             // An output with a verdict for each case and nothing else is not read again.
-            Kind::Saved(outputs) if unanswered > 0 || has_other_text => {
+            Kind::Saved(outputs) if unanswered + malformed > 0 => {
                 for (index, output) in outputs.iter().enumerate() {
                     let test = book.solved.get(index);
                     if let Some(output) = output.as_ref().filter(|_| grade.scores[index].first_failure.is_some())

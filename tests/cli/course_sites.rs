@@ -188,11 +188,12 @@ fn a_sheet_gets_the_points_and_keeps_every_other_cell() {
 }
 
 #[test]
-fn a_sheet_may_have_a_title_and_headings_in_another_letter_case() {
+fn a_sheet_is_read_as_people_save_it() {
     let desk = desk();
     desk.put("c.zip", zipped(&download("canvas")));
-    let sheet = "Grade;;\r\n;;\r\nname;id;GRADE\r\nAnn;11;@\r\nNobody;99;\r\n";
+    let sheet = "Grade;;\r\n;;\r\nname;id;GRADE\r\nAnn;11.0;@\r\nNobody;99;\r\n";
     desk.put("s.csv", sheet.replace('@', ""));
     desk.run(&format!("umpire grade t --class c.zip {POINTS} --fill s.csv")).says("s.csv:5: 99 has no submission");
     assert_eq!(desk.read("s.graded.csv"), sheet.replace('@', "32.5"));
+    desk.run(&format!(": > s.csv; umpire grade t --class c.zip {POINTS} --fill s.csv")).exits(2).says("s.csv is empty");
 }

@@ -40,7 +40,7 @@ fn a_table_is_read_as_people_save_it() {
         "\u{feff}Verdict;p;CASE\r\n\r\nTIE;0,5;3\r\n;;\r\n bob\u{a0}WIN ;1,0; 1\r\nAlice;;2.0\r\n",
         "Run 7, model b, day 2, seed 1\nsep=|\ncase|verdict\n1|bob\n2|alice\n3|tie\n",
         ",\"note\",\"case\",\"verdict\"\r0,\"a,\"\"b\"\"\n9,tie\",\"1\",\"bob\"\r1,,2,alice\r2,,3,tie,more\r",
-        "case,verdict\n1,bob\ncase,verdict\n2,alice\n3,tie\n",
+        "case,verdict\n1,bob\ncase,verdict\n2,alice\n3e+00,tie\n",
         SPARROW_ANSWERS,
     ] {
         assert_eq!(graded("p.csv", table).exits(0).err, "", "{table}");
@@ -62,6 +62,7 @@ fn a_missing_or_unreadable_verdict_fails_its_case_alone() {
         assert_eq!(ran.column("status"), ["AC", "WA", "AC"]);
         assert_eq!(ran.column("got")[1], got);
         assert_eq!(ran.err.contains("p.csv has no verdict for 1 of 3 cases"), got == "(nothing)");
+        assert_eq!(ran.err.contains("an unknown verdict, such as `draw`, for 1 of 3 cases"), got == "draw");
     }
     let objects = "{\"case\":1}\n{\"case\":2,\"verdict\":null}\n{\"case\":3,\"verdict\":\"tie\"}";
     assert_eq!(graded("p.jsonl", objects).exits(1).column("status"), ["WA", "WA", "AC"]);
@@ -74,6 +75,7 @@ fn a_faulty_row_is_an_error_that_names_its_line() {
         ("4,tie", "there is no case 4: a.in has 3 cases"),
         ("0,tie", "there is no case 0: a.in has 3 cases, numbered from 1"),
         ("2.000,tie", "the case `2.000` is not a number"),
+        ("25e-1,tie", "the case `25e-1` is not a number"),
         (",tie", "the row has no `case`"),
     ] {
         for end in ["\n", "\r\n", "\r"] {
@@ -82,6 +84,7 @@ fn a_faulty_row_is_an_error_that_names_its_line() {
         }
     }
     let first = r#"{"case":1,"verdict":"bob"}"#;
+    graded("p.jsonl", format!("# Run 7\n{first}\n")).exits(2).says("p.jsonl:1: each line has to be one JSON object");
     graded("p.jsonl", format!("{first}\n\n{first}\n")).exits(2).says("p.jsonl:3: case 1 of a.in has an earlier row");
     graded("p.jsonl", format!("{first}\n{{\"case\":2,\n"))
         .exits(2)

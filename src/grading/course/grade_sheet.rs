@@ -51,6 +51,9 @@ impl GradeSheet {
     pub fn read(path: &Path, heading: &str, submissions: &[Submission], observer: &dyn Observer) -> io::Result<Self> {
         let (table, sheet) = (Table::read(path, heading).map_err(failed_to("read", path))?, show(path));
         let headings = &table.header.headings;
+        if table.header.width() == 0 {
+            return Err(refusal(format!("{sheet} is empty")));
+        }
         let column = find_column(headings, heading).map_err(|problem| {
             refusal(format!(
                 "{sheet} has {problem} `{}`; --fill-column names one of {}",
@@ -75,8 +78,9 @@ impl GradeSheet {
         let mut matched = BTreeMap::new();
         for (row, cells) in table.rows.iter().enumerate().skip(table.header.row + 1) {
             let cell = printable(cells.get(id_column).unwrap_or_default().trim());
-            // Moodle writes `Participant 12`, in the teacher's language.
-            let number = cell.trim_matches(|character: char| !character.is_ascii_digit());
+            // Moodle writes `Participant 12`, in the teacher's language. A data frame turns `12` into `12.0`.
+            let number =
+                cell.strip_suffix(".0").unwrap_or(&cell).trim_matches(|character: char| !character.is_ascii_digit());
             match by_id.get(cell.as_str()).or_else(|| by_id.get(number)) {
                 Some(&index) => _ = matched.insert(row, index),
                 None if cell.is_empty() => {}

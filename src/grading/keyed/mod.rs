@@ -128,10 +128,14 @@ impl Placed<'_> {
     }
 }
 
-/// A data frame writes `3.0` for a column of floats. `3.000` is refused, because it may mean three thousand.
+/// For a column of floats, pandas writes `3.0`, and R writes `1e+05`. `3.000` is refused, because it may mean three thousand.
 fn case_number(cell: &[u8]) -> Result<usize, String> {
-    let digits = cell.strip_suffix(b".0").unwrap_or(cell);
-    digits.to_str().ok().and_then(|digits| digits.parse().ok()).ok_or_else(|| match cell {
+    let text = str::from_utf8(cell).unwrap_or_default();
+    let from_float = || {
+        let number: f64 = text.parse().ok().filter(|_| text.ends_with(".0") || text.contains(['e', 'E']))?;
+        (number as usize as f64 == number).then_some(number as usize)
+    };
+    text.parse().ok().or_else(from_float).ok_or_else(|| match cell {
         [] => "the row has no `case`".to_owned(),
         _ => format!("the case `{}` is not a number in plain digits, such as 1200", printable(cell)),
     })

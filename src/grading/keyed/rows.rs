@@ -43,23 +43,28 @@ impl Format {
     /// our columns is an error only if its extension promises a table.
     pub fn of(path: &Path, start: &[u8]) -> io::Result<Option<Self>> {
         let extension = plain_path(path).extension().unwrap_or_default().to_ascii_lowercase();
-        let promises_table = ["csv", "tsv", "jsonl", "ndjson", "json"].iter().any(|&known| extension == known);
-        let first_line = ByteSlice::lines(start.trim_start()).next().unwrap_or_default();
-        if first_line.starts_with(b"{") {
-            let has_case = serde_json::from_slice(first_line).is_ok_and(|Object([_, case, _])| case.is_some());
-            return Ok((promises_table || has_case).then_some(Self::JsonLines));
+        let promises_json = ["jsonl", "ndjson", "json"].iter().any(|&known| extension == known);
+        let promises_table = promises_json || extension == "csv" || extension == "tsv";
+        let (name, mut lines) = (show(path), ByteSlice::lines(start.trim_start()));
+        let first_line = lines.clone().next().unwrap_or_default();
+        let is_object = |line: &[u8]| line.starts_with(b"{");
+        if promises_json && first_line.starts_with(b"[") {
+            return Err(refusal(format!("{name} is a JSON array; write one object on each line, as JSON Lines")));
+        } else if serde_json::from_slice(first_line).is_ok_and(|Object([_, case, _])| case.is_some())
+            || (promises_table && is_object(first_line))
+            || (promises_json && lines.any(is_object))
+        {
+            return Ok(Some(Self::JsonLines));
         }
         let lacking = |headings: &[String]| COLUMNS[1..].iter().find(|name| columns_named(headings, name).is_empty());
         let header = Header::find(start, |headings| lacking(headings).is_none());
-        let name = show(path);
-        if let Some(column) = lacking(&header.headings) {
-            return if promises_table && first_line.starts_with(b"[") {
-                Err(refusal(format!("{name} is a JSON array; write one object on each line, as JSON Lines")))
-            } else if promises_table && header.width() > 1 {
-                Err(refusal(format!("{name} has no column `{column}`; its header is {}", header.headings.join(", "))))
-            } else {
-                Ok(None)
-            };
+        match lacking(&header.headings) {
+            Some(column) if promises_table && header.width() > 1 => {
+                let headings = header.headings.join(", ");
+                return Err(refusal(format!("{name} has no column `{column}`; its header is {headings}")));
+            }
+            Some(_) => return Ok(None),
+            None => {}
         }
         let found = COLUMNS.map(|column| columns_named(&header.headings, column));
         if let Some(index) = found.iter().position(|columns| columns.len() > 1) {
