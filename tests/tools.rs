@@ -66,6 +66,23 @@ fn a_generated_set_is_written_read_back_and_audited() {
 }
 
 #[test]
+fn a_set_of_a_chosen_depth_is_the_one_that_the_command_writes() {
+    let mut set = TestSet::new(Problem::Sparrow, Family::Balanced, 100);
+    set.draws = Some(2..=5);
+    let cases: Vec<Case> = generate(&set, &Options::default()).unwrap().map(Result::unwrap).collect();
+    assert!(cases.len() == 100 && cases.iter().all(|case| matches!(case, Case::Sparrow(deal) if deal.wall_len() == 5)));
+    #[cfg(feature = "cli")]
+    {
+        let mut file = Vec::new();
+        write_test(&mut file, &cases).unwrap();
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_umpire"));
+        assert_eq!(file, command.args("gen sparrow --count 100 --draws 2..5".split(' ')).output().unwrap().stdout);
+    }
+    set.draws = Some(std::ops::RangeInclusive::new(5, 2));
+    assert_eq!(generate(&set, &Options::default()).err().map(|error| error.kind()), Some(ErrorKind::Invalid));
+}
+
+#[test]
 fn generating_stops_when_it_is_cancelled() {
     let (mut options, cancel) = (Options::default(), Cancel::new());
     options.cancel = Some(cancel.clone());

@@ -23,6 +23,16 @@ pub enum Family {
     Killer,
 }
 
+/// What a [grown](Generate::grow) case has to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Goal {
+    /// The case's verdict.
+    pub verdict: Verdict,
+    /// The depth, in a set of a chosen depth. A win takes exactly this many draws. A tie has at least this many wall
+    /// tiles, and a first discard that loses.
+    pub draws: Option<u8>,
+}
+
 /// A generated input that `profile` times. It has the same bytes in every release.
 pub struct Workload {
     /// The workload's name in reports.
@@ -71,6 +81,17 @@ pub trait Generate {
 
     /// One attempt to make a record with `verdict`, which has to be possible at `extent`. The caller checks the result.
     fn aim(&self, verdict: Verdict, extent: u8, dice: &mut Dice) -> Option<Vec<u8>>;
+
+    /// Whether [`Generate::aim`] is too slow at this extent, so that a balanced set has to be grown.
+    fn needs_growing(&self, _extent: u8) -> bool {
+        false
+    }
+
+    /// One attempt to build a record that meets `goal`, for a game with a wall. The wall is at least as long as the goal's
+    /// depth. The result needs no check. The work is added to `nodes`, and is the same on every machine.
+    fn grow(&self, _goal: Goal, _wall: u8, _dice: &mut Dice, _nodes: &mut u64) -> Option<Vec<u8>> {
+        None
+    }
 
     /// A sound record that differs a little from this one.
     fn mutate(&self, record: &[u8], dice: &mut Dice) -> Vec<u8>;

@@ -41,7 +41,7 @@ pub use explain::Picture;
 pub use explain::{Detail, Explain, Explanation};
 pub use framing::{Fault, Frame, Framer, Strict};
 #[cfg(feature = "tools")]
-pub use generate::{Family, Generate, Workload};
+pub use generate::{Family, Generate, Goal, Workload};
 #[cfg(feature = "tools")]
 pub use labels::{FirstMove, Label, Labelled, Labelling, Labels};
 #[cfg(feature = "tools")]

@@ -2,6 +2,7 @@
 
 use std::ops::{Range, RangeInclusive};
 
+use super::grown::{self, Grower};
 use super::killer::{self, KillerCases};
 use super::recipe::Recipe;
 use crate::game_core::{Dice, DiceLanes, Family, LANES, Misreadings, Verdict, purpose};
@@ -19,15 +20,20 @@ pub struct Generator {
     extents: RangeInclusive<u8>,
     /// The first cases of a killer set. Balanced ones follow them.
     killer: KillerCases,
+    /// Makes the cases of a balanced set that has a chosen depth or long walls.
+    grower: Option<Grower>,
 }
 
 impl Generator {
     /// Checks a recipe. For a killer set, also searches for the killer cases and reports that work to `progress`.
     /// Returns an error message if the recipe cannot be satisfied.
     pub fn new(recipe: Recipe, engine: &Engine, progress: &Progress) -> Result<Self, String> {
-        let extents =
-            recipe.game.extents(recipe.family, recipe.extents.clone(), recipe.allowed != Misreadings::default())?;
-        let mut generator = Self { recipe, extents, killer: KillerCases::default() };
+        let asked = grown::asked_extents(&recipe)?;
+        let extents = recipe.game.extents(recipe.family, asked, recipe.allowed != Misreadings::default())?;
+        let is_grown =
+            recipe.family == Family::Balanced && (recipe.draws.is_some() || recipe.game.needs_growing(*extents.end()));
+        let grower = is_grown.then(|| Grower::new(recipe.clone(), extents.clone())).transpose()?;
+        let mut generator = Self { recipe, extents, killer: KillerCases::default(), grower };
         if generator.recipe.family == Family::Killer {
             generator.killer = killer::cases(&generator.recipe, &generator.extents, engine, progress, &|_| true)?;
         }
@@ -44,10 +50,23 @@ impl Generator {
         self.extents.clone()
     }
 
+    /// Whether the cases are grown, which takes far longer than picking them from random ones.
+    pub fn is_grown(&self) -> bool {
+        self.grower.is_some()
+    }
+
     /// The records of these cases, counted from 0.
     pub fn records(&self, cases: Range<u64>) -> impl Iterator<Item = Result<Vec<u8>, String>> {
         let mut block = (u64::MAX, Vec::new());
+        let mut goals = (u64::MAX, Vec::new());
         cases.map(move |case| {
+            if let Some(grower) = &self.grower {
+                let len = grower.block_len();
+                if goals.0 != case / len {
+                    goals = (case / len, grower.goals(case / len));
+                }
+                return Ok(grower.record(case, goals.1[(case % len) as usize]));
+            }
             if !matches!(self.recipe.family, Family::Balanced | Family::Killer) {
                 return self.record(case, None);
             }
@@ -98,7 +117,7 @@ impl Generator {
     /// Generates case number `case`. If `verdict` is given, the case has that verdict. Otherwise it is a random sample
     /// of the recipe's family.
     fn record(&self, case: u64, verdict: Option<Verdict>) -> Result<Vec<u8>, String> {
-        let Recipe { game, family, seed, allowed, .. } = self.recipe;
+        let Recipe { game, family, seed, .. } = self.recipe;
         let dice = &mut Dice::new(seed, purpose::CASE, case);
         let lowest =
             self.extents().find(|&extent| verdict.is_none_or(|verdict| game.possible(extent).contains(&verdict)));
@@ -119,13 +138,7 @@ impl Generator {
             }
         }
         let wanted = verdict.map_or("case".to_owned(), |verdict| format!("case with the verdict `{verdict}`"));
-        let names: Vec<_> = allowed.indices().map(|index| game.misreadings()[index].name).collect();
-        let condition = if names.is_empty() {
-            String::new()
-        } else {
-            format!(" on which --allow {} changes nothing", names.join(", "))
-        };
-        Err(format!("found no {wanted}{condition}"))
+        Err(format!("found no {wanted}{}", self.recipe.allow_condition()))
     }
 }
 

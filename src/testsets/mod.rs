@@ -1,9 +1,10 @@
-//! Making test sets, and finding out what they catch. Only [`proofs`] is tied to one game, Sparrow.
+//! Making test sets, and finding out what they catch. Only [`proofs`] and [`grown`] are tied to one game, Sparrow.
 
 mod audit;
 mod audit_files;
 mod duplicates;
 mod generator;
+mod grown;
 mod killer;
 mod package;
 pub mod proofs;

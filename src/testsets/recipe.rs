@@ -17,6 +17,8 @@ pub struct Recipe {
     pub count: u64,
     /// Walls or sizes, if not the family's default.
     pub extents: Option<RangeInclusive<u8>>,
+    /// The depths of a balanced set's wins, if they are chosen.
+    pub draws: Option<RangeInclusive<u8>>,
     /// Misreadings that must get every case right.
     pub allowed: Misreadings,
     /// The cases in each file, if the set is to be split.
@@ -26,7 +28,7 @@ pub struct Recipe {
 impl Recipe {
     /// A set with the family's defaults.
     pub fn new(game: &'static dyn Game, family: Family, seed: u64, count: u64) -> Self {
-        Self { game, family, seed, count, extents: None, allowed: Misreadings::default(), per_file: None }
+        Self { game, family, seed, count, extents: None, draws: None, allowed: Misreadings::default(), per_file: None }
     }
 
     /// The verdict of a record that the game has made.
@@ -36,11 +38,21 @@ impl Recipe {
 
     /// Whether every allowed misreading gets this record right, and carries nothing over from it to later cases.
     pub(super) fn allowed_misreadings_pass(&self, record: &[u8]) -> bool {
+        self.allowed_misreadings_pass_within(record, &mut Context::default())
+    }
+
+    /// The same, but false if `context` ends the search of a misreading.
+    pub(super) fn allowed_misreadings_pass_within(&self, record: &[u8], context: &mut Context<'_>) -> bool {
         let Self { game, allowed, .. } = *self;
         allowed.indices().map(Misreadings::only).all(|which| {
             !game.carries_over(record, which)
-                && game.misread(record, which, Preceding::default(), &mut Context::default())
-                    == Some(self.verdict(record))
+                && game.misread(record, which, Preceding::default(), context) == Some(self.verdict(record))
         })
+    }
+
+    /// The words that `--allow` adds to a message about cases that were not found.
+    pub(super) fn allow_condition(&self) -> String {
+        let names: Vec<_> = self.allowed.indices().map(|index| self.game.misreadings()[index].name).collect();
+        if names.is_empty() { String::new() } else { format!(" on which --allow {} changes nothing", names.join(", ")) }
     }
 }

@@ -28,12 +28,15 @@ pub struct TestSet {
     pub seed: u64,
     /// Sparrow's wall lengths or the cube's sizes. By default they are those of `umpire gen`.
     pub sizes: Option<RangeInclusive<u8>>,
+    /// The depths of the wins in a balanced Sparrow set, as `umpire gen --draws` takes them. A win's depth is the fewest
+    /// wall tiles with which it can be forced. By default the depths are left to chance.
+    pub draws: Option<RangeInclusive<u8>>,
 }
 
 impl TestSet {
     /// A set with the default seed and sizes.
     pub fn new(problem: Problem, family: Family, count: u64) -> Self {
-        Self { problem, family, count, seed: 1, sizes: None }
+        Self { problem, family, count, seed: 1, sizes: None, draws: None }
     }
 }
 
@@ -52,12 +55,17 @@ impl TestSet {
 /// ```
 ///
 /// # Errors
-/// If the game has no such family or sizes. The iterator gives an error, and then ends, if a case cannot be found or the
+/// If the game has no such family, sizes or depths, or the cases that they need are too rare to find.
+/// The iterator gives an error, and then ends, if a case cannot be found or the
 /// call is cancelled.
 pub fn generate(set: &TestSet, options: &Options) -> Result<impl Iterator<Item = Result<Case, Error>> + use<>, Error> {
     let (engine, game, count) = (options.engine()?, set.problem.game(), set.count);
     let invalid = |cause: String| Error::invalid(None, cause);
-    let recipe = Recipe { extents: set.sizes.clone(), ..Recipe::new(game, set.family, set.seed, count) };
+    let recipe = Recipe {
+        extents: set.sizes.clone(),
+        draws: set.draws.clone(),
+        ..Recipe::new(game, set.family, set.seed, count)
+    };
     let generator = Generator::new(recipe, &engine, &Progress::default());
     engine.cancel().check()?;
     let generator = generator.map_err(invalid)?;

@@ -129,7 +129,7 @@ fn a_request_that_cannot_be_met_is_refused_with_the_reason() {
     let refusals = [
         ("sparrow --count 9 --wall 0", "every deal is a tie"),
         ("sparrow --count 2 --family killer", "needs more cases"),
-        ("sparrow --count 9 --wall 7", "at most 6 tiles"),
+        ("sparrow --count 20 --wall 7 --family killer", "at most 6 tiles"),
         ("sparrow --count 9 --wall 7 --family hard", "at most 6 tiles"),
         ("sparrow --count 9 --wall 97 --family uniform", "at most 96 tiles"),
         ("sparrow --count 9 --size 3", "takes --wall"),

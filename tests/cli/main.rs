@@ -8,6 +8,7 @@ mod check;
 mod class;
 mod confinement;
 mod course_sites;
+mod draws;
 mod expect;
 mod explain;
 mod explain_page;

@@ -1,6 +1,6 @@
 //! `umpire gen`
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -20,6 +20,8 @@ use crate::testsets::{Generator, Recipe};
 const BATCH_TOKENS: u64 = 1 << 18;
 /// The same for a family that solves its cases, so that a small set is still shared among the threads.
 const SEARCHED_BATCH_TOKENS: u64 = 1 << 16;
+/// A thread grows this many cases at a time. One case can take most of a second.
+const GROWN_BATCH_CASES: u64 = 16;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -38,6 +40,10 @@ pub struct Args {
     family: Family,
     #[command(flatten)]
     extents: flags::Extents,
+    /// Make a balanced Sparrow set whose wins take this many draws, and whose ties have a first discard that loses. The
+    /// wall is then B by default
+    #[arg(long, value_name = "N|A..B", value_parser = flags::range::<u8>)]
+    draws: Option<RangeInclusive<u8>>,
     /// The white space [default: loose for Sparrow's killer sets, and otherwise tidy]
     #[arg(long, value_name = "NAME")]
     layout: Option<InputLayout>,
@@ -65,6 +71,7 @@ pub struct Args {
 fn recipe(args: &Args) -> Result<Recipe, Failure> {
     Ok(Recipe {
         extents: args.extents.of(args.game)?,
+        draws: args.draws.clone(),
         allowed: flags::misreadings_of(args.game, &args.allow)?,
         per_file: args.out_dir.as_ref().map(|_| args.cases_per_file),
         ..Recipe::new(args.game, args.family, args.seed, args.count)
@@ -113,6 +120,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     let largest = args.game.tokens_at(*generator.extents().end()) as u64;
     let batch = match args.family {
         Family::Hard => 1,
+        _ if generator.is_grown() => GROWN_BATCH_CASES,
         Family::Uniform | Family::Ready | Family::Dense if args.allow.is_empty() => (BATCH_TOKENS / largest).max(1),
         _ => (SEARCHED_BATCH_TOKENS / largest).max(1),
     };

@@ -99,6 +99,10 @@ impl Stress<'_, '_> {
 
     /// Some cases of a family, which differ for each `round`. There are none if the game or the extents rule the family out.
     fn generate(&self, family: Family, round: u64, count: usize, extents: Option<RangeInclusive<u8>>) -> Vec<Vec<u8>> {
+        // A grown set can take seconds to be refused, which each round would spend again.
+        if family == Family::Balanced && extents.as_ref().is_some_and(|all| self.game.needs_growing(*all.end())) {
+            return Vec::new();
+        }
         let recipe =
             Recipe { extents, ..Recipe::new(self.game, family, self.seed.wrapping_add(round << 32), count as u64) };
         let records = Generator::new(recipe, self.engine, &Progress::default()).and_then(|generator| {

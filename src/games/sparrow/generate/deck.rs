@@ -25,6 +25,15 @@ impl Deck {
         Self { tiles: SORTED, taken: 0 }
     }
 
+    /// A deck from which four hands have been taken, each up to `most_missing` tiles from a win.
+    pub fn with_near_wins(most_missing: usize, dice: &mut Dice) -> Self {
+        let mut deck = Self::new();
+        for _ in 0..4 {
+            deck.take_near_win(1 + dice.below(most_missing), dice);
+        }
+        deck
+    }
+
     /// Takes one copy of `tile`. Returns false if none is left.
     pub fn take(&mut self, tile: Tile) -> bool {
         let Some(at) = self.tiles[self.taken..].iter().position(|&left| left == tile) else { return false };

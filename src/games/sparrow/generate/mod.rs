@@ -4,5 +4,7 @@
 mod candidates;
 mod deck;
 #[cfg(feature = "tools")]
+mod grown;
+#[cfg(feature = "tools")]
 mod selected;
 pub mod stable;

@@ -2,14 +2,15 @@
 
 use std::ops::RangeInclusive;
 
-use super::candidates;
 use super::deck::{DECK, Deck};
 use super::stable::{dense, near_wins, ready, uniform};
-use crate::game_core::{Context, Dice, DiceLanes, Family, Generate, Misreadings, Verdict, Workload};
-use crate::games::sparrow::rules::{DEALT, Deal, HAND_TILES, Hand, MAX_WALL, STATEMENT_WALL, Tile, record_of};
+use super::{candidates, grown};
+use crate::game_core::{Context, Dice, DiceLanes, Family, Generate, Goal, Misreadings, Verdict, Workload};
+use crate::games::sparrow::rules::{DEALT, Deal, HAND_TILES, MAX_WALL, STATEMENT_WALL};
 use crate::games::sparrow::{Sparrow, mutants};
 
-/// The longest wall of the families that select cases with a plain search.
+/// The longest wall of the families that select cases with a plain search. A `balanced` set with a longer wall is
+/// grown.
 const MAX_SELECTED_WALL: u8 = 6;
 /// The longest wall at which a plain search can check every case against an allowed misreading.
 const MAX_FILTERED_WALL: u8 = 8;
@@ -22,24 +23,6 @@ const HARD_ENOUGH: u64 = 1 << 20;
 /// Every hand waits from the start, so that a discard often has several winners.
 fn waiting(wall: usize, dice: &mut Dice) -> Vec<u8> {
     near_wins(1, wall, dice)
-}
-
-/// Tries to make a deal that Bob wins with a wall of one tile. That needs every discard of seat 1 to complete one of
-/// Bob's hands. So his hands are dealt first, and seat 1 gets nothing but their waits.
-fn cornered(dice: &mut Dice) -> Option<Vec<u8>> {
-    let mut deck = Deck::new();
-    let mut waits = 0;
-    for hand in 0..2 {
-        deck.take_near_win(1, dice);
-        waits |= deck.tiles[hand * HAND_TILES..deck.taken].iter().copied().collect::<Hand>().waits(3);
-    }
-    let mut fatal: Vec<Tile> =
-        deck.tiles[deck.taken..].iter().copied().filter(|tile| tile.bit() & waits != 0).collect();
-    dice.shuffle(&mut fatal);
-    deck.take_all(fatal.get(..=HAND_TILES)?);
-    deck.take_near_win(1 + dice.below(4), dice);
-    let [second, fourth, first, third] = [0, 10, 20, 31].map(|start| &deck.tiles[start..start + HAND_TILES]);
-    Some(record_of(&[first, second, third, fourth, &deck.tiles[30..31]].concat()))
 }
 
 fn plain_cost(record: &[u8]) -> u64 {
@@ -109,9 +92,9 @@ impl Generate for Sparrow {
             0 if mixes_verdicts => {
                 Err("with an empty wall every deal is a tie, and this family needs all three verdicts".to_owned())
             }
-            wall if wall > MAX_SELECTED_WALL && (mixes_verdicts || family == Family::Hard) => Err(format!(
+            wall if wall > MAX_SELECTED_WALL && matches!(family, Family::Hard | Family::Killer) => Err(format!(
                 "this family selects deals by searching them, so its wall has at most {MAX_SELECTED_WALL} tiles; \
-                 uniform, ready and dense go up to {MAX_WALL}"
+                 uniform, ready, dense and balanced go up to {MAX_WALL}"
             )),
             wall if wall > MAX_FILTERED_WALL && is_filtered => Err(format!(
                 "--allow takes a plain search of every deal, so the wall has at most {MAX_FILTERED_WALL} tiles"
@@ -146,10 +129,18 @@ impl Generate for Sparrow {
 
     fn aim(&self, verdict: Verdict, wall: u8, dice: &mut Dice) -> Option<Vec<u8>> {
         if verdict == Verdict::Bob && wall == 1 {
-            (0..100).find_map(|_| cornered(dice))
+            (0..100).find_map(|_| grown::cornered(dice)).map(|deck| deck.record())
         } else {
             Some(ready(wall.into(), dice))
         }
+    }
+
+    fn needs_growing(&self, wall: u8) -> bool {
+        wall > MAX_SELECTED_WALL
+    }
+
+    fn grow(&self, goal: Goal, wall: u8, dice: &mut Dice, nodes: &mut u64) -> Option<Vec<u8>> {
+        grown::attempt(goal, wall.into(), dice, nodes)
     }
 
     /// Two tiles change places. One of them may be a tile that the deal does not use.

@@ -48,10 +48,7 @@ pub fn ready(wall: usize, dice: &mut Dice) -> Vec<u8> {
 
 /// Each hand is up to `most_missing` tiles from a win, and half of the wall is next to, or the same as, a dealt tile.
 pub fn near_wins(most_missing: usize, wall: usize, dice: &mut Dice) -> Vec<u8> {
-    let mut deck = Deck::new();
-    for _ in 0..4 {
-        deck.take_near_win(1 + dice.below(most_missing), dice);
-    }
+    let mut deck = Deck::with_near_wins(most_missing, dice);
     for _ in 0..wall {
         let near = (deck.tiles[dice.below(DEALT)].index() + KINDS - 1 + dice.below(3)) % KINDS;
         if dice.below(2) == 0 || !deck.take(Tile::from_index(near)) {
