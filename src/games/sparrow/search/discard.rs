@@ -1,7 +1,7 @@
 //! Choosing a discard. Most of a seat's discards lead to the same play, and these pruning rules search them as one.
 
 use super::killers::KillerKey;
-use super::order::latest;
+use super::order::{latest, preferring};
 use super::proof::Proof;
 use super::tree::Search;
 use crate::game_core::Stopped;
@@ -10,6 +10,10 @@ use crate::games::sparrow::rules::{Hand, Seat, Side, Tile};
 /// The node budget of each discard in the first round, and the factor by which the budget grows each round.
 const FIRST_ROUND_NODES: u64 = 2000;
 const ROUND_GROWTH: u64 = 4;
+/// A seat tries no more discards once the opponents' proof demands this many tiles more than a legal hand has. The
+/// proof is then void, so any number from 1 is exact. With a smaller number, the seat too often gives up where it could
+/// have found a win that holds against many of the opponents' hands.
+const FAR_TOO_MANY: u32 = 3;
 
 /// A seat's discards, sorted by what the others can do with them. Each is a mask of kinds.
 struct Discards {
@@ -63,11 +67,12 @@ impl Search<'_, '_> {
         }
         let mut refutation = RefutedDiscards { proof: Proof::NOTHING, covered: 0, taken: held & fatal };
         let mut unrefuted_claims = partner_claims;
+        let has_kept = self.players[seat].surplus() > 1;
 
         // The killer, which is the discard that last won here, goes first. If the partner can claim the killer, only
         // that claim is tried and refuted. The line in which the partner passes is covered later, by keeping every tile
-        // or by trying the killer again.
-        if let Some(tile) = self.killers.get(killer_key, held & !fatal) {
+        // or by trying the killer again. A seat that has kept every tile before makes a real discard only for a claim.
+        if let Some(tile) = self.killers.get(killer_key, !fatal & if has_kept { partner_claims } else { held }) {
             let is_claimed = partner_claims & tile.bit() != 0;
             let tried = self.try_discard(discards, tile, !is_claimed, proof)?;
             if tried == Tried::Wins {
@@ -96,7 +101,10 @@ impl Search<'_, '_> {
                     .seats()
                     .into_iter()
                     .fold(unneeded & !fatal, |spare, opponent| spare & !self.players[opponent].claims());
-                if spare != 0 {
+                if has_kept && (spare == 0 || proof.of(seat).size() > self.players[seat].legal_size() + 1) {
+                    self.make_void(seat, unneeded, proof);
+                    return Ok(us);
+                } else if spare != 0 {
                     self.killers.set(killer_key, Tile::BLANK);
                     self.discard_as_winner(seat, latest(&self.wall[..drawn], spare), proof);
                     return Ok(us);
@@ -104,11 +112,23 @@ impl Search<'_, '_> {
             }
         }
 
-        if self.try_the_rest(discards, unrefuted_claims, &mut refutation, proof)? {
-            return Ok(us);
+        self.try_the_rest(discards, unrefuted_claims, refutation, proof)
+    }
+
+    /// Makes `proof` [void](super::tree#void-proofs) for `seat`, which has to discard and has kept every tile before.
+    /// The proof then demands one tile more than a legal hand has at that point, and the present hand has that many.
+    /// The added tiles are of the `preferred` kinds while those last.
+    ///
+    /// The seat does this instead of trying its discards one by one. If they all lost, its range could not describe a
+    /// hand with spare tiles by what it holds, and would have to leave out every tile that the seat has discarded. Each
+    /// choice of useless discards would then need a refutation of its own.
+    fn make_void(&self, seat: Seat, preferred: u64, proof: &mut Proof) {
+        let player = &self.players[seat];
+        let tiles = proof.of(seat);
+        for _ in tiles.size()..player.legal_size() + 2 {
+            let rest = player.hand.beyond(tiles);
+            *tiles = tiles.plus(Tile::lowest(preferring(preferred, rest)).bit());
         }
-        *proof = self.complete(discards, refutation);
-        Ok(us.other())
     }
 
     /// Whether the partner wins on some discard. A tile that the partner waits for wins, unless an opponent with a
@@ -131,17 +151,18 @@ impl Search<'_, '_> {
     }
 
     /// Tries the discards that are not fatal, and that are either not yet covered or among the partner's `claims`.
-    /// Returns whether one of them wins.
+    /// Returns the winner, and writes its proof to `proof`.
     ///
     /// The discards take turns under a growing budget, so that one hard loss does not hide an easy win.
     fn try_the_rest(
         &mut self,
         discards: &Discards,
         claims: u64,
-        refutation: &mut RefutedDiscards,
+        mut refutation: RefutedDiscards,
         proof: &mut Proof,
-    ) -> Result<bool, Stopped> {
+    ) -> Result<Side, Stopped> {
         let Discards { seat, drawn, hand, held, fatal, .. } = *discards;
+        let them = seat.side().other();
         let mut left = held & !fatal;
         let mut put_off = 0;
         let mut budget = FIRST_ROUND_NODES;
@@ -149,7 +170,8 @@ impl Search<'_, '_> {
             let open = !refutation.covered | claims;
             (left, put_off) = (left & open, put_off & open);
             if left | put_off == 0 {
-                return Ok(false);
+                *proof = self.complete(discards, refutation);
+                return Ok(them);
             } else if left == 0 {
                 (left, put_off, budget) = (put_off, 0, budget.saturating_mul(ROUND_GROWTH));
             }
@@ -165,11 +187,18 @@ impl Search<'_, '_> {
             let tried = self.try_discard(discards, tile, may_pass, proof);
             self.last_node = last_node;
             match tried {
-                Ok(Tried::Wins) => return Ok(true),
+                Ok(Tried::Wins) => return Ok(seat.side()),
                 Ok(tried) => {
-                    Self::widen(discards, tile, may_pass && tried == Tried::Loses, refutation, proof);
+                    Self::widen(discards, tile, may_pass && tried == Tried::Loses, &mut refutation, proof);
                     refutation.taken |= if tried == Tried::Taken { tile.bit() } else { 0 };
                     self.include(&mut refutation.proof, proof);
+                    // A void proof is true of any range, so the discards that are left need no refutation.
+                    let is_far_too_large =
+                        |other| refutation.proof.of(other).size() >= self.players[other].legal_size() + FAR_TOO_MANY;
+                    if them.seats().into_iter().any(is_far_too_large) {
+                        *proof = Proof { ranges: self.ended(them, 0).ranges, ..refutation.proof };
+                        return Ok(them);
+                    }
                 }
                 Err(Stopped) if self.nodes() >= last_node || self.is_over() => return Err(Stopped),
                 Err(Stopped) => (self.players, put_off) = (players, put_off | tile.bit()),
@@ -225,15 +254,13 @@ impl Search<'_, '_> {
 
         // Another hand in the seat's range may discard a kind that the present hand lacks. If nothing is covered, each
         // kind that was not taken has a line of its own, for the hands that have fewer of that kind than the present
-        // hand. So after its discard, the other hand has to be short of some such kind. Its size guarantees this in two
-        // cases: the present hand has more tiles of those kinds than a legal hand has tiles; or the present hand is
-        // legal, and the range demands the tiles that were taken. The certificate checker counts in the same way, and
-        // its count needs a next draw.
-        let taken = hand.only(taken);
-        let spare = self.players[seat].surplus() - 1;
-        if covered == 0 && unheld != useful && taken.size() > spare {
-            if spare == 0 && taken != hand {
-                range.holds = range.holds.union(taken);
+        // hand. So after its discard, the other hand has to be short of some such kind. Its size guarantees this if the
+        // range demands the tiles that were taken, because the present hand is legal: a hand with spare tiles gets here
+        // with nothing covered only if every tile is fatal. The certificate checker counts in the same way. Its count
+        // needs a next draw, so if every tile was taken, the range leaves out the other kinds instead.
+        if covered == 0 && unheld != useful {
+            if taken != held {
+                range.holds = range.holds.union(hand.only(taken));
             } else {
                 range.within = range.within.only(held);
             }

@@ -72,3 +72,9 @@ fn count(counts: &mut CountByKind, tile: Tile) {
 pub fn latest(drawn: &[Tile], tiles: u64) -> Tile {
     drawn.iter().copied().rfind(|tile| tiles & tile.bit() != 0).unwrap_or(Tile::lowest(tiles))
 }
+
+/// Those of `tiles` that are `preferred`, or all of `tiles` if none is.
+#[inline]
+pub fn preferring(preferred: u64, tiles: u64) -> u64 {
+    if tiles & preferred != 0 { tiles & preferred } else { tiles }
+}

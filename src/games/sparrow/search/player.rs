@@ -41,7 +41,13 @@ impl SeatState {
     /// How many more tiles the seat has than a legal hand has between turns.
     #[inline]
     pub fn surplus(&self) -> u32 {
-        self.hand.size() - 3 * u32::from(self.sets) - 1
+        self.hand.size() - self.legal_size()
+    }
+
+    /// How many tiles a legal hand has between turns.
+    #[inline]
+    pub fn legal_size(&self) -> u32 {
+        3 * u32::from(self.sets) + 1
     }
 
     /// The state after drawing `tile`.

@@ -16,6 +16,18 @@
 //! winner's real hands may have other tiles too. Those tiles add only discards and claims that the winner need not
 //! make, and wins for its own side. Every pruning rule keeps the statement above true, and a certificate's lemma makes
 //! the same statement.
+//!
+//! # Void proofs
+//!
+//! A proof is *void* if `tiles` demands more tiles of a seat than a legal hand has. No real position holds those tiles,
+//! so the statement is true whatever the rest of the proof says. A side can therefore return a void proof without any
+//! search, provided that the present hand holds the tiles, which takes a hand with spare tiles. The proof says only
+//! that the seat has kept too much.
+//!
+//! A void proof stays void on the way up the tree. Each step back changes `tiles` by at least as much as it changes the
+//! legal size: a draw by one tile less, a discard by one more, and a claim by the copies that were laid out. So the
+//! proof is of no use at the turn at which the seat first kept every tile, and the seat tries its real discards there.
+//! The hands at the root are legal and hold `tiles`, so no reply and no certificate rests on a void proof.
 
 use super::killers::{KillerKey, Killers};
 use super::lemmas::LemmaStore;
@@ -149,7 +161,7 @@ impl<'a, 'c> Search<'a, 'c> {
     /// The proof of a game that is over, whatever the losers hold. Their ranges still stop at the tiles that they could
     /// have kept, so that the ranges stay quick to narrow.
     #[inline]
-    fn ended(&self, winner: Side, draws: u8) -> Proof {
+    pub(super) fn ended(&self, winner: Side, draws: u8) -> Proof {
         Proof {
             ranges: winner.other().seats().map(|seat| Range::new(self.players[seat].could_hold, Hand::EMPTY)),
             draws,
