@@ -14,6 +14,8 @@ const ROUND_GROWTH: u64 = 4;
 /// proof is then void, so any number from 1 is exact. With a smaller number, the seat too often gives up where it could
 /// have found a win that holds against many of the opponents' hands.
 const FAR_TOO_MANY: u32 = 3;
+/// How many discards the attacker of a narrow question tries one by one, apart from those that its partner can claim.
+const NARROW_WIDTH: u32 = 2;
 
 /// A seat's discards, sorted by what the others can do with them. Each is a mask of kinds.
 struct Discards {
@@ -67,6 +69,7 @@ impl Search<'_, '_> {
         }
         let mut refutation = RefutedDiscards { proof: Proof::NOTHING, covered: 0, taken: held & fatal };
         let mut unrefuted_claims = partner_claims;
+        let mut fillers = 0;
         let has_kept = self.players[seat].surplus() > 1;
 
         // The killer, which is the discard that last won here, goes first. If the partner can claim the killer, only
@@ -96,11 +99,9 @@ impl Search<'_, '_> {
             } else {
                 // A tile that the win does not use, and that no opponent can take, can go without changing anything.
                 let unneeded = hand.beyond(proof.of(seat));
-                let spare = us
-                    .other()
-                    .seats()
-                    .into_iter()
-                    .fold(unneeded & !fatal, |spare, opponent| spare & !self.players[opponent].claims());
+                let [low, high] = us.other().seats();
+                let safe = !(fatal | self.players[low].claims() | self.players[high].claims());
+                let spare = unneeded & safe;
                 if has_kept && (spare == 0 || proof.of(seat).size() > self.players[seat].legal_size() + 1) {
                     self.make_void(seat, unneeded, proof);
                     return Ok(us);
@@ -109,10 +110,12 @@ impl Search<'_, '_> {
                     self.discard_as_winner(seat, latest(&self.wall[..drawn], spare), proof);
                     return Ok(us);
                 }
+                // The win needs every safe tile, but perhaps some only as later discards. Those are the best to try.
+                fillers = safe & !proof.used[seat.within_side()];
             }
         }
 
-        self.try_the_rest(discards, unrefuted_claims, refutation, proof)
+        self.try_the_rest(discards, unrefuted_claims, fillers, refutation, proof)
     }
 
     /// Makes `proof` [void](super::tree#void-proofs) for `seat`, which has to discard and has kept every tile before.
@@ -143,6 +146,7 @@ impl Search<'_, '_> {
             let tile = Tile::lowest(winning);
             *proof = self.win_on(partner, tile, discards.drawn);
             proof.add(seat, tile);
+            proof.mark_used(seat, tile.bit());
             rivals.for_each(|rival| {
                 proof.range(rival).bar_wins(tile.bit(), rival, &self.players[rival], &mut self.history)
             });
@@ -153,11 +157,13 @@ impl Search<'_, '_> {
     /// Tries the discards that are not fatal, and that are either not yet covered or among the partner's `claims`.
     /// Returns the winner, and writes its proof to `proof`.
     ///
-    /// The discards take turns under a growing budget, so that one hard loss does not hide an easy win.
+    /// The discards take turns under a growing budget, so that one hard loss does not hide an easy win. The `fillers` go
+    /// first. The attacker of a [narrow](Self::ask_narrowly) question tries only a few discards, and all of the `claims`.
     fn try_the_rest(
         &mut self,
         discards: &Discards,
         claims: u64,
+        fillers: u64,
         mut refutation: RefutedDiscards,
         proof: &mut Proof,
     ) -> Result<Side, Stopped> {
@@ -166,8 +172,11 @@ impl Search<'_, '_> {
         let mut left = held & !fatal;
         let mut put_off = 0;
         let mut budget = FIRST_ROUND_NODES;
+        // The discards that have had a turn, apart from the partner's claims.
+        let mut begun = 0u64;
         loop {
-            let open = !refutation.covered | claims;
+            let is_at_limit = self.narrow_side == Some(seat.side()) && begun.count_ones() >= NARROW_WIDTH;
+            let open = !refutation.covered & if is_at_limit { begun } else { !0 } | claims;
             (left, put_off) = (left & open, put_off & open);
             if left | put_off == 0 {
                 *proof = self.complete(discards, refutation);
@@ -175,9 +184,10 @@ impl Search<'_, '_> {
             } else if left == 0 {
                 (left, put_off, budget) = (put_off, 0, budget.saturating_mul(ROUND_GROWTH));
             }
-            let tile = self.history.best(seat, drawn, &hand, left);
+            let tile = self.history.best(seat, drawn, &hand, preferring(fillers, left));
             let may_pass = refutation.covered & tile.bit() == 0;
             left ^= tile.bit();
+            begun |= tile.bit() & !claims;
 
             let last_node = self.last_node;
             let players = self.players;
@@ -295,6 +305,7 @@ impl Search<'_, '_> {
         self.killers.set(killer_key, tile);
         self.history.count_win(seat, drawn, tile);
         self.discard_as_winner(seat, tile, proof);
+        proof.mark_used(seat, if by_claim { tile.bit() } else { 0 });
         Ok(Tried::Wins)
     }
 

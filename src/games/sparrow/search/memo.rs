@@ -25,7 +25,7 @@ use super::range::Range;
 use super::signature::signature;
 use crate::cache::{Lease, Payload};
 use crate::game_core::{Context, Effort};
-use crate::games::sparrow::rules::{BySeat, Hand, Seat, Side, Tile};
+use crate::games::sparrow::rules::{BySeat, Hand, Seat, Side, Tile, bits};
 
 /// A deal uses the cache only after this many nodes. Most need fewer, and would spend more on keys than on the search.
 const WARM_UP_NODES: u64 = 400;
@@ -33,6 +33,10 @@ const WARM_UP_NODES: u64 = 400;
 const MIN_DRAWS_LEFT: usize = 4;
 /// A proof that took fewer nodes than this is not worth an entry.
 const MIN_COST: u64 = 2;
+/// An entry has a bit for each of the first `USED_BITS` kinds of a winning seat, which says whether the kind is
+/// [used](Proof::used). These bits start at bit `USED_START` of the entry's last word.
+const USED_BITS: usize = 11;
+const USED_START: usize = 41;
 
 /// One deal's access to the shared cache.
 pub struct Memo<'a> {
@@ -49,17 +53,26 @@ pub struct Memo<'a> {
 pub struct Keys {
     shared: u128,
     drawn: u8,
+    is_narrow: bool,
     nodes_before: u64,
 }
 
 impl Keys {
     /// The key of the proofs that `winner` wins. A defender's proofs are mostly of survival, and of no use past their
-    /// horizon, so a defender's key includes the horizon.
+    /// horizon, so a defender's key includes the horizon. It also says whether the question is narrow, because a defence
+    /// against a narrow attacker must never answer a full question.
     #[inline]
     fn of(&self, winner: Side, question: Question) -> u128 {
-        let horizon = if winner == question.attacker { 0 } else { question.horizon };
-        self.shared ^ u128::from(horizon) << 1 ^ winner as u128
+        let defence = u128::from(self.is_narrow) << 32 | u128::from(question.horizon) << 1;
+        self.shared ^ winner as u128 ^ if winner == question.attacker { 0 } else { defence }
     }
+}
+
+/// The first kinds of the `tiles` of the winning seat at `place`, each with the index of its bit in an entry.
+#[inline]
+fn used_bits(tiles: &Hand, place: usize) -> impl Iterator<Item = (u64, usize)> {
+    let start = USED_START + place * USED_BITS;
+    bits(tiles.at_least(1)).zip(start..start + USED_BITS)
 }
 
 impl<'a> Memo<'a> {
@@ -85,7 +98,14 @@ impl<'a> Memo<'a> {
 
     /// The keys of the position in which `seat` is about to draw.
     #[inline]
-    pub fn keys(&mut self, players: &BySeat<SeatState>, seat: Seat, drawn: usize, effort: &Effort) -> Keys {
+    pub fn keys(
+        &mut self,
+        players: &BySeat<SeatState>,
+        seat: Seat,
+        drawn: usize,
+        is_narrow: bool,
+        effort: &Effort,
+    ) -> Keys {
         if self.rests.is_empty() {
             self.hash_wall();
         }
@@ -94,7 +114,7 @@ impl<'a> Memo<'a> {
             players.0.each_ref().map(|player| player.could_hold.at_least(1) ^ player.could_hold.at_least(2) << 24);
         let group = xxh3_64(bytemuck::bytes_of(&could_hold));
         let shared = self.rests[drawn] ^ u128::from(group) << 64 ^ u128::from(turn) << 8;
-        Keys { shared, drawn: drawn as u8, nodes_before: effort.nodes }
+        Keys { shared, is_narrow, drawn: drawn as u8, nodes_before: effort.nodes }
     }
 
     /// The winner, if a stored proof settles the question and covers these hands.
@@ -117,7 +137,7 @@ impl<'a> Memo<'a> {
                 let [.., lemma] = *payload;
                 let hand = |place: usize| Hand::unpack([payload[2 * place], payload[2 * place + 1]]);
                 let further = (lemma >> 32) as u8;
-                let is_win = lemma >> 40 == 1;
+                let is_win = lemma >> 40 & 1 == 1;
                 let defends = winner != question.attacker;
                 let settles = if is_win { defends || further <= left } else { defends && further >= left };
                 let tiles = [hand(0), hand(1)];
@@ -126,7 +146,11 @@ impl<'a> Memo<'a> {
                     tiles[place].beyond(ours[place]) == 0 && ranges[place].covers(&players[theirs[place]])
                 };
                 let draws = if is_win { keys.drawn + further } else { PAST_HORIZON };
-                (settles && covers(0) && covers(1)).then_some(Proof { tiles, ranges, draws, hints: lemma as u32 })
+                let used = |place: usize| {
+                    used_bits(&tiles[place], place).fold(0, |all, (kind, index)| all | (kind * (lemma >> index & 1)))
+                };
+                let proof = || Proof { tiles, used: [used(0), used(1)], ranges, draws, hints: lemma as u32 };
+                (settles && covers(0) && covers(1)).then(proof)
             };
             let present = || signature(players, winner, ours, theirs.map(|seat| &players[seat].hand));
             if let Some(found) = lease.find(keys.of(winner, question), present, applies) {
@@ -157,6 +181,11 @@ impl<'a> Memo<'a> {
             [proof.tiles, within, holds].map(|hands| hands.map(Hand::pack)).as_flattened().as_flattened(),
         );
         payload[12] = u64::from(proof.hints) | u64::from(further) << 32 | u64::from(is_win) << 40;
+        for place in 0..2 {
+            for (kind, index) in used_bits(&proof.tiles[place], place) {
+                payload[12] |= u64::from(proof.used[place] & kind != 0) << index;
+            }
+        }
         lease.put(
             keys.of(winner, question),
             signature(players, winner, proof.tiles.each_ref(), within.each_ref()),

@@ -2,6 +2,7 @@
 
 mod alone;
 mod bound;
+mod deepen;
 #[cfg(feature = "tools")]
 pub mod depth;
 mod discard;

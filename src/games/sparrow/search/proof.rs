@@ -30,6 +30,9 @@ pub type Link = u32;
 pub struct Proof {
     /// The tiles that each of the winner's two seats has to hold.
     pub tiles: [Hand; 2],
+    /// The kinds among `tiles` that each seat wins with, claims with or passes to its partner. It holds the other kinds
+    /// only to have a safe discard. This serves to order the moves, and no verdict depends on it.
+    pub used: [u64; 2],
     /// The hands that each of the loser's two seats may have.
     pub ranges: [Range; 2],
     /// How many wall tiles have been drawn, at worst, by the time the strategy wins, or [`PAST_HORIZON`].
@@ -40,7 +43,8 @@ pub struct Proof {
 
 impl Proof {
     /// No conditions at all.
-    pub const NOTHING: Self = Self { tiles: [Hand::EMPTY; 2], ranges: [Range::ALL; 2], draws: 0, hints: 0 };
+    pub const NOTHING: Self =
+        Self { tiles: [Hand::EMPTY; 2], used: [0; 2], ranges: [Range::ALL; 2], draws: 0, hints: 0 };
 
     /// The tiles that `seat`, which is on the winning side, has to hold.
     #[inline]
@@ -58,5 +62,11 @@ impl Proof {
     #[inline]
     pub fn add(&mut self, seat: Seat, tile: Tile) {
         *self.of(seat) = self.of(seat).plus(tile.bit());
+    }
+
+    /// Marks `kinds` as [used](Self::used) by the winning `seat`.
+    #[inline]
+    pub fn mark_used(&mut self, seat: Seat, kinds: u64) {
+        self.used[seat.within_side()] |= kinds;
     }
 }

@@ -1,6 +1,7 @@
 //! Finds a deal's verdict and certificate by iterative deepening. It asks the search whether a side can force a win
 //! within a horizon (a number of draws), for longer and longer horizons.
 
+use super::deepen::deepen;
 use super::proof::{Question, Reply};
 use super::quick::Quick;
 use super::tree::{Search, SearchRoot};
@@ -12,21 +13,13 @@ use crate::games::sparrow::rules::{BySeat, Deal, Side, Table, Tile};
 
 /// The first horizon to search. A wall no longer than this needs no deepening.
 pub(super) const FIRST_HORIZON: usize = 4;
-/// How many draws the horizon grows by. In [`deepen`] it grows by only 1 if the last horizon took at most
-/// [`CHEAP_HORIZON_NODES`].
-const STRIDE: usize = 4;
-const CHEAP_HORIZON_NODES: u64 = 1000;
+/// How many draws the horizon usually grows by.
+pub(super) const STRIDE: usize = 4;
 /// The nodes that the quick search gets for a question, on a short wall and on a longer one. The second budget is small
 /// because on a longer wall the full search often has to follow, and then repeats the quick search's work.
 const SHORT_WALL_BUDGET: u64 = 200_000;
 const LONG_WALL_BUDGET: u64 = 2000;
 const SHORT_WALL: usize = 12;
-/// The full search's first node budget for a question. A question that exceeds it is called hard: see [`settle`].
-const FIRST_BUDGET: u64 = 30_000;
-/// A hard question is also tried with its horizon extended by each of these numbers of draws.
-const EXTRA_DRAWS: [u8; 4] = [2, 4, 8, 16];
-/// Each try with an extended horizon gets the hard question's budget divided by this.
-const EXTENDED_BUDGET_DIVISOR: u64 = 8;
 
 const SIDES: [Side; 2] = [Side::Alice, Side::Bob];
 
@@ -101,7 +94,7 @@ pub fn winner(start: &SearchRoot, wall: &[Tile], context: &mut Context<'_>) -> R
 
 /// For each side, whether it may be able to force a win with this wall.
 #[inline(always)]
-fn attackers(start: &SearchRoot, wall: &[Tile]) -> [bool; 2] {
+pub(super) fn attackers(start: &SearchRoot, wall: &[Tile]) -> [bool; 2] {
     if start.is_deal { bound::can_win(start.hands, wall) } else { [true; 2] }
 }
 
@@ -155,62 +148,11 @@ pub fn prove(deal: &Deal, context: &mut Context<'_>) -> Result<Certificate, Stop
     // The test in `bound` gives no lemmas, so the search is asked about the whole wall for both sides.
     let mut claims = Vec::new();
     for attacker in [Side::Bob, Side::Alice] {
-        let reply = settle(&mut search, Question { attacker, horizon: wall.len() as u8 }, wall.len())?;
+        let reply = search.ask(Question { attacker, horizon: wall.len() as u8 }, u64::MAX)?.ok_or(Stopped)?;
         if reply != Reply::Holds {
             return Ok(Certificate(Vec::from_iter(search.claim(reply))));
         }
         claims.extend(search.claim(reply));
     }
     Ok(Certificate(claims))
-}
-
-/// Returns a side that can force a win, or `None`. A win within `last` draws is always found. A later win may be.
-///
-/// A forced win within the first draws is a forced win on any longer wall, since play never reaches the rest. So the
-/// horizon grows until one side has one.
-fn deepen(
-    search: &mut Search<'_, '_>,
-    start: &SearchRoot,
-    wall: &[Tile],
-    last: usize,
-) -> Result<Option<Side>, Stopped> {
-    let mut horizon = wall.len().min(FIRST_HORIZON);
-    while horizon <= last {
-        let before = search.nodes();
-        let attackers = attackers(start, &wall[..horizon]);
-        for attacker in SIDES.into_iter().filter(|&side| attackers[side as usize]) {
-            if let Reply::Wins(side) = settle(search, Question { attacker, horizon: horizon as u8 }, wall.len())? {
-                return Ok(Some(side));
-            }
-        }
-        horizon = (horizon + if search.nodes() - before > CHEAP_HORIZON_NODES { STRIDE } else { 1 })
-            .min(last.max(horizon + 1));
-    }
-    Ok(None)
-}
-
-/// Answers a question, or finds a win that makes it moot.
-///
-/// A question is hardest when the attacker only just fails, and the attacker then often has an easy win a few draws
-/// later. So a hard question takes turns with short searches at further horizons. The cache keeps what an interrupted
-/// search has proved.
-fn settle(search: &mut Search<'_, '_>, question: Question, wall_len: usize) -> Result<Reply, Stopped> {
-    let mut budget = if usize::from(question.horizon) < wall_len { FIRST_BUDGET } else { u64::MAX };
-    loop {
-        if let Some(reply) = search.ask(question, budget)? {
-            return Ok(reply);
-        }
-        for horizon in EXTRA_DRAWS
-            .iter()
-            .map(|further| question.horizon + further)
-            .filter(|&horizon| usize::from(horizon) <= wall_len)
-        {
-            // Either reply is enough. A forced win at any horizon decides the deal, and an attacker that cannot win
-            // with more draws cannot win with fewer.
-            if let Some(reply) = search.ask(Question { horizon, ..question }, budget / EXTENDED_BUDGET_DIVISOR)? {
-                return Ok(reply);
-            }
-        }
-        budget = budget.saturating_mul(2);
-    }
 }

@@ -78,6 +78,8 @@ pub struct Search<'a, 'c> {
     /// The proof behind the last reply.
     root: Proof,
     question: Question,
+    /// The attacker, if the question is [narrow](Self::ask_narrowly).
+    pub(super) narrow_side: Option<Side>,
     pub(super) killers: Killers,
     pub(super) history: MoveHistory,
     pub(super) context: &'a mut Context<'c>,
@@ -98,6 +100,7 @@ impl<'a, 'c> Search<'a, 'c> {
             lemmas: proving.then(|| LemmaStore::new(context.cache)),
             root: Proof::NOTHING,
             question: Question { attacker: Side::Alice, horizon: 0 },
+            narrow_side: None,
             killers: Killers::new(wall.len()),
             history: MoveHistory::new(wall.len()),
             context,
@@ -123,6 +126,18 @@ impl<'a, 'c> Search<'a, 'c> {
         };
         self.root = proof;
         Ok(Some(if proof.draws == PAST_HORIZON { Reply::Holds } else { Reply::Wins(winner) }))
+    }
+
+    /// The same as [`Self::ask`] for an attacker that tries only its most promising discards.
+    ///
+    /// The attacker's win is exact, because its proof is made of the attacker's own proofs alone, and those answer every
+    /// move of the defender. The defender's proofs are not true statements here, so the cache keeps them apart, and
+    /// [`Reply::Holds`] says only that no win was found.
+    pub fn ask_narrowly(&mut self, question: Question, budget: u64) -> Result<Option<Reply>, Stopped> {
+        self.narrow_side = Some(question.attacker);
+        let reply = self.ask(question, budget);
+        self.narrow_side = None;
+        Ok(reply?.map(|reply| if reply == Reply::Wins(question.attacker) { reply } else { Reply::Holds }))
     }
 
     /// The last reply as a claim, if the search is proving.
@@ -152,6 +167,7 @@ impl<'a, 'c> Search<'a, 'c> {
     pub(super) fn include(&mut self, all: &mut Proof, proof: &Proof) {
         for place in 0..2 {
             all.tiles[place] = all.tiles[place].union(proof.tiles[place]);
+            all.used[place] |= proof.used[place];
             all.ranges[place] = all.ranges[place].meet(&proof.ranges[place]);
         }
         all.draws = all.draws.max(proof.draws);
@@ -172,7 +188,9 @@ impl<'a, 'c> Search<'a, 'c> {
     /// `seat` wins on `tile`.
     pub(super) fn win_on(&self, seat: Seat, tile: Tile, drawn: usize) -> Proof {
         let mut proof = self.ended(seat.side(), drawn as u8);
-        *proof.of(seat) = self.players[seat].hand.winning_part(self.players[seat].sets, tile);
+        let part = self.players[seat].hand.winning_part(self.players[seat].sets, tile);
+        *proof.of(seat) = part;
+        proof.mark_used(seat, part.at_least(1));
         proof
     }
 
@@ -192,7 +210,7 @@ impl<'a, 'c> Search<'a, 'c> {
         let keys = self
             .memo
             .covers(self.wall.len() - drawn, effort)
-            .then(|| self.memo.keys(&self.players, seat, drawn, effort));
+            .then(|| self.memo.keys(&self.players, seat, drawn, self.narrow_side.is_some(), effort));
         if let Some(keys) = &keys
             && let Some(winner) = self.memo.recall(keys, &self.players, self.question, proof, effort)
         {
@@ -204,10 +222,12 @@ impl<'a, 'c> Search<'a, 'c> {
         self.players[seat] = before;
         if winner == seat.side() {
             if proof.draws != PAST_HORIZON {
-                self.history.count_needs(seat, proof.of(seat));
+                let used = proof.used[seat.within_side()];
+                self.history.count_needs(seat, &proof.of(seat).only(used));
             }
             // The wall supplies one copy of the tile, so the seat needs one less beforehand.
             *proof.of(seat) = proof.of(seat).minus(tile.bit());
+            proof.used[seat.within_side()] &= proof.of(seat).at_least(1);
         } else {
             proof.range(seat).before_drawing(tile);
             proof.range(seat).bar_wins(tile.bit(), seat, &before, &mut self.history);
@@ -250,6 +270,7 @@ impl<'a, 'c> Search<'a, 'c> {
                     self.killers.set(killer_key, if copies == 0 { Tile::BLANK } else { tile });
                 }
                 (0..copies).for_each(|_| proof.add(seat, tile));
+                proof.mark_used(seat, if copies > 0 { tile.bit() } else { 0 });
                 return Ok((winner, copies > 0));
             }
             proof.range(seat).before_giving_up(tile, copies);

@@ -1,0 +1,104 @@
+//! Iterative deepening: which question the full search gets next, and how many nodes.
+//!
+//! A forced win within the first draws is a forced win on any longer wall, since play never reaches the rest. So the
+//! horizon grows until one side has a win. The cost of a question is hard to foresee, and any one win decides the deal.
+//! So several [attacks](Attack) take turns, and a hard question of one does not hide an easy win of another. The cache
+//! keeps what an interrupted search has proved.
+
+use super::proof::{Question, Reply};
+use super::solve::{FIRST_HORIZON, STRIDE, attackers};
+use super::tree::{Search, SearchRoot};
+use crate::game_core::Stopped;
+use crate::games::sparrow::rules::{Side, Tile};
+
+/// A horizon that took at most this many nodes grows by 1 and not by [`STRIDE`]. Attacks are also charged in units of
+/// this many nodes, so that cheap ones advance in step.
+const CHEAP_NODES: u64 = 1000;
+/// The smallest node budget of a question.
+const FIRST_BUDGET: u64 = 20_000;
+/// A question that exceeds its budget is also tried with its horizon extended by each of these numbers of draws.
+const EXTRA_DRAWS: [usize; 4] = [2, 4, 8, 16];
+/// Each try with an extended horizon gets the question's budget divided by this.
+const EXTENDED_BUDGET_DIVISOR: u64 = 8;
+/// A narrow attack gets this many times the nodes of a full one.
+const NARROW_SHARE: u64 = 2;
+
+/// One side's series of questions, with a growing horizon.
+struct Attack {
+    attacker: Side,
+    /// Whether the questions are [narrow](Search::ask_narrowly). Such an attack can find a win, but cannot rule one out.
+    is_narrow: bool,
+    horizon: usize,
+    /// The nodes spent in all, and those spent at the present horizon.
+    nodes: u64,
+    nodes_here: u64,
+}
+
+/// Returns a side that can force a win, or `None`. A win within `last` draws is always found. A later win may be.
+pub fn deepen(
+    search: &mut Search<'_, '_>,
+    start: &SearchRoot,
+    wall: &[Tile],
+    last: usize,
+) -> Result<Option<Side>, Stopped> {
+    let horizon = wall.len().min(FIRST_HORIZON);
+    let mut attacks = [(Side::Alice, false), (Side::Bob, false), (Side::Alice, true), (Side::Bob, true)]
+        .map(|(attacker, is_narrow)| Attack { attacker, is_narrow, horizon, nodes: 0, nodes_here: 0 });
+    loop {
+        // A narrow attack cannot win where the full one has failed. So it is over when the full one is.
+        for side in 0..2 {
+            attacks[side + 2].horizon = attacks[side + 2].horizon.max(attacks[side].horizon);
+        }
+        let open = attacks.iter_mut().filter(|attack| attack.horizon <= last);
+        let Some(attack) = open.min_by_key(|attack| (attack.charge(), attack.horizon)) else { return Ok(None) };
+        if !attackers(start, &wall[..attack.horizon])[attack.attacker as usize] {
+            attack.horizon += 1;
+        } else if let Some(winner) = attack.take_turn(search, wall.len(), last)? {
+            return Ok(Some(winner));
+        }
+    }
+}
+
+impl Attack {
+    /// The attack with the lowest charge goes next. A narrow attack starts with a charge, so that easy deals never reach
+    /// it.
+    fn charge(&self) -> u64 {
+        (if self.is_narrow { self.nodes / NARROW_SHARE + FIRST_BUDGET } else { self.nodes }) / CHEAP_NODES
+    }
+
+    /// Works on the present horizon for a while, and moves past it if the attacker fails there. Returns the winner of the
+    /// deal, if one is found.
+    ///
+    /// A question is hardest when the attacker only just fails, and the attacker then often has an easy win a few draws
+    /// later. So a question that exceeds its budget is followed by short searches at further horizons. Either reply is
+    /// enough: a win at any horizon decides the deal, and an attacker that fails with more draws fails with fewer.
+    fn take_turn(
+        &mut self,
+        search: &mut Search<'_, '_>,
+        wall_len: usize,
+        last: usize,
+    ) -> Result<Option<Side>, Stopped> {
+        let budget = FIRST_BUDGET.max(self.nodes_here / 2);
+        let extended = EXTRA_DRAWS.map(|extra| (self.horizon + extra, budget / EXTENDED_BUDGET_DIVISOR));
+        let tries = [(self.horizon, budget)].into_iter().chain(extended);
+        for (horizon, budget) in tries.filter(|&(horizon, _)| horizon <= wall_len) {
+            let question = Question { attacker: self.attacker, horizon: horizon as u8 };
+            let before = search.nodes();
+            let reply =
+                if self.is_narrow { search.ask_narrowly(question, budget) } else { search.ask(question, budget) }?;
+            self.nodes += search.nodes() - before;
+            self.nodes_here += search.nodes() - before;
+            match reply {
+                Some(Reply::Wins(winner)) => return Ok(Some(winner)),
+                Some(Reply::Holds) => {
+                    let stride = if self.nodes_here > CHEAP_NODES { STRIDE } else { 1 };
+                    self.horizon = (horizon + stride).min(last.max(horizon + 1));
+                    self.nodes_here = 0;
+                    break;
+                }
+                None => {}
+            }
+        }
+        Ok(None)
+    }
+}
