@@ -102,3 +102,39 @@ impl Attack {
         Ok(None)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::cache::Cache;
+    use crate::game_core::Context;
+    use crate::{Deal, DealFamily};
+
+    /// The narrow question goes first and shares its cache with the full one. Its defences must not answer that one.
+    #[test]
+    fn a_narrow_question_may_miss_a_win_but_changes_no_answer() {
+        const BUDGET: u64 = 20_000;
+        let cache = Cache::new(8 << 20).unwrap();
+        let mut found = 0;
+        let mut missed = 0;
+        for deal in Deal::generate(DealFamily::Uniform, 32..=32, 1).unwrap().take(300) {
+            for attacker in [Side::Alice, Side::Bob] {
+                let question = Question { attacker, horizon: 32 };
+                let wins = |reply: Result<Option<Reply>, Stopped>| Some(reply.unwrap()? == Reply::Wins(attacker));
+                let context = &mut Context::default();
+                let expected =
+                    wins(Search::new(SearchRoot::of(&deal), deal.wall(), false, context).ask(question, BUDGET));
+                let Some(expected) = expected else { continue };
+
+                let context = &mut Context { cache: Some(&cache), ..Context::default() };
+                let mut search = Search::new(SearchRoot::of(&deal), deal.wall(), false, context);
+                let narrowly = wins(search.ask_narrowly(question, u64::MAX)).unwrap();
+                assert!(expected || !narrowly, "{deal}");
+                assert_eq!(wins(search.ask(question, u64::MAX)), Some(expected), "{deal}");
+                found += u32::from(narrowly);
+                missed += u32::from(expected && !narrowly);
+            }
+        }
+        assert!(found > 0 && missed > 0, "{found} found and {missed} missed");
+    }
+}
