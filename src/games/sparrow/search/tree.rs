@@ -15,7 +15,7 @@
 //! The winner's present hands hold `tiles`, and the [ranges](super::range::Range) cover the loser's present hands. The
 //! winner's real hands may have other tiles too. Those tiles add only discards and claims that the winner need not
 //! make, and wins for its own side. Every pruning rule keeps the statement above true, and a certificate's lemma makes
-//! the same statement.
+//! the same statement. The one exception is a defence against a [narrow](Search::ask_narrowly) attacker.
 //!
 //! # Void proofs
 //!
