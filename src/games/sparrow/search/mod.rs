@@ -1,21 +1,17 @@
 //! The tuned search. `docs/search.md` describes it as a whole, and [`tree`] says what each result proves.
+//!
+//! [`solve`] is the entry point. It tries the [`shortcuts`], and then [`deepen`] puts questions to the full search in
+//! [`tree`]. That search returns a [`proof`], keeps proofs in the cache through [`memo`], and chooses which move to try
+//! next by [`order`]. Every part gets the tiles that a hand wins on from [`waits`]. [`staged`] is the entry point for
+//! many deals with short walls.
 
-mod alone;
-mod bound;
 mod deepen;
 #[cfg(feature = "tools")]
 pub mod depth;
-mod discard;
-mod killers;
-mod lemmas;
 mod memo;
 mod order;
-mod planes;
-mod player;
 mod proof;
-mod quick;
-mod range;
-mod signature;
+mod shortcuts;
 pub mod solve;
 pub mod staged;
 mod tree;

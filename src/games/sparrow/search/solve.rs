@@ -3,10 +3,10 @@
 
 use super::deepen::deepen;
 use super::proof::{Question, Reply};
-use super::quick::Quick;
+use super::shortcuts::quick::Quick;
+use super::shortcuts::{alone, bound};
 use super::tree::{Search, SearchRoot};
 use super::waits::waits;
-use super::{alone, bound};
 use crate::game_core::{Context, Method, Stopped, Verdict};
 use crate::games::sparrow::certificate::Certificate;
 use crate::games::sparrow::rules::{BySeat, Deal, Side, Table, Tile};

@@ -4,7 +4,7 @@
 //! waits for the table. Here a whole group passes each stage before the next stage starts, and the first two stages
 //! hardly branch on the tiles.
 
-use super::bound::{self, Screening};
+use super::shortcuts::bound::{self, Screening};
 use super::solve::{FIRST_HORIZON, verdict_of, winner_on_short_wall};
 use super::tree::SearchRoot;
 use super::waits::waits;

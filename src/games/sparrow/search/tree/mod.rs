@@ -1,4 +1,4 @@
-//! The walk over the game tree: draws and claims. [`discard`](super::discard) has the rules that prune it.
+//! The walk over the game tree: draws and claims. [`discard`](discard) has the rules that prune it.
 //!
 //! The search asks yes-or-no questions: can the *attacker* win before the horizon? If not, the defender counts as the
 //! winner.
@@ -12,7 +12,7 @@
 //!
 //! > The winner wins with any legal hands that hold `tiles`, against any legal hands in the `ranges`.
 //!
-//! The winner's present hands hold `tiles`, and the [ranges](super::range::Range) cover the loser's present hands. The
+//! The winner's present hands hold `tiles`, and the [ranges](super::proof::range::Range) cover the loser's present hands. The
 //! winner's real hands may have other tiles too. Those tiles add only discards and claims that the winner need not
 //! make, and wins for its own side. Every pruning rule keeps the statement above true, and a certificate's lemma makes
 //! the same statement. The one exception is a defence against a [narrow](Search::ask_narrowly) attacker.
@@ -29,16 +29,19 @@
 //! proof is of no use at the turn at which the seat first kept every tile, and the seat tries its real discards there.
 //! The hands at the root are legal and hold `tiles`, so no reply and no certificate rests on a void proof.
 
-use super::killers::{KillerKey, Killers};
-use super::lemmas::LemmaStore;
+mod discard;
+pub mod player;
+
 use super::memo::Memo;
 use super::order::MoveHistory;
-use super::player::SeatState;
+use super::order::killers::{KillerKey, Killers};
+use super::proof::lemmas::LemmaStore;
+use super::proof::range::Range;
 use super::proof::{PAST_HORIZON, Proof, Question, Reply};
-use super::range::Range;
 use crate::game_core::{Context, NODES_PER_CHECK, Stopped};
 use crate::games::sparrow::certificate::Claim;
 use crate::games::sparrow::rules::{BySeat, Deal, Hand, Seat, Side, Tile};
+use player::SeatState;
 
 /// The position at which a search starts: legal hands, and the seat that is about to draw.
 #[derive(Clone, Copy)]

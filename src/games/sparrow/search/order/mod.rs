@@ -1,5 +1,7 @@
-//! The history heuristic, which orders the discards that are tried after the [killer](super::killers). No verdict
+//! The history heuristic, which orders the discards that are tried after the [killer](killers). No verdict
 //! depends on it.
+
+pub mod killers;
 
 use crate::games::sparrow::rules::{BySeat, Hand, Seat, Tile};
 

@@ -1,14 +1,14 @@
 //! The search for easy questions, which are nearly all of those on a short wall.
 //!
-//! This search has the rules of [`discard`](super::discard) without ranges or the cache, so a node costs a fraction as
+//! This search has the rules of [`discard`](crate::games::sparrow::search::tree::discard) without ranges or the cache, so a node costs a fraction as
 //! much. A result covers the loser's hands that lie within the present ones. The search gives up on a question that
 //! turns out to be hard.
 
-use super::order::latest;
-use super::waits::waits;
-use super::{Question, Reply, SearchRoot};
 use crate::game_core::{Context, NODES_PER_CHECK};
 use crate::games::sparrow::rules::{BySeat, Hand, Seat, Side, Tile};
+use crate::games::sparrow::search::order::latest;
+use crate::games::sparrow::search::waits::waits;
+use crate::games::sparrow::search::{Question, Reply, SearchRoot};
 
 /// Who wins, and for each of the winner's seats the kinds of which it could do without one tile, all at once.
 ///

@@ -14,18 +14,20 @@
 //! - **Survival** for that many draws. It settles a question if the survivor is the defender and the horizon is no
 //!   further.
 
+mod signature;
+
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
 
-use super::player::SeatState;
+use super::proof::range::Range;
 use super::proof::{PAST_HORIZON, Proof, Question};
-use super::range::Range;
-use super::signature::signature;
+use super::tree::player::SeatState;
 use crate::cache::{Lease, Payload};
 use crate::game_core::{Context, Effort};
 use crate::games::sparrow::rules::{BySeat, Hand, Seat, Side, Tile, bits};
+use signature::signature;
 
 /// A deal uses the cache only after this many nodes. Most need fewer, and would spend more on keys than on the search.
 const WARM_UP_NODES: u64 = 400;

@@ -5,9 +5,9 @@
 //! discarded the tile. So a proof applies only if every bit of its signature is also set in the position's signature.
 //! Tiles that share a bit only let more proofs through to the full check.
 
-use super::player::SeatState;
 use crate::cache::FilterBits;
 use crate::games::sparrow::rules::{BySeat, Hand, Side, bits};
+use crate::games::sparrow::search::tree::player::SeatState;
 
 /// The signature that says: the winning seats hold `ours`, and the losing seats hold no more than `theirs`.
 #[inline]

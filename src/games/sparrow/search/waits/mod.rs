@@ -11,11 +11,13 @@
 //! A group's entry has its waits for each case, and counts whose sum over the groups says which case holds. The table
 //! is filled as it is used, so a small file touches little of it.
 
+pub mod planes;
+
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::planes::Planes;
 use crate::games::sparrow::rules::{Hand, bits};
+use planes::Planes;
 
 /// The kinds in a group, and their mask.
 const RANKS: u32 = 9;

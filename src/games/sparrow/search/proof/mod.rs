@@ -1,7 +1,10 @@
 //! The search's input and output types: [`Question`], [`Reply`] and [`Proof`].
 
-use super::range::Range;
+pub mod lemmas;
+pub mod range;
+
 use crate::games::sparrow::rules::{Hand, Seat, Side, Tile};
+use range::Range;
 
 /// Can the attacker force a win with the first `horizon` tiles of the wall?
 #[derive(Clone, Copy)]
@@ -22,7 +25,7 @@ pub enum Reply {
 /// The value of [`Proof::draws`] for a defender's strategy that holds only because the horizon ends the game.
 pub const PAST_HORIZON: u8 = u8::MAX;
 
-/// A reference to a set of lemmas in a [`LemmaStore`](super::lemmas::LemmaStore). 0 is the empty set.
+/// A reference to a set of lemmas in a [`LemmaStore`](lemmas::LemmaStore). 0 is the empty set.
 pub type Link = u32;
 
 /// The conditions on the four hands under which one side's strategy wins.

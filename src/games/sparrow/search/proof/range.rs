@@ -4,10 +4,10 @@
 //! hand alone would have to be found again for each choice. A range starts as all that the seat could have kept. It is
 //! narrowed on the way back up the tree, until it allows no win and no claim that the proof did not examine.
 
-use super::order::MoveHistory;
-use super::player::SeatState;
-use super::waits::waits;
 use crate::games::sparrow::rules::{Hand, Seat, Tile};
+use crate::games::sparrow::search::order::MoveHistory;
+use crate::games::sparrow::search::tree::player::SeatState;
+use crate::games::sparrow::search::waits::waits;
 
 /// Every hand of legal size that lies `within` one hand and `holds` another.
 ///

@@ -1,11 +1,11 @@
 //! Choosing a discard. Most of a seat's discards lead to the same play, and these pruning rules search them as one.
 
-use super::killers::KillerKey;
-use super::order::{latest, preferring};
-use super::proof::Proof;
-use super::tree::Search;
+use super::Search;
 use crate::game_core::Stopped;
 use crate::games::sparrow::rules::{Hand, Seat, Side, Tile};
+use crate::games::sparrow::search::order::killers::KillerKey;
+use crate::games::sparrow::search::order::{latest, preferring};
+use crate::games::sparrow::search::proof::Proof;
 
 /// The node budget of each discard in the first round, and the factor by which the budget grows each round.
 const FIRST_ROUND_NODES: u64 = 2000;
@@ -118,7 +118,7 @@ impl Search<'_, '_> {
         self.try_the_rest(discards, unrefuted_claims, fillers, refutation, proof)
     }
 
-    /// Makes `proof` [void](super::tree#void-proofs) for `seat`, which has to discard and has kept every tile before.
+    /// Makes `proof` [void](super#void-proofs) for `seat`, which has to discard and has kept every tile before.
     /// The proof then demands one tile more than a legal hand has at that point, and the present hand has that many.
     /// The added tiles are of the `preferred` kinds while those last.
     ///

@@ -12,31 +12,31 @@
 //! The opponents have such discards if the side has no pair of any tile that they draw. They also do if each was dealt
 //! as many kinds that the side has no pair of as there are draws for the opponents.
 
-use super::waits::waits;
 use crate::games::sparrow::rules::{BySeat, Hand, Seat, Side, Tile};
+use crate::games::sparrow::search::waits::waits;
 
 /// The result of a first, cheap test of all four seats. A set of seats is a mask with one bit for each seat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Screening {
+pub struct Screening {
     /// The seats whose reach may have two sets.
-    pub(super) hopeful: u8,
+    pub hopeful: u8,
     /// The seats for which the order of draws may shift, so that the proof does not apply: the seat may make a Kong, or
     /// the next seat may be forced to offer a Pong to the seat's side.
-    pub(super) shifted: u8,
+    pub shifted: u8,
     /// The reach of each seat, indexed by the level of the [`Hand`] mask and then by seat.
     reaches: [[u64; 4]; 4],
 }
 
 impl Screening {
     #[inline(always)]
-    pub(super) fn reach_of(&self, seat: u32) -> Hand {
+    pub fn reach_of(&self, seat: u32) -> Hand {
         Hand::from_masks(std::array::from_fn(|level| self.reaches[level][seat as usize % 4]))
     }
 }
 
 /// For Alice and for Bob: whether that side has any of these seats.
 #[inline(always)]
-pub(super) fn sides_of(seats: u8) -> [bool; 2] {
+pub fn sides_of(seats: u8) -> [bool; 2] {
     [seats & 0b101 != 0, seats & 0b1010 != 0]
 }
 
@@ -65,7 +65,7 @@ fn reach(hands: &BySeat<Hand>, seat: Seat, wall: &[Tile]) -> Hand {
 }
 
 #[inline(always)]
-pub(super) fn screen(hands: &BySeat<Hand>, wall: &[Tile]) -> Screening {
+pub fn screen(hands: &BySeat<Hand>, wall: &[Tile]) -> Screening {
     #[cfg(target_arch = "x86_64")]
     if is_x86_feature_detected!("avx2") {
         // SAFETY: the processor has the feature that the function is compiled for.

@@ -5,9 +5,9 @@
 //! good as any discard. If no such line wins, and the opponents have a safe tile at each of their turns, then
 //! discarding those tiles is their defence.
 
-use super::planes::Planes;
-use super::waits::{waits, waits_of_planes};
 use crate::games::sparrow::rules::{BySeat, Hand, Side, Tile, bits};
+use crate::games::sparrow::search::waits::planes::Planes;
+use crate::games::sparrow::search::waits::{waits, waits_of_planes};
 
 /// After it has examined this many draws, the search gives up and reports that the side may win.
 const BUDGET: u32 = 100;
