@@ -70,7 +70,7 @@ static SPELLINGS: [[u8; 4]; 256] = {
 #[cfg(feature = "tools")]
 pub fn name(code: u8) -> &'static str {
     let spelling = &SPELLINGS[usize::from(code)];
-    str::from_utf8(&spelling[..usize::from(spelling[3])]).expect("tokens are spelled in ASCII")
+    str::from_utf8(&spelling[..usize::from(spelling[3]) - 1]).expect("tokens are spelled in ASCII")
 }
 
 /// Appends the tokens as one line, in upper case with single spaces.
