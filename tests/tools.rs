@@ -5,6 +5,7 @@ use std::path::Path;
 use std::process::Command;
 
 use umpire::tools::{Family, GradeOptions, Launcher, Origin, Status, TestSet, audit, generate, grade, write_test};
+use umpire::tools::{Label, Labelled, Row, TestInput, label, save_set, write_set};
 use umpire::{Cancel, Case, ErrorKind, Options, Problem};
 
 const SAMPLE: &str = "data/sparrow/sample.in";
@@ -90,4 +91,59 @@ fn generating_stops_when_it_is_cancelled() {
     assert!(cases.next().unwrap().is_ok());
     cancel.cancel();
     assert_eq!(cases.last().unwrap().unwrap_err().kind(), ErrorKind::Cancelled);
+}
+
+#[test]
+fn a_saved_set_is_labelled_in_order_on_the_workers() {
+    let (set, options) = (TestSet::new(Problem::Sparrow, Family::Ready, 3000), Options::default());
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("set.in.zst");
+    save_set(&path, &set, &options).unwrap();
+    let caller = std::thread::current().id();
+    let convert = move |rows: &[Row]| {
+        assert!(!rows.is_empty() && std::thread::current().id() != caller);
+        rows.to_vec()
+    };
+    let batches = label(TestInput::Path(path), &[Label::Draws, Label::Input], &options, convert).unwrap();
+    let rows: Vec<Row> = batches.flat_map(Result::unwrap).collect();
+
+    assert!(rows.iter().map(|row| row.case).eq(1..=3000));
+    let solver = umpire::Solver::new(&options).unwrap();
+    for (row, case) in rows.iter().zip(generate(&set, &options).unwrap()) {
+        let deal = row.labels().input.parse().unwrap();
+        assert_eq!((row.verdict, row.wall, row.size), (solver.sparrow(&deal), Some(4), None));
+        assert_eq!(row.labels().draws == Labelled::Empty, row.verdict == umpire::Verdict::Tie);
+        assert_eq!(row.labels().moves, Labelled::Empty);
+        assert_eq!(Case::Sparrow(deal), case.unwrap());
+    }
+}
+
+#[test]
+fn labelling_ends_at_the_first_error() {
+    let sample = || TestInput::Path(SAMPLE.into());
+    let last_error = |input, options| label(input, &[], &options, <[Row]>::len).unwrap().last().unwrap().unwrap_err();
+    let mut going_on = Options::default();
+    going_on.keep_going = true;
+    let damaged = fs::read_to_string(SAMPLE).unwrap().replacen("A1", "Q9", 1);
+    assert_eq!(last_error(TestInput::Reader(Box::new(std::io::Cursor::new(damaged))), going_on).case(), Some(1));
+    assert_eq!(last_error(TestInput::Path("no such file".into()), Options::default()).kind(), ErrorKind::Io);
+    assert_eq!(last_error(sample(), cancelled()).kind(), ErrorKind::Cancelled);
+    let twice = label(sample(), &[Label::Moves, Label::Moves], &Options::default(), <[Row]>::len).unwrap_err();
+    assert_eq!(twice.to_string(), "the label `moves` is named twice");
+}
+
+#[test]
+fn a_written_set_has_the_generated_cases_and_a_failed_one_leaves_the_old_file() {
+    let (set, options) = (TestSet::new(Problem::TicTacToe, Family::Uniform, 200), Options::default());
+    let (mut streamed, mut collected) = (Vec::new(), Vec::new());
+    write_set(&mut streamed, &set, &options).unwrap();
+    write_test(&mut collected, &generate(&set, &options).unwrap().map(Result::unwrap).collect::<Vec<_>>()).unwrap();
+    assert!(streamed == collected);
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("set.in");
+    fs::write(&path, "old").unwrap();
+    assert_eq!(save_set(&path, &set, &cancelled()).unwrap_err().kind(), ErrorKind::Cancelled);
+    assert_eq!(fs::read_to_string(&path).unwrap(), "old");
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
 }

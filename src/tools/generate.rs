@@ -38,6 +38,14 @@ impl TestSet {
     pub fn new(problem: Problem, family: Family, count: u64) -> Self {
         Self { problem, family, count, seed: 1, sizes: None, draws: None }
     }
+
+    pub(super) fn recipe(&self) -> Recipe {
+        Recipe {
+            extents: self.sizes.clone(),
+            draws: self.draws.clone(),
+            ..Recipe::new(self.problem.game(), self.family, self.seed, self.count)
+        }
+    }
 }
 
 /// The cases of `umpire gen` with the same settings, made on a pool of threads as they are asked for.
@@ -61,12 +69,7 @@ impl TestSet {
 pub fn generate(set: &TestSet, options: &Options) -> Result<impl Iterator<Item = Result<Case, Error>> + use<>, Error> {
     let (engine, game, count) = (options.engine()?, set.problem.game(), set.count);
     let invalid = |cause: String| Error::invalid(None, cause);
-    let recipe = Recipe {
-        extents: set.sizes.clone(),
-        draws: set.draws.clone(),
-        ..Recipe::new(game, set.family, set.seed, count)
-    };
-    let generator = Generator::new(recipe, &engine, &Progress::default());
+    let generator = Generator::new(set.recipe(), &engine, &Progress::default());
     engine.cancel().check()?;
     let generator = generator.map_err(invalid)?;
     let generator = Arc::new(generator);

@@ -1,10 +1,13 @@
-//! Grading programs, auditing a test set, and making one. This module needs the feature `tools`, and a Unix system.
+//! Grading programs, and auditing, labelling and making test sets. This module needs the feature `tools`, and a Unix
+//! system.
 //!
 //! | To | Call |
 //! |---|---|
 //! | grade submissions on tests | [`grade`], after [`Launcher::set_up`] |
 //! | see which wrong solutions a set catches | [`audit`] |
+//! | solve a set into rows, with labels | [`label`] |
 //! | make cases of any family | [`generate`] |
+//! | make a set as text, or as a file | [`write_set`], [`save_set`] |
 //! | write cases as a test file | [`write_test`] |
 //!
 //! Each call takes its threads, its time-out and its [`Cancel`](crate::Cancel) flag from [`Options`](crate::Options).
@@ -12,6 +15,8 @@
 mod audit;
 mod generate;
 mod grade;
+mod label;
+mod write_set;
 
 use std::any::Any;
 use std::cell::RefCell;
@@ -20,9 +25,11 @@ use std::sync::Arc;
 pub use audit::{Audit, MisreadingCatches, audit};
 pub use generate::{TestSet, generate, write_test};
 pub use grade::{Gradebook, Launcher, SubmissionGrade, TestGrade, grade};
+pub use label::{Batches, Row, TestInput, label};
+pub use write_set::{save_set, write_set};
 
 use crate::files::Observer;
-pub use crate::game_core::Family;
+pub use crate::game_core::{Family, FirstMove, Label, Labelled, Labels};
 pub use crate::grading::{GradeOptions, Origin, Sandbox, Site, Status};
 use crate::pipeline::Progress;
 
