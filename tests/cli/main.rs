@@ -26,6 +26,7 @@ mod labels;
 mod layouts;
 mod limits;
 mod machine;
+mod manual;
 mod mistakes;
 mod nothing_lost;
 mod package;
