@@ -4,7 +4,7 @@
 //! waits for the table. Here a whole group passes each stage before the next stage starts, and the first two stages
 //! hardly branch on the tiles.
 
-use super::shortcuts::bound::{self, Screening};
+use super::shortcuts::bound;
 use super::solve::{FIRST_HORIZON, verdict_of, winner_on_short_wall};
 use super::tree::SearchRoot;
 use super::waits::waits;
@@ -22,7 +22,7 @@ struct ShortDeal {
     hands: BySeat<Hand>,
     wall: [Tile; FIRST_HORIZON],
     wall_len: u8,
-    /// As in [`Screening`].
+    /// As in [`bound::Screening`].
     hopeful: u8,
     shifted: u8,
 }
@@ -36,22 +36,23 @@ impl ShortDeal {
         shifted: 0,
     };
 
-    /// Reads the record at the start of `codes`. Returns `None` unless it is whole and sound, and has a short wall.
+    /// Reads and screens the record at the start of `codes`, and writes the reaches of its first hopeful seats. Returns
+    /// `None` unless the record is whole and sound, and has a short wall.
     #[inline(always)]
-    fn read(&mut self, codes: &[u8]) -> Option<Screening> {
+    fn read(&mut self, codes: &[u8], reaches: &mut [Hand]) -> Option<()> {
         let (dealt, rest) = codes.split_first_chunk::<DEALT>()?;
         let (&wall_len, rest) = rest.split_first()?;
         self.wall_len = wall_len;
         // The usual length is a constant, so that the loops over its wall are unrolled.
         match usize::from(wall_len) {
-            FIRST_HORIZON => self.read_tiles(dealt, rest.get(..FIRST_HORIZON)?),
-            len @ ..FIRST_HORIZON => self.read_tiles(dealt, rest.get(..len)?),
+            FIRST_HORIZON => self.read_tiles(dealt, rest.get(..FIRST_HORIZON)?, reaches),
+            len @ ..FIRST_HORIZON => self.read_tiles(dealt, rest.get(..len)?, reaches),
             _ => None,
         }
     }
 
     #[inline(always)]
-    fn read_tiles(&mut self, dealt: &[u8; DEALT], wall: &[u8]) -> Option<Screening> {
+    fn read_tiles(&mut self, dealt: &[u8; DEALT], wall: &[u8], reaches: &mut [Hand]) -> Option<()> {
         let mut all = count_hands(dealt, &mut self.hands.0)?;
         let mut refused = 0;
         for (tile, &code) in self.wall.iter_mut().zip(wall) {
@@ -60,7 +61,15 @@ impl ShortDeal {
             all = all.plus(tile.bit());
         }
         (refused == 0).then_some(())?;
-        Some(bound::screen(&self.hands, &self.wall[..wall.len()]))
+        // The screening is used where it lies. A copy of it would have to wait for the small writes that have just made it.
+        let screening = &bound::screen(&self.hands, &self.wall[..wall.len()]);
+        (self.hopeful, self.shifted) = (screening.hopeful, screening.shifted);
+        let mut seats = screening.hopeful;
+        for reach in reaches {
+            *reach = screening.reach_of(seats.trailing_zeros());
+            seats &= seats.wrapping_sub(1);
+        }
+        Some(())
     }
 }
 
@@ -96,17 +105,13 @@ fn solve_groups(codes: &[u8], context: &mut Context<'_>, answers: &mut Vec<Answe
         let mut looks = 0;
         let mut open = 0_u64;
         while let Some(deal) = deals.get_mut(count)
-            && let Some(screening) = deal.read(&codes[at..])
+            && deal.read(&codes[at..], &mut reaches[looks..looks + CLOSER_LOOKS]).is_some()
         {
-            deal.hopeful = screening.hopeful;
-            deal.shifted = screening.shifted;
             open |= u64::from(deal.hopeful | deal.shifted != 0) << count;
             // Both places are always written, and only those that hold a hopeful seat are kept.
             let mut seats = deal.hopeful;
-            for place in looks..looks + CLOSER_LOOKS {
-                let seat = seats.trailing_zeros() % 4;
-                reaches[place] = screening.reach_of(seat);
-                owners[place] = (count as u8, seat as u8);
+            for owner in &mut owners[looks..looks + CLOSER_LOOKS] {
+                *owner = (count as u8, seats.trailing_zeros() as u8 % 4);
                 seats &= seats.wrapping_sub(1);
             }
             looks += std::hint::select_unpredictable(seats == 0, deal.hopeful.count_ones() as usize, 0);
