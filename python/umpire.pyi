@@ -30,6 +30,7 @@ def generate(
     seed: int = 1,
     wall: _Range | None = None,
     size: _Range | None = None,
+    draws: _Range | None = None,
     path: None = None,
     threads: int = 0,
 ) -> bytes: ...
@@ -42,6 +43,7 @@ def generate(
     seed: int = 1,
     wall: _Range | None = None,
     size: _Range | None = None,
+    draws: _Range | None = None,
     path: _Path,
     threads: int = 0,
 ) -> None: ...

@@ -15,6 +15,7 @@ import umpire
     ("game", "count", "settings"),
     [
         ("sparrow", 31, {}),
+        ("sparrow", 12, {"draws": (2, 3)}),
         ("sparrow", 3000, {"family": "uniform", "seed": 7, "wall": (0, 96)}),
         ("sparrow", 20, {"family": "ready", "wall": 2}),
         ("sparrow", 20, {"family": "dense"}),
