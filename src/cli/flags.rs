@@ -117,7 +117,7 @@ pub struct OutputFlags {
     /// Write the results to FILE, which is replaced only once they are complete
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
-    /// Replace answer or test files that exist already
+    /// Replace tests, answer files or feedback that umpire would otherwise leave alone
     #[arg(long)]
     pub force: bool,
 }

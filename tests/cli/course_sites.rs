@@ -93,6 +93,17 @@ fn one_class_gets_the_same_points_through_every_site() {
 }
 
 #[test]
+fn a_zip_of_one_folder_is_the_class_only_under_that_folders_name() {
+    let desk = desk();
+    let zip = zipped(&[("class/ana.py", "print('tie')"), ("class/bo.py", "print('tie')")]);
+    desk.put("class.zip", &zip);
+    desk.put("other.zip", &zip);
+    let grade = |name: &str| desk.run(&format!("umpire grade $DATA/sparrow/sample.in --class {name} {BOOK}")).exits(1);
+    assert_eq!(grade("class.zip").column("submission"), ["ana.py", "bo.py"]);
+    assert_eq!(grade("other.zip").says("name the zip class.zip").column("submission"), ["class"]);
+}
+
+#[test]
 fn a_bad_zip_spoils_only_its_own_student() {
     let desk = desk();
     let nested =

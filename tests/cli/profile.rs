@@ -66,7 +66,7 @@ fn the_gate_goes_by_cpu_time_where_the_baseline_has_it() {
     // A nanosecond is quicker than any run, and a day is slower.
     let (quick, slow) = ("3,1e-9,3e9,1e-9,1e-9", "3,86400,0.00003,86400,86400");
     gate("", &format!("./a.in,1,0,{quick}")).exits(1).says("more time than in the baseline");
-    gate("", &format!("./a.in,1,0,{slow}")).exits(0);
+    gate("", &format!("./a.in,1,0,{slow}")).exits(0).says("the baseline has no row for `umpire solve`");
     gate(",program,cpu_seconds", &format!("a.in,1,0,{quick},umpire,86400")).exits(0);
     gate(",program,cpu_seconds", &format!("a.in,,,{slow},umpire solve,1e-9")).exits(1).says("`umpire solve` takes");
     gate("", &format!("b.in,1,0,{slow}")).exits(2).says("nothing to compare");

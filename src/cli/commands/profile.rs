@@ -160,7 +160,15 @@ fn judge(args: &Args, profiles: &[Profile], baseline: Option<&Baseline>) -> Opti
             has_failed |= failure.is_some();
         }
         for (command, trial) in profile.all_trials() {
-            let Some(change) = baseline.and_then(|baseline| baseline.change(profile, command, trial)) else { continue };
+            let Some(change) = baseline.and_then(|baseline| baseline.change(profile, command, trial)) else {
+                if let Some(command) = command.filter(|_| args.fail_if_slower.is_some()) {
+                    say(format!(
+                        "warning: {}: the baseline has no row for `{command}`, so its speed is not checked",
+                        profile.name
+                    ));
+                }
+                continue;
+            };
             has_match = true;
             if args.fail_if_slower.is_some_and(|allowed| 100.0 * change.slowdown > allowed) {
                 let own = || {

@@ -146,7 +146,8 @@ fn changes(profile: &Profile, baseline: &Baseline, screen: Screen) -> String {
             counts
                 .into_iter()
                 .chain(shares)
-                .chain([reading.into(), command.unwrap_or("umpire").to_owned().into()])
+                .chain([reading.into(), change.is_by_cpu.then_some(Cell::Real(100.0 * change.slowdown, 0)).into()])
+                .chain([command.unwrap_or("umpire").to_owned().into()])
                 .collect(),
         )
     };
@@ -154,7 +155,17 @@ fn changes(profile: &Profile, baseline: &Baseline, screen: Screen) -> String {
     if rows.is_empty() {
         return "The baseline has no row with this workload, threads and cache.\n".to_owned();
     }
-    let header = ["threads", "cache MiB", "old cases/s", "change %", "old spread %", "spread %", "reading", "program"];
+    let header = [
+        "threads",
+        "cache MiB",
+        "old cases/s",
+        "change %",
+        "old spread %",
+        "spread %",
+        "reading",
+        "more CPU %",
+        "program",
+    ];
     format!("Against the baseline:\n{}", screen.table(&header, &rows))
 }
 

@@ -51,6 +51,14 @@ impl ClassReader<'_> {
             None if is_folder => return self.plain_folder(class, &mut container, &items),
             None => by_top(items),
         };
+        if let [HandIn { name, student: None, items }] = &hand_ins[..]
+            && items.len() > 1
+        {
+            self.observer.warn(format!(
+                "{} holds only the folder {name}, which is graded as one submission; if that folder is the class, name the zip {name}.zip",
+                show(class)
+            ));
+        }
         if hand_ins.is_empty() {
             return Err(refusal(format!("--class {} is empty", show(class))));
         }
