@@ -35,7 +35,7 @@ fn follow(page: &str) {
         let varies = block.starts_with(" varies");
         for step in block.split("\n$ ").skip(1) {
             let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
-            let run = desk.run(&format!("{{ {command}\n}} 2>&1"));
+            let run = desk.run(&format!("exec 2>&1; {command}"));
             // Exit code 1 is a verdict on the thing under test.
             assert!(matches!(run.code, Some(0 | 1)), "{page}: `{command}` failed:\n{}", run.out);
             assert!(pattern(shown, varies).is_match(run.out.trim_end()), "{page}: `{command}` printed:\n{}", run.out);
