@@ -7,8 +7,8 @@ use std::sync::{Arc, LazyLock};
 
 use umpire::internals::GAMES;
 use umpire::internals::{Access, Source, Tokens};
-use umpire::internals::{Engine, Event, FramedCase, Input, Job, Opened, Plan, Run, Worked};
 use umpire::internals::{Context, Strict};
+use umpire::internals::{Engine, Event, FramedCase, Input, Job, Opened, Plan, Run, Worked};
 
 static ENGINE: LazyLock<Arc<Engine>> = LazyLock::new(|| Engine::new(1, 0).unwrap());
 
