@@ -47,7 +47,7 @@ fn catch_bus_errors() {
     }
 }
 
-/// ReadingFlags a mapped page that truncation has removed raises a bus error. A page of zeros takes its place. Zeros are no
+/// Reading a mapped page that truncation has removed raises a bus error. A page of zeros takes its place. Zeros are no
 /// token, so the run stops at a fault, and the file's length then shows the real cause.
 extern "C" fn on_bus_error(signal: libc::c_int, info: *mut libc::siginfo_t, _: *mut libc::c_void) {
     let size = PAGE_BYTES.load(Ordering::Relaxed);
@@ -125,7 +125,7 @@ mod tests {
         file.set_len(0).unwrap();
         let fault = move || {
             super::catch_bus_errors();
-            // SAFETY: the address is mapped. ReadingFlags it raises the bus error that is being tested.
+            // SAFETY: the address is mapped. Reading it raises the bus error that is being tested.
             unsafe { other.as_ptr().read_volatile() };
             Ok(())
         };
