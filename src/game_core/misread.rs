@@ -23,7 +23,7 @@ impl Misreading {
     }
 }
 
-/// A set of a game's misreadings. Bit `i` stands for index `i` of [`Misread::misreadings`].
+/// A set of a game's misreadings. Bit `i` stands for index `i` of `Misread::misreadings`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Misreadings(pub u32);
 

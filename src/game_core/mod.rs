@@ -22,6 +22,7 @@ mod layout;
 mod misread;
 #[cfg(feature = "tools")]
 mod mistakes;
+mod numbered;
 #[cfg(feature = "tools")]
 mod package;
 mod verdict;
@@ -52,6 +53,7 @@ pub use layout::InputLayout;
 pub use misread::{Misread, Misreading, Misreadings, Preceding};
 #[cfg(feature = "tools")]
 pub use mistakes::NamedMistake;
+pub use numbered::write_numbered;
 #[cfg(feature = "tools")]
 pub use package::{Contents, Group, Packaged, WrongSolution};
 pub use verdict::{Answer, Verdict};
@@ -93,7 +95,7 @@ pub trait Game: Tools + Sync {
     /// The name on the command line.
     fn name(&self) -> &'static str;
 
-    /// The verdicts that a case can have, in the order that summaries list them. There are at most [`MAX_VERDICTS`], and
+    /// The verdicts that a case can have, in the order that summaries list them. There are at most `MAX_VERDICTS`, and
     /// no other game has any of them.
     fn verdicts(&self) -> &'static [Verdict];
 
@@ -157,7 +159,6 @@ pub trait Game: Tools + Sync {
 
     /// The judge's text for consecutive cases, which are numbered from `first`.
     fn write_verdicts(&self, first: u64, verdicts: &[Verdict], out: &mut Vec<u8>) {
-        out.reserve(32 * verdicts.len());
         for (case, verdict) in (first..).zip(verdicts) {
             self.write_answer(case, verdict.phrase(), out);
         }

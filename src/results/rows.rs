@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::labels::{self, LabelList};
 use super::table::{Cell, csv_rows, json_rows};
-use crate::game_core::{Answer, ExtentKind, Labels};
+use crate::game_core::{Answer, ExtentKind, Labels, write_numbered};
 use crate::pipeline::Opened;
 
 /// The kind of report.
@@ -162,17 +162,7 @@ impl RowLayout {
             Some(tail)
         };
         let tails: Vec<_> = std::iter::from_fn(next_tail).collect();
-
-        let mut digits = itoa::Buffer::new();
-        let longest_tail = tails.iter().map(|tail| tail.len()).max().unwrap_or(0);
-        out.reserve(rows.len() * (head_len + digits.format(first + rows.len() as u64).len() + longest_tail));
-        for (case, choice) in (first..).zip(choices) {
-            if !head.is_empty() {
-                out.extend_from_slice(head);
-            }
-            out.extend_from_slice(digits.format(case).as_bytes());
-            out.extend_from_slice(tails[choice as usize]);
-        }
+        write_numbered(head, first, &tails, choices.into_iter().map(|choice| choice as usize), out);
     }
 
     /// Appends solved cases, which are numbered from `first`.

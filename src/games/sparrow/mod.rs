@@ -74,7 +74,7 @@ impl Game for Sparrow {
     }
 
     fn is_sound(&self, record: &[u8]) -> bool {
-        Deal::with_record(record, |_| ()).is_some()
+        rules::is_legal(record)
     }
 
     fn diagnose(&self, record: &Span) -> Vec<Error> {

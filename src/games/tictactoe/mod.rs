@@ -17,10 +17,21 @@ use std::num::NonZeroU32;
 
 use rules::CubeGame;
 use solve::replay;
+use strum::{EnumCount, VariantArray};
 
-use crate::game_core::{Answer, Context, ExtentKind, Framer, Game, Method, Strict, Verdict};
+use crate::game_core::{Answer, Context, ExtentKind, Framer, Game, Method, Strict, Verdict, write_numbered};
 use crate::input::title::Title;
 use crate::input::{Error, Span, Tape, code};
+
+/// What an answer has before its case's number.
+const BEFORE_NUMBER: &[u8] = b"Instancia ";
+
+/// Appends what an answer has after its case's number.
+fn write_after_number(phrase: &str, out: &mut Vec<u8>) {
+    out.push(b'\n');
+    out.extend_from_slice(phrase.as_bytes());
+    out.extend_from_slice(b"\n\n");
+}
 
 /// The game.
 pub struct TicTacToe;
@@ -93,11 +104,17 @@ impl Game for TicTacToe {
     }
 
     fn write_answer(&self, case: u64, phrase: &str, out: &mut Vec<u8>) {
-        out.extend_from_slice(b"Instancia ");
+        out.extend_from_slice(BEFORE_NUMBER);
         out.extend_from_slice(itoa::Buffer::new().format(case).as_bytes());
-        out.push(b'\n');
-        out.extend_from_slice(phrase.as_bytes());
-        out.extend_from_slice(b"\n\n");
+        write_after_number(phrase, out);
+    }
+
+    fn write_verdicts(&self, first: u64, verdicts: &[Verdict], out: &mut Vec<u8>) {
+        let mut tails = [const { Vec::new() }; Verdict::COUNT];
+        for &verdict in Verdict::VARIANTS {
+            write_after_number(verdict.phrase(), &mut tails[verdict as usize]);
+        }
+        write_numbered(BEFORE_NUMBER, first, &tails, verdicts.iter().map(|&verdict| verdict as usize), out);
     }
 
     fn write_header(&self, _cases: u64, _out: &mut Vec<u8>) {}

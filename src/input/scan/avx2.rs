@@ -10,6 +10,9 @@ use super::Tokens;
 use super::blocks::{Block, SEPARATORS, token_starts, walk};
 use crate::input::code::{FIRST_LETTER, FIRST_PAIR, PAIR_LETTERS};
 
+/// The mask of the first byte of each pair.
+pub(super) const EVEN_BYTES: u64 = u64::MAX / 3;
+
 /// For each 8-bit mask, the shuffle that moves the chosen bytes to the front.
 static PACK: [u64; 256] = {
     let mut table = [0; 256];
@@ -44,13 +47,27 @@ fn scan(tokens: &mut Tokens, text: &[u8]) -> bool {
     let step = |bytes: &[u8; 65], ink_before: u64, out: *mut u8| {
         let (block, codes) = classify(bytes);
         let starts = token_starts(block.separators, ink_before);
-        let lanes = _pext_u64(starts | starts >> 1, 0x5555_5555_5555_5555);
+        let lanes = lanes_of(starts);
         // SAFETY: `walk` gives room for 32 bytes.
         unsafe { store_packed(codes, lanes as u32, out) };
         Block { unknown: block.unknown & lanes, ..block }
     };
     // SAFETY: BMI2 is among this function's features, and `step` writes the code of each start.
     unsafe { walk(tokens, text, step) }
+}
+
+/// The lanes that hold one of a block's `starts`.
+#[inline]
+#[target_feature(enable = "bmi2")]
+pub(super) fn lanes_of(starts: u64) -> u64 {
+    _pext_u64(starts | starts >> 1, EVEN_BYTES)
+}
+
+/// The top bit of each byte of a block's two halves.
+#[inline]
+#[target_feature(enable = "avx2")]
+pub(super) fn bits(low: __m256i, high: __m256i) -> u64 {
+    u64::from(_mm256_movemask_epi8(low) as u32) | u64::from(_mm256_movemask_epi8(high) as u32) << 32
 }
 
 /// Classifies 64 bytes. The 65th is the second byte of a token that starts on the last. Returns a code for each
@@ -61,9 +78,6 @@ fn classify(bytes: &[u8; 65]) -> (Block, __m256i) {
     // SAFETY: the offsets used below are at most 33, so each load ends within the array.
     let load = |offset: usize| unsafe { _mm256_loadu_si256(bytes.as_ptr().add(offset).cast()) };
     let all = |byte: u8| _mm256_set1_epi8(byte as i8);
-    let bits = |low: __m256i, high: __m256i| {
-        u64::from(_mm256_movemask_epi8(low) as u32) | u64::from(_mm256_movemask_epi8(high) as u32) << 32
-    };
     let at_most = |values: __m256i, limit: u8| _mm256_cmpeq_epi8(_mm256_min_epu8(values, all(limit)), values);
     let separators = _mm256_broadcastsi128_si256(bytemuck::cast(SEPARATORS));
     let is_gap = |values: __m256i| _mm256_cmpeq_epi8(_mm256_shuffle_epi8(separators, values), values);
@@ -104,7 +118,7 @@ fn classify(bytes: &[u8; 65]) -> (Block, __m256i) {
 
 #[inline]
 #[target_feature(enable = "avx2")]
-fn low_bytes(pairs: __m256i) -> __m256i {
+pub(super) fn low_bytes(pairs: __m256i) -> __m256i {
     _mm256_and_si256(pairs, _mm256_set1_epi16(0xff))
 }
 
@@ -114,7 +128,7 @@ fn low_bytes(pairs: __m256i) -> __m256i {
 /// `out` must have room for 32 bytes.
 #[inline]
 #[target_feature(enable = "avx2,popcnt")]
-unsafe fn store_packed(codes: __m256i, lanes: u32, out: *mut u8) {
+pub(super) unsafe fn store_packed(codes: __m256i, lanes: u32, out: *mut u8) {
     let order = |group: u32| PACK[(lanes >> (8 * group)) as usize & 0xff] as i64;
     let upper = 0x0808_0808_0808_0808;
     let packed = _mm256_shuffle_epi8(codes, _mm256_setr_epi64x(order(0), order(1) | upper, order(2), order(3) | upper));

@@ -6,20 +6,22 @@ mod avx2;
 mod avx512;
 #[cfg(target_arch = "x86_64")]
 mod blocks;
+#[cfg(target_arch = "x86_64")]
+mod numbers;
 
 use std::ops::Range;
 
 use super::code;
 
 /// The vector scanner gives up on a whole piece at the first unusual token, so pieces are small.
-const PIECE_BYTES: usize = 16 << 10;
+const PIECE_BYTES: usize = 64 << 10;
 
 /// A vector scanner. It appends a text's tokens and returns true, or changes nothing and returns false.
 type Vector = fn(&mut Tokens, &[u8]) -> bool;
 
 /// The vector scanners, fastest first.
 #[cfg(target_arch = "x86_64")]
-const VECTORS: &[Vector] = &[avx512::extend, avx2::extend];
+const VECTORS: &[Vector] = &[avx512::extend, numbers::extend, avx2::extend];
 #[cfg(not(target_arch = "x86_64"))]
 const VECTORS: &[Vector] = &[];
 
@@ -180,8 +182,12 @@ mod tests {
     /// would pass the comparison tests without being tested.
     fn assert_vectors_accept(text: &[u8]) {
         #[cfg(target_arch = "x86_64")]
-        for (extend, is_supported) in VECTORS.iter().zip([avx512::is_supported(), avx2::is_supported()]) {
-            assert_eq!(extend(&mut Tokens::default(), text), is_supported, "{text:?}");
+        {
+            let is_plain = text.iter().all(|byte| b"0123456789 \n".contains(byte));
+            let accept = [avx512::is_supported(), avx2::is_supported() && is_plain, avx2::is_supported()];
+            for (extend, accepts) in VECTORS.iter().zip(accept) {
+                assert_eq!(extend(&mut Tokens::default(), text), accepts, "{text:?}");
+            }
         }
     }
 
@@ -218,6 +224,19 @@ mod tests {
             let text = [usual.repeat(repeats), odd, usual.repeat(repeats)].concat();
             assert_vectors_agree(text.as_bytes());
             assert_vectors_accept(usual.as_bytes());
+        }
+
+        #[test]
+        fn vector_and_scalar_agree_on_numbers(
+            numbers in "[ \n]?(([0-9][ \n]){0,150}([0-9]{1,2}[ \n]{1,3}){0,20}){0,3}[0-9]{0,2}",
+            (at, odd) in any::<(prop::sample::Index, u8)>(),
+        ) {
+            let mut text = numbers.into_bytes();
+            assert_vectors_agree(&text);
+            assert_vectors_accept(&text);
+            text.push(b' ');
+            *at.get_mut(&mut text) = odd;
+            assert_vectors_agree(&text);
         }
     }
 }
