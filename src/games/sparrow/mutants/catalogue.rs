@@ -268,7 +268,7 @@ fn of_input() -> Vec<MutantRow> {
         ("zero-is-a1", "takes the honor 0 for A1, and loses a fifth copy in a hand", confuses("0", -36)),
         ("n-is-w", "takes the honor N for W, and loses a fifth copy in a hand", confuses("N", -1)),
         ("z-is-n", "takes the honor Z for N, and loses a fifth copy in a hand", confuses("Z", -1)),
-        ("e-is-c9", "the honors start on the number of C9, and loses a fifth copy in a hand", confuses("E", -2)),
+        ("e-is-c9", "gives the honor E the number of C9, and loses a fifth copy in a hand", confuses("E", -2)),
         ("c-is-b", "takes the third suit for the second, and loses a fifth copy in a hand", Reads(InputBug::Confuses(0x3fe << 20, -10))),
         ("zero-ends-wall", "takes the honor 0 on the wall for a number", Prints(OutputBug::GarbageOnWall(kinds("0")))),
         ("counts-in-two-bits", "overflows on four of a kind", Prints(OutputBug::GarbageOnFour)),
