@@ -33,7 +33,7 @@ pub struct Change {
     /// The gain in cases a second, as a share of the earlier rate.
     pub gain: f64,
     pub earlier_spread: f64,
-    /// Whether the gain or the loss is larger than the spread of both the trial and the baseline.
+    /// Whether the rise in speed, or the rise in time, is larger than the spread of both the trial and the baseline.
     pub is_clear: bool,
     /// How much more time a case takes now, as a share of the earlier time.
     pub slowdown: f64,
@@ -71,20 +71,24 @@ impl Baseline {
         }
     }
 
+    fn rows_of<'a>(&'a self, workload: &'a str) -> impl Iterator<Item = &'a Earlier> {
+        let parts = |name| Path::components(Path::new::<str>(name)).filter(|part| *part != Component::CurDir);
+        self.0.iter().filter(move |row| spellings(&row.workload).any(|name| parts(name).eq(parts(workload))))
+    }
+
+    /// How many of a workload's cases were timed.
+    pub fn cases_of(&self, workload: &str) -> Option<u64> {
+        self.rows_of(workload).find_map(|row| row.cases).filter(|&cases| cases > 0)
+    }
+
     /// The change of a trial, if the baseline has its workload, and its threads and cache or its `command`.
     pub fn change(&self, profile: &Profile, command: Option<&str>, trial: &Trial) -> Option<Change> {
-        // Text that looks like a formula was written with a `'` before it.
-        let spellings = |text| [Some(text), str::strip_prefix(text, '\'')].into_iter().flatten();
-        let parts = |name| Path::components(Path::new::<str>(name)).filter(|part| *part != Component::CurDir);
-        let row = self.0.iter().find(|row| {
-            let is_same_program = match command {
-                None => (row.threads, row.cache_mb) == (Some(trial.threads), Some(trial.cache_mib)),
-                Some(command) => {
-                    row.threads.is_none()
-                        && row.program.as_deref().into_iter().flat_map(spellings).any(|text| text == command.trim())
-                }
-            };
-            is_same_program && spellings(&row.workload).any(|name| parts(name).eq(parts(&profile.name)))
+        let row = self.rows_of(&profile.name).find(|row| match command {
+            None => (row.threads, row.cache_mb) == (Some(trial.threads), Some(trial.cache_mib)),
+            Some(command) => {
+                row.threads.is_none()
+                    && row.program.as_deref().into_iter().flat_map(spellings).any(|text| text == command.trim())
+            }
         })?;
         let gain = profile.cases as f64 / trial.seconds / row.cases_per_s - 1.0;
         let earlier_spread = (row.max_seconds - row.min_seconds) / row.seconds;
@@ -98,9 +102,14 @@ impl Baseline {
             earlier_rate: row.cases_per_s,
             gain,
             earlier_spread,
-            is_clear: gain.abs() > earlier_spread.max(trial.spread()),
+            is_clear: gain.max(1.0 / (gain + 1.0) - 1.0) > earlier_spread.max(trial.spread()),
         })
     }
+}
+
+/// What a cell may stand for. Text that looks like a formula was written with a `'` before it.
+fn spellings(cell: &str) -> impl Iterator<Item = &str> {
+    [Some(cell), cell.strip_prefix('\'')].into_iter().flatten()
 }
 
 /// The processor's name, or else its architecture.

@@ -44,13 +44,14 @@ impl<'a> Programs<'a> {
         Ok(Self { all, rules: options.rules(), runner: Runner::start(workshop)?, engine, observer })
     }
 
-    /// Runs the programs on more and more of a file's first cases, until one would need over `share` for a run. Returns what
-    /// was measured, and the number of cases of the last run, unless that had them all.
+    /// Runs the programs on more and more of a file's first cases, until one would need over `share` for a run, or else up
+    /// to the `fixed` number. Returns what was measured, and the number of cases to time, unless that is all of them.
     pub fn find_size(
         &mut self,
         test: &TestFile,
         plan: &Plan,
         share: Option<Duration>,
+        fixed: Option<u64>,
     ) -> io::Result<(Vec<ProgramProfile>, Option<u64>)> {
         self.rules.time = Some(share.map_or(MOST_TIME, |share| (share * TIME_FACTOR).clamp(LEAST_TIME, MOST_TIME)));
         let blank = |(command, _): &(String, _)| ProgramProfile {
@@ -60,7 +61,9 @@ impl<'a> Programs<'a> {
             failure: None,
         };
         let mut profiles: Vec<_> = self.all.iter().map(blank).collect();
-        let mut cases = FIRST_CASES;
+        let share = share.filter(|_| fixed.is_none()).map_or(f64::INFINITY, |share| share.as_secs_f64());
+        let most = fixed.unwrap_or(u64::MAX);
+        let (mut cases, mut before) = (FIRST_CASES.min(most), None);
         loop {
             let start = std::time::Instant::now();
             let solved = self.solve(test, plan, cases)?;
@@ -71,11 +74,17 @@ impl<'a> Programs<'a> {
                 longest = longest.max(seconds.unwrap_or(0.0));
             }
             if found < cases || profiles.iter().all(|profile| profile.failure.is_some()) {
-                return Ok((profiles, None));
-            } else if share.is_some_and(|share| longest * GROWTH as f64 > share.as_secs_f64()) {
+                return Ok((profiles, fixed));
+            } else if longest > share {
+                return Ok((profiles, Some(before.map_or(cases, |(fewer, _)| fewer))));
+            }
+            // Only the rise in time grows with the cases. The rest is the time to start the program.
+            let rise = before.map_or(0.0, |(_, shorter)| longest - shorter);
+            if cases == most || longest + rise * GROWTH as f64 > share {
                 return Ok((profiles, Some(cases)));
             }
-            cases = cases.saturating_mul(GROWTH);
+            before = Some((cases, longest));
+            cases = cases.saturating_mul(GROWTH).min(most);
         }
     }
 

@@ -71,3 +71,19 @@ fn the_gate_goes_by_cpu_time_where_the_baseline_has_it() {
     gate(",program,cpu_seconds", &format!("a.in,,,{slow},umpire solve,1e-9")).exits(1).says("`umpire solve` takes");
     gate("", &format!("b.in,1,0,{slow}")).exits(2).says("nothing to compare");
 }
+
+#[test]
+fn the_gate_times_as_many_cases_as_its_baseline() {
+    let desk = Desk::with("b.in", SPARROW);
+    let header = "workload,threads,cache_mb,cases,seconds,cases_per_s,min_seconds,max_seconds";
+    desk.put("old.csv", format!("{header}\na.in,1,0,90,86400,0.001,86400,86400\n"));
+    desk.run("umpire gen sparrow --count 500 -o a.in").exits(0);
+    let line =
+        "umpire profile a.in b.in -j 1 --cache-mb 0 --repeat 1 --format csv --baseline old.csv --fail-if-slower 10";
+    for flags in ["--seconds 0", "--seconds 0.001 --run 'umpire solve'"] {
+        let ran = desk.run(&format!("{line} {flags}")).says("b.in: the baseline has no row for umpire");
+        let rows = ran.column("workload").into_iter().zip(ran.column("cases"));
+        let cases: Vec<_> = rows.filter(|(workload, _)| workload == "a.in").map(|(_, cases)| cases).collect();
+        assert_eq!(cases, vec!["90"; 1 + flags.matches("--run").count()], "{ran:#?}");
+    }
+}

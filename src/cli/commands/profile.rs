@@ -53,7 +53,7 @@ pub struct Args {
     /// About how long the sweep may take; a file too large for that is cut to its first cases; 0 for no limit
     #[arg(long, value_name = "S", default_value = "60", value_parser = flags::seconds)]
     seconds: Duration,
-    /// Time after which umpire calls a case unknown; 0 for no limit
+    /// Time on the clock after which umpire calls a case unknown; 0 for no limit
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = flags::seconds)]
     solve_timeout: Duration,
     /// The kind of report
@@ -121,9 +121,12 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     let mut programs = workshop.as_ref().map(start_programs).transpose()?;
     output.fill_at_once(|| {
         let budget = args.seconds.div_f64(tests.files.len().max(1) as f64);
+        let gate = baseline.as_ref().filter(|_| args.fail_if_slower.is_some());
         let profiles = match &tests.files[..] {
-            [] => built_in(args, &mut programs)?,
-            files => files.iter().map(|test| measure(args, test, budget, &mut programs)).collect::<Result<_, _>>()?,
+            [] => built_in(args, gate, &mut programs)?,
+            files => {
+                files.iter().map(|test| measure(args, test, budget, gate, &mut programs)).collect::<Result<_, _>>()?
+            }
         };
         if let Some(plot) = plot {
             plot.fill_at_once(|| Ok((profiling::svg(&profiles)?.into_bytes(), ())))?;
@@ -158,6 +161,10 @@ fn judge(args: &Args, profiles: &[Profile], baseline: Option<&Baseline>) -> Opti
         for ProgramProfile { command, failure, .. } in &profile.programs {
             failure.iter().for_each(|failure| say(format!("{}: `{command}` is not ranked: {failure}", profile.name)));
             has_failed |= failure.is_some();
+        }
+        let is_compared = |trial| baseline.is_some_and(|baseline| baseline.change(profile, None, trial).is_some());
+        if args.fail_if_slower.is_some() && !profile.trials.iter().any(is_compared) {
+            say(format!("warning: {}: the baseline has no row for umpire, so its speed is not checked", profile.name));
         }
         for (command, trial) in profile.all_trials() {
             let Some(change) = baseline.and_then(|baseline| baseline.change(profile, command, trial)) else {
@@ -212,7 +219,11 @@ impl Observer for Quiet {
 }
 
 /// Each workload is written to a file, so that it is read as a user's would be.
-fn built_in(args: &Args, programs: &mut Option<Programs<'_>>) -> Result<Vec<Profile>, Failure> {
+fn built_in(
+    args: &Args,
+    gate: Option<&Baseline>,
+    programs: &mut Option<Programs<'_>>,
+) -> Result<Vec<Profile>, Failure> {
     system::defer_signals();
     let games = args.reading.game.as_ref().map_or(GAMES, std::slice::from_ref);
     let chosen = games.iter().flat_map(|&game| game.workloads().iter().map(move |workload| (game, workload)));
@@ -221,15 +232,17 @@ fn built_in(args: &Args, programs: &mut Option<Programs<'_>>) -> Result<Vec<Prof
         let folder = tempfile::tempdir().map_err(Failure::io("write to", &std::env::temp_dir()))?;
         let path = folder.path().join(workload.name);
         fs::write(&path, profiling::input_of(game, workload)).map_err(Failure::io("write", &path))?;
-        measure(args, &TestFile { name: workload.name.to_owned(), ..TestFile::at(&path) }, budget, programs)
+        measure(args, &TestFile { name: workload.name.to_owned(), ..TestFile::at(&path) }, budget, gate, programs)
     };
     chosen.map(profile).collect()
 }
 
+/// Profiles one file. `gate` is the baseline of `--fail-if-slower`.
 fn measure(
     args: &Args,
     test: &TestFile,
     budget: Duration,
+    gate: Option<&Baseline>,
     programs: &mut Option<Programs<'_>>,
 ) -> Result<Profile, Failure> {
     let name = &test.name;
@@ -251,13 +264,15 @@ fn measure(
     // umpire and each program get equal parts of the budget. A program's trial runs take about as long as two timed ones.
     let budget = limit(budget / (1 + args.run.len() as u32));
     let share = budget.map(|budget| budget / (args.repeat as u32 + 2));
-    let sized = programs.as_mut().map(|programs| programs.find_size(test, &plan, share)).transpose()?;
-    let (mut others, most_cases) = sized.unwrap_or_default();
+    // The time per case depends on how many cases share the start-up, so a gate times the same cases as its baseline.
+    let fixed = gate.and_then(|baseline| baseline.cases_of(name));
+    let sized = programs.as_mut().map(|programs| programs.find_size(test, &plan, share, fixed)).transpose()?;
+    let (mut others, most_cases) = sized.unwrap_or((Vec::new(), fixed));
     let sweep = Sweep {
         threads: &threads,
         caches: &caches,
         repeat: args.repeat,
-        budget,
+        budget: budget.filter(|_| fixed.is_none()),
         most_cases,
         wants_growth: args.svg.is_some(),
         plan: plan.clone(),
