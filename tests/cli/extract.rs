@@ -25,3 +25,11 @@ fn a_bad_case_matters_only_if_it_is_listed() {
     desk.run("umpire extract a.in --case 3").exits(0).prints(&format!("1\n{third}"));
     desk.run("umpire extract a.in --case 2").exits(2).says("case 2: seat 2's hand has 1 tile");
 }
+
+#[test]
+fn a_large_copy_that_fails_leaves_every_case_before_the_fault() {
+    let desk = Desk::new();
+    desk.run("umpire gen sparrow --family uniform --count 15000 -o a.in; sed '70002s/^/x/' a.in > b.in").exits(0);
+    desk.run("umpire extract b.in --case 1.. -j 7 -o c.in").exits(2).says("case 14001");
+    desk.run("head -n 70001 a.in | cmp - c.in.partial").exits(0);
+}

@@ -12,10 +12,8 @@ use crate::game_core::Game;
 use crate::pipeline::Opened;
 use crate::storage::Spool;
 
-/// Text is held back until there is this much, so that a small copy that fails writes nothing.
+/// The first text is held back until there is this much, so that a small copy that fails writes nothing.
 const HELD_BYTES: usize = 1 << 20;
-/// The most pieces in which the text that was held back is written.
-const MOST_WRITES: usize = 256;
 
 #[derive(clap::Args)]
 #[command(mut_arg("case", |case| case.required(true).help(
@@ -41,7 +39,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
         let engine = args.workers.engine()?;
         output.pack_on(&engine);
         let (plan, mode) = (args.reading.plan(), args.workers.progress);
-        let mut copy = NewFile { output, list: &args.list, has_header: false, held: Vec::new(), held_bytes: 0 };
+        let mut copy = NewFile { output, list: &args.list, has_header: false, held: Some(Vec::new()) };
         let game = if is_ascending {
             cases::pick(&engine, &test, plan, &args.list, mode, cases::Format, |file, text| {
                 copy.start(file).and_then(|()| copy.push(text))
@@ -64,9 +62,8 @@ struct NewFile<'a> {
     output: &'a mut Output,
     list: &'a CaseList,
     has_header: bool,
-    /// The text that has not been written yet, and its total length.
-    held: Vec<Vec<u8>>,
-    held_bytes: usize,
+    /// The text so far, until the first write.
+    held: Option<Vec<u8>>,
 }
 
 impl NewFile<'_> {
@@ -84,18 +81,13 @@ impl NewFile<'_> {
     }
 
     fn push(&mut self, text: Vec<u8>) -> Result<(), Failure> {
-        self.held_bytes += text.len();
-        self.held.push(text);
-        if self.held_bytes < HELD_BYTES { Ok(()) } else { self.release() }
+        let Some(held) = &mut self.held else { return self.output.write_owned(text) };
+        held.extend(text);
+        if held.len() < HELD_BYTES { Ok(()) } else { self.release() }
     }
 
     fn release(&mut self) -> Result<(), Failure> {
-        self.held_bytes = 0;
-        // Each write is a system call, so many short texts are joined first.
-        if self.held.len() > MOST_WRITES {
-            self.held = vec![self.held.concat()];
-        }
-        self.held.drain(..).try_for_each(|text| self.output.write_owned(text))
+        self.held.take().map_or(Ok(()), |text| self.output.write_owned(text))
     }
 
     /// Adds the cases in the order of the list. `spool` has each listed case once, in ascending order.
@@ -122,7 +114,6 @@ impl NewFile<'_> {
     fn finish(mut self, game: &dyn Game) -> Result<(), Failure> {
         let mut footer = Vec::new();
         game.write_footer(&mut footer);
-        self.held.push(footer);
-        self.release()
+        self.push(footer).and_then(|()| self.release())
     }
 }
