@@ -6,6 +6,7 @@ use std::io::{self, BufReader, Read};
 use bstr::ByteSlice;
 
 use crate::input::printable;
+use crate::results::BYTE_ORDER_MARK;
 
 /// The separators, the likeliest first.
 const DELIMITERS: [u8; 4] = *b",;\t|";
@@ -28,7 +29,7 @@ impl Header {
         let candidates = DELIMITERS.into_iter().flat_map(|delimiter| {
             let rows = rows_of(text, delimiter).into_byte_records().map_while(Result::ok).take(TOP_ROWS);
             rows.enumerate().map(move |(row, cells)| {
-                let headings = cells.iter().map(|cell| printable(cell.trim())).collect();
+                let headings = cells.iter().map(|cell| printable(trimmed(cell))).collect();
                 Self { delimiter, row, headings }
             })
         });
@@ -52,6 +53,16 @@ impl Header {
 
 fn rows_of<R: Read>(text: R, delimiter: u8) -> csv::Reader<R> {
     csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text)
+}
+
+/// A cell without what stands around its text: white space, quotes that follow a space, and the byte-order mark of a file
+/// that was joined to another.
+#[inline]
+pub fn trimmed(cell: &[u8]) -> &[u8] {
+    // Decoding is slow, so ASCII is spared that.
+    let cell =
+        if cell.is_ascii() { cell.trim_ascii() } else { cell.strip_prefix(BYTE_ORDER_MARK).unwrap_or(cell).trim() };
+    if let [b'"', text @ .., b'"'] = cell { text } else { cell }
 }
 
 /// The indices of the columns with this heading, in any letter case.

@@ -41,6 +41,9 @@ fn a_table_is_read_as_people_save_it() {
         "Run 7, model b, day 2, seed 1\nsep=|\ncase|verdict\n1|bob\n2|alice\n3|tie\n",
         ",\"note\",\"case\",\"verdict\"\r0,\"a,\"\"b\"\"\n9,tie\",\"1\",\"bob\"\r1,,2,alice\r2,,3,tie,more\r",
         "case,verdict\n1,bob\ncase,verdict\n2,alice\n3e+00,tie\n",
+        "case,verdict\n1,bob\n\u{feff}case,verdict\n2,alice\n3,tie\n",
+        "\"case\", \"verdict\"\n1, \"bob\"\n2, \"alice\"\n3, \"tie\", \"two\"\n",
+        "case,verdict,why\n1,bob\n2,alice\n3,tie,\"two\nlines\n\"",
         SPARROW_ANSWERS,
     ] {
         assert_eq!(graded("p.csv", table).exits(0).err, "", "{table}");
@@ -77,6 +80,7 @@ fn a_faulty_row_is_an_error_that_names_its_line() {
         ("2.000,tie", "the case `2.000` is not a number"),
         ("25e-1,tie", "the case `25e-1` is not a number"),
         (",tie", "the row has no `case`"),
+        ("2,tie,\"he said", "a quote in this row is never closed"),
     ] {
         for end in ["\n", "\r\n", "\r"] {
             let table = ["case,verdict", "1,", "", row, "3,tie"].join(end);
@@ -94,6 +98,8 @@ fn a_faulty_row_is_an_error_that_names_its_line() {
 #[test]
 fn a_table_without_our_columns_is_refused() {
     graded("p.csv", "case;guess\n1;bob\n").exits(2).says("p.csv has no column `verdict`; its header is case, guess");
+    graded("p.csv", "Verdict\nbob\nalice\ntie\n").exits(2).says("p.csv has no column `case`");
+    graded("p.csv", "case verdict\n1 bob\n").exits(2).says("its header is case verdict");
     graded("p.csv", "case,verdict,Verdict\n").exits(2).says("several columns `verdict`");
     graded("p.jsonl", r#"{"case":1,"guess":"bob"}"#).exits(2).says("no object has the key `verdict`");
     graded("p.json", r#"[{"case":1,"verdict":"bob"}]"#).exits(2).says("is a JSON array");

@@ -9,12 +9,16 @@ use bstr::ByteSlice;
 use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde_json::Value;
 
-use crate::grading::spreadsheet::{Header, columns_named, offset_of};
+use crate::grading::spreadsheet::{Header, columns_named, offset_of, trimmed};
 use crate::input::archive::plain_path;
 use crate::input::{refusal, show};
+use crate::results::BYTE_ORDER_MARK;
 
 /// The columns that are read. Every other is ignored.
 const COLUMNS: [&str; 3] = ["file", "case", "verdict"];
+
+/// A row that no table of answers has.
+const LAST_ROW: &[u8] = b"\n\0";
 
 /// The trimmed cells of one row. A cell that the row lacks is empty.
 pub struct Row<'a> {
@@ -59,7 +63,9 @@ impl Format {
         let lacking = |headings: &[String]| COLUMNS[1..].iter().find(|name| columns_named(headings, name).is_empty());
         let header = Header::find(start, |headings| lacking(headings).is_none());
         match lacking(&header.headings) {
-            Some(column) if promises_table && header.width() > 1 => {
+            Some(column)
+                if promises_table && (header.width() > 1 || first_line.to_lowercase().contains_str("verdict")) =>
+            {
                 let headings = header.headings.join(", ");
                 return Err(refusal(format!("{name} has no column `{column}`; its header is {headings}")));
             }
@@ -80,12 +86,18 @@ impl Format {
             [file, case, verdict] => take(Row { file, case, verdict }).map_err(|cause| Fault::Row(offset, cause)),
         };
         let Self::Csv(header, columns) = self else { return read_json_lines(text, take_cells) };
-        let (mut rows, mut row) = (header.rows(text), csv::ByteRecord::new());
+        // The reader takes an open quote to run to the end. One more row is added, and such a quote then swallows it.
+        let (mut rows, mut row) = (header.rows(text.chain(LAST_ROW)), csv::ByteRecord::new());
         while rows.read_byte_record(&mut row).map_err(|error| Fault::Io(error.into()))? {
+            if row.as_slice() == LAST_ROW.trim_ascii() {
+                continue;
+            } else if row.as_slice().ends_with(LAST_ROW) {
+                return Err(Fault::Row(offset_of(&row), "a quote in this row is never closed".to_owned()));
+            }
             let cells = columns.map(|column| column.and_then(|column| row.get(column)).unwrap_or_default());
             let is_above_data = row.position().is_some_and(|position| position.record() <= header.row as u64);
             // Files that are joined end to end repeat their header.
-            if !is_above_data && !cells[1].trim_ascii().eq_ignore_ascii_case(b"case") {
+            if !is_above_data && !trimmed(cells[1]).eq_ignore_ascii_case(b"case") {
                 take_cells(offset_of(&row), cells)?;
             }
         }
@@ -93,17 +105,15 @@ impl Format {
     }
 }
 
-/// A cell without the white space around it. Decoding is slow, so ASCII is spared that.
-fn trimmed(cell: &[u8]) -> &[u8] {
-    if cell.is_ascii() { cell.trim_ascii() } else { cell.trim() }
-}
-
 fn read_json_lines(text: impl Read, mut take: impl FnMut(u64, [&[u8]; 3]) -> Result<(), Fault>) -> Result<(), Fault> {
     let (mut text, mut line, mut offset) = (BufReader::new(text), Vec::new(), 0);
     let mut has_verdicts = false;
     while text.read_until(b'\n', &mut line).map_err(Fault::Io)? > 0 {
         if !trimmed(&line).is_empty() {
-            let Object(values) = serde_json::from_slice(line.trim_ascii_end()).map_err(|error| {
+            let Object(values) = serde_json::from_slice(
+                line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&line).trim_ascii_end(),
+            )
+            .map_err(|error| {
                 let cause = error.to_string().replace(" at line 1 column ", " at column ");
                 Fault::Row(offset, format!("each line has to be one JSON object: {cause}"))
             })?;
