@@ -11,7 +11,6 @@ use tempfile::NamedTempFile;
 use super::{Footprint, WriteTarget, folder_of, hash_of};
 use crate::input::{failed_to, show};
 
-const RECORD_NAME: &str = ".umpire-written";
 const VERSION: u32 = 1;
 
 /// The content of the folder's hidden record.
@@ -46,7 +45,8 @@ impl OwnedFolder {
         recognise: impl FnOnce() -> Vec<String>,
     ) -> io::Result<Self> {
         fs::create_dir_all(folder).map_err(failed_to("create", folder))?;
-        let record_target = footprint.target(&folder.join(RECORD_NAME), flag)?;
+        // Each flag has a record of its own, so that two of them can share a folder.
+        let record_target = footprint.target(&folder.join(flag.replacen("--", ".umpire-", 1)), flag)?;
         let lock = Some(record_target.temporary()?);
         let current_hash = |name: &str| {
             let path = folder.join(name);

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{FileId, folder_of};
+use super::{FileId, folder_of, real_path};
 use crate::input::failed_to;
 
 /// A path that a [`Footprint`](super::Footprint) has cleared for writing.
@@ -34,6 +34,18 @@ impl WriteTarget {
         hidden
             .and_then(|hidden| copy_permissions(&self.0, hidden.as_file()).map(|()| hidden))
             .map_err(failed_to("write", &self.0))
+    }
+
+    /// For a symbolic link, the [lock](Self::temporary) of the regular file that it leads to. `None` for a device or a
+    /// pipe, and for a file in a folder that may not be written in.
+    pub fn lock_behind_link(&self) -> io::Result<Option<NamedTempFile>> {
+        if self.0.exists() && !self.0.is_file() {
+            return Ok(None);
+        }
+        match Self(real_path(&self.0)).temporary() {
+            Err(error) if error.kind() == io::ErrorKind::ResourceBusy => Err(error),
+            lock => Ok(lock.ok()),
+        }
     }
 
     /// Replaces the target with its finished [temporary](Self::temporary) file, and returns that file, which is still open.

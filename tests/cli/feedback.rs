@@ -19,7 +19,7 @@ fn each_author_gets_a_note_and_a_small_input_and_nothing_of_the_others() {
     let desk = class();
     desk.put("saved", with_line(SPARROW_ANSWERS, 2, "tie"));
     desk.run("umpire grade t --class class --answers saved --feedback f").exits(1);
-    assert_eq!(desk.list("f"), [".umpire-written", "Zoë K", "broken.py", "right.py", "saved"]);
+    assert_eq!(desk.list("f"), [".umpire-feedback", "Zoë K", "broken.py", "right.py", "saved"]);
     assert_eq!(desk.list("f/right.py"), ["note.txt"]);
     assert!(desk.read("f/broken.py/failure.err").contains("SyntaxError"));
     let note = desk.read("f/Zoë K/note.txt");
@@ -55,7 +55,14 @@ fn regrading_replaces_stale_files_and_keeps_all_others() {
     assert!(desk.read("f/Zoë K/note.txt").contains("AC: accepted"));
     assert_eq!(
         desk.list("s"),
-        [".umpire-written", "01-ann.py.err", "01-ann.py.out", "01-notes.txt", "02-broken.py.err", "02-broken.py.out"]
+        [
+            ".umpire-save-failures",
+            "01-ann.py.err",
+            "01-ann.py.out",
+            "01-notes.txt",
+            "02-broken.py.err",
+            "02-broken.py.out"
+        ]
     );
     desk.run("rm class/broken.py").exits(0);
     grade().says("left in place: f/broken.py").says("left in place: s/02-broken.py.*");

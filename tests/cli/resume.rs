@@ -1,5 +1,6 @@
 use std::fs;
 use std::io::Write;
+use std::os::unix::fs::MetadataExt;
 
 use crate::histories::tear;
 use crate::support::*;
@@ -77,9 +78,13 @@ fn an_output_in_use_is_refused_and_a_killed_run_leaves_nothing_hidden_for_long()
     let mut child = desk.start("umpire solve -o out");
     child.stdin.as_mut().unwrap().write_all(with_line(SPARROW, 1, "9").as_bytes()).unwrap();
     wait_for(|| fs::read_to_string(desk.path("out.partial")).is_ok_and(|text| text == SPARROW_ANSWERS));
-    for line in ["solve a.in -o out", "solve a.in -o ./out --resume", "gen sparrow --count 1 -o out"] {
+    desk.run("ln -s out link").exits(0);
+    for line in
+        ["solve a.in -o out", "solve a.in -o ./out --resume", "gen sparrow --count 1 -o out", "solve a.in -o link"]
+    {
         desk.run(&format!("umpire {line}")).exits(2).says("in use by another run");
     }
+    desk.run("rm link").exits(0);
     assert_eq!(desk.read("out"), before);
     child.kill().unwrap();
     child.wait().unwrap();
@@ -105,10 +110,19 @@ fn a_state_of_version_2_is_resumed_without_its_damaged_lines() {
 fn a_state_of_version_1_keeps_no_row_that_may_be_another_cases() {
     let (desk, state) =
         (Desk::with("a.in", include_str!("resume/version-1.in")), include_str!("resume/version-1.resume"));
-    desk.put("out.resume", state.replace(r#"[".partial"],"rows":null"#, r#"[],"rows":3"#));
-    desk.run("touch -d 2020-01-01 out.resume; printf 'tie\\ntie\\ntie\\n' > out").exits(0);
-    desk.run("umpire solve a.in -o out --resume").exits(0);
-    assert_eq!(desk.read("out"), SPARROW_ANSWERS);
+    let finished = state.replace(r#"[".partial"],"rows":null"#, r#"[],"rows":3"#);
+    let file = fs::metadata(desk.path("a.in")).unwrap();
+    let mut in_place: serde_json::Value = serde_json::from_str(&finished).unwrap();
+    in_place["inputs"][0]["changed"] = serde_json::json!([file.ino(), file.ctime(), file.ctime_nsec()]);
+    let in_place = in_place.to_string().replacen('{', r#"{"umpire_resume":1,"#, 1).replace(r#","umpire_resume":1"#, "");
+    // The report's wrong verdicts show whether they are kept. Only the last history proves that they are the job's.
+    for (state, year, is_kept) in [(&in_place, 2020, false), (&finished, 2100, false), (&in_place, 2100, true)] {
+        desk.put("out.resume", state);
+        desk.put("out", "tie\ntie\ntie\n");
+        let ran = desk.run(&format!("touch -d {year}-01-01 out.resume; umpire solve a.in -o out --resume")).exits(0);
+        assert_eq!(desk.read("out"), if is_kept { "tie\ntie\ntie\n" } else { SPARROW_ANSWERS });
+        assert_eq!(ran.err.contains("nothing is kept"), !is_kept, "{}", ran.err);
+    }
 }
 
 #[test]
@@ -189,4 +203,15 @@ fn a_shorter_run_leaves_a_longer_partial_alone_and_says_so() {
         .says("out.partial.2, and out.partial still has");
     assert_eq!([desk.read("out.partial"), desk.read("out.partial.2")].map(|text| text.lines().count()), [2, 1]);
     desk.run("umpire solve long.in -o out").says("out.partial, in place of an earlier run's");
+}
+
+#[test]
+fn a_draft_that_was_replaced_does_not_become_the_report() {
+    let desk = Desk::with("a.in", SPARROW);
+    let feed = "sed '$d' a.in; until [ -s out.partial ]; do sleep 0.01; done; echo other > x; mv x out.partial; tail -n 1 a.in";
+    desk.run(&format!("{{ {feed}; }} | umpire solve -o out")).exits(2).says("out.partial was replaced");
+    assert_eq!(
+        (desk.list(""), desk.read("out.partial")),
+        (vec!["a.in".into(), "out.partial".into()], "other\n".into())
+    );
 }

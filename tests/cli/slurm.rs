@@ -73,3 +73,8 @@ fn an_output_that_is_an_input_or_the_other_output_is_refused() {
         assert_eq!(desk.read("t/a.in"), SPARROW);
     }
 }
+
+#[test]
+fn a_folder_is_refused_as_the_report() {
+    submit(&desk(), "", "-o t t").exits(2).says("t is a folder");
+}

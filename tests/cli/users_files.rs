@@ -7,7 +7,7 @@ use crate::support::*;
 const TIES: &str = "for _ in range(int(input())): print('tie')";
 
 /// Each command line, with `@` where an output is named, and the files that it reads.
-const LINES: [(&str, &str); 23] = [
+const LINES: [(&str, &str); 25] = [
     ("solve a.in --case @list -o @", "a.in list"),
     ("solve a.in --case @list --summary @", "a.in list"),
     ("solve a.in a.ans --write-answers --force", "a.ans"),
@@ -21,6 +21,8 @@ const LINES: [(&str, &str); 23] = [
         "grade a.in --answers saved --run 'python3 mine.py' --languages more.toml -o @",
         "a.in a.ans saved mine.py more.toml",
     ),
+    ("grade a.in --run 'python3 -m mine' -o @", "mine.py"),
+    ("grade a.in --run 'python3 class/two/[a].py' -o @", "class/two/b.py"),
     ("grade a.in --answers keyed.csv --summary @", "a.in keyed.csv"),
     ("grade a.in --class class -o @", "class/ann/main.py class/bob.pdf class/two/a.py"),
     ("grade a.in --answers k/judgemessage.txt --source old.csv --report @", "k/judgemessage.txt old.csv"),
@@ -139,7 +141,7 @@ fn folders_without_a_record_still_regrade() {
     desk.run(line).exits(1);
     desk.put("ann", SPARROW_ANSWERS);
     desk.put("class/bob.py", PYTHON_ANSWERS);
-    desk.run(&format!("rm -f f/.umpire-written s/.umpire-written; {line}")).exits(0);
+    desk.run(&format!("rm -f f/.umpire-feedback s/.umpire-save-failures; {line}")).exits(0);
     assert_eq!([desk.list("f/ann"), desk.list("f/bob.py")].concat(), ["note.txt", "note.txt"]);
     assert!(desk.list("s").is_empty());
 }
@@ -149,9 +151,29 @@ fn a_record_of_version_1_is_read_and_a_later_one_refused() {
     let (desk, record) = (graded(), include_str!("released/written-1.json"));
     let line = "umpire grade a.in --answers ann --save-failures keep";
     desk.put("keep/07-ann.out", "tie\n");
-    desk.put("keep/.umpire-written", record.replace("written\": 1", "written\": 2"));
+    desk.put("keep/.umpire-save-failures", record.replace("written\": 1", "written\": 2"));
     desk.run(line).exits(2).says("has version 2");
-    desk.put("keep/.umpire-written", record);
+    desk.put("keep/.umpire-save-failures", record);
     desk.run(line).exits(1);
     assert!(!desk.path("keep/07-ann.out").exists());
+}
+
+#[test]
+fn outputs_that_harm_nothing_may_share_a_place() {
+    let desk = graded();
+    for _ in 0..2 {
+        desk.run("umpire grade a.in --answers ann --feedback both --save-failures both").exits(1);
+        desk.run("umpire grade a.in --run 'cat ann 2>>log' >> log").exits(1);
+    }
+    assert!(desk.path("both/ann/note.txt").exists() && desk.path("both/01-ann.in").exists());
+}
+
+#[test]
+fn feedback_on_several_groups_regrades_without_its_record() {
+    let desk = Desk::with("t/a/1.in", SPARROW);
+    desk.put("t/b/1.in", SPARROW);
+    desk.put("ties.py", TIES);
+    let line = "umpire grade t --source ties.py --points a=1,b=1 --time-limit 30 --feedback f";
+    desk.run(&format!("{line}; rm f/.umpire-feedback; {line}")).exits(1);
+    assert!(desk.path("f/ties.py/failure-2.in").exists());
 }

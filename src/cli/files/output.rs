@@ -11,9 +11,9 @@ use tempfile::NamedTempFile;
 use super::draft;
 use super::packer::Packer;
 use super::resume_state;
-use crate::cli::console::above_bar;
+use crate::cli::console::{above_bar, show};
 use crate::cli::{Failure, system};
-use crate::files::{Footprint, Interruptible, WriteTarget};
+use crate::files::{FileId, Footprint, Interruptible, WriteTarget};
 use crate::input::archive::Codec;
 use crate::pipeline::Engine;
 use crate::results::Screen;
@@ -43,6 +43,8 @@ struct Replacing {
 pub struct Output {
     name: PathBuf,
     replacing: Option<Replacing>,
+    /// For a symbolic link, the lock that keeps other runs from writing the file behind it.
+    _link_lock: Option<NamedTempFile>,
     /// The open file. For a regular file this is its draft, which is made at the first write.
     file: Option<File>,
     draft: Option<PathBuf>,
@@ -80,7 +82,9 @@ impl Reserved {
             Self::Stdout => Output::stdout(),
             Self::Direct(target) => {
                 let path = target.path();
-                Ok(Output::new(Some(File::create(path).map_err(Failure::io("write", path))?), path))
+                let link_lock = target.lock_behind_link()?.inspect(|_| system::defer_signals());
+                let file = File::create(path).map_err(Failure::io("write", path))?;
+                Ok(Output { _link_lock: link_lock, ..Output::new(Some(file), path) })
             }
             Self::Replaced { report, state } => {
                 system::defer_signals();
@@ -103,6 +107,7 @@ impl Output {
         Self {
             name: name.to_owned(),
             replacing: None,
+            _link_lock: None,
             file,
             draft: None,
             is_terminal,
@@ -232,6 +237,11 @@ impl Output {
         let value = system::check_signals().and(result)?;
         flushed.and_then(|()| self.put(&[]))?;
         let Some((file, draft)) = self.file.as_ref().zip(self.draft.as_deref()) else { return Ok(value) };
+        if FileId::at(draft) != FileId::of(file) {
+            let cause = format!("{} was replaced or removed during the run", show(draft));
+            self.draft = None;
+            return Err(format!("{cause}, so {} is unchanged", show(&self.name)).into());
+        }
         if let Some(codec) = Codec::of(&self.name).filter(|_| !is_packed)
             && let Some(replacing) = self.replacing.take()
         {

@@ -219,11 +219,16 @@ fn unrecorded_feedback(folder: &Path) -> Vec<String> {
         let note = format!("{name}/{NOTE}");
         let text = fs::read_to_string(folder.join(&note)).ok().filter(|text| text.starts_with("Feedback for "))?;
         text.lines().nth(2).filter(|line| line.contains(". It passed "))?;
-        let files = failure_files(&format!("{name}/failure"));
-        let has_test = is_valid_test(&folder.join(&files[0]));
-        let is_mentioned =
-            |file: &String| text.contains(&file[name.len() + 1..]) && (has_test || file.ends_with(".err"));
-        Some(files.into_iter().chain([page_file(&name, 0)]).filter(is_mentioned).chain([note]).collect::<Vec<_>>())
+        let mut own = vec![note];
+        // A note has fewer examples than lines.
+        for index in 0..text.lines().count() {
+            let files = failure_files(&format!("{name}/{}", failure_stem(index)));
+            let has_test = is_valid_test(&folder.join(&files[0]));
+            let is_mentioned =
+                |file: &String| text.contains(&file[name.len() + 1..]) && (has_test || file.ends_with(".err"));
+            own.extend(files.into_iter().chain([page_file(&name, index)]).filter(is_mentioned));
+        }
+        Some(own)
     };
     names_in(folder).filter_map(of_one).flatten().collect()
 }

@@ -5,11 +5,13 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use bstr::ByteSlice;
+use regex_lite::Regex;
 use tempfile::TempDir;
 
 use super::language::Language;
 use super::languages::Languages;
 use super::toolchain::Toolchain;
+use crate::files::visible_entries;
 use crate::grading::process::confinement::Confinement;
 use crate::grading::process::confinement::policy::Policy;
 use crate::grading::process::execution::Execution;
@@ -86,7 +88,12 @@ pub fn confinement_of(line: &str, languages: &Languages, policy: &Policy) -> Con
 
 /// The files that a command line names, as far as that can be told without running it. A name is looked for on `PATH`, in
 /// the current folder, and in each folder that the line names, since the line may change to that.
+///
+/// The source files in those folders count as well, because a line may name them by a pattern or as modules. A file that
+/// the line redirects its output to does not count.
 pub fn files_named_in(line: &str) -> Vec<PathBuf> {
+    let redirect = Regex::new(r">\s*[^\s;&|]+").expect("the pattern is valid");
+    let line = &redirect.replace_all(line, " ");
     let home = || std::env::var("HOME").ok();
     let expand = |word: &String| {
         shellexpand::full_with_context_no_errors(word, home, |name| std::env::var(name).ok()).into_owned()
@@ -97,7 +104,11 @@ pub fn files_named_in(line: &str) -> Vec<PathBuf> {
     words.extend(pieces.map(str::to_owned).collect::<Vec<_>>());
     let folders: Vec<_> = words.iter().map(Path::new).filter(|path| path.is_dir()).chain([Path::new("")]).collect();
     let in_folders = words.iter().flat_map(|word| folders.iter().map(move |folder| folder.join(word)));
-    in_folders.chain(words.iter().filter_map(|word| which::which(word).ok())).filter(|path| path.is_file()).collect()
+    let on_path = words.iter().filter_map(|word| which::which(word).ok());
+    let languages = Languages::built_in();
+    let entries = folders.iter().filter_map(|folder| visible_entries(&Path::new(".").join(folder)).ok()).flatten();
+    let sources = entries.filter(|path| languages.of(path).is_some());
+    sources.chain(in_folders).chain(on_path).filter(|path| path.is_file()).collect()
 }
 
 fn is_plain(word: &str) -> bool {

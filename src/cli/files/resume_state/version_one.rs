@@ -12,6 +12,7 @@ use serde::Deserialize;
 use strum::VariantArray;
 
 use super::stamp::{Stamp, warn_of_change};
+use crate::cli::console::{say, show};
 use crate::cli::system;
 use crate::files::with_suffix;
 use crate::game_core::Verdict;
@@ -38,7 +39,17 @@ impl OldState {
         let is_on = |flag: &str| self.flags.get(flag).is_some_and(|value| value != "off");
         let drafts = self.drafts.iter().map(|suffix| (with_suffix(target, suffix), None));
         // A run that left a draft may have been going on while another job replaced the report.
-        let has_report = self.rows.is_some() && self.drafts.is_empty() && is_older(target, state);
+        // Copying a job resets its times, and inputs that are untouched show that it has not been copied.
+        let has_report = self.rows.is_some()
+            && self.drafts.is_empty()
+            && is_older(target, state)
+            && self.inputs.iter().all(|input| input.is_current(input.name.as_ref()));
+        if self.rows.is_some() && !has_report && target.exists() {
+            let report = show(target);
+            say(format!(
+                "warning: the state of version 1 cannot prove that {report} is this job's, so nothing is kept from it"
+            ));
+        }
         let reports = has_report.then(|| (target.to_owned(), self.rows)).into_iter().chain(drafts);
         // If a file was skipped, every later row has moved, and nothing shows that.
         let may_have_skipped = is_on("--keep-going") && self.inputs.len() > 1;
