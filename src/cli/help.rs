@@ -5,12 +5,25 @@ use clap::{Arg, Command};
 /// Each heading, and the flags that go under it in any command. Other flags stay under clap's own heading, `Options`.
 const HEADINGS: [(&str, &[&str]); 8] = [
     ("Programs", &["answers", "run", "class", "site", "source", "submissions", "expect", "languages"]),
-    ("Cases to make", &["count", "seed", "family", "wall", "size", "draws", "layout"]),
-    ("Input", &["game", "case", "shard", "keep-going", "no-mmap"]),
     (
-        "Running programs",
-        &["time-limit", "memory-limit", "output-limit", "exact", "sandbox", "batch", "max-failed-runs"],
+        "Cases",
+        &[
+            "count",
+            "seed",
+            "family",
+            "wall",
+            "size",
+            "draws",
+            "layout",
+            "game",
+            "case",
+            "shard",
+            "keep-going",
+            "no-mmap",
+        ],
     ),
+    ("Timing", &["repeat", "seconds", "baseline", "fail-if-slower"]),
+    ("Judging", &["time-limit", "memory-limit", "output-limit", "exact", "sandbox", "batch", "max-failed-runs"]),
     ("Points", &["points", "fill", "fill-column"]),
     (
         "Output",

@@ -153,7 +153,8 @@ fn describe(args: &Args, engine: &Engine, failed: &Failed, cases: u64, hint: &Hi
         show(&args.output),
         failure::cause(failed)?
     );
-    text += &failure::hint(args.game, "misreading", hint);
+    let are_misreadings = hint.suspects.names.iter().all(|name| args.game.find_misreading(name).is_some());
+    text += &failure::hint(args.game, if are_misreadings { "misreading" } else { "mistake" }, hint);
     if hint.suspects.gave_up && hint.suspects.names.is_empty() {
         text += "Gave up naming the mistake: the time for that ran out.\n";
     }
