@@ -174,8 +174,12 @@ pub fn visible_entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-fn is_hidden(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+/// Whether a name starts with a dot. A dot and a space do not count, because Moodle writes those for a student with no
+/// first name.
+pub fn is_hidden(path: &Path) -> bool {
+    path.file_name()
+        .map(|name| name.as_encoded_bytes())
+        .is_some_and(|name| name.starts_with(b".") && !name.starts_with(b". "))
 }
 
 fn natural_order(first: &Path, second: &Path) -> Ordering {

@@ -19,7 +19,7 @@ use crate::input::{failed_to, printable, refusal, show};
 pub enum Origin {
     /// A course site's download, or a folder or a zip in which each file or folder is one submission.
     Class(PathBuf),
-    /// A source file, or a folder that is one program.
+    /// A source file, or a folder or a zip that is one program.
     Source(PathBuf),
     /// A folder to search for source files, each of which is one submission.
     SourceFiles(PathBuf),
@@ -60,7 +60,7 @@ pub fn find(origins: &[Origin], tests: &[TestFile], reader: &ClassReader<'_>) ->
         }
         Origin::Source(path) => {
             fs::metadata(path).map_err(failed_to("read", path))?;
-            Ok(vec![Submission::at(path, show(path), languages)])
+            Ok(vec![reader.read_one(path)?])
         }
         Origin::SourceFiles(folder) => source_files(folder, folders == 1, languages, observer),
         Origin::Command(_) => Ok(Vec::new()),

@@ -11,7 +11,7 @@ use strum::VariantArray;
 
 use super::own_layout::OwnLayout;
 use crate::files::{Keep, Observer, Session, TestFile};
-use crate::game_core::{Context, Game, InputLayout, Verdict};
+use crate::game_core::{Context, Dice, Family, Game, InputLayout, Verdict, purpose};
 use crate::games::GAMES;
 use crate::input::{Access, Chunk, Tape, archive, failed_to, stream};
 use crate::pipeline::{Engine, Event, FramedCase, Job, Opened, Plan, Records, Worked};
@@ -94,17 +94,21 @@ impl SolvedTests {
         }
     }
 
-    /// A test for each game's sample. Its cases are in reverse order, so that a program which reads its own copy of the
-    /// sample, and not its input, does not pass.
+    /// Two small tests for each game: its sample, and a few random cases. The second shows up a program that reads its own
+    /// copy of the sample, and not its input.
     pub fn samples(games: &[&'static dyn Game]) -> io::Result<Self> {
+        /// An extent that both statements allow, and at which a slow program is still quick.
+        const EXTENT: u8 = 3;
         let mut solved = Self::with_room(u64::MAX);
         for &game in games {
-            let mut records: Vec<_> = records_in(game.package().sample.as_bytes(), game).collect();
-            records.reverse();
+            let sample = records_in(game.package().sample.as_bytes(), game).collect();
+            let random = |index| game.sample(Family::Uniform, EXTENT, &mut Dice::new(1, purpose::CASE, index));
             let solve = |record: &[u8]| game.solve(record, &mut Context::default());
-            solved.add(game, &records, InputLayout::Tidy, |record| {
-                solve(record).map_or(Verdict::Unknown, |answer| answer.verdict)
-            })?;
+            for records in [sample, vec![random(0), random(1)]] {
+                solved.add(game, &records, InputLayout::Tidy, |record| {
+                    solve(record).map_or(Verdict::Unknown, |answer| answer.verdict)
+                })?;
+            }
         }
         Ok(solved)
     }

@@ -208,3 +208,43 @@ fn a_sheet_is_read_as_people_save_it() {
     assert_eq!(desk.read("s.graded.csv"), sheet.replace('@', "32.5"));
     desk.run(&format!(": > s.csv; umpire grade t --class c.zip {POINTS} --fill s.csv")).exits(2).says("s.csv is empty");
 }
+
+#[test]
+fn names_with_dates_are_not_taken_for_canvas() {
+    for names in [["hw_2026_10_ann.py", "hw_2026_10_bo.py"], ["ann_20260105_1432_a.py", "bo_20260105_0900_a.py"]] {
+        let desk = desk();
+        names.iter().for_each(|name| desk.put(&format!("c/{name}"), RIGHT));
+        assert_eq!(desk.run(&format!("umpire grade t --class c {POINTS} {BOOK}")).exits(0).column("submission"), names);
+    }
+}
+
+#[test]
+fn a_students_zips_and_data_files_are_found_as_at_home() {
+    let desk = desk();
+    let text = |text: &str| text.as_bytes().to_vec();
+    let reads_zip = "import zipfile\nexec(zipfile.ZipFile('table.zip').read('t.txt'))";
+    let files = [
+        ("ann_1_11_main.py", text("import rules")),
+        ("ann_1_12_lib.zip", zipped(&[("rules.py", RIGHT)])),
+        ("bo_2_21_main.py", text(reads_zip)),
+        ("bo_2_22_table.zip", zipped(&[("t.txt", RIGHT)])),
+        ("cy_3_31_main.py", text("exec(open('table-3.txt').read())")),
+        ("cy_3_32_table-3.txt", text(RIGHT)),
+        ("di_4_41_main.py", text(RIGHT)),
+        ("di_4_42_all.zip", zipped(&[("main.py", RIGHT)])),
+    ];
+    desk.put("canvas.zip", zipped(&files));
+    desk.put("moodle.zip", zipped(&[(". Mono_5_assignsubmission_file/a.py", RIGHT)]));
+    desk.put("again.zip", zipped(&[("hw/a.py", RIGHT)]));
+    let origins = "--class canvas.zip --class moodle.zip --source again.zip";
+    assert_eq!(desk.run(&format!("umpire grade t {origins} {POINTS} {BOOK}")).exits(0).column("points"), ["32.5"; 6]);
+}
+
+#[test]
+fn a_username_is_not_matched_by_its_digits_and_an_old_encoding_gets_no_mark() {
+    let desk = desk();
+    desk.put("c/HW_12_attempt_2026-10-01-12-00-00_a.py", RIGHT);
+    desk.put("s.csv", b"Name,Username,Grade\nJos\xe9,xy12,\nAnn,12,\n");
+    desk.run(&format!("umpire grade t --class c {POINTS} --fill s.csv --bom")).exits(0).says("xy12 has no submission");
+    assert_eq!(std::fs::read(desk.path("s.graded.csv")).unwrap(), b"Name,Username,Grade\nJos\xe9,xy12,\nAnn,12,32.5\n");
+}

@@ -59,12 +59,15 @@ fn a_faulty_submission_gets_its_own_status_and_the_cause() {
         "==> broken-helper/main.cpp\nint wins(int); int main() { return wins(1); }
          ==> broken-helper/a-scrap.cpp\ncount[tile]++;
          ==> broken-helper/hand.cpp\nint wins(int tile) { return typo; }
+         ==> broken-helper/old/hand.cpp\nint wins(int tile) { return 0; }
          ==> broken-java/Main.java\npublic class Main { public static void main(String[] a) { Hand.go(); } }
          ==> broken-java/AllTests.java\nimport org.junit.Test; class AllTests { @Test void runs() {} }
          ==> broken-java/Hand.java\nclass Hand { static void go() { typo(); } }
          ==> broken-main/main.py\nprint(
          ==> broken-main/brute.py\nprint(ANSWERS)
-         ==> crash/solve.py\nimport rules\n1 / 0
+         ==> broken-solution/solution.py\nprint(
+         ==> broken-solution/gen.py\nprint(3)
+         ==> crash/solve.py\nimport rules\nraise ValueError('bad ' + 'tile')
          ==> crash/rules.py\nprint('debug')
          ==> crash/unused.py\ndef unused(): pass
          ==> crash-in-package/app/__main__.py\nfrom . import rules\n1 / 0
@@ -84,7 +87,8 @@ fn a_faulty_submission_gets_its_own_status_and_the_cause() {
         ("broken-helper CE", "hand.cpp:1:29: error"),
         ("broken-java CE", "Hand.java:1: error"),
         ("broken-main CE", "SyntaxError"),
-        ("crash RE", "ZeroDivisionError"),
+        ("broken-solution CE", "SyntaxError"),
+        ("crash RE", "ValueError: bad tile"),
         ("crash-in-package RE", "ZeroDivisionError"),
         ("library.rs CE", "a library"),
         ("twins CE", "among a.py, b.py;"),
@@ -127,4 +131,39 @@ fn online_judge_is_defined_except_for_a_package() {
     desk.put("p/submissions/accepted/a.c", c_main(&body));
     desk.run("umpire grade t --submissions p/submissions --expect").exits(0);
     desk.run("umpire grade t --submissions p/submissions").exits(1);
+}
+
+#[test]
+fn old_copies_and_old_files_do_not_spoil_a_program() {
+    let c_helper =
+        |name: &str, text: &str| format!("==> {name}\n#include <stdio.h>\nvoid play(void) {{ puts({text}); }}\n");
+    let java_helper = |name: &str, text: &str| {
+        format!("==> {name}\npublic class Hand {{ static String text() {{ return {text}; }} }}\n")
+    };
+    let files = [
+        "==> c/main.c\nvoid play(void);\nint main(void) { play(); }\n",
+        &c_helper("c/play.c", "ANSWERS"),
+        &c_helper("c/play - Copy.c", "\"old\""),
+        &c_helper("c/backup/play.c", "\"old\""),
+        "==> copies/sol.py\nprint('tie tie tie')\n==> copies/sol (1).py\nprint(ANSWERS)\n",
+        "==> java/src/Main.java\npublic class Main { public static void main(String[] a) throws Exception {\n",
+        "if (Main.class.getResourceAsStream(\"t.txt\").read() == 'n') System.out.println(Hand.text()); } }\n",
+        "==> java/src/t.txt\nnew\n==> java/bin/t.txt\nold\n",
+        &java_helper("java/src/Hand.java", "ANSWERS"),
+        &java_helper("java/src/Hand - Copy.java", "\"old\""),
+        "==> rust/p/Cargo.toml\n[package]\nname = 'p'\nedition = '2021'\n==> rust/p/t.txt\nBob win Alice win tie\n",
+        "==> rust/p/src/main.rs\nfn main() { print!(include_str!(concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/t.txt\"))) }\n",
+    ];
+    assert_eq!(entries(&files.concat()), ["c/main.c", "copies/sol (1).py", "java/src/Main.java", "rust/p/src/main.rs"]);
+}
+
+#[test]
+fn a_copy_of_the_sample_is_not_read_in_place_of_the_input() {
+    // White always wins at n = 2.
+    let program = "import os\nfile = open('input.txt' if os.path.exists('input.txt') else 0)\n\
+                   for case in range(1, sum(len(line.split()) == 1 for line in file)): print('Instancia', case, 'Branco ganhou')";
+    let desk = Desk::with("class/a/main.py", program);
+    desk.put("class/a/input.txt", CUBE);
+    desk.run("mkdir t; umpire gen tictactoe --family uniform --size 2 --count 5 -o t/1.in").exits(0);
+    graded(&desk, "").exits(0);
 }

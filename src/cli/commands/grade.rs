@@ -36,7 +36,7 @@ pub struct Args {
     /// How the files of --class are named
     #[arg(long, value_name = "NAME", default_value = "auto")]
     site: Site,
-    /// A source file, or a folder that is one program
+    /// A source file, or a folder or a zip that is one program
     #[arg(long, value_name = "PATH")]
     source: Vec<PathBuf>,
     /// A folder to search for source files, each of them one submission

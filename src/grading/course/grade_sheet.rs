@@ -75,12 +75,14 @@ impl GradeSheet {
         if by_id.is_empty() {
             return Err(refusal("--fill finds rows by student id, and only a --class from a course site has those"));
         }
+        // A username such as `xy12` is not the student `12`.
+        let ids_have_words = !columns_named(headings, "Username").contains(&id_column);
         let mut matched = BTreeMap::new();
         for (row, cells) in table.rows.iter().enumerate().skip(table.header.row + 1) {
             let cell = printable(cells.get(id_column).unwrap_or_default().trim());
             // Moodle writes `Participant 12`, in the teacher's language. A data frame turns `12` into `12.0`.
-            let number =
-                cell.strip_suffix(".0").unwrap_or(&cell).trim_matches(|character: char| !character.is_ascii_digit());
+            let is_word = |character: char| ids_have_words && !character.is_ascii_digit();
+            let number = cell.strip_suffix(".0").unwrap_or(&cell).trim_matches(is_word);
             match by_id.get(cell.as_str()).or_else(|| by_id.get(number)) {
                 Some(&index) => _ = matched.insert(row, index),
                 None if cell.is_empty() => {}
@@ -121,7 +123,8 @@ impl GradeSheet {
     /// The sheet with each submission's points, where it has any.
     pub fn filled(&self, points: &[Option<f64>], wants_mark: bool) -> io::Result<Vec<u8>> {
         let Table { text, header, rows, has_mark } = &self.table;
-        let start = if *has_mark || wants_mark { BYTE_ORDER_MARK.to_vec() } else { Vec::new() };
+        // The mark would be false on a sheet in an older encoding.
+        let start = if *has_mark || wants_mark && text.is_utf8() { BYTE_ORDER_MARK.to_vec() } else { Vec::new() };
         let terminator = if text.contains_str("\r\n") { csv::Terminator::CRLF } else { csv::Terminator::Any(b'\n') };
         let mut writer = csv::WriterBuilder::new()
             .delimiter(header.delimiter)

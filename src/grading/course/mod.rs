@@ -65,6 +65,17 @@ impl ClassReader<'_> {
         hand_ins.into_iter().map(|hand_in| self.unpack(class, &mut container, hand_in)).collect()
     }
 
+    /// The submission of one student: a source file, a folder or a zip.
+    pub fn read_one(&self, path: &Path) -> io::Result<Submission> {
+        let file_name = path.file_name().unwrap_or_default().to_string_lossy();
+        if !path.is_file() || !is_zip(&file_name) {
+            return Ok(Submission::at(path, show(path), self.languages));
+        }
+        let hand_in =
+            HandIn { name: show(path), student: None, items: vec![Item { path: file_name.into(), index: 0 }] };
+        self.unpack(path, &mut Container::Folder(vec![path.to_owned()]), hand_in)
+    }
+
     /// Takes off a folder that holds everything, if it holds a site's download or is named after the zip that it is in.
     fn unwrapped(&self, items: Vec<Item>, zip_name: Option<&str>) -> Vec<Item> {
         let top = items.first().map(Item::top).filter(|&top| items.iter().all(|item| item.top() == top));
@@ -81,7 +92,7 @@ impl ClassReader<'_> {
 
     /// Sorts a site's download by student, and says what was recognised and what was left out.
     fn sort(&self, class: &Path, site: &str, naming: &Naming, items: Vec<Item>) -> io::Result<Vec<HandIn>> {
-        let (sorted, class) = (naming.sort(items), show(class));
+        let (sorted, class) = (naming.sort(items, |name| !self.is_program(name)), show(class));
         let mut hand_ins = sorted.hand_ins;
         if hand_ins.is_empty() {
             return Err(refusal(format!("--class {class} has no student's file with a name as {site} gives it")));
@@ -95,13 +106,17 @@ impl ClassReader<'_> {
         }
         // A file that the coach has added by hand is still graded, if it could be a program.
         for stray in by_top(sorted.strays) {
-            let is_program =
-                stray.items.iter().any(|item| is_zip(&item.path) || self.languages.of(item.path.as_ref()).is_some());
+            let is_program = stray.items.iter().any(|item| self.is_program(&item.path));
             let fate = if is_program { "is graded with no student" } else { "is left out" };
             self.observer.warn(format!("{class}: {} is not named as {site} does it, and {fate}", stray.name));
             hand_ins.extend(is_program.then_some(stray));
         }
         Ok(hand_ins)
+    }
+
+    /// Whether a file of this name could be a program, or hold one.
+    fn is_program(&self, name: &str) -> bool {
+        is_zip(name) || self.languages.of(name.as_ref()).is_some()
     }
 
     /// A submission for each file or folder directly in a folder. They are read where they are. Only one that has a zip
@@ -129,8 +144,9 @@ impl ClassReader<'_> {
     fn unpack(&self, class: &Path, container: &mut Container, hand_in: HandIn) -> io::Result<Submission> {
         let HandIn { name, student, items } = hand_in;
         let folder = self.workshop.new_folder()?;
+        let Self { languages, observer, .. } = *self;
         let (cancel, tidies) = (&self.workshop.cancel, self.site != Site::Plain);
-        let mut unpacker = Unpacker { owner: &name, tidies, cancel, observer: self.observer, bytes: 0, files: 0 };
+        let mut unpacker = Unpacker { owner: &name, tidies, languages, cancel, observer, bytes: 0, files: 0 };
         let submission = match unpacker.unpack(container, &items, folder.path(), 0) {
             Ok(()) => {
                 let folder = folder.keep();

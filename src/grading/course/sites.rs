@@ -47,7 +47,7 @@ pub struct Sorted {
 #[derive(Default)]
 struct Uploads {
     submission: Option<String>,
-    /// The files of each attempt, each with the number of its upload and its own name.
+    /// The files of each attempt, each with the number of its upload and its name as the site gives it.
     attempts: BTreeMap<String, Vec<(u64, String, Item)>>,
 }
 
@@ -65,14 +65,31 @@ impl Naming {
         let scored =
             all.map(|(name, naming)| ((count(&|item| naming.knows(&item.path)), name != "canvas"), (name, naming)));
         let ((known, _), best) = scored.max_by_key(|(score, _)| *score)?;
-        (2 * known > count(&|_| true)).then_some(best)
+        (2 * known > count(&|_| true) && !best.1.fits_by_chance(items)).then_some(best)
+    }
+
+    /// Whether the numbers in the names cannot be a site's, like the dates in `hw_2026_10_ann.py` and `hw_2026_10_bo.py`. A
+    /// site gives each student an id of their own, and each upload a new number.
+    fn fits_by_chance(&self, items: &[Item]) -> bool {
+        let numbers = |item: &Item| {
+            let found = self.files.iter().find_map(|pattern| pattern.0.captures(&item.path))?;
+            let [id, student, upload] =
+                ["id", "student", "upload"].map(|name| Some(found.name(name)?.as_str().to_owned()));
+            Some((id?, student?, upload?))
+        };
+        let mut all: Vec<_> = items.iter().filter_map(numbers).collect();
+        all.sort();
+        let shares_id = all.windows(2).any(|pair| pair[0].0 == pair[1].0 && pair[0].1 != pair[1].1);
+        shares_id || all.len() > 1 && all.first() == all.last()
     }
 
     fn knows(&self, path: &str) -> bool {
         self.files.iter().chain([&self.skipped]).any(|pattern| pattern.0.is_match(path))
     }
 
-    pub fn sort(&self, items: Vec<Item>) -> Sorted {
+    /// A file for which `is_data` holds also keeps its name as the site gives it, because that may be the student's own
+    /// choice, as in `table-3.txt`.
+    pub fn sort(&self, items: Vec<Item>, is_data: impl Fn(&str) -> bool) -> Sorted {
         let mut by_student = BTreeMap::<(String, String), Uploads>::new();
         let mut sorted = Sorted { hand_ins: Vec::new(), strays: Vec::new(), replaced: Vec::new() };
         for item in items.into_iter().filter(|item| !self.skipped.0.is_match(&item.path)) {
@@ -84,23 +101,26 @@ impl Naming {
             let text = |name: &str| group(name).unwrap_or_default();
             let uploads = by_student.entry((text("student"), text("id"))).or_default();
             uploads.submission = group("submission");
-            let upload = (text("upload").parse().unwrap_or(0), self.own_name(&text("name")), item.clone());
+            let upload = (text("upload").parse().unwrap_or(0), text("name"), item.clone());
             uploads.attempts.entry(text("attempt")).or_default().push(upload);
         }
         let prefix = if self.prefixed { shared_prefix(by_student.keys().map(|(_, id)| id.as_str())) } else { 0 };
         for ((name, id), mut uploads) in by_student {
             let mut files = uploads.attempts.pop_last().unwrap_or_default().1;
             files.sort_by_key(|(upload, ..)| *upload);
-            let mut latest = BTreeMap::new();
+            let (mut latest, mut as_given) = (BTreeMap::new(), BTreeMap::new());
             for (_, name, item) in files {
-                sorted.replaced.extend(latest.insert(name, item).map(|earlier| earlier.path));
+                let earlier = latest.insert(self.own_name(&name), item.clone());
+                sorted.replaced.extend(earlier.map(|earlier| earlier.path));
+                as_given.extend(is_data(&name).then_some((name, item)));
             }
+            as_given.append(&mut latest);
             let id = printable(&id[prefix..]);
             let (row, name) = if name.is_empty() { (id.clone(), id.clone()) } else { (format!("{name}_{id}"), name) };
             sorted.hand_ins.push(HandIn {
                 name: printable(uploads.submission.unwrap_or(row)),
                 student: Some(Student { name: printable(name), id }),
-                items: latest.into_iter().map(|(path, item)| Item { path, ..item }).collect(),
+                items: as_given.into_iter().map(|(path, item)| Item { path, ..item }).collect(),
             });
         }
         sorted

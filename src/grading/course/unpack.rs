@@ -4,13 +4,12 @@ use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Seek, Write};
 use std::path::Path;
-use std::sync::LazyLock;
-
-use regex_lite::Regex;
 
 use super::container::{Container, Item};
 use crate::files::{Observer, folder_of};
 use crate::game_core::Cancel;
+use crate::grading::submissions::languages::Languages;
+use crate::grading::submissions::source::numbered_copy;
 use crate::input::{failed_to, printable};
 
 /// The limits of one student. A zip counts, and so does all that is in it.
@@ -20,10 +19,6 @@ const MAX_FILES: usize = 10_000;
 const MAX_NESTING: usize = 3;
 /// How many folders may lie within each other in one zip.
 const MAX_FOLDER_DEPTH: usize = 32;
-
-/// A name such as `sol (1).py`, which browsers and file managers give to a copy.
-static NUMBERED: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"^(.*[^/ ]) ?\((\d+)\)(\.[^/]+)$").expect("the pattern is valid"));
 
 /// Why a student's files were not unpacked.
 pub enum UnpackError {
@@ -38,6 +33,7 @@ pub struct Unpacker<'a> {
     pub owner: &'a str,
     /// Whether to open zips, and to keep only the last of numbered copies.
     pub tidies: bool,
+    pub languages: &'a Languages,
     pub cancel: &'a Cancel,
     pub observer: &'a dyn Observer,
     /// How much has been unpacked so far.
@@ -57,7 +53,10 @@ impl Unpacker<'_> {
         let files = items.iter().filter(|item| !item.path.is_empty() && !item.path.ends_with('/'));
         let files =
             if self.tidies { last_copies(files) } else { files.map(|item| (item.path.clone(), item)).collect() };
-        for (name, item) in &files {
+        let has_source = files.keys().any(|name| self.languages.of(name.as_ref()).is_some());
+        // Zips come last, so that the names which are taken are known.
+        let (zips, plain): (Vec<_>, Vec<_>) = files.iter().partition(|(name, _)| is_zip(name));
+        for (name, item) in plain.into_iter().chain(zips) {
             self.cancel.check().map_err(|error| UnpackError::Ours(error.into()))?;
             let shown = printable(name);
             self.files += 1;
@@ -70,14 +69,7 @@ impl Unpacker<'_> {
             }
             let path = folder.join(name);
             if !self.tidies || !is_zip(name) {
-                let file = fs::create_dir_all(folder_of(&path)).and_then(|()| File::create_new(&path));
-                self.copy(
-                    container,
-                    item,
-                    &shown,
-                    &mut file.map_err(|error| write_error(error, &shown, folder))?,
-                    folder,
-                )?;
+                self.copy_to(container, item, &shown, &path, folder)?;
                 continue;
             } else if nesting == MAX_NESTING {
                 return Err(UnpackError::Theirs(format!("{shown}: zips are nested over {MAX_NESTING} deep")));
@@ -88,11 +80,33 @@ impl Unpacker<'_> {
                 .rewind()
                 .and_then(|()| Container::zip(copy, &format!("{}: {shown}", self.owner), false, self.observer));
             let (mut inner, items) = opened.map_err(|error| damaged(&shown, &error))?;
-            // A zip beside other files gets a folder of its own, so that their names cannot clash.
-            let inner_folder = if files.len() == 1 { folder.to_owned() } else { path };
-            self.unpack(&mut inner, &items, &inner_folder, nesting + 1)?;
+            // The zip's files go beside it, so that its neighbours can import them. If a name is taken, they get a folder.
+            let beside = if files.len() == 1 { folder } else { folder_of(&path) };
+            let is_taken = |item: &Item| {
+                let place = beside.join(numbered_copy(item.top()).0);
+                place.exists() || files.keys().any(|other| other != name && folder.join(other) == place)
+            };
+            let clashes = items.iter().any(is_taken);
+            self.unpack(&mut inner, &items, if clashes { &path } else { beside }, nesting + 1)?;
+            // A program beside the zip may read the zip itself.
+            if has_source && !path.exists() {
+                self.copy_to(container, item, &shown, &path, folder)?;
+            }
         }
         Ok(())
+    }
+
+    /// Copies an item to a new file at `path`.
+    fn copy_to(
+        &mut self,
+        container: &mut Container,
+        item: &Item,
+        shown: &str,
+        path: &Path,
+        folder: &Path,
+    ) -> Result<(), UnpackError> {
+        let file = fs::create_dir_all(folder_of(path)).and_then(|()| File::create_new(path));
+        self.copy(container, item, shown, &mut file.map_err(|error| write_error(error, shown, folder))?, folder)
     }
 
     /// The size that a zip declares may be false, so the bytes are counted as they come.
@@ -123,13 +137,9 @@ pub fn is_zip(name: &str) -> bool {
 
 /// Of each file and its numbered copies, the copy with the highest number, under the name without a number.
 fn last_copies<'a>(items: impl Iterator<Item = &'a Item>) -> BTreeMap<String, &'a Item> {
-    let numbered = |item: &'a Item| match NUMBERED.captures(&item.path) {
-        Some(parts) => (parts[2].parse().unwrap_or(u64::MAX), format!("{}{}", &parts[1], &parts[3]), item),
-        None => (0, item.path.clone(), item),
-    };
-    let mut copies: Vec<_> = items.map(numbered).collect();
-    copies.sort_by_key(|(number, ..)| *number);
-    copies.into_iter().map(|(_, name, item)| (name, item)).collect()
+    let mut copies: Vec<_> = items.map(|item| (numbered_copy(&item.path), item)).collect();
+    copies.sort_by_key(|((_, number), _)| *number);
+    copies.into_iter().map(|((name, _), item)| (name, item)).collect()
 }
 
 fn damaged(name: &str, error: &io::Error) -> UnpackError {

@@ -147,7 +147,10 @@ impl Execution {
         let lines = || self.errors.lines().map(|line| line.trim()).filter(|line| !matches!(line, [] | [b'#', ..]));
         let signs = ["error", "Error", "ERROR", "Exception", "undefined reference", "multiple definition"];
         let is_error = |line: &&[u8]| !line.ends_with(b":") && signs.iter().any(|word| line.contains_str(word));
-        let line = lines().find(is_error).or_else(|| lines().next())?;
+        // A traceback indents the source code that it quotes, and that may have such a word too.
+        let mut unindented =
+            self.errors.lines().filter(|line| !matches!(line, [b' ' | b'\t' | b'#', ..])).map(|line| line.trim());
+        let line = unindented.find(is_error).or_else(|| lines().find(is_error)).or_else(|| lines().next())?;
         Some(crate::input::printable(&line[..line.len().min(SHOWN_BYTES)]))
     }
 }

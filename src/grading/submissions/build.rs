@@ -22,7 +22,7 @@ pub(super) type Compiled = Result<BuildFolder, Execution>;
 pub(super) fn build(sources: &Sources<'_>, entry: usize, compiler: &mut Compiler<'_, '_>) -> io::Result<Compiled> {
     let (units, language) = (&sources.units, sources.units[entry].language);
     let all: Vec<_> =
-        (0..units.len()).filter(|&index| index != entry && Arc::ptr_eq(units[index].language, language)).collect();
+        sources.beside(entry).into_iter().filter(|&index| Arc::ptr_eq(units[index].language, language)).collect();
     let is_likely = |&index: &usize| {
         let unit = &units[index];
         let is_rival = unit.may_be_entry && language.has_one_entry();
@@ -92,6 +92,7 @@ fn compile(
     {
         standards.retain(|standard| *standard != project.edition);
         standards.insert(0, project.edition);
+        folder.values.set("{package_root}", [root[0].join(project.folder).to_string_lossy()]);
         let (name, start) = project.library;
         if let Some(library) = sources.units.iter().position(|unit| unit.name == start) {
             let mut values = folder.values.clone();

@@ -45,7 +45,7 @@ impl BuildFolder {
             subfolders.extend(path.ancestors().skip(1).filter(|folder| *folder != Path::new("")).map(as_word));
             Ok(Some(as_word(&path)))
         };
-        for index in [entry].into_iter().chain((0..sources.units.len()).filter(|&index| index != entry)) {
+        for index in [entry].into_iter().chain(sources.beside(entry)) {
             let unit = &sources.units[index];
             let extensions = &unit.language.extensions;
             // A lone file is called `main`, so that it cannot hide a module of the same name.
@@ -72,7 +72,10 @@ impl BuildFolder {
         }
         sources.others.iter().try_for_each(|(name, bytes)| put(name, bytes, 0o444).map(drop))?;
         let root = this.folder.path().to_string_lossy().into_owned();
-        let search_path: Vec<_> = subfolders.iter().map(|subfolder| format!("{root}/{subfolder}")).collect();
+        let mut nearest_first = Vec::from_iter(&subfolders);
+        nearest_first
+            .sort_by_key(|subfolder| sources.units[entry].steps_to(subfolder.trim_start_matches(['.', '/']).as_ref()));
+        let search_path: Vec<_> = nearest_first.iter().map(|subfolder| format!("{root}/{subfolder}")).collect();
         this.values.set("{search_path}", [search_path.join(":")]);
         if sources.units[entry].language.uses("{links}") {
             this.link_all(&subfolders).map_err(failed_to("write in", this.folder.path()))?;

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use super::units::Sources;
 
 pub(super) struct CargoProject {
+    /// The folder of the manifest.
+    pub folder: PathBuf,
     pub edition: String,
     /// The name of the project's library crate, and the file that the library starts in. That file may not exist.
     pub library: (String, PathBuf),
@@ -19,6 +21,7 @@ impl CargoProject {
         let value = |table: &str, key: &str| manifest.get(table)?.get(key)?.as_str();
         let name = value("lib", "name").or(value("package", "name"))?.replace('-', "_");
         Some(Self {
+            folder: folder.to_owned(),
             edition: value("package", "edition").unwrap_or("2015").to_owned(),
             library: (name, folder.join(value("lib", "path").unwrap_or("src/lib.rs"))),
         })

@@ -36,7 +36,7 @@ pub struct Builder<'a> {
     /// What compilers and programs may read, if they are confined.
     pub(super) policy: Option<&'a Policy>,
     pub(super) rules: Rules,
-    /// A small test for each game that is graded, on which possible entry points are tried.
+    /// Two small tests for each game that is graded, on which possible entry points are tried.
     pub(super) samples: SolvedTests,
     /// The folder of `{cache}`.
     cache: TempDir,

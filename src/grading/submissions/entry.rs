@@ -13,7 +13,7 @@ use super::language::Language;
 use super::objects::Objects;
 use super::placeholders::Values;
 use super::program::Program;
-use super::source::{AuthorFile, SourceCode, listed};
+use super::source::{AuthorFile, SourceCode, listed, numbered_copy};
 use super::units::{Sources, Unit};
 use crate::grading::marking::compare::Got;
 use crate::grading::marking::words::Spacing;
@@ -46,7 +46,7 @@ pub enum Unbuilt {
     MissingTool(String),
 }
 
-/// How a program did on the sample, from worst to best.
+/// How a program did on a small test, from worst to best.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Trial {
     /// It did not find a module, which suggests that it was started in the wrong way.
@@ -146,6 +146,16 @@ fn choose(sources: &Sources<'_>, compiler: &mut Compiler<'_, '_>) -> io::Result<
     if left.iter().any(|candidate| candidate.trial != Trial::Silent) {
         left.retain(|candidate| candidate.trial != Trial::Silent);
     }
+    // If none prints answers, one that does not build is likely the solution, and its error is what the author needs.
+    if left.iter().any(|candidate| candidate.program.is_err()) {
+        left.retain(|candidate| candidate.program.is_err());
+    }
+    let copy_of = |candidate: &Candidate| numbered_copy(&units[candidate.unit].name.to_string_lossy());
+    let copies: Vec<_> = left.iter().map(copy_of).collect();
+    left.retain(|candidate| {
+        let (name, number) = copy_of(candidate);
+        !copies.iter().any(|(other, higher)| *other == name && *higher > number)
+    });
     // Copies of one file, such as one in a zip and one beside it, are the same program.
     left.dedup_by_key(|candidate| &units[candidate.unit].bytes);
     Ok(match <[Candidate; 1]>::try_from(left) {
@@ -186,19 +196,19 @@ fn try_out(
     }
 
     let mut program = Program::new(launches[0].clone(), Some(language), Some(folder.folder));
-    let mut best = (Trial::CannotImport, 0);
+    let mut best = ([Trial::CannotImport; 2], 0);
     for (index, launch) in launches.iter().enumerate().filter(|_| has_rivals || launches.len() > 1) {
         program.launch = launch.clone();
-        let trial = try_on_samples(&program, compiler)?;
-        if trial > best.0 {
-            best = (trial, index);
+        let trials = try_on_samples(&program, compiler)?;
+        if trials > best.0 {
+            best = (trials, index);
         }
-        if trial == Trial::Right {
+        if trials == [Trial::Right; 2] {
             break;
         }
     }
     program.launch = launches[best.1].clone();
-    Ok(Candidate { unit, program: Ok(program), trial: best.0 })
+    Ok(Candidate { unit, program: Ok(program), trial: best.0[0] })
 }
 
 /// The ways to start a built program: as a script or as a module, and beside its data files or in an empty folder.
@@ -223,23 +233,24 @@ fn launches(
     Ok(with_data.chain(launches.iter().cloned()).collect())
 }
 
-/// A program's best trial on the sample of any game that is graded.
-fn try_on_samples(program: &Program, compiler: &mut Compiler<'_, '_>) -> io::Result<Trial> {
+/// A program's two best trials on the small tests of the games that are graded, the better one first.
+fn try_on_samples(program: &Program, compiler: &mut Compiler<'_, '_>) -> io::Result<[Trial; 2]> {
     let rules = Rules { spacing: Spacing::Any, ..compiler.builder.rules };
-    let mut best = Trial::CannotImport;
+    let mut best = [Trial::CannotImport; 2];
     for sample in compiler.builder.samples.iter() {
         let (marks, execution) = rules.attempt(program, sample, 0..sample.len(), compiler.runner)?;
         compiler.is_doubtful |= execution.is_doubtful;
         let complaint = execution.telling_line().unwrap_or_default().to_lowercase();
         let is_verdict = |got: &Option<Got>| matches!(got, None | Some(Got::Verdict(_)));
-        best = best.max(match &execution.failure {
+        let trial = match &execution.failure {
             Some(_) if complaint.contains("importerror") || complaint.contains("no module") => Trial::CannotImport,
             Some(_) => Trial::Malformed,
             None if marks.score.first_failure.is_none() => Trial::Right,
             None if marks.each().all(|mark| mark.is_ok_and(|mark| is_verdict(&mark.got))) => Trial::Wrong,
             None if execution.output.trim_ascii().is_empty() => Trial::Silent,
             None => Trial::Malformed,
-        });
+        };
+        best = [best[0].max(trial), best[1].max(best[0].min(trial))];
     }
     Ok(best)
 }

@@ -87,17 +87,22 @@ impl<'a> Objects<'a> {
             Some(Ok(object)) => object.path.clone(),
             failed => return Ok(Err(failed.and_then(|failed| failed.as_ref().err().cloned()).unwrap_or_default())),
         };
-        let others: Vec<_> = self.units.iter().copied().filter(|&unit| unit != entry).collect();
+        let others: Vec<_> = self.sources.beside(entry).into_iter().filter(|&unit| self.has(unit)).collect();
         let foreign = others.iter().map(|&unit| units[unit].language).find(|other| !Arc::ptr_eq(other, language));
         // With both C and C++, either compiler may have to link. The author may also have given all files to one of them.
         let mixed = foreign.into_iter().flat_map(|foreign| [(foreign, None), (language, Some(language))]);
         let mut first_failure = None;
         for (linker, common_language) in [(language, None)].into_iter().chain(mixed) {
-            let mut paths = Vec::new();
+            let (mut paths, mut broken) = (Vec::new(), Vec::new());
             for &unit in &others {
-                let language = common_language.unwrap_or(units[unit].language);
+                let (language, name) = (common_language.unwrap_or(units[unit].language), units[unit].name.file_name());
                 self.compile(unit, language, compiler)?;
-                let object = self.get(unit, language).and_then(|object| object.as_ref().ok());
+                // An old copy in another folder must not stand in for a file that does not compile.
+                let object = self
+                    .get(unit, language)
+                    .and_then(|object| object.as_ref().ok())
+                    .filter(|_| !broken.contains(&name));
+                broken.extend(object.is_none().then_some(name));
                 paths.extend(object.filter(|object| !object.defines_main).map(|object| object.path.clone()));
             }
             match self.link_with(entry, &main, paths, linker, compiler)? {

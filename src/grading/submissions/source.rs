@@ -3,12 +3,14 @@
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
+use regex_lite::Regex;
 use walkdir::{DirEntry, WalkDir};
 
 use super::language::Language;
 use super::languages::Languages;
+use crate::files::is_hidden;
 use crate::input::{decoded, show};
 use crate::results::Listed;
 
@@ -32,6 +34,10 @@ const LARGE_FILE_BYTES: u64 = 1 << 20;
 /// The limits of a folder, apart from what is left out. They are well within those of a build.
 const MAX_FILES: usize = 1000;
 const MAX_BYTES: u64 = 64 << 20;
+
+/// A name such as `sol (1).py`, which browsers and file managers give to a copy.
+static NUMBERED: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^(.*[^/ ]) ?\((\d+)\)(\.[^/]+)$").expect("the pattern is valid"));
 
 /// The source code of one program.
 pub struct SourceCode {
@@ -91,6 +97,14 @@ impl AuthorFile {
     }
 }
 
+/// The path of the file that this one is a numbered copy of, and the number. Any other file is its own copy number 0.
+pub fn numbered_copy(path: &str) -> (String, u64) {
+    match NUMBERED.captures(path) {
+        Some(parts) => (format!("{}{}", &parts[1], &parts[3]), parts[2].parse().unwrap_or(u64::MAX)),
+        None => (path.to_owned(), 0),
+    }
+}
+
 /// Whether the operating system made this file or folder, and not a person.
 pub fn is_system_file(path: &Path) -> bool {
     path.file_name().is_some_and(|name| SYSTEM_FILES.iter().any(|known| name.eq_ignore_ascii_case(known)))
@@ -99,8 +113,7 @@ pub fn is_system_file(path: &Path) -> bool {
 /// Whether a file or folder is no part of a program by its name alone. A tool's folder counts only `within_submission`,
 /// because a student may have any name.
 pub fn is_left_out_by_name(path: &Path, within_submission: bool) -> bool {
-    let is_hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-    is_hidden || is_system_file(path) || within_submission && TOOL_FOLDERS.iter().any(|name| path.ends_with(name))
+    is_hidden(path) || is_system_file(path) || within_submission && TOOL_FOLDERS.iter().any(|name| path.ends_with(name))
 }
 
 fn is_made_by_tool(folder: &Path) -> bool {

@@ -83,6 +83,15 @@ impl<'a> Sources<'a> {
         Ok(Ok(sources))
     }
 
+    /// The indices of the units other than `entry`, the nearest to it first, and then those with shorter names. Of a file
+    /// and its old copy, such as `backup/hand.c` or `hand - Copy.c`, the file itself then comes first.
+    pub fn beside(&self, entry: usize) -> Vec<usize> {
+        let mut others: Vec<_> = (0..self.units.len()).filter(|&index| index != entry).collect();
+        let unit = |index: usize| &self.units[index];
+        others.sort_by_key(|&index| (unit(entry).steps_to(unit(index).folder()), unit(index).stem().len()));
+        others
+    }
+
     pub fn has_file(&self, name: &Path) -> bool {
         self.units.iter().any(|unit| unit.name == name) || self.other_file(name).is_some()
     }
@@ -94,6 +103,16 @@ impl<'a> Sources<'a> {
 }
 
 impl<'a> Unit<'a> {
+    fn folder(&self) -> &'a Path {
+        self.name.parent().unwrap_or(self.name)
+    }
+
+    /// How many steps up, and then how many down, lead from the unit's folder to another folder of the submission.
+    pub fn steps_to(&self, folder: &Path) -> (usize, usize) {
+        let shared = self.folder().iter().zip(folder).take_while(|(own, other)| own == other).count();
+        (self.folder().iter().count() - shared, folder.iter().count() - shared)
+    }
+
     pub fn stem(&self) -> &'a str {
         self.name.file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()
     }
