@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use super::mutation::{MemoKeyBug, Origin, SearchBug};
+use super::mutation::{Origin, SearchBug};
 use crate::game_core::{Context, Stopped};
 use crate::games::sparrow::rules::{BySeat, Hand, Seat, Side, Tile};
 
@@ -75,47 +75,30 @@ impl Search<'_, '_> {
         self.waits[seat].1 & tile.bit() != 0
     }
 
-    /// The value that the memo has under the position's faulty key. If it has none, `search` finds one.
-    fn recall(&mut self, key: MemoKeyBug, seat: Seat, search: fn(&mut Self, Seat, Window) -> Value) -> Value {
-        let key = key.key(self.hands, seat, self.wall.len() - self.drawn);
-        if let Some(&value) = self.memo.get(&key) {
+    fn draw(&mut self, seat: Seat, window: Window) -> Value {
+        let Some(&tile) = self.wall.get(self.drawn) else { return Ok(0) };
+        let key = match self.bug {
+            SearchBug::Key(key) => Some(key),
+            _ => None,
+        };
+        let key = key.map(|key| key.key(self.hands, seat, self.wall.len() - self.drawn));
+        if let Some(&value) = key.and_then(|key| self.memo.get(&key)) {
             return Ok(value);
         }
-        // A memo that is wrong only in its key holds exact values.
-        let value = search(self, seat, Window::FULL)?;
-        self.memo.insert(key, value);
-        Ok(value)
-    }
-
-    fn draw(&mut self, seat: Seat, window: Window) -> Value {
-        match self.bug {
-            _ if self.drawn == self.wall.len() => Ok(0),
-            SearchBug::KeyAtDraw(key) => self.recall(key, seat, Self::take_next_tile),
-            _ => self.take_next_tile(seat, window),
-        }
-    }
-
-    fn take_next_tile(&mut self, seat: Seat, window: Window) -> Value {
-        let tile = self.wall[self.drawn];
         if self.wins(seat, tile) {
             return Ok(win_for(seat));
         }
         self.drawn += 1;
         self.hands[seat] = self.hands[seat].plus(tile.bit());
-        let value = self.discard(seat, window)?;
+        // A memo that is wrong only in its key holds exact values.
+        let value = self.discard(seat, if matches!(self.bug, SearchBug::Key(_)) { Window::FULL } else { window })?;
         self.hands[seat] = self.hands[seat].minus(tile.bit());
         self.drawn -= 1;
+        self.memo.extend(key.map(|key| (key, value)));
         Ok(value)
     }
 
-    fn discard(&mut self, seat: Seat, window: Window) -> Value {
-        match self.bug {
-            SearchBug::KeyAtDiscard(key) => self.recall(key, seat, Self::try_each_discard),
-            _ => self.try_each_discard(seat, window),
-        }
-    }
-
-    fn try_each_discard(&mut self, seat: Seat, mut window: Window) -> Value {
+    fn discard(&mut self, seat: Seat, mut window: Window) -> Value {
         self.context.visit()?;
         let mut best = -win_for(seat);
         for tile in Tile::each(self.hands[seat].at_least(1)) {

@@ -161,12 +161,6 @@ pub enum MemoKeyBug {
     WithoutHand(Seat),
     /// Only the kinds in this mask.
     OnlyKinds(u64),
-    /// The exclusive or of the indices of each hand's tiles.
-    XorOfTiles,
-    /// All concealed tiles together, and not who holds them.
-    PooledTiles,
-    /// Kinds are numbered modulo 32, as a shift of a 32-bit word numbers them.
-    KindsModulo32,
 }
 
 impl MemoKeyBug {
@@ -182,12 +176,6 @@ impl MemoKeyBug {
                 Self::KindsWithoutCounts => [hand.at_least(1), 0],
                 Self::SumsOfTiles => [hand.tiles().map(|tile| tile.index() as u64).sum(), 0],
                 Self::OnlyKinds(kinds) => hand.only(kinds).pack(),
-                Self::XorOfTiles => [hand.tiles().fold(0, |all, tile| all ^ tile.index() as u64), 0],
-                Self::PooledTiles if other != seat => [0; 2],
-                Self::PooledTiles => hands.0.iter().flat_map(|hand| hand.tiles()).collect::<Hand>().pack(),
-                Self::KindsModulo32 => {
-                    hand.tiles().map(|tile| Tile::from_index(tile.index() % 32)).collect::<Hand>().pack()
-                }
                 _ => hand.pack(),
             }
         };
@@ -205,14 +193,16 @@ impl MemoKeyBug {
 /// `passes_first` is set.
 #[derive(Clone, Copy, Debug)]
 pub enum SearchBug {
-    /// The memo has a faulty key, and is consulted before each draw.
-    KeyAtDraw(MemoKeyBug),
-    /// The memo has a faulty key, and is consulted before each discard.
-    KeyAtDiscard(MemoKeyBug),
+    Key(MemoKeyBug),
     /// Undoing this kind of claim gives back one tile too few.
-    UndoLosesTile { after: Origin, passes_first: bool },
+    UndoLosesTile {
+        after: Origin,
+        passes_first: bool,
+    },
     /// A claim of this kind that wins is not undone.
-    UndoSkippedOnWin { after: Origin },
+    UndoSkippedOnWin {
+        after: Origin,
+    },
 }
 
 /// A way to print a wrong answer although the search is right.

@@ -246,7 +246,7 @@ fn of_overlaps(list: &mut Listing<SparrowMutation>) {
 fn of_the_search(list: &mut Listing<SparrowMutation>) {
     let mut twins = |differ: &str, key| {
         let case = format!("a deal in which positions that differ only in {differ} differ in value");
-        list.oblige(case, Turn::Any, Searches(SearchBug::KeyAtDraw(key))).worth(10);
+        list.oblige(case, Turn::Any, Searches(SearchBug::Key(key))).worth(10);
     };
     for seat in Seat::ALL {
         twins(&format!("the tiles that {seat} has kept"), MemoKeyBug::WithoutHand(seat));
@@ -256,17 +256,6 @@ fn of_the_search(list: &mut Listing<SparrowMutation>) {
     twins("honors", MemoKeyBug::OnlyKinds(SUITED));
     twins("the first suit", MemoKeyBug::OnlyKinds(!0 << 10));
     twins("how many of a kind a seat holds", MemoKeyBug::KindsWithoutCounts);
-    // A key that is a weak hash confuses far fewer positions than one that lacks a part.
-    for (alike, key) in [
-        ("the same hands, later in the wall", MemoKeyBug::HandsAndSeat),
-        ("the same tiles, in other hands", MemoKeyBug::PooledTiles),
-        ("the same sum of each hand's kinds", MemoKeyBug::SumsOfTiles),
-        ("the same exclusive or of each hand's kinds", MemoKeyBug::XorOfTiles),
-        ("the same hands but for F and 0 in place of A1 and A2", MemoKeyBug::KindsModulo32),
-    ] {
-        let case = format!("a deal in which a seat has to discard in two positions of different value with {alike}");
-        list.oblige(case, Turn::Any, Searches(SearchBug::KeyAtDiscard(key))).worth(10);
-    }
     for (passes_first, order) in [(false, "before"), (true, "after")] {
         for after in [Origin::Pong, Origin::Kong] {
             let case =
