@@ -42,12 +42,19 @@ pub struct Target {
     pub role: Role,
     /// The weight that the killer generator gives to meeting this target, from 1.
     pub worth: u8,
+    is_rare: bool,
     pub turn: Turn,
     /// The extents of the cases that can meet it.
     pub extents: RangeInclusive<u8>,
 }
 
 impl Target {
+    /// Marks a target that very few cases meet. A killer set does not look for those, but takes them from the game's
+    /// [rare cases](super::Generate::rare_cases).
+    pub fn rare(&mut self) {
+        self.is_rare = true;
+    }
+
     /// Lets only cases of these extents meet the target.
     pub fn at(&mut self, extents: RangeInclusive<u8>) -> &mut Self {
         self.extents = extents;
@@ -99,7 +106,7 @@ impl<S> Listing<S> {
 
     fn add(&mut self, name: String, about: String, role: Role, turn: Turn, slip: S) -> &mut Target {
         self.slips.push(slip);
-        self.targets.push(Target { name, about, role, worth: 2, turn, extents: 0..=u8::MAX });
+        self.targets.push(Target { name, about, role, worth: 2, is_rare: false, turn, extents: 0..=u8::MAX });
         self.targets.last_mut().expect("one has just been added")
     }
 }
@@ -111,6 +118,8 @@ pub struct Catalogue {
     pub costly: Worlds,
     /// The worlds whose verdict can depend on the cases before.
     pub contextual: Worlds,
+    /// The [rare](Target::rare) targets.
+    pub rare: Worlds,
     /// The targets that a case of each extent can meet.
     by_extent: Vec<Worlds>,
     /// For each right verdict, the targets that each wrong answer meets. The array is indexed like [`Answers::given`].
@@ -149,7 +158,8 @@ impl Catalogue {
             })
         };
         let by_turn = verdicts.iter().map(|&right| (right, turns(right))).collect();
-        Self { targets, costly, contextual, by_extent, by_turn }
+        let rare = those(&|target| target.is_rare);
+        Self { targets, costly, contextual, rare, by_extent, by_turn }
     }
 
     /// The targets with any of these roles.

@@ -109,6 +109,11 @@ pub trait Generate {
     /// A sound record that is likely to catch some wrong solutions, for a killer set.
     fn candidate(&self, extents: &RangeInclusive<u8>, dice: &mut Dice) -> Vec<u8>;
 
+    /// Records that together meet all the [rare](super::Target::rare) targets, the most useful first.
+    fn rare_cases(&self) -> Vec<Vec<u8>> {
+        Vec::new()
+    }
+
     /// A sound record like this one, that may catch other wrong solutions.
     fn vary(&self, record: &[u8], extents: &RangeInclusive<u8>, dice: &mut Dice) -> Vec<u8>;
 }

@@ -39,8 +39,9 @@ impl InputLayout {
         sometimes(2, "\n", out);
         for line in tidy.split_inclusive(|&byte| byte == b'\n') {
             sometimes(8, "\n", out);
-            sometimes(16, "  \n", out);
+            sometimes(16, "  \n\n", out);
             sometimes(6, " ", out);
+            sometimes(4, "   ", out);
             for &byte in line {
                 match byte {
                     b' ' => sometimes(12, "  ", out),

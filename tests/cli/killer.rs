@@ -91,3 +91,15 @@ fn a_killer_set_warns_of_a_misreading_that_its_size_cannot_catch_but_is_refused_
     let refused = desk.run("umpire gen tictactoe --family killer --size 4 --count 3").exits(2);
     assert!(refused.err.contains("ask for more cases"), "{}", refused.err);
 }
+
+#[test]
+fn a_killer_set_of_20_catches_memos_with_weak_keys_and_each_seed_has_its_own_deals() {
+    let desk = Desk::new();
+    desk.run(
+        "mkdir t; for seed in 4 5; do umpire gen sparrow --family killer --count 20 --seed $seed -o t/$seed.in; done",
+    )
+    .exits(0);
+    let left = open(&desk.run("umpire audit --thorough t/4.in --format csv --solve-timeout 0"), "obligation");
+    assert!(!left.iter().any(|about| about.contains("solved wrongly with")), "{left:?}");
+    desk.run("umpire audit t").exits(0).shows("no duplicate cases");
+}

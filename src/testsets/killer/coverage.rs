@@ -16,7 +16,7 @@ const URGENT: f64 = 1000.0;
 /// The state of a killer set's targets, and the weights for choosing its next case.
 pub struct Coverage {
     game: &'static dyn Game,
-    /// What generation may see: neither the held-out mutants nor the allowed misreadings.
+    /// What breeding and climbing may see: not the held-out mutants, the allowed misreadings or the rare targets.
     pub targets: Worlds,
     /// The targets to evaluate while looking for the next case. Leaving out those that many cases meet saves most of
     /// the work.
@@ -42,7 +42,8 @@ impl Coverage {
     pub fn new(game: &'static dyn Game, allowed: Worlds) -> Self {
         let catalogue = game.catalogue();
         let count = game.catalogue().targets.len();
-        let targets = catalogue.with_roles(&[Role::Misreading, Role::Mutant, Role::Obligation]) & !allowed;
+        let targets =
+            catalogue.with_roles(&[Role::Misreading, Role::Mutant, Role::Obligation]) & !allowed & !catalogue.rare;
         Self {
             game,
             targets,

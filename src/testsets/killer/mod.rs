@@ -2,10 +2,12 @@
 //!
 //! First a pool of candidates is bred, by making random cases and varying the best of them. Then each next case of the
 //! set is the one that adds most to those before it. It is found by hill climbing from the pool's best candidates. Work
-//! is counted in search nodes and never by the clock, so a seed gives the same set on any machine.
+//! is counted in search nodes and never by the clock, so a seed gives the same set on any machine. A few places go to
+//! [rare] cases, which climbing would not find in time.
 
 mod coverage;
 mod pool;
+mod rare;
 
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
@@ -37,7 +39,7 @@ const LATER_BREEDING: u64 = 20_000;
 const LONG_BREEDING_FROM: u64 = 100;
 const LONG_BREEDING: u64 = 600_000;
 /// The budget in nodes for each climb, in the first file and after it.
-const FIRST_CLIMB: u64 = 25_000;
+const FIRST_CLIMB: u64 = 28_000;
 const LATER_CLIMB: u64 = 4_000;
 /// The fixed cost of trying a candidate, in nodes. It is added to the nodes of the candidate's search.
 const OVERHEAD: u64 = 40;
@@ -53,6 +55,8 @@ struct KillerSet<'a> {
     cases: Vec<Vec<u8>>,
     /// The chosen cases, each in the form that all ways of writing it share.
     seen: HashSet<Vec<u8>>,
+    /// The game's rare cases that have not been used yet.
+    rare_cases: std::vec::IntoIter<Vec<u8>>,
     /// How many random streams have been used.
     streams: u64,
 }
@@ -195,8 +199,21 @@ impl KillerSet<'_> {
         best
     }
 
+    /// Appends a case to the set.
+    fn add(&mut self, chosen: &Candidate) {
+        let meets =
+            self.meets(&chosen.record, chosen.verdict, self.coverage.targets, None, &mut 0).unwrap_or(chosen.meets);
+        self.coverage.add(chosen.verdict, meets);
+        self.seen.insert(self.recipe.game.canonical(&chosen.record));
+        self.cases.push(chosen.record.clone());
+    }
+
     /// Chooses the set's next case. Returns false if no new case was found.
     fn choose(&mut self) -> bool {
+        if let Some(found) = self.next_rare_case() {
+            self.add(&found);
+            return true;
+        }
         let place = self.cases.len() as u64;
         self.coverage.reweigh(&self.pool, self.recipe.count.min(FILE_CASES).saturating_sub(place));
         let ranked = self
@@ -217,11 +234,7 @@ impl KillerSet<'_> {
         let mut climbed: Vec<_> = climbed.into_iter().flatten().collect();
         climbed.sort_by(|first, second| first.1.total_cmp(&second.1));
         let Some((chosen, _)) = climbed.last() else { return false };
-        let meets =
-            self.meets(&chosen.record, chosen.verdict, self.coverage.targets, None, &mut 0).unwrap_or(chosen.meets);
-        self.coverage.add(chosen.verdict, meets);
-        self.seen.insert(self.recipe.game.canonical(&chosen.record));
-        self.cases.push(chosen.record.clone());
+        self.add(chosen);
         climbed.into_iter().for_each(|(candidate, _)| self.pool.add(candidate));
         true
     }
@@ -289,7 +302,16 @@ pub fn cases(
     let allowed = recipe.allowed.indices().collect();
     let coverage = Coverage::new(recipe.game, allowed);
     let pool = Pool::new(recipe.game.catalogue(), coverage.targets);
-    let mut set = KillerSet { recipe, extents, coverage, pool, cases: Vec::new(), seen: HashSet::new(), streams: 0 };
+    let mut set = KillerSet {
+        recipe,
+        extents,
+        coverage,
+        pool,
+        cases: Vec::new(),
+        seen: HashSet::new(),
+        rare_cases: recipe.game.rare_cases().into_iter(),
+        streams: 0,
+    };
     let stop = engine.context(None);
     progress.expected.store(recipe.count.min(MOST_CASES), Relaxed);
     engine.install(|| {

@@ -52,6 +52,11 @@ impl Generate for Sparrow {
         candidates::fresh(walls, dice)
     }
 
+    fn rare_cases(&self) -> Vec<Vec<u8>> {
+        let lines = include_str!("rare_deals.txt").lines().filter(|line| !line.starts_with('#'));
+        lines.map(|line| line.parse::<Deal>().expect("the built-in deals are legal").record()).collect()
+    }
+
     fn vary(&self, record: &[u8], walls: &RangeInclusive<u8>, dice: &mut Dice) -> Vec<u8> {
         candidates::vary(record, walls, dice)
     }

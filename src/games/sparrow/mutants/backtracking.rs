@@ -5,9 +5,10 @@
 
 use std::collections::HashMap;
 
-use super::mutation::{Origin, SearchBug};
+use super::mutation::{ClaimOrder, MemoKeyBug, Origin, SearchBug};
 use crate::game_core::{Context, Stopped};
 use crate::games::sparrow::rules::{BySeat, Hand, Seat, Side, Tile};
+use crate::games::sparrow::search::waits::waits;
 
 /// 1 if Alice wins, -1 if Bob does, and 0 for a tie.
 type Value = Result<i8, Stopped>;
@@ -48,6 +49,7 @@ fn copies_for(claim: Origin) -> usize {
 
 struct Search<'a, 'c> {
     bug: SearchBug,
+    order: ClaimOrder,
     context: &'a mut Context<'c>,
     hands: BySeat<Hand>,
     /// For each seat, the last hand whose waits were needed, and those waits.
@@ -58,47 +60,78 @@ struct Search<'a, 'c> {
 }
 
 /// The value that a solution with this bug finds for a deal.
-pub fn value(bug: SearchBug, hands: [Hand; 4], wall: &[Tile], context: &mut Context<'_>) -> Value {
+pub fn value(bug: SearchBug, order: ClaimOrder, hands: [Hand; 4], wall: &[Tile], context: &mut Context<'_>) -> Value {
     let waits = BySeat([(Hand::EMPTY, 0); 4]);
-    Search { bug, context, hands: BySeat(hands), waits, wall, drawn: 0, memo: HashMap::new() }
+    Search { bug, order, context, hands: BySeat(hands), waits, wall, drawn: 0, memo: HashMap::new() }
         .draw(Seat::FIRST, Window::FULL)
 }
 
 impl Search<'_, '_> {
     fn wins(&mut self, seat: Seat, tile: Tile) -> bool {
+        self.waits(seat) & tile.bit() != 0
+    }
+
+    fn waits(&mut self, seat: Seat) -> u64 {
         let hand = self.hands[seat];
         if self.waits[seat].0 != hand {
             // A faulty undo can leave a hand with a size that never wins.
             let size = hand.size();
-            self.waits[seat] = (hand, if size % 3 == 1 && size <= 10 { hand.waits(size as u8 / 3) } else { 0 });
+            self.waits[seat] = (hand, if size % 3 == 1 && size <= 10 { waits(&hand, size as u8 / 3) } else { 0 });
         }
-        self.waits[seat].1 & tile.bit() != 0
+        self.waits[seat].1
+    }
+
+    /// The value that the memo has under the position's key. If it has none, `search` finds one within the `window`.
+    /// A memo that is wrong only in its key holds exact values, so it searches with the full window.
+    fn recall(
+        &mut self,
+        key: MemoKeyBug,
+        seat: Seat,
+        window: Window,
+        search: fn(&mut Self, Seat, Window) -> Value,
+    ) -> Value {
+        let key = key.key(self.hands, seat, self.wall.len() - self.drawn);
+        if let Some(&value) = self.memo.get(&key) {
+            return Ok(value);
+        }
+        let value = search(self, seat, window)?;
+        self.memo.insert(key, value);
+        Ok(value)
     }
 
     fn draw(&mut self, seat: Seat, window: Window) -> Value {
         let Some(&tile) = self.wall.get(self.drawn) else { return Ok(0) };
-        let key = match self.bug {
-            SearchBug::Key(key) => Some(key),
-            _ => None,
-        };
-        let key = key.map(|key| key.key(self.hands, seat, self.wall.len() - self.drawn));
-        if let Some(&value) = key.and_then(|key| self.memo.get(&key)) {
-            return Ok(value);
+        if self.order == ClaimOrder::PassFirst && self.wins(seat, tile) {
+            return Ok(win_for(seat));
         }
+        match self.bug {
+            SearchBug::KeyAtDraw(key) => self.recall(key, seat, Window::FULL, Self::take_next_tile),
+            SearchBug::BoundsAsValues => self.recall(MemoKeyBug::OnlyKinds(!0), seat, window, Self::take_next_tile),
+            _ => self.take_next_tile(seat, window),
+        }
+    }
+
+    fn take_next_tile(&mut self, seat: Seat, window: Window) -> Value {
+        let tile = self.wall[self.drawn];
         if self.wins(seat, tile) {
             return Ok(win_for(seat));
         }
         self.drawn += 1;
         self.hands[seat] = self.hands[seat].plus(tile.bit());
-        // A memo that is wrong only in its key holds exact values.
-        let value = self.discard(seat, if matches!(self.bug, SearchBug::Key(_)) { Window::FULL } else { window })?;
+        let value = self.discard(seat, window)?;
         self.hands[seat] = self.hands[seat].minus(tile.bit());
         self.drawn -= 1;
-        self.memo.extend(key.map(|key| (key, value)));
         Ok(value)
     }
 
-    fn discard(&mut self, seat: Seat, mut window: Window) -> Value {
+    fn discard(&mut self, seat: Seat, window: Window) -> Value {
+        match self.bug {
+            SearchBug::KeyAtDiscard(key) => self.recall(key, seat, Window::FULL, Self::try_each_discard),
+            _ => self.try_each_discard(seat, window),
+        }
+    }
+
+    fn try_each_discard(&mut self, seat: Seat, mut window: Window) -> Value {
         self.context.visit()?;
         let mut best = -win_for(seat);
         for tile in Tile::each(self.hands[seat].at_least(1)) {
@@ -125,7 +158,7 @@ impl Search<'_, '_> {
             return self.draw(from.next(), window);
         };
         let mut moves = [Some(Origin::Pong), Some(Origin::Kong), None];
-        if matches!(self.bug, SearchBug::UndoLosesTile { passes_first: true, .. }) {
+        if self.order == ClaimOrder::PassFirst {
             moves.rotate_right(1);
         }
         let mut best = -win_for(seat);
@@ -144,8 +177,11 @@ impl Search<'_, '_> {
     }
 
     fn claim(&mut self, seat: Seat, claim: Origin, kind: u64, window: Window) -> Value {
-        let copies = copies_for(claim);
+        let (copies, waits_before) = (copies_for(claim), self.waits(seat));
         self.hands[seat] = (0..copies).fold(self.hands[seat], |hand, _| hand.minus(kind));
+        if matches!(self.bug, SearchBug::OldWaitsAfterKong) && claim == Origin::Kong {
+            self.waits[seat] = (self.hands[seat], waits_before);
+        }
         let value = if claim == Origin::Kong { self.draw(seat, window) } else { self.discard(seat, window) }?;
         let restored = match self.bug {
             SearchBug::UndoLosesTile { after, .. } if after == claim => copies - 1,

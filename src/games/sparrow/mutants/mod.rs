@@ -50,7 +50,10 @@ static VARIANTS: LazyLock<Variants> = LazyLock::new(|| {
     let costly = those(|mutation| match mutation {
         SparrowMutation::Plays(rules) => rules.iter().any(|(rule, ..)| matches!(rule, WrongRule::MayChow)),
         _ => {
-            matches!(mutation, SparrowMutation::Reads(_) | SparrowMutation::Remembers(_) | SparrowMutation::Searches(_))
+            matches!(
+                mutation,
+                SparrowMutation::Reads(_) | SparrowMutation::Remembers(_) | SparrowMutation::Searches(..)
+            )
         }
     });
     let contextual = those(|mutation| {
@@ -236,9 +239,11 @@ impl Mutants for Sparrow {
                     printed(output, &deal, previous.as_ref(), &mut |deal| right(deal, context))
                 }
                 Some(&SparrowMutation::Remembers(key)) => as_read.verdict(Misreadings::default(), Some(key), context),
-                Some(&SparrowMutation::Searches(bug)) => backtracking::value(bug, as_read.hands, deal.wall(), context)
-                    .ok()
-                    .map(|value| [1, TIE, 0][(value + 1) as usize]),
+                Some(&SparrowMutation::Searches(bug, order)) => {
+                    backtracking::value(bug, order, as_read.hands, deal.wall(), context)
+                        .ok()
+                        .map(|value| [1, TIE, 0][(value + 1) as usize])
+                }
                 Some(&SparrowMutation::Reads(reading)) => {
                     match DealAsRead::misread(&deal, reading, previous.as_ref()) {
                         misread if misread == as_read => right(&deal, context),

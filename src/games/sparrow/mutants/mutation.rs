@@ -159,8 +159,14 @@ pub enum MemoKeyBug {
     HandsAndDraws,
     /// Every hand but this seat's.
     WithoutHand(Seat),
-    /// Only the kinds in this mask.
+    /// Only the kinds in this mask. With all kinds, the key is right.
     OnlyKinds(u64),
+    /// The exclusive or of the indices of each hand's tiles.
+    XorOfTiles,
+    /// All concealed tiles together, and not who holds them.
+    PooledTiles,
+    /// Only whether each count is odd, as when a hash toggles one number for each copy of a kind.
+    OddCounts,
 }
 
 impl MemoKeyBug {
@@ -176,6 +182,10 @@ impl MemoKeyBug {
                 Self::KindsWithoutCounts => [hand.at_least(1), 0],
                 Self::SumsOfTiles => [hand.tiles().map(|tile| tile.index() as u64).sum(), 0],
                 Self::OnlyKinds(kinds) => hand.only(kinds).pack(),
+                Self::XorOfTiles => [hand.tiles().fold(0, |all, tile| all ^ tile.index() as u64), 0],
+                Self::PooledTiles if other != seat => [0; 2],
+                Self::PooledTiles => hands.0.iter().flat_map(|hand| hand.tiles()).collect::<Hand>().pack(),
+                Self::OddCounts => [hand.tiles().fold(0, |odd, tile| odd ^ tile.bit()), 0],
                 _ => hand.pack(),
             }
         };
@@ -189,20 +199,30 @@ impl MemoKeyBug {
     }
 }
 
-/// A mistake in a [backtracking](super::backtracking) search. It tries a claim before it lets the tile pass, unless
-/// `passes_first` is set.
+/// The order in which a search tries the answers to a discard that can be claimed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ClaimOrder {
+    ClaimFirst,
+    /// Such a search also checks a drawn tile for a win before it looks in its memo, so that the two orders stand for
+    /// more of the ways to write one.
+    PassFirst,
+}
+
+/// A mistake in a [backtracking](super::backtracking) search.
 #[derive(Clone, Copy, Debug)]
 pub enum SearchBug {
-    Key(MemoKeyBug),
+    /// The memo has a faulty key, and is consulted before each draw.
+    KeyAtDraw(MemoKeyBug),
+    /// The memo has a faulty key, and is consulted before each discard.
+    KeyAtDiscard(MemoKeyBug),
+    /// The memo has the right key, but takes the bound that a cut-off leaves for an exact value.
+    BoundsAsValues,
+    /// The tile that is drawn after a Kong is checked against the waits from before it.
+    OldWaitsAfterKong,
     /// Undoing this kind of claim gives back one tile too few.
-    UndoLosesTile {
-        after: Origin,
-        passes_first: bool,
-    },
+    UndoLosesTile { after: Origin },
     /// A claim of this kind that wins is not undone.
-    UndoSkippedOnWin {
-        after: Origin,
-    },
+    UndoSkippedOnWin { after: Origin },
 }
 
 /// A way to print a wrong answer although the search is right.
@@ -234,7 +254,7 @@ pub enum SparrowMutation {
     Accepts(Vec<u64>),
     Reads(InputBug),
     Remembers(MemoKeyBug),
-    Searches(SearchBug),
+    Searches(SearchBug, ClaimOrder),
     Prints(OutputBug),
 }
 

@@ -3,6 +3,7 @@
 use super::catalogue::{
     ALWAYS, EVERYONE, FROM_OPPONENTS, FROM_PARTNER, HONORS, accepting, always, kinds, scoped, when,
 };
+use super::mutation::ClaimOrder::*;
 use super::mutation::SparrowMutation::*;
 use super::mutation::WrongRule::*;
 use super::mutation::{InputBug, MemoKeyBug, Origin, OutputBug, SearchBug, SparrowMutation};
@@ -22,6 +23,7 @@ pub fn add(list: &mut Listing<SparrowMutation>) {
     of_the_format(list);
     of_overlaps(list);
     of_the_search(list);
+    of_transpositions(list);
 }
 
 fn of_seat(list: &mut Listing<SparrowMutation>, seat: Seat) {
@@ -246,7 +248,7 @@ fn of_overlaps(list: &mut Listing<SparrowMutation>) {
 fn of_the_search(list: &mut Listing<SparrowMutation>) {
     let mut twins = |differ: &str, key| {
         let case = format!("a deal in which positions that differ only in {differ} differ in value");
-        list.oblige(case, Turn::Any, Searches(SearchBug::Key(key))).worth(10);
+        list.oblige(case, Turn::Any, Searches(SearchBug::KeyAtDraw(key), ClaimFirst)).worth(10);
     };
     for seat in Seat::ALL {
         twins(&format!("the tiles that {seat} has kept"), MemoKeyBug::WithoutHand(seat));
@@ -256,16 +258,39 @@ fn of_the_search(list: &mut Listing<SparrowMutation>) {
     twins("honors", MemoKeyBug::OnlyKinds(SUITED));
     twins("the first suit", MemoKeyBug::OnlyKinds(!0 << 10));
     twins("how many of a kind a seat holds", MemoKeyBug::KindsWithoutCounts);
-    for (passes_first, order) in [(false, "before"), (true, "after")] {
+    for (order, words) in [(ClaimFirst, "before"), (PassFirst, "after")] {
         for after in [Origin::Pong, Origin::Kong] {
             let case =
-                format!("a deal whose verdict turns on taking back a whole {after:?} that is tried {order} passing");
-            list.oblige(case, Turn::Any, Searches(SearchBug::UndoLosesTile { after, passes_first })).worth(10);
+                format!("a deal whose verdict turns on taking back a whole {after:?} that is tried {words} passing");
+            list.oblige(case, Turn::Any, Searches(SearchBug::UndoLosesTile { after }, order)).worth(10);
         }
     }
     for after in [Origin::Pong, Origin::Kong] {
         let case = format!("a deal whose verdict turns on taking back a {after:?} that wins");
-        list.oblige(case, Turn::Any, Searches(SearchBug::UndoSkippedOnWin { after })).worth(10);
+        list.oblige(case, Turn::Any, Searches(SearchBug::UndoSkippedOnWin { after }, ClaimFirst)).worth(10);
+    }
+}
+
+/// Bugs that show only when different lines of play lead to the same position, or to nearly the same. With four wall
+/// tiles that takes several claims in a row, and even then only about one deal in a thousand has it.
+fn of_transpositions(list: &mut Listing<SparrowMutation>) {
+    use MemoKeyBug::*;
+    use SearchBug::*;
+    let bugs = [
+        ("a memo before each draw whose key lacks the draws made", KeyAtDraw(HandsAndSeat)),
+        ("a memo before each discard whose key lacks the draws made", KeyAtDiscard(HandsAndSeat)),
+        ("a memo whose key does not say who holds a tile", KeyAtDraw(PooledTiles)),
+        ("a memo whose key is the sum of each hand's kinds", KeyAtDraw(SumsOfTiles)),
+        ("a memo whose key is the exclusive or of each hand's kinds", KeyAtDraw(XorOfTiles)),
+        ("a memo in whose key pairs cancel out", KeyAtDraw(OddCounts)),
+        ("a memo that takes a bound of alpha-beta for a value", BoundsAsValues),
+        ("waits that are not renewed after a Kong", OldWaitsAfterKong),
+    ];
+    for (words, bug) in bugs {
+        for (order, first) in [(ClaimFirst, "claims"), (PassFirst, "passing")] {
+            let case = format!("a deal that is solved wrongly with {words}, by a search that tries {first} first");
+            list.oblige(case, Turn::Any, Searches(bug, order)).rare();
+        }
     }
 }
 

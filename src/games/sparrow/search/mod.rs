@@ -15,7 +15,7 @@ mod shortcuts;
 pub mod solve;
 pub mod staged;
 mod tree;
-mod waits;
+pub mod waits;
 
 pub use proof::{Question, Reply};
 pub use tree::{Search, SearchRoot};
