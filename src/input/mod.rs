@@ -5,6 +5,7 @@
 
 #[cfg(feature = "tools")]
 pub mod archive;
+mod buffers;
 mod chunk;
 pub mod code;
 mod encoding;

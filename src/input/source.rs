@@ -5,6 +5,7 @@ use std::io::{self, Read};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use super::buffers::LentBuffers;
 use super::chunk::{CONTEXT_BYTES, CUT_REACH, Text, after_last_separator, cut};
 use super::encoding::{decoded, has_mark};
 use super::error::Error;
@@ -174,6 +175,7 @@ pub fn stream<'a>(reader: impl Read + Send + 'a, decode: bool, chunk_bytes: usiz
     // The buffer holds context up to `start`, and text that has not been given out from there to `filled`.
     let (mut start, mut filled) = (0, 0);
     let mut failure = None;
+    let mut lent = LentBuffers::default();
     until_last(move || {
         failure.take().map_or(Ok(()), Err)?;
         loop {
@@ -191,9 +193,8 @@ pub fn stream<'a>(reader: impl Read + Send + 'a, decode: bool, chunk_bytes: usiz
                 continue;
             };
             let end = start + taken;
-            let text = Text { bytes: Arc::new(buffer[..filled].to_vec()), body: start..end };
             let kept = end.saturating_sub(CONTEXT_BYTES);
-            buffer.copy_within(kept..filled, 0);
+            let text = Text { bytes: lent.give_out(&mut buffer, kept..filled), body: start..end };
             (start, filled) = (end - kept, filled - kept);
             return Ok((text, count == 0));
         }
