@@ -11,6 +11,12 @@ const FIRST_PLACES: [u64; 3] = [13, 14, 15];
 /// The budget in nodes for varying one rare case, and how many variations are tried at once.
 const VARYING: u64 = 100_000;
 const TRIES: usize = 4;
+/// The most nodes for checking one target.
+/// A search with a faulty memo keeps exact values, so it prunes far less than a plain one.
+const TARGET_NODES: u64 = 32 * MOST_NODES;
+/// A case that has changed fewer times than this gets a larger budget, since other seeds would likely have it too.
+const LEAST_CHANGES: u32 = 2;
+const MOST_VARYING: u64 = 500_000;
 
 impl KillerSet<'_> {
     /// A variation of the next rare case that fits the set, if the next place is for one.
@@ -23,14 +29,16 @@ impl KillerSet<'_> {
         let verdict = self.recipe.verdict(&known);
         let meets = self.meets(&known, verdict, game.catalogue().rare, None, &mut 0)?;
         let mut best = Candidate { record: known, verdict, meets };
-        let mut spent = 0;
-        while spent < VARYING {
+        let (mut spent, mut changes) = (0, 0);
+        while spent < if changes < LEAST_CHANGES { MOST_VARYING } else { VARYING } {
             let results = self.in_parallel(TRIES, |this, _, dice| {
                 let mut nodes = OVERHEAD;
                 (this.vary_rare(&best, dice, &mut nodes), nodes)
             });
             spent += results.iter().map(|(_, nodes)| nodes).sum::<u64>();
-            best = results.into_iter().find_map(|(varied, _)| varied).unwrap_or(best);
+            if let Some(varied) = results.into_iter().find_map(|(varied, _)| varied) {
+                (best, changes) = (varied, changes + 1);
+            }
         }
         let is_new = !self.seen.contains(&game.canonical(&best.record));
         (is_new && self.recipe.allowed_misreadings_pass(&best.record)).then_some(best)
@@ -42,7 +50,7 @@ impl KillerSet<'_> {
         let record = game.vary(&case.record, self.extents, dice);
         let verdict = self.recipe.verdict(&record);
         let is_met = |target| {
-            self.meets(&record, verdict, Worlds::only(target), Some(MOST_NODES), nodes).is_some_and(Worlds::any)
+            self.meets(&record, verdict, Worlds::only(target), Some(TARGET_NODES), nodes).is_some_and(Worlds::any)
         };
         let is_as_good = game.canonical(&record) != game.canonical(&case.record) && case.meets.iter().all(is_met);
         is_as_good.then_some(Candidate { record, verdict, meets: case.meets })
