@@ -113,7 +113,7 @@ impl<'a> Grading<'a> {
             if let Origin::Command(line) = origin {
                 submissions
                     .push(Submission::command(line, request.options.command(line, &languages, policy.as_ref())?));
-                read.extend(files_named_in(line));
+                read.extend(files_named_in(line, &languages));
             }
         }
         read.extend(request.package.iter().flat_map(|folder| PackageSettings::files_beside(folder)));

@@ -54,5 +54,6 @@ pub use stress::{Failed, Stress};
 pub use submissions::compiler::Builder;
 pub use submissions::entry::{Built, Unbuilt};
 pub use submissions::language::Language;
+pub use submissions::languages::Languages;
 pub use submissions::program::{Program, files_named_in};
 pub use submissions::source::SourceCode;

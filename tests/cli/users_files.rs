@@ -88,6 +88,19 @@ fn that_test_covers_every_flag_that_names_an_output() {
 }
 
 #[test]
+fn a_source_in_a_language_of_the_users_is_not_overwritten() {
+    let desk = Desk::with("a.in", SPARROW);
+    desk.put("l.toml", "[shell]\nextensions = ['mine']\nrun = ['sh', '{folder}/{main}']");
+    desk.put("a.mine", "echo tie");
+    for command in ["grade a.in", "stress sparrow"] {
+        desk.run(&format!("umpire {command} --run 'sh *.mine' --languages l.toml -o a.mine"))
+            .exits(2)
+            .says("is the input file");
+    }
+    assert_eq!(desk.read("a.mine"), "echo tie");
+}
+
+#[test]
 fn two_inputs_cannot_share_an_answer_file() {
     let desk = Desk::with("set.1", SPARROW);
     desk.put("set.2", CUBE);

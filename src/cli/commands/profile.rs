@@ -20,7 +20,7 @@ use crate::files::Observer;
 use crate::files::{TestFile, TestFiles};
 use crate::game_core::{Game, Workload};
 use crate::games::GAMES;
-use crate::grading::{Workshop, files_named_in};
+use crate::grading::{Languages, Workshop, files_named_in};
 use crate::input::{decoded, printable};
 use crate::pipeline::{Engine, Plan, Progress};
 use crate::profiling::{Baseline, Profile, ProgramProfile, Programs, Sweep};
@@ -107,7 +107,9 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     let earlier = args.baseline.as_deref().map(TestFile::at);
     let baseline = earlier.as_ref().map(read_baseline).transpose()?;
     let read = tests.files.iter().chain(&earlier).map(|file| file.as_ref().to_owned());
-    let mut footprint = Footprint::reading(read.chain(args.run.iter().flat_map(|line| files_named_in(line))));
+    let languages = Languages::built_in();
+    let mut footprint =
+        Footprint::reading(read.chain(args.run.iter().flat_map(|line| files_named_in(line, &languages))));
     let output = Reserved::new(args.destination.output.as_deref(), "-o", &mut footprint)?;
     let plot = args.svg.as_deref().map(|path| Reserved::new(Some(path), "--svg", &mut footprint)).transpose()?;
     let plot = plot.map(Reserved::open).transpose()?;

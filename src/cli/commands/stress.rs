@@ -70,7 +70,8 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     };
     let source = args.source.as_ref().map(find).transpose()?;
     let read = source.iter().flat_map(SourceCode::files);
-    let read = read.chain(args.run.iter().flat_map(|line| files_named_in(line))).chain(options.languages.clone());
+    let read =
+        read.chain(args.run.iter().flat_map(|line| files_named_in(line, &languages))).chain(options.languages.clone());
     let mut footprint = Footprint::reading(read);
     let output = Reserved::new(Some(&args.output), "-o", &mut footprint)?;
     footprint.reserve_stdout()?;

@@ -91,7 +91,7 @@ pub fn confinement_of(line: &str, languages: &Languages, policy: &Policy) -> Con
 ///
 /// The source files in those folders count as well, because a line may name them by a pattern or as modules. A file that
 /// the line redirects its output to does not count.
-pub fn files_named_in(line: &str) -> Vec<PathBuf> {
+pub fn files_named_in(line: &str, languages: &Languages) -> Vec<PathBuf> {
     let redirect = Regex::new(r">\s*[^\s;&|]+").expect("the pattern is valid");
     let line = &redirect.replace_all(line, " ");
     let home = || std::env::var("HOME").ok();
@@ -105,7 +105,6 @@ pub fn files_named_in(line: &str) -> Vec<PathBuf> {
     let folders: Vec<_> = words.iter().map(Path::new).filter(|path| path.is_dir()).chain([Path::new("")]).collect();
     let in_folders = words.iter().flat_map(|word| folders.iter().map(move |folder| folder.join(word)));
     let on_path = words.iter().filter_map(|word| which::which(word).ok());
-    let languages = Languages::built_in();
     let entries = folders.iter().filter_map(|folder| visible_entries(&Path::new(".").join(folder)).ok()).flatten();
     let sources = entries.filter(|path| languages.of(path).is_some());
     sources.chain(in_folders).chain(on_path).filter(|path| path.is_file()).collect()
