@@ -36,6 +36,14 @@ fn rarer_layouts_pass() {
 }
 
 #[test]
+fn a_broken_file_does_not_hide_an_unrelated_file_of_the_same_name() {
+    let files = "==> a/main.c\nvoid answer(void);\nint main(void) { answer(); }\n\
+                 ==> a/util.c\ncount[tile]++;\n\
+                 ==> a/lib/util.c\n#include <stdio.h>\nvoid answer(void) { puts(ANSWERS); }\n";
+    assert_eq!(entries(files), ["a/main.c"]);
+}
+
+#[test]
 fn go_leaves_out_other_programs_and_a_library_does_not_build() {
     if which::which("go").is_err() {
         return skip("Go is not installed");

@@ -93,19 +93,27 @@ impl<'a> Objects<'a> {
         let mixed = foreign.into_iter().flat_map(|foreign| [(foreign, None), (language, Some(language))]);
         let mut first_failure = None;
         for (linker, common_language) in [(language, None)].into_iter().chain(mixed) {
-            let (mut paths, mut broken) = (Vec::new(), Vec::new());
+            // `namesakes` are the objects of files that have the name of a nearer file which does not compile.
+            let (mut paths, mut namesakes, mut broken) = (Vec::new(), Vec::new(), Vec::new());
             for &unit in &others {
                 let (language, name) = (common_language.unwrap_or(units[unit].language), units[unit].name.file_name());
                 self.compile(unit, language, compiler)?;
-                // An old copy in another folder must not stand in for a file that does not compile.
-                let object = self
-                    .get(unit, language)
-                    .and_then(|object| object.as_ref().ok())
-                    .filter(|_| !broken.contains(&name));
-                broken.extend(object.is_none().then_some(name));
-                paths.extend(object.filter(|object| !object.defines_main).map(|object| object.path.clone()));
+                match self.get(unit, language) {
+                    Some(Ok(object)) if object.defines_main => {}
+                    Some(Ok(object)) if broken.contains(&name) => namesakes.push(object.path.clone()),
+                    Some(Ok(object)) => paths.push(object.path.clone()),
+                    _ => broken.push(name),
+                }
             }
-            match self.link_with(entry, &main, paths, linker, compiler)? {
+            let mut linked = self.link_with(entry, &main, &paths, linker, compiler)?;
+            // An old copy must not stand in for a broken file, so namesakes may supply only what no broken file mentions.
+            let lacks_other_names = |failure: &Execution| {
+                !missing_names(failure).is_empty() && self.needed_failure(&others, failure).is_none()
+            };
+            if !namesakes.is_empty() && linked.as_ref().is_err_and(lacks_other_names) {
+                linked = self.link_with(entry, &main, &[paths, namesakes].concat(), linker, compiler)?;
+            }
+            match linked {
                 Ok(folder) => return Ok(Ok(folder)),
                 Err(failure) => _ = first_failure.get_or_insert(failure),
             }
@@ -120,7 +128,7 @@ impl<'a> Objects<'a> {
         &self,
         entry: usize,
         main: &str,
-        others: Vec<String>,
+        others: &[String],
         linker: &Language,
         compiler: &mut Compiler<'_, '_>,
     ) -> io::Result<Compiled> {
@@ -146,16 +154,7 @@ impl<'a> Objects<'a> {
 
     /// The compiler's failure on a file that mentions a name which the linker could not find.
     fn needed_failure(&self, units: &[usize], link_failure: &Execution) -> Option<Execution> {
-        let errors = String::from_utf8_lossy(&link_failure.errors);
-        // Of a symbol such as `Hand::wins(int) const`, the name is `wins`.
-        let name_of = |symbol: &str| {
-            let start = symbol.split(['(', '[', '\'']).next()?;
-            start
-                .rsplit(|character: char| !character.is_alphanumeric() && character != '_')
-                .find(|name| !name.is_empty())
-                .map(str::to_owned)
-        };
-        let missing: Vec<_> = errors.split("undefined reference to `").skip(1).filter_map(name_of).collect();
+        let missing = missing_names(link_failure);
         let failure_if_needed = |&unit: &usize| {
             let source = &self.sources.units[unit];
             let failure = self.get(unit, source.language)?.as_ref().err()?;
@@ -163,4 +162,18 @@ impl<'a> Objects<'a> {
         };
         units.iter().find_map(failure_if_needed)
     }
+}
+
+/// The names that the linker could not find.
+fn missing_names(link_failure: &Execution) -> Vec<String> {
+    let errors = String::from_utf8_lossy(&link_failure.errors);
+    // Of a symbol such as `Hand::wins(int) const`, the name is `wins`.
+    let name_of = |symbol: &str| {
+        let start = symbol.split(['(', '[', '\'']).next()?;
+        start
+            .rsplit(|character: char| !character.is_alphanumeric() && character != '_')
+            .find(|name| !name.is_empty())
+            .map(str::to_owned)
+    };
+    errors.split("undefined reference to `").skip(1).filter_map(name_of).collect()
 }
