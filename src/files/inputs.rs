@@ -165,21 +165,22 @@ pub fn files_under(folder: &Path, wanted: impl Fn(&Path) -> bool) -> io::Result<
     Ok(files)
 }
 
-/// All that is directly in a folder and is not hidden, in natural order.
-pub fn visible_entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
+/// All that is directly in a folder, in natural order.
+pub fn all_entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let paths = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut paths: Vec<_> = paths.map_err(failed_to("read", folder))?;
-    paths.retain(|path| !is_hidden(path));
     paths.sort_by(|first, second| natural_order(first, second));
     Ok(paths)
 }
 
-/// Whether a name starts with a dot. A dot and a space do not count, because Moodle writes those for a student with no
-/// first name.
+/// All that is directly in a folder and is not hidden, in natural order.
+pub fn visible_entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    Ok(all_entries(folder)?.into_iter().filter(|path| !is_hidden(path)).collect())
+}
+
+/// Whether a name starts with a dot.
 pub fn is_hidden(path: &Path) -> bool {
-    path.file_name()
-        .map(|name| name.as_encoded_bytes())
-        .is_some_and(|name| name.starts_with(b".") && !name.starts_with(b". "))
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 
 fn natural_order(first: &Path, second: &Path) -> Ordering {

@@ -18,7 +18,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 pub use footprint::{FileId, Footprint};
-pub use inputs::{TestFile, TestFiles, files_under, is_hidden, visible_entries};
+pub use inputs::{TestFile, TestFiles, all_entries, files_under, is_hidden, visible_entries};
 pub use interruptible::Interruptible;
 pub use keep::Keep;
 pub use observer::Observer;

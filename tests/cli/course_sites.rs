@@ -2,8 +2,8 @@
 
 use std::io::{Cursor, Write};
 
-use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipWriter};
 
 use crate::support::*;
 
@@ -129,6 +129,28 @@ fn a_bad_zip_spoils_only_its_own_student() {
         ["a file's name", "cannot be read", "nested over 3", "", "over 256 MiB", "over 10000 files", "cannot be read"];
     assert_eq!(ran.column("status"), reasons.map(|reason| if reason.is_empty() { "AC" } else { "CE" }));
     ran.column("reason").iter().zip(reasons).for_each(|(reason, part)| assert!(reason.contains(part), "{reason}"));
+}
+
+#[test]
+fn a_zip_beside_a_source_counts_once_against_the_limit() {
+    let desk = desk();
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    zip.start_file("table.bin", SimpleFileOptions::default().compression_method(CompressionMethod::Stored)).unwrap();
+    zip.write_all(&vec![0; 90 << 20]).unwrap();
+    desk.put("c/ann_1_11_table.zip", zip.finish().unwrap().into_inner());
+    desk.put("c/ann_1_12_main.py", RIGHT);
+    desk.run(&format!("umpire grade t --class c {POINTS} {BOOK}")).exits(0);
+}
+
+#[test]
+fn a_dot_and_a_space_hide_any_file_but_a_moodle_students() {
+    let desk = desk();
+    desk.put("t/easy/. old.in", "not a test");
+    desk.put("moodle/. Mono_5_assignsubmission_file/a.py", RIGHT);
+    desk.put("plain/a.py", RIGHT);
+    desk.put("plain/. old.py", TIES);
+    let ran = desk.run(&format!("umpire grade t --class moodle --class plain {POINTS} {BOOK}")).exits(0);
+    assert_eq!(ran.column("points"), ["32.5"; 2]);
 }
 
 #[test]

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 use zip::ZipArchive;
 
-use crate::files::{Observer, visible_entries};
+use crate::files::{Observer, all_entries};
 use crate::grading::submissions::source::is_left_out_by_name;
 use crate::input::printable;
 
@@ -41,16 +41,22 @@ impl Item {
 /// Whether a path leads through something that is no part of a program. The `depth` parts at its top may have any name
 /// that is not hidden.
 fn is_left_out(path: &str, depth: usize) -> bool {
-    path.split('/').enumerate().any(|(level, part)| is_left_out_by_name(Path::new(part), level >= depth))
+    path.split('/').enumerate().any(|(level, part)| is_name_left_out(part, level >= depth))
+}
+
+/// A dot and a space do not hide a name here, because Moodle writes those for a student with no first name.
+fn is_name_left_out(name: &str, within_submission: bool) -> bool {
+    is_left_out_by_name(Path::new(name.strip_prefix(". ").unwrap_or(name)), within_submission)
 }
 
 impl Container {
     /// A folder, with its files. A link counts only if it stays within the top-level entry that it is in.
     pub fn folder(folder: &Path) -> io::Result<(Self, Vec<Item>)> {
         let (mut paths, mut items) = (Vec::new(), Vec::new());
-        for top in visible_entries(folder)? {
+        for top in all_entries(folder)? {
             let real = top.canonicalize().unwrap_or_default();
-            let is_kept = |entry: &walkdir::DirEntry| !is_left_out_by_name(entry.path(), entry.depth() > 0);
+            let is_kept =
+                |entry: &walkdir::DirEntry| !is_name_left_out(&entry.file_name().to_string_lossy(), entry.depth() > 0);
             for entry in WalkDir::new(&top).sort_by_file_name().into_iter().filter_entry(is_kept) {
                 // What cannot be listed is kept as a file, so that reading it fails for that one student.
                 let (path, end) = match entry {

@@ -68,17 +68,18 @@ impl Unpacker<'_> {
                 )));
             }
             let path = folder.join(name);
+            let to_write_error = |error| write_error(error, &shown, folder);
             if !self.tidies || !is_zip(name) {
-                self.copy_to(container, item, &shown, &path, folder)?;
+                let mut file = create(&path).map_err(to_write_error)?;
+                self.copy(container, item, &shown, &mut file, folder)?;
                 continue;
             } else if nesting == MAX_NESTING {
                 return Err(UnpackError::Theirs(format!("{shown}: zips are nested over {MAX_NESTING} deep")));
             }
-            let mut copy = tempfile::tempfile().map_err(|error| write_error(error, &shown, folder))?;
+            let mut copy = tempfile::tempfile().map_err(to_write_error)?;
             self.copy(container, item, &shown, &mut copy, folder)?;
-            let opened = copy
-                .rewind()
-                .and_then(|()| Container::zip(copy, &format!("{}: {shown}", self.owner), false, self.observer));
+            let zip = copy.rewind().and_then(|()| copy.try_clone()).map_err(UnpackError::Ours)?;
+            let opened = Container::zip(zip, &format!("{}: {shown}", self.owner), false, self.observer);
             let (mut inner, items) = opened.map_err(|error| damaged(&shown, &error))?;
             // The zip's files go beside it, so that its neighbours can import them. If a name is taken, they get a folder.
             let beside = if files.len() == 1 { folder } else { folder_of(&path) };
@@ -90,23 +91,10 @@ impl Unpacker<'_> {
             self.unpack(&mut inner, &items, if clashes { &path } else { beside }, nesting + 1)?;
             // A program beside the zip may read the zip itself.
             if has_source && !path.exists() {
-                self.copy_to(container, item, &shown, &path, folder)?;
+                copy.rewind().and_then(|()| io::copy(&mut copy, &mut create(&path)?)).map_err(to_write_error)?;
             }
         }
         Ok(())
-    }
-
-    /// Copies an item to a new file at `path`.
-    fn copy_to(
-        &mut self,
-        container: &mut Container,
-        item: &Item,
-        shown: &str,
-        path: &Path,
-        folder: &Path,
-    ) -> Result<(), UnpackError> {
-        let file = fs::create_dir_all(folder_of(path)).and_then(|()| File::create_new(path));
-        self.copy(container, item, shown, &mut file.map_err(|error| write_error(error, shown, folder))?, folder)
     }
 
     /// The size that a zip declares may be false, so the bytes are counted as they come.
@@ -129,6 +117,11 @@ impl Unpacker<'_> {
         }
         Ok(())
     }
+}
+
+/// Creates a new file, and the folders that lead to it.
+fn create(path: &Path) -> io::Result<File> {
+    fs::create_dir_all(folder_of(path)).and_then(|()| File::create_new(path))
 }
 
 pub fn is_zip(name: &str) -> bool {
