@@ -199,7 +199,7 @@ fn try_out(
     let mut best = ([Trial::CannotImport; 2], 0);
     for (index, launch) in launches.iter().enumerate().filter(|_| has_rivals || launches.len() > 1) {
         program.launch = launch.clone();
-        let trials = try_on_samples(&program, compiler)?;
+        let trials = try_on_samples(&program, launches.len() > 1, compiler)?;
         if trials > best.0 {
             best = (trials, index);
         }
@@ -233,8 +233,9 @@ fn launches(
     Ok(with_data.chain(launches.iter().cloned()).collect())
 }
 
-/// A program's two best trials on the small tests of the games that are graded, the better one first.
-fn try_on_samples(program: &Program, compiler: &mut Compiler<'_, '_>) -> io::Result<[Trial; 2]> {
+/// A program's two best trials on the small tests of the games that are graded, the better one first. The second trial
+/// only ranks the ways to start one program, so unless it `needs_second`, the first right answer ends the runs.
+fn try_on_samples(program: &Program, needs_second: bool, compiler: &mut Compiler<'_, '_>) -> io::Result<[Trial; 2]> {
     let rules = Rules { spacing: Spacing::Any, ..compiler.builder.rules };
     let mut best = [Trial::CannotImport; 2];
     for sample in compiler.builder.samples.iter() {
@@ -251,6 +252,9 @@ fn try_on_samples(program: &Program, compiler: &mut Compiler<'_, '_>) -> io::Res
             None => Trial::Malformed,
         };
         best = [best[0].max(trial), best[1].max(best[0].min(trial))];
+        if best[usize::from(needs_second)] == Trial::Right {
+            break;
+        }
     }
     Ok(best)
 }
