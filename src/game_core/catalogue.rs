@@ -144,6 +144,7 @@ impl Answers {
 impl Catalogue {
     /// The catalogue of a game with these verdicts.
     pub fn new(targets: Vec<Target>, verdicts: &[Verdict], costly: Worlds, contextual: Worlds) -> Self {
+        assert!(targets.len() <= <Worlds>::ALL.count() as usize, "each target needs a bit: give `Worlds` more words");
         let those = |test: &dyn Fn(&Target) -> bool| {
             (0..targets.len()).filter(|&world| test(&targets[world])).collect::<Worlds>()
         };

@@ -220,7 +220,7 @@ fn unrecorded_feedback(folder: &Path) -> Vec<String> {
         let text = fs::read_to_string(folder.join(&note)).ok().filter(|text| text.starts_with("Feedback for "))?;
         text.lines().nth(2).filter(|line| line.contains(". It passed "))?;
         let mut own = vec![note];
-        // A note has fewer examples than lines.
+        // A note has fewer examples than lines. An example may have no files, so a gap does not end the search.
         for index in 0..text.lines().count() {
             let files = failure_files(&format!("{name}/{}", failure_stem(index)));
             let has_test = is_valid_test(&folder.join(&files[0]));
