@@ -22,9 +22,9 @@ mod layout;
 mod misread;
 #[cfg(feature = "tools")]
 mod mistakes;
-mod numbered;
 #[cfg(feature = "tools")]
 mod package;
+mod repeated_rows;
 mod verdict;
 #[cfg(feature = "tools")]
 mod worlds;
@@ -53,9 +53,9 @@ pub use layout::InputLayout;
 pub use misread::{Misread, Misreading, Misreadings, Preceding};
 #[cfg(feature = "tools")]
 pub use mistakes::NamedMistake;
-pub use numbered::write_numbered;
 #[cfg(feature = "tools")]
 pub use package::{Contents, Group, Packaged, WrongSolution};
+pub use repeated_rows::{write_chosen, write_numbered};
 pub use verdict::{Answer, Verdict};
 #[cfg(feature = "tools")]
 pub use worlds::Worlds;

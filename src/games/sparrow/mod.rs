@@ -16,9 +16,9 @@ pub mod rules;
 pub mod search;
 
 use rules::{DEALT, Deal, Tile};
-use strum::EnumCount;
+use strum::{EnumCount, VariantArray};
 
-use crate::game_core::{Answer, Context, ExtentKind, Framer, Game, Method, Strict, Verdict};
+use crate::game_core::{Answer, Context, ExtentKind, Framer, Game, Method, Strict, Verdict, write_chosen};
 use crate::input::title::Title;
 use crate::input::{Error, Span, Tape, code};
 
@@ -74,7 +74,7 @@ impl Game for Sparrow {
     }
 
     fn is_sound(&self, record: &[u8]) -> bool {
-        rules::is_legal(record)
+        Deal::with_record(record, |_| ()).is_some()
     }
 
     fn diagnose(&self, record: &Span) -> Vec<Error> {
@@ -95,29 +95,12 @@ impl Game for Sparrow {
         out.push(b'\n');
     }
 
-    /// Sparrow's own verdicts are written from a table of padded lines, because a copy of fixed size is quicker than
-    /// a copy of the line's own length. Any other verdict, such as `unknown`, goes through [`Game::write_answer`].
     fn write_verdicts(&self, first: u64, verdicts: &[Verdict], out: &mut Vec<u8>) {
-        const WIDTH: usize = 16;
-        // Each entry is a padded line and its length, which is 0 for a verdict that is not Sparrow's.
-        let mut lines = [([b'\n'; WIDTH], 0); Verdict::COUNT];
-        for &verdict in self.verdicts() {
-            let phrase = verdict.phrase().as_bytes();
-            let (line, len) = &mut lines[verdict as usize];
-            line[..phrase.len()].copy_from_slice(phrase);
-            *len = phrase.len() + 1;
+        let mut lines = [const { Vec::new() }; Verdict::COUNT];
+        for &verdict in Verdict::VARIANTS {
+            self.write_answer(first, verdict.phrase(), &mut lines[verdict as usize]);
         }
-        out.reserve(WIDTH * verdicts.len());
-        for (case, &verdict) in (first..).zip(verdicts) {
-            match &lines[verdict as usize] {
-                (_, 0) => self.write_answer(case, verdict.phrase(), out),
-                (line, len) => {
-                    let end = out.len() + len;
-                    out.extend_from_slice(line);
-                    out.truncate(end);
-                }
-            }
-        }
+        write_chosen(&lines, verdicts.iter().map(|&verdict| verdict as usize), out);
     }
 
     fn write_header(&self, cases: u64, out: &mut Vec<u8>) {

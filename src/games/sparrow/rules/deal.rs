@@ -121,15 +121,6 @@ impl Deal {
     }
 }
 
-/// Whether a record holds a legal deal. This is quicker than building the [`Deal`].
-#[inline]
-pub fn is_legal(record: &[u8]) -> bool {
-    let Some((dealt, [wall_len, wall @ ..])) = record.split_first_chunk::<DEALT>() else { return false };
-    let with_wall = |all: Hand| wall.iter().try_fold(all, |all, &code| all.checked_plus(Tile::from_code(code)?));
-    usize::from(*wall_len) == wall.len()
-        && super::count::hands(dealt, &mut [Hand::EMPTY; 4]).and_then(with_wall).is_some()
-}
-
 /// The record of four hands and a wall.
 pub fn record_of(tiles: &[Tile]) -> Vec<u8> {
     let (dealt, wall) = tiles.split_at(DEALT);

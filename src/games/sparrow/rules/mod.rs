@@ -8,7 +8,7 @@ mod seat;
 mod tile;
 
 pub use count::hands as count_hands;
-pub use deal::{DEALT, Deal, HAND_TILES, MAX_WALL, STATEMENT_WALL, is_legal, record_of, write_record};
+pub use deal::{DEALT, Deal, HAND_TILES, MAX_WALL, STATEMENT_WALL, record_of, write_record};
 pub use hand::Hand;
 pub use reference::{Phase, Step, Table, TileCounts};
 pub use seat::{BySeat, Seat, Side};

@@ -1,4 +1,4 @@
-//! Writes many rows that differ only in their number and in which of a few endings they have.
+//! Writes many rows quickly, where each row is one of a few texts, with or without a number in front.
 
 /// Text is copied this many bytes at a time, because a copy of fixed size is much quicker than one of the text's own
 /// length. The bytes that it writes past the text's end are overwritten by the next copy.
@@ -18,6 +18,13 @@ impl Padded {
         padded
     }
 
+    /// Each of the texts, and the length of the longest.
+    fn of_each(texts: &[impl AsRef<[u8]>]) -> (Vec<Self>, usize) {
+        let padded: Vec<_> = texts.iter().map(|text| Self::of(text.as_ref())).collect();
+        let longest = padded.iter().map(|text| text.len).max().unwrap_or(0);
+        (padded, longest)
+    }
+
     /// Keeps the first `start` bytes, and puts `text` after them.
     fn replace_from(&mut self, start: usize, text: &[u8]) {
         self.len = start + text.len();
@@ -35,6 +42,15 @@ impl Padded {
     }
 }
 
+/// Appends, for each choice, the text that the choice is the index of.
+pub fn write_chosen(texts: &[impl AsRef<[u8]>], choices: impl ExactSizeIterator<Item = usize>, out: &mut Vec<u8>) {
+    let (texts, longest) = Padded::of_each(texts);
+    let start = out.len();
+    out.resize(start + choices.len() * longest + BLOCK, 0);
+    let end = choices.fold(start, |at, choice| texts[choice].write(out, at));
+    out.truncate(end);
+}
+
 /// Appends a row for each choice: `head`, the row's number, and the tail that the choice is the index of. The numbers
 /// count up from `first`.
 pub fn write_numbered(
@@ -44,9 +60,8 @@ pub fn write_numbered(
     choices: impl ExactSizeIterator<Item = usize>,
     out: &mut Vec<u8>,
 ) {
-    let tails: Vec<_> = tails.iter().map(|tail| Padded::of(tail.as_ref())).collect();
+    let (tails, longest_tail) = Padded::of_each(tails);
     let mut digits = itoa::Buffer::new();
-    let longest_tail = tails.iter().map(|tail| tail.len).max().unwrap_or(0);
     let longest_row = head.len() + digits.format(first + choices.len() as u64).len() + longest_tail;
     let mut at = out.len();
     out.resize(at + choices.len() * longest_row + BLOCK, 0);
@@ -72,6 +87,17 @@ mod tests {
 
     proptest! {
         #![proptest_config(seeded(300))]
+
+        #[test]
+        fn chosen_texts_are_as_if_joined(
+            texts in prop::array::uniform3("[A-Z]{0,70}"),
+            choices in prop::collection::vec(0..3_usize, 0..40),
+        ) {
+            let mut out = b"before".to_vec();
+            write_chosen(&texts, choices.iter().copied(), &mut out);
+            let rows: String = choices.into_iter().map(|at| texts[at].as_str()).collect();
+            prop_assert_eq!(String::from_utf8(out).unwrap(), format!("before{rows}"));
+        }
 
         #[test]
         fn rows_are_as_if_formatted_one_by_one(
