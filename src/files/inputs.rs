@@ -58,7 +58,7 @@ impl TestFile {
     }
 
     pub fn input(&self) -> Input {
-        let source = self.path.as_deref().map_or_else(|| Source::Reader(Box::new(io::stdin())), archive::source);
+        let source = self.path.as_deref().map_or_else(|| Source::Reader(Box::new(io::stdin())), Source::of_file);
         Input { name: Some(self.name.clone()), source }
     }
 

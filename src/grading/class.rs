@@ -15,11 +15,11 @@ use super::points::Groups;
 use super::process::execution::{Execution, KeptRun};
 use super::process::runner::Runner;
 use super::rules::Rules;
+use super::saved::Saved;
 use super::solved::SolvedTests;
 use super::submissions::compiler::Builder;
 use super::submissions::entry::{Built, Unbuilt};
 use super::submissions::program::Program;
-use super::submissions::saved::Saved;
 use super::submissions::{Kind, Submission};
 use crate::pipeline::{Engine, Progress};
 

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use super::course::ClassReader;
 use super::keyed::KeyedAnswers;
+use super::saved::{self, Saved};
 use super::submissions::languages::Languages;
-use super::submissions::saved::Saved;
 use super::submissions::source::is_system_file;
-use super::submissions::{Kind, Submission, saved};
+use super::submissions::{Kind, Submission};
 use crate::files::{Observer, TestFile, files_under};
 use crate::input::{failed_to, printable, refusal, show};
 
@@ -68,12 +68,25 @@ pub fn find(origins: &[Origin], tests: &[TestFile], reader: &ClassReader<'_>) ->
             let kind = if path.is_dir() {
                 Kind::Saved(saved::outputs_for(tests, path, &workshop.cancel, observer)?)
             } else {
-                KeyedAnswers::or_plain(Saved::at(path, &workshop.cancel)?, tests)?
+                answers_in(Saved::at(path, &workshop.cancel)?, tests)?
             };
             Ok(vec![Submission::new(show(path), kind)])
         }
     };
     origins.iter().map(submissions_of).collect()
+}
+
+/// What a single file of answers is: a table for all the `tests`, or the plain output for the only one.
+fn answers_in(file: Saved, tests: &[TestFile]) -> io::Result<Kind> {
+    match (KeyedAnswers::format_of(&file)?, tests.len()) {
+        (Some(format), _) => Ok(Kind::Keyed(KeyedAnswers::new(file, format, tests))),
+        (None, 1) => Ok(Kind::Saved(vec![Some(file)])),
+        (None, count) => Err(refusal(format!(
+            "--answers {} is one output, but there are {count} tests; give a folder of outputs, or a table with the \
+             columns file, case and verdict",
+            show(&file.path)
+        ))),
+    }
 }
 
 /// A submission for each source file in a folder and its subfolders.

@@ -23,6 +23,7 @@ mod package;
 mod points;
 mod process;
 mod rules;
+mod saved;
 mod solved;
 mod spreadsheet;
 mod stopwatch;

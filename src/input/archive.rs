@@ -6,8 +6,6 @@ use std::path::{Path, PathBuf};
 
 use flate2::bufread::GzDecoder;
 
-use super::source::Source;
-
 /// Past this level gzip takes far longer on our text, and saves little more.
 const GZIP_LEVEL: u32 = 3;
 /// On our text this level packs about twice as fast as zstd's default, and the files are a few percent larger.
@@ -72,12 +70,6 @@ pub(super) fn unpacked_zstd(bytes: impl Read + Send + 'static) -> io::Result<Box
 /// The text of a file.
 pub fn open(path: &Path) -> io::Result<Box<dyn Read + Send>> {
     unpacked(path, File::open(path)?)
-}
-
-/// A file as an input of the pipeline.
-pub fn source(path: &Path) -> Source {
-    let path = path.to_owned();
-    if Codec::of(&path).is_some() { Source::Archive(path) } else { Source::Path(path) }
 }
 
 /// The text of all the members of a gzip file. As in `gzip -d`, the file may end with zeros, which tapes and `dd` add to

@@ -6,8 +6,8 @@ use std::sync::{Arc, OnceLock};
 use bstr::ByteSlice;
 
 use super::error::{Place, printable};
+use super::plain_text::is_plain;
 use super::scan::{Tokens, Words, ends_line, is_separator};
-use super::strict::is_plain;
 
 /// How many bytes of its neighbours a chunk keeps, so that an excerpt does not depend on where the input was cut.
 pub(super) const CONTEXT_BYTES: usize = 256;

@@ -11,8 +11,7 @@ use std::sync::Arc;
 
 use super::archive::{explained, unpacked_zstd};
 use super::encoding::has_mark;
-use super::piece::{Content, Piece};
-use super::source::Pieces;
+use super::piece::{Content, Piece, Pieces};
 
 const MAGIC: [u8; 4] = [0x28, 0xb5, 0x2f, 0xfd];
 const MAX_HEADER_BYTES: usize = 18;

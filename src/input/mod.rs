@@ -14,6 +14,7 @@ mod error;
 mod frames;
 mod mapping;
 mod piece;
+mod plain_text;
 mod scan;
 mod source;
 mod span;

@@ -5,6 +5,9 @@ use std::sync::Arc;
 
 use super::chunk::{CONTEXT_BYTES, Chunk, Text, after_last_separator, cut};
 
+/// The pieces of an input, in order. Nothing after an error may be used.
+pub type Pieces = Box<dyn Iterator<Item = io::Result<Piece>> + Send>;
+
 /// What a piece holds once it has been loaded.
 pub(super) enum Content {
     /// Whole tokens.

@@ -10,7 +10,7 @@ use super::chunk::{CONTEXT_BYTES, CUT_REACH, Text, after_last_separator, cut};
 use super::encoding::{decoded, has_mark};
 use super::error::Error;
 use super::mapping::Window;
-use super::piece::{Content, Piece};
+use super::piece::{Content, Piece, Pieces};
 #[cfg(feature = "tools")]
 use super::{archive, frames};
 
@@ -88,10 +88,13 @@ impl TruncationCheck {
 /// The texts of an input, in order. An error is the last item.
 pub type Texts<'a> = Box<dyn Iterator<Item = io::Result<Text>> + Send + 'a>;
 
-/// The pieces of an input, in order. Nothing after an error may be used.
-pub type Pieces = Box<dyn Iterator<Item = io::Result<Piece>> + Send>;
-
 impl Source {
+    /// A file, which is an archive if its extension says so.
+    #[cfg(feature = "tools")]
+    pub fn of_file(path: &std::path::Path) -> Self {
+        if archive::Codec::of(path).is_some() { Self::Archive(path.into()) } else { Self::Path(path.into()) }
+    }
+
     /// Starts to read. A byte-order mark is honoured only if `decode` is set.
     pub fn open(self, access: Access, decode: bool, truncation: &TruncationCheck) -> io::Result<Pieces> {
         let chunk_bytes = access.chunk_bytes.max(2 * CUT_REACH);

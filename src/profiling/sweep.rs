@@ -9,7 +9,7 @@ use super::jobs::{CaseTimes, Clocked, EachCase, Parse};
 use super::measured::{GROWTH, Profile, Stages, Trial, median};
 use crate::game_core::{Effort, Verdict};
 use crate::grading::own_cpu;
-use crate::input::{Error, archive};
+use crate::input::{Error, Source};
 use crate::pipeline::{Engine, Event, Input, Job, Plan, Run, Selection};
 use crate::results::Solve;
 
@@ -143,7 +143,7 @@ impl Subject<'_> {
         mut take: impl FnMut(J::Output),
     ) -> Result<Pass, Error> {
         let engine = Engine::new(threads, cache_mib.saturating_mul(1 << 20))?;
-        let input = Input { name: Some(self.name.to_owned()), source: archive::source(self.path) };
+        let input = Input { name: Some(self.name.to_owned()), source: Source::of_file(self.path) };
         let (start, cpu_before) = (Instant::now(), own_cpu());
         let mut run = Run::start(&engine, vec![input], self.plan.clone(), job)?;
         let mut reached_end = false;

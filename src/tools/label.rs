@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use crate::api::Options;
 use crate::game_core::{Answer, Context, ExtentKind, Label, Labelled, Labels, Verdict};
-use crate::input::{Error, Source, archive, show};
+use crate::input::{Error, Source, show};
 use crate::pipeline::{Event, FramedCase, Input, Job, Opened, Run, Worked};
 use crate::results::LabelList;
 
@@ -82,7 +82,7 @@ pub fn label<T: Send + 'static>(
 ) -> Result<Batches<T>, Error> {
     let labels = LabelList::new(labels).map_err(|cause| Error::invalid(None, cause))?;
     let input = match input {
-        TestInput::Path(path) => Input { name: Some(show(&path)), source: archive::source(&path) },
+        TestInput::Path(path) => Input { name: Some(show(&path)), source: Source::of_file(&path) },
         TestInput::Reader(reader) => Input { name: None, source: Source::Reader(reader) },
     };
     let run = Run::start(&options.engine()?, vec![input], options.plan_without_faults(), Convert { labels, convert })?;

@@ -18,10 +18,9 @@ use super::grade::{Evidence, Grade};
 use super::marking::compare::{Got, Reread};
 use super::marking::marks::Marks;
 use super::process::execution::KeptRun;
+use super::saved::Saved;
 use super::solved::SolvedTests;
 use super::spreadsheet::line_at;
-use super::submissions::Kind;
-use super::submissions::saved::Saved;
 use crate::files::TestFile;
 use crate::game_core::{Game, Verdict};
 use crate::input::{decoded, printable, refusal, show};
@@ -39,19 +38,15 @@ pub struct KeyedAnswers {
 }
 
 impl KeyedAnswers {
-    /// What a single file of answers is: a table for all the `tests`, or the plain output for the only one.
-    pub fn or_plain(file: Saved, tests: &[TestFile]) -> io::Result<Kind> {
+    /// The format of the table in a file, or `None` if the file is plain output.
+    pub fn format_of(file: &Saved) -> io::Result<Option<Format>> {
         let mut start = Vec::new();
         decoded(file.open()?).take(START_BYTES).read_to_end(&mut start)?;
-        match (Format::of(&file.path, &start)?, tests.len()) {
-            (Some(format), _) => Ok(Kind::Keyed(Self { file, format, tests: tests.to_vec() })),
-            (None, 1) => Ok(Kind::Saved(vec![Some(file)])),
-            (None, count) => Err(refusal(format!(
-                "--answers {} is one output, but there are {count} tests; give a folder of outputs, or a table with the \
-                 columns file, case and verdict",
-                show(&file.path)
-            ))),
-        }
+        Format::of(&file.path, &start)
+    }
+
+    pub fn new(file: Saved, format: Format, tests: &[TestFile]) -> Self {
+        Self { file, format, tests: tests.to_vec() }
     }
 
     pub fn path(&self) -> &Path {

@@ -15,7 +15,6 @@ pub mod languages;
 mod objects;
 mod placeholders;
 pub mod program;
-pub mod saved;
 pub mod source;
 mod toolchain;
 mod units;
@@ -24,12 +23,12 @@ use std::path::{Path, PathBuf};
 
 use languages::Languages;
 use program::Program;
-use saved::Saved;
 use source::SourceCode;
 
 use super::grade::Evidence;
 use super::keyed::KeyedAnswers;
 use super::marking::compare::Reread;
+use super::saved::Saved;
 use crate::input::printable;
 
 /// Something to grade.

@@ -3,6 +3,8 @@
 //! `story` plays a deal once and records what happens. `text` and `page` show that record, and search nothing.
 
 pub mod best_play;
+#[cfg(feature = "tools")]
+mod game_traits;
 #[cfg(feature = "cli")]
 mod page;
 pub mod position;

@@ -2,8 +2,7 @@
 
 use super::best_play::{Valuation, Value, best_play, values, with_half_the_time};
 use super::position::{Move, Position};
-use crate::game_core::{Context, Detail, Explain, Explanation, Verdict};
-use crate::games::sparrow::Sparrow;
+use crate::game_core::{Context, Detail, Verdict};
 use crate::games::sparrow::rules::{BySeat, COPIES, Deal, Phase, Seat, Step, Table, Tile, TileCounts};
 
 /// The table at one moment, with the sets that the rules no longer keep track of.
@@ -141,7 +140,7 @@ pub struct Story {
 }
 
 impl Story {
-    fn new(deal: Deal, moves: &[&str]) -> Result<Self, String> {
+    pub fn new(deal: Deal, moves: &[&str]) -> Result<Self, String> {
         let mut position = Position::new(&deal);
         for (number, word) in (1..).zip(moves) {
             word.parse()
@@ -172,7 +171,7 @@ impl Story {
 
     /// Finding the verdict may use all of the time. Finding the fewest draws, and then the line of play, may each use half
     /// of the time that is left.
-    fn find_best_play(&mut self, context: &mut Context<'_>) {
+    pub fn find_best_play(&mut self, context: &mut Context<'_>) {
         let start = self.start().table(&self.deal);
         if let Err(verdict) = start.mover() {
             self.value.verdict = verdict;
@@ -189,7 +188,7 @@ impl Story {
 
     /// The text's choices come first. For a page they may use only half of the time, so that one hard choice does not leave
     /// all the later ones unknown.
-    fn value_choices(&mut self, detail: Detail, context: &mut Context<'_>) {
+    pub fn value_choices(&mut self, detail: Detail, context: &mut Context<'_>) {
         let has_no_line = self.best.is_empty();
         let mut for_text = Vec::new();
         let mut for_page = Vec::new();
@@ -231,41 +230,5 @@ fn fill_values(deal: &Deal, choices: Vec<(&Scene, &mut Choice)>, context: &mut C
         .unzip();
     for (choice, value) in choices.into_iter().zip(values(valuations, context)) {
         choice.value = Some(value);
-    }
-}
-
-impl Explanation for Story {
-    fn verdict(&self) -> Verdict {
-        self.value.verdict
-    }
-
-    fn text(&self) -> String {
-        super::text::text(self)
-    }
-
-    #[cfg(feature = "cli")]
-    fn picture(&self) -> crate::game_core::Picture {
-        super::page::picture(self)
-    }
-}
-
-impl Explain for Sparrow {
-    fn legend(&self) -> &'static str {
-        super::text::LEGEND
-    }
-
-    fn explain(
-        &self,
-        record: &[u8],
-        moves: &[&str],
-        detail: Detail,
-        context: &mut Context<'_>,
-    ) -> Result<Box<dyn Explanation>, String> {
-        let mut story = Story::new(Deal::from_record(record).ok_or("the case breaks the rules")?, moves)?;
-        story.find_best_play(context);
-        if story.value.verdict != Verdict::Unknown {
-            story.value_choices(detail, context);
-        }
-        Ok(Box::new(story))
     }
 }

@@ -1,7 +1,6 @@
 //! Builds a deal's hands from its tokens.
 
-use super::deal::{DEALT, HAND_TILES};
-use super::hand::Hand;
+use super::hand::{DEALT, HAND_TILES, Hand};
 use super::tile::Tile;
 
 /// Fills in the four hands, and returns all their tiles together. Returns `None` if a token is not a tile or is a fifth

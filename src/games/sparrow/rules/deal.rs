@@ -2,15 +2,11 @@
 
 use std::fmt;
 
-use super::hand::Hand;
+use super::hand::{DEALT, HAND_TILES, Hand};
 use super::seat::{BySeat, Seat};
 use super::tile::Tile;
 use crate::input::{Error, code};
 
-/// Concealed tiles that each seat starts with.
-pub const HAND_TILES: usize = 10;
-/// Tiles in all four hands. In a record they are followed by N, the wall's length.
-pub const DEALT: usize = 4 * HAND_TILES;
 /// The longest possible wall: all of the deck that is not dealt.
 pub const MAX_WALL: usize = 96;
 /// The statement's limit on the wall.

@@ -2,6 +2,11 @@
 
 use super::tile::{SUITED, Tile, bits};
 
+/// Concealed tiles that each seat starts with.
+pub const HAND_TILES: usize = 10;
+/// Tiles in all four hands. In a record they are followed by N, the wall's length.
+pub const DEALT: usize = 4 * HAND_TILES;
+
 /// Up to four tiles of each kind. Mask `k` has the kinds of which there are more than `k`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Hand([u64; 4]);

@@ -6,11 +6,15 @@
 //! keeps what an interrupted search has proved.
 
 use super::proof::{Question, Reply};
-use super::solve::{FIRST_HORIZON, STRIDE, attackers};
+use super::shortcuts::bound;
 use super::tree::{Search, SearchRoot};
 use crate::game_core::Stopped;
 use crate::games::sparrow::rules::{Side, Tile};
 
+/// The first horizon to search. A wall no longer than this needs no deepening.
+pub(super) const FIRST_HORIZON: usize = 4;
+/// How many draws the horizon usually grows by.
+pub(super) const STRIDE: usize = 4;
 /// A horizon that took at most this many nodes grows by 1 and not by [`STRIDE`]. Attacks are also charged in units of
 /// this many nodes, so that cheap ones advance in step.
 const CHEAP_NODES: u64 = 1000;
@@ -32,6 +36,12 @@ struct Attack {
     /// The nodes spent in all, and those spent at the present horizon.
     nodes: u64,
     nodes_here: u64,
+}
+
+/// For each side, whether it may be able to force a win with this wall.
+#[inline(always)]
+pub(super) fn attackers(start: &SearchRoot, wall: &[Tile]) -> [bool; 2] {
+    if start.is_deal { bound::can_win(start.hands, wall) } else { [true; 2] }
 }
 
 /// Returns a side that can force a win, or `None`. A win within `last` draws is always found. A later win may be.

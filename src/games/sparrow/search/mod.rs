@@ -11,6 +11,7 @@ pub mod depth;
 mod memo;
 mod order;
 mod proof;
+mod seat_state;
 mod shortcuts;
 pub mod solve;
 pub mod staged;

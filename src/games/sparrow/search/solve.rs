@@ -1,7 +1,7 @@
 //! Finds a deal's verdict and certificate by iterative deepening. It asks the search whether a side can force a win
 //! within a horizon (a number of draws), for longer and longer horizons.
 
-use super::deepen::deepen;
+use super::deepen::{FIRST_HORIZON, STRIDE, attackers, deepen};
 use super::proof::{Question, Reply};
 use super::shortcuts::quick::Quick;
 use super::shortcuts::{alone, bound};
@@ -11,10 +11,6 @@ use crate::game_core::{Context, Method, Stopped, Verdict};
 use crate::games::sparrow::certificate::Certificate;
 use crate::games::sparrow::rules::{BySeat, Deal, Side, Table, Tile};
 
-/// The first horizon to search. A wall no longer than this needs no deepening.
-pub(super) const FIRST_HORIZON: usize = 4;
-/// How many draws the horizon usually grows by.
-pub(super) const STRIDE: usize = 4;
 /// The nodes that the quick search gets for a question, on a short wall and on a longer one. The second budget is small
 /// because on a longer wall the full search often has to follow, and then repeats the quick search's work.
 const SHORT_WALL_BUDGET: u64 = 200_000;
@@ -90,12 +86,6 @@ pub fn winner(start: &SearchRoot, wall: &[Tile], context: &mut Context<'_>) -> R
             QuickAnswer::TooHard => return search_fully(start, wall, context),
         }
     }
-}
-
-/// For each side, whether it may be able to force a win with this wall.
-#[inline(always)]
-pub(super) fn attackers(start: &SearchRoot, wall: &[Tile]) -> [bool; 2] {
-    if start.is_deal { bound::can_win(start.hands, wall) } else { [true; 2] }
 }
 
 /// Asks the quick search whether one of the `attackers` can force a win within the horizon.

@@ -4,8 +4,9 @@
 //! waits for the table. Here a whole group passes each stage before the next stage starts, and the first two stages
 //! hardly branch on the tiles.
 
+use super::deepen::FIRST_HORIZON;
 use super::shortcuts::bound;
-use super::solve::{FIRST_HORIZON, verdict_of, winner_on_short_wall};
+use super::solve::{verdict_of, winner_on_short_wall};
 use super::tree::SearchRoot;
 use super::waits::waits;
 use crate::game_core::{Answer, Context, Verdict};

@@ -3,12 +3,12 @@
 use enumset::{EnumSet, EnumSetType};
 use strum::{EnumMessage, IntoStaticStr};
 
+use super::directions::{EVERY, NAMES, VERTICAL, accepts, directions, misses, misses_any, on_axes};
 use super::mutation::CubeMutation::*;
-use super::mutation::Feature::{self, *};
-use super::mutation::{Condition, CubeMutation, DIRECTIONS, Filter, PlacingBug, WinnerRule};
+use super::mutation::Feature::*;
+use super::mutation::{Condition, CubeMutation, PlacingBug, WinnerRule};
 use super::obligations;
 use crate::game_core::{Listing, Misreading};
-use crate::games::tictactoe::rules::step_of;
 
 /// Each doc comment is what reports say of the misreading.
 #[derive(EnumSetType, EnumMessage, IntoStaticStr)]
@@ -30,47 +30,6 @@ pub enum Mistake {
     SwappedColours,
     /// Blue starts after an odd number of moves
     TurnNotReset,
-}
-
-/// Each direction's name, and the words for a line along it.
-pub const NAMES: [(&str, &str); DIRECTIONS] = [
-    ("vertical", "up one pin"),
-    ("falling-j", "falling as j grows"),
-    ("along-j", "along j, within a level"),
-    ("rising-j", "rising as j grows"),
-    ("falling-anti-space", "from the top of pin 1 n to the bottom of pin n 1"),
-    ("anti-diagonal", "from pin 1 n to pin n 1, within a level"),
-    ("rising-anti-space", "from the bottom of pin 1 n to the top of pin n 1"),
-    ("falling-i", "falling as i grows"),
-    ("along-i", "along i, within a level"),
-    ("rising-i", "rising as i grows"),
-    ("falling-space", "from the top of pin 1 1 to the bottom of pin n n"),
-    ("diagonal", "from pin 1 1 to pin n n, within a level"),
-    ("rising-space", "from the bottom of pin 1 1 to the top of pin n n"),
-];
-
-/// Masks of directions.
-pub const EVERY: u16 = (1 << DIRECTIONS) - 1;
-const VERTICAL: u16 = 1;
-
-fn directions(test: impl Fn([isize; 3]) -> bool) -> u16 {
-    (0..DIRECTIONS).filter(|&direction| test(step_of(direction))).map(|direction| 1 << direction).sum()
-}
-
-pub fn on_axes(count: usize) -> u16 {
-    directions(|step| step.iter().filter(|&&step| step != 0).count() == count)
-}
-
-pub fn misses(directions: u16, all: impl Into<EnumSet<Feature>>) -> CubeMutation {
-    Misses(Filter { directions, all: all.into(), any: EnumSet::empty() })
-}
-
-pub fn misses_any(directions: u16, any: EnumSet<Feature>) -> CubeMutation {
-    Misses(Filter { directions, all: EnumSet::empty(), any })
-}
-
-pub fn accepts(directions: u16, any: impl Into<EnumSet<Feature>>) -> CubeMutation {
-    Accepts(Filter { directions, all: EnumSet::empty(), any: any.into() })
 }
 
 impl Mistake {
@@ -121,9 +80,9 @@ pub fn listing() -> Listing<CubeMutation> {
 #[rustfmt::skip]
 fn mutants() -> Vec<(&'static str, &'static str, CubeMutation)> {
     let rows = on_axes(1) & !VERTICAL;
-let flat = directions(|step| step[2] == 0);
+    let flat = directions(|step| step[2] == 0);
     let upright = on_axes(2) & !flat;
-let diagonals = on_axes(2) | on_axes(3);
+    let diagonals = on_axes(2) | on_axes(3);
     let lacking = LacksFirst | LacksLast;
     vec![
         ("no-rows", "misses plain rows within a level", misses(rows, Straight)),

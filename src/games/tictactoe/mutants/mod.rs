@@ -3,6 +3,7 @@
 
 pub mod apparent_lines;
 mod catalogue;
+mod directions;
 mod history;
 mod mutation;
 mod obligations;

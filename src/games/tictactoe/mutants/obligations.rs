@@ -2,7 +2,7 @@
 
 use enumset::EnumSet;
 
-use super::catalogue::{EVERY, NAMES, accepts, misses, misses_any, on_axes};
+use super::directions::{EVERY, NAMES, accepts, misses, misses_any, on_axes};
 use super::mutation::CubeMutation::*;
 use super::mutation::Feature::{self, *};
 use super::mutation::{Condition, CubeMutation, DIRECTIONS, Filter, WinnerRule};

@@ -23,7 +23,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
 
 use super::proof::range::Range;
 use super::proof::{PAST_HORIZON, Proof, Question};
-use super::tree::player::SeatState;
+use super::seat_state::SeatState;
 use crate::cache::{Lease, Payload};
 use crate::game_core::{Context, Effort};
 use crate::games::sparrow::rules::{BySeat, Hand, Seat, Side, Tile, bits};

@@ -7,7 +7,7 @@
 
 use crate::cache::FilterBits;
 use crate::games::sparrow::rules::{BySeat, Hand, Side, bits};
-use crate::games::sparrow::search::tree::player::SeatState;
+use crate::games::sparrow::search::seat_state::SeatState;
 
 /// The signature that says: the winning seats hold `ours`, and the losing seats hold no more than `theirs`.
 #[inline]

@@ -1,7 +1,7 @@
 //! The killer heuristic: the move that last won in a similar position is tried first. No verdict depends on this.
 
 use crate::games::sparrow::rules::{BySeat, Hand, Seat, Tile};
-use crate::games::sparrow::search::tree::player::SeatState;
+use crate::games::sparrow::search::seat_state::SeatState;
 
 /// The table has this many slots for each tile of the wall, so that a short wall costs little to set up.
 const SLOTS_PER_DRAW: usize = 512;

@@ -6,7 +6,7 @@ use super::{Link, Proof};
 use crate::cache::Cache;
 use crate::games::sparrow::certificate::{Claim, Lemma, Positions};
 use crate::games::sparrow::rules::{BySeat, Hand, Seat, Side};
-use crate::games::sparrow::search::tree::player::SeatState;
+use crate::games::sparrow::search::seat_state::SeatState;
 
 /// One deal's search may keep one lemma for every this many bytes of the cache, because the cache's size is how a user
 /// grants memory. A lemma itself takes about eight times as many bytes.

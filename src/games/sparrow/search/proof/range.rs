@@ -6,7 +6,7 @@
 
 use crate::games::sparrow::rules::{Hand, Seat, Tile};
 use crate::games::sparrow::search::order::MoveHistory;
-use crate::games::sparrow::search::tree::player::SeatState;
+use crate::games::sparrow::search::seat_state::SeatState;
 use crate::games::sparrow::search::waits::waits;
 
 /// Every hand of legal size that lies `within` one hand and `holds` another.

@@ -30,7 +30,6 @@
 //! The hands at the root are legal and hold `tiles`, so no reply and no certificate rests on a void proof.
 
 mod discard;
-pub mod player;
 
 use super::memo::Memo;
 use super::order::MoveHistory;
@@ -38,10 +37,10 @@ use super::order::killers::{KillerKey, Killers};
 use super::proof::lemmas::LemmaStore;
 use super::proof::range::Range;
 use super::proof::{PAST_HORIZON, Proof, Question, Reply};
+use super::seat_state::SeatState;
 use crate::game_core::{Context, NODES_PER_CHECK, Stopped};
 use crate::games::sparrow::certificate::Claim;
 use crate::games::sparrow::rules::{BySeat, Deal, Hand, Seat, Side, Tile};
-use player::SeatState;
 
 /// The position at which a search starts: legal hands, and the seat that is about to draw.
 #[derive(Clone, Copy)]

@@ -1,7 +1,7 @@
 //! One seat's tiles during the search.
 
+use super::waits::waits;
 use crate::games::sparrow::rules::{Hand, Tile};
-use crate::games::sparrow::search::waits::waits;
 
 /// Marks waits that have not been worked out.
 const UNKNOWN: u64 = !0;
