@@ -62,7 +62,7 @@ impl CaseList {
         Ok(Self { case: vec![item(&case.to_string())?] })
     }
 
-    /// The list of every case, which asks for at least one.
+    /// The list `1..`. It selects every case, but unlike an empty list it fails on a file with no cases.
     pub fn from_first() -> Self {
         Self { case: vec![Item { ranges: vec![1..=u64::MAX], file: None }] }
     }

@@ -31,7 +31,7 @@ pub struct Class<'a> {
     submissions: &'a [Submission],
     grader: &'a Grader<'a>,
     builder: Builder<'a>,
-    /// The result of building each submission that is source code.
+    /// For each submission, in order, the result of its build. It is empty for a submission that is not source code.
     built: Vec<OnceLock<Built>>,
 }
 
@@ -67,7 +67,7 @@ impl<'a> Class<'a> {
         }
     }
 
-    /// A grade for each submission, in order. After an error the grades have what was finished.
+    /// A grade for each submission, in order. If grading fails, the error comes together with the results so far.
     pub fn grade(
         &self,
         solved: &SolvedTests,
@@ -97,7 +97,7 @@ impl<'a> Class<'a> {
         (grades, ended)
     }
 
-    /// The result of building each submission that is source code.
+    /// For each submission, in order, the result of its build. It is empty for a submission that is not source code.
     pub fn into_built(self) -> Vec<Option<Built>> {
         self.built.into_iter().map(OnceLock::into_inner).collect()
     }
@@ -117,7 +117,7 @@ impl<'a> Class<'a> {
                 (reason.clone(), Execution::with_message(reason))
             }
             (_, Some(Unbuilt::Failed(execution))) => {
-                let reason = execution.telling_line().or(execution.failure.clone().map(|(_, cause)| cause));
+                let reason = execution.main_error_line().or(execution.failure.clone().map(|(_, cause)| cause));
                 (reason.unwrap_or_default(), execution.clone())
             }
             (_, Some(Unbuilt::MissingTool(tool))) => {
@@ -172,6 +172,6 @@ fn grade_saved(outputs: &[Option<Saved>], solved: &SolvedTests, spacing: Spacing
             grade.add(place, marks)?;
         }
     }
-    grade.shelve();
+    grade.move_to_disk();
     Ok(())
 }

@@ -74,8 +74,8 @@ impl Grade {
     }
 
     /// Moves the marks out of memory, once all have been added.
-    pub fn shelve(&mut self) {
-        self.marks.shelve();
+    pub fn move_to_disk(&mut self) {
+        self.marks.move_to_disk();
     }
 
     /// The score on all tests together.

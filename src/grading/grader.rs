@@ -191,7 +191,7 @@ impl RunResults {
             self.next += 1;
         }
         if self.next == batches.len() {
-            self.grade.shelve();
+            self.grade.move_to_disk();
         }
         Ok(())
     }

@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
 
-/// A buffer that is still in use after this many later ones is not waited for.
+/// At most this many lent buffers are tracked for reuse. At the limit, the oldest is forgotten if a worker still holds
+/// it.
 const MOST_LENT: usize = 64;
 
 /// The buffers that have been given out, the oldest first.
@@ -12,20 +13,21 @@ const MOST_LENT: usize = 64;
 pub(super) struct LentBuffers(VecDeque<Arc<Vec<u8>>>);
 
 impl LentBuffers {
-    /// Returns the bytes of `buffer` up to the end of `kept`. Afterwards `buffer` has its old length, and starts with the
-    /// bytes of `kept`.
-    pub(super) fn give_out(&mut self, buffer: &mut Vec<u8>, kept: Range<usize>) -> Arc<Vec<u8>> {
-        // A short read, as from a pipe, is copied, so that little text does not hold on to much memory.
-        if kept.end < buffer.len() / 2 {
-            let copy = buffer[..kept.end].to_vec();
-            buffer.copy_within(kept, 0);
+    /// Returns the bytes of `buffer` up to the end of `carry_over`. Afterwards `buffer` has its old length, and starts with the
+    /// bytes of `carry_over`.
+    pub(super) fn give_out(&mut self, buffer: &mut Vec<u8>, carry_over: Range<usize>) -> Arc<Vec<u8>> {
+        // A short read, as from a pipe, is copied, so that a few bytes do not keep a whole buffer in use.
+        if carry_over.end < buffer.len() / 2 {
+            let copy = buffer[..carry_over.end].to_vec();
+            buffer.copy_within(carry_over, 0);
             return Arc::new(copy);
         }
-        let is_due = self.0.len() >= MOST_LENT || self.0.front().is_some_and(|oldest| Arc::strong_count(oldest) == 1);
-        let mut next = is_due.then(|| Arc::into_inner(self.0.pop_front()?)).flatten().unwrap_or_default();
+        let pops_oldest =
+            self.0.len() >= MOST_LENT || self.0.front().is_some_and(|oldest| Arc::strong_count(oldest) == 1);
+        let mut next = pops_oldest.then(|| Arc::into_inner(self.0.pop_front()?)).flatten().unwrap_or_default();
         next.resize(buffer.len(), 0);
-        next[..kept.len()].copy_from_slice(&buffer[kept.clone()]);
-        buffer.truncate(kept.end);
+        next[..carry_over.len()].copy_from_slice(&buffer[carry_over.clone()]);
+        buffer.truncate(carry_over.end);
         let full = Arc::new(std::mem::replace(buffer, next));
         self.0.push_back(full.clone());
         full

@@ -91,7 +91,7 @@ pub struct Chunk {
     pub(super) origin: TextOffset,
     /// The number of tokens before the chunk.
     pub(super) first: u64,
-    /// Whether [`Chunk::look_for_blemishes`] has found none after the first two bytes.
+    /// Whether [`Chunk::look_for_layout_flawes`] has found none after the first two bytes.
     pub(super) is_plain: bool,
     /// The offset and position of every 64th token. Only a chunk with a fault needs them.
     landmarks: OnceLock<Vec<(usize, TextOffset)>>,
@@ -113,8 +113,8 @@ impl Chunk {
         }
     }
 
-    /// Does ahead of time what it can of a strict tape's work. The tape then reads only a chunk that has a blemish.
-    pub fn look_for_blemishes(&mut self) {
+    /// Does ahead of time what it can of a strict tape's work. The tape then reads only a chunk that has a flaw of layout.
+    pub fn look_for_layout_flawes(&mut self) {
         self.is_plain = is_plain(self.text.body());
     }
 

@@ -32,5 +32,5 @@ pub use piece::{Piece, Scanned, Seam};
 pub use scan::Tokens;
 pub use source::{Access, Source, TruncationCheck, stream};
 pub use span::Span;
-pub use strict::Blemishes;
+pub use strict::LayoutFlaws;
 pub use tape::Tape;

@@ -1,6 +1,6 @@
 //! A quick test that spares most chunks the search for flaws of layout, which goes byte by byte.
 
-/// Whether the bytes after the first two are certain to have no blemish: they are digits and capitals with single
+/// Whether the bytes after the first two are certain to have no flaw of layout: they are digits and capitals with single
 /// spaces or line feeds between them, and no number has a leading zero.
 pub(super) fn is_plain(text: &[u8]) -> bool {
     #[cfg(target_arch = "x86_64")]

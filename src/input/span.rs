@@ -58,6 +58,11 @@ impl Span {
         (chunk, (token - chunk.first) as usize)
     }
 
+    /// The code of the token at `index`, which has to be within the span.
+    pub fn code(&self, index: usize) -> u8 {
+        self.run(index)[0]
+    }
+
     /// The codes from `index` on, up to the end of their chunk or of the span.
     pub fn run(&self, index: usize) -> &[u8] {
         if index >= self.len() {
@@ -106,7 +111,7 @@ impl Span {
 
     /// Whether a token is a number of any size.
     pub fn is_numeral(&self, index: usize) -> bool {
-        code::is_number(self.run(index)[0]) || self.text(index).iter().all(u8::is_ascii_digit)
+        code::is_number(self.code(index)) || self.text(index).iter().all(u8::is_ascii_digit)
     }
 
     /// Where a token starts. An index past the end stands for the point just after the last token.

@@ -35,7 +35,7 @@ impl Kind {
 
 /// The flaws of layout that only strict reading refuses. For each kind it keeps the first place and a count.
 #[derive(Debug)]
-pub struct Blemishes {
+pub struct LayoutFlaws {
     found: BTreeMap<Kind, (Place, u64)>,
     /// The last two bytes, the latest first. They start as line feeds, so that the input starts on a new line.
     recent: [u8; 2],
@@ -44,13 +44,13 @@ pub struct Blemishes {
     started: bool,
 }
 
-impl Default for Blemishes {
+impl Default for LayoutFlaws {
     fn default() -> Self {
         Self { found: BTreeMap::new(), recent: [b'\n'; 2], open_line: None, started: false }
     }
 }
 
-impl Blemishes {
+impl LayoutFlaws {
     pub(super) fn scan(&mut self, chunk: &Chunk) {
         let body = chunk.text.body();
         let Some(last) = body.last() else { return };
@@ -122,7 +122,7 @@ mod tests {
         #![proptest_config(seeded(1000))]
 
         #[test]
-        fn skipping_plain_chunks_loses_no_blemish(
+        fn skipping_plain_chunks_loses_no_layout_flaw(
             plain in "(([1-9A-Z][0-9]?|0)[ \n]){0,100}",
             odd in "[0 \n\r\t,a1A~é\x00]{0,3}",
             cut: prop::sample::Index,
@@ -131,15 +131,15 @@ mod tests {
             let text = [plain.as_str(), &odd, &plain].concat().into_bytes();
             prop_assert_eq!(is_plain(&text), is_plain_portable(&text));
             let errors = |cut: usize, looks_ahead: bool| {
-                let mut blemishes = Blemishes::default();
+                let mut layout_flawes = LayoutFlaws::default();
                 for part in [&text[..cut], &text[cut..]] {
                     let mut chunk = Chunk::scan(Text::whole(part.to_vec()));
                     if looks_ahead {
-                        chunk.look_for_blemishes();
+                        chunk.look_for_layout_flawes();
                     }
-                    blemishes.scan(&chunk);
+                    layout_flawes.scan(&chunk);
                 }
-                blemishes.errors(false)
+                layout_flawes.errors(false)
             };
             for cut in [cut.index(text.len() + 1), plain.len(), plain.len() + odd.len() / 2] {
                 prop_assert_eq!(errors(cut, true), errors(cut, false));

@@ -9,7 +9,7 @@ use super::code::CTRL_Z;
 use super::error::Error;
 use super::scan::Tokens;
 use super::span::Span;
-use super::strict::Blemishes;
+use super::strict::LayoutFlaws;
 
 /// A window that slides over an input's tokens.
 ///
@@ -26,7 +26,7 @@ pub struct Tape<'a> {
     loaded: u64,
     position: TextOffset,
     after_break: bool,
-    blemishes: Option<Blemishes>,
+    layout_flawes: Option<LayoutFlaws>,
 }
 
 impl<'a> Tape<'a> {
@@ -45,7 +45,7 @@ impl<'a> Tape<'a> {
             loaded: 0,
             position: TextOffset::default(),
             after_break: true,
-            blemishes: strict.then(Blemishes::default),
+            layout_flawes: strict.then(LayoutFlaws::default),
         }
     }
 
@@ -78,8 +78,8 @@ impl<'a> Tape<'a> {
         chunk.first = self.loaded;
         chunk.origin = self.position;
         self.position = self.position.then(chunk.length);
-        if let Some(blemishes) = &mut self.blemishes {
-            blemishes.scan(&chunk);
+        if let Some(layout_flawes) = &mut self.layout_flawes {
+            layout_flawes.scan(&chunk);
         }
         if chunk.tokens.codes.is_empty() {
             self.after_break |= chunk.tokens.after_break;
@@ -182,7 +182,7 @@ impl<'a> Tape<'a> {
     }
 
     /// The flaws of layout that have been found so far, if the tape is strict.
-    pub fn blemishes(&self) -> Option<&Blemishes> {
-        self.blemishes.as_ref()
+    pub fn layout_flawes(&self) -> Option<&LayoutFlaws> {
+        self.layout_flawes.as_ref()
     }
 }

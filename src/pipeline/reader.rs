@@ -84,7 +84,7 @@ fn scan(piece: Piece, feed: &Feed, shared: &Shared) -> Delivery {
     let mut guessed = Bounds::new();
     if let Some(chunk) = &mut scanned.chunk {
         if shared.plan.strict.is_some() {
-            chunk.look_for_blemishes();
+            chunk.look_for_layout_flawes();
         }
         if let Some(skimmer) = feed.skimmer.get() {
             guessed = skimmer.guess(chunk.tokens());

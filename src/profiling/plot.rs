@@ -1,4 +1,4 @@
-//! Scaling and the time per case, as a picture.
+//! Draws a profile as SVG: speed-up by threads, time per case, and time by the number of cases.
 
 use std::time::Duration;
 

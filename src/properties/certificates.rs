@@ -31,7 +31,7 @@ fn certify(record: &[u8]) -> Result<(Deal, Certificate, Verdict), TestCaseError>
     Ok((deal, certificate, expected))
 }
 
-/// A deal with all four copies of each of its kinds of tile, and as few kinds as can fill it.
+/// A random deal made from the fewest kinds that can fill it, so at most three of their copies are left out.
 fn of_few_kinds(wall: usize, dice: &mut Dice) -> Vec<u8> {
     let mut kinds: Vec<_> = Tile::all().collect();
     dice.shuffle(&mut kinds);

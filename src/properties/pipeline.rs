@@ -46,7 +46,8 @@ proptest! {
         }
     }
 
-    /// Large inputs, so that workers guess where records start, and with a fault, so that some guesses are wrong.
+    /// The inputs are large, so that workers have to guess where records start. Most get some stray text, which can
+    /// make a guess wrong.
     #[test]
     fn guessed_records_and_zstd_frames_give_what_one_chunk_gives(
         (index, records) in sets(),

@@ -43,7 +43,7 @@ impl<const HELD: usize> Spill<HELD> {
 
     /// Gives up its memory, but for a few KiB. This is for a buffer that is complete, and is one of many that are kept.
     /// Bytes that the file cannot take stay in memory, so that a long text never becomes an error.
-    pub fn shelve(&mut self) {
+    pub fn move_to_disk(&mut self) {
         if self.held.len() >= TRIFLE_BYTES {
             self.store().ok();
         }
@@ -51,10 +51,10 @@ impl<const HELD: usize> Spill<HELD> {
         self.held = self.held.clone();
     }
 
-    /// A [shelved](Self::shelve) copy of these bytes.
-    pub fn shelved(bytes: &[u8]) -> Self {
+    /// A copy of these bytes that has been [moved to disk](Self::move_to_disk).
+    pub fn on_disk(bytes: &[u8]) -> Self {
         let mut spill = Self { held: bytes.to_vec(), ..Self::default() };
-        spill.shelve();
+        spill.move_to_disk();
         spill
     }
 

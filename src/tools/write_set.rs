@@ -17,7 +17,7 @@ use crate::testsets::Generator;
 /// A worker makes about this much input at a time.
 const BATCH_TOKENS: u64 = 1 << 16;
 
-/// Writes the bytes of `umpire gen` with the same settings. Returns its warnings.
+/// Writes the test set, exactly as `umpire gen` would with the same settings. Returns the generator's warnings.
 ///
 /// ```
 /// use umpire::tools::{Family, TestSet, write_set};
@@ -35,8 +35,9 @@ pub fn write_set(mut writer: impl Write, set: &TestSet, options: &Options) -> Re
     make(set, None, options, &mut |bytes| writer.write_all(bytes)).map_err(Error::from_io)
 }
 
-/// Like [`write_set`], but to a file, which is compressed if its name ends in `.gz` or `.zst`. A regular file is replaced
-/// only once the set is complete. A device, a pipe or a symbolic link is opened as a shell would open it.
+/// Like [`write_set`], but to a file, which is compressed if its name ends in `.gz` or `.zst`. A regular file is
+/// replaced only once the set is complete. A device, a pipe or a symbolic link is written to directly, as with a
+/// shell's `>`.
 ///
 /// # Errors
 /// The same as those of [`write_set`].

@@ -1,4 +1,5 @@
-//! The files that only the command writes: its reports, their drafts and states, and answer files.
+//! File handling that only the command needs: writing reports, their `.partial` and `.resume` files and `.ans` files,
+//! and counting or picking an input's cases.
 
 pub mod answers;
 pub mod cases;

@@ -78,7 +78,7 @@ impl Game for Sparrow {
     }
 
     fn diagnose(&self, record: &Span) -> Vec<Error> {
-        parse::faults::of_tiles(record, DEALT)
+        parse::faults::tile_errors(record, DEALT)
     }
 
     fn solve(&self, record: &[u8], context: &mut Context<'_>) -> Option<Answer> {

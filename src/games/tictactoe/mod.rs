@@ -97,7 +97,7 @@ impl Game for TicTacToe {
             Method::Fast => replay::solve(record, context.details)?,
             Method::Reference => {
                 let winning_move = rules::first_line(&CubeGame::from_record(record)?).map(|line| line.on_move);
-                (rules::player_of(winning_move), winning_move)
+                (rules::verdict_if_won_on(winning_move), winning_move)
             }
         };
         Some(Answer { verdict, extent: self.extent(record), winning_move: winning_move.and_then(NonZeroU32::new) })

@@ -64,7 +64,7 @@ impl KeyedAnswers {
             }
             grade.add(index, marks)?;
         }
-        grade.shelve();
+        grade.move_to_disk();
         Ok(grade)
     }
 
@@ -93,7 +93,7 @@ fn as_output<'a>(game: &dyn Game, answers: impl Iterator<Item = &'a Got>) -> io:
         game.write_answer(case, got.text(), &mut text);
         output.push(text.drain(..).as_slice())?;
     }
-    output.shelve();
+    output.move_to_disk();
     Ok(output)
 }
 

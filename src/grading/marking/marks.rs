@@ -141,8 +141,8 @@ impl Marks {
     }
 
     /// Moves the marks out of memory.
-    pub fn shelve(&mut self) {
-        self.stored.shelve();
+    pub fn move_to_disk(&mut self) {
+        self.stored.move_to_disk();
     }
 
     /// Each mark, and how often it comes in a row.

@@ -18,9 +18,9 @@ pub enum Spacing {
     Any,
     /// What C's `isspace` accepts, as in the default validator of the problem package format.
     Kattis,
-    /// Space, tab, CR and LF, after a UTF-8 byte-order mark if there is one.
+    /// Space, tab, CR and LF, as in testlib. A leading UTF-8 byte-order mark is skipped.
     Testlib,
-    /// Nothing: the bytes have to be the judge's.
+    /// No separators: the output has to equal the expected output byte for byte.
     Exact,
 }
 
@@ -71,16 +71,16 @@ pub struct Words<'a> {
     buffer: Vec<u8>,
     at: usize,
     /// A character that starts before this index is wholly in the buffer.
-    safe: usize,
+    refill_at: usize,
     continues: bool,
-    /// Gets the error that ends the words early.
+    /// If a read fails, its error is stored here and the words end early.
     read_error: &'a Cell<Option<io::Error>>,
 }
 
 impl<'a> Words<'a> {
     pub fn new(reader: Box<dyn Read + 'a>, spacing: Spacing, read_error: &'a Cell<Option<io::Error>>) -> Self {
         let reader = if spacing == Spacing::Any { Box::new(decoded(reader)) } else { reader };
-        let mut words = Self { reader, spacing, buffer: Vec::new(), at: 0, safe: 0, continues: false, read_error };
+        let mut words = Self { reader, spacing, buffer: Vec::new(), at: 0, refill_at: 0, continues: false, read_error };
         words.refill();
         if spacing == Spacing::Testlib && words.buffer.starts_with("\u{feff}".as_bytes()) {
             words.at = 3;
@@ -92,7 +92,7 @@ impl<'a> Words<'a> {
     fn refill(&mut self) {
         self.buffer.drain(..std::mem::take(&mut self.at));
         let read = self.reader.by_ref().take(READ_BYTES).read_to_end(&mut self.buffer);
-        self.safe = if read.as_ref().is_ok_and(|&count| count as u64 == READ_BYTES) {
+        self.refill_at = if read.as_ref().is_ok_and(|&count| count as u64 == READ_BYTES) {
             self.buffer.len() - LOOK_AHEAD
         } else {
             usize::MAX
@@ -100,7 +100,7 @@ impl<'a> Words<'a> {
         read.map_err(|error| self.read_error.set(Some(error))).ok();
     }
 
-    /// The length of the white space that starts with `byte`, or 0.
+    /// The length in bytes of the next character if it is white space, and otherwise 0. `byte` is its first byte.
     #[inline]
     fn space_len(&self, byte: u8) -> usize {
         match (byte, self.spacing) {
@@ -122,7 +122,7 @@ impl Iterator for Words<'_> {
     fn next(&mut self) -> Option<Word> {
         let mut text = Snippet::EMPTY;
         loop {
-            if self.at >= self.safe {
+            if self.at >= self.refill_at {
                 self.refill();
             }
             let Some(&byte) = self.buffer.get(self.at) else { break };

@@ -119,7 +119,7 @@ impl Execution {
     pub fn keep(&self) -> KeptRun {
         let is_flood = matches!(self.failure, Some((Status::OutputLimit, _)));
         let output = self.output.get(..KEPT_FLOOD_BYTES).filter(|_| is_flood).unwrap_or(&self.output);
-        KeptRun { failure: self.failure.clone(), output: Spill::shelved(output), errors: Spill::shelved(&self.errors) }
+        KeptRun { failure: self.failure.clone(), output: Spill::on_disk(output), errors: Spill::on_disk(&self.errors) }
     }
 
     /// A failure for lack of memory, if the runtime has reported one.
@@ -141,7 +141,7 @@ impl Execution {
     }
 
     /// The line of standard error that says most about a failure, escaped and cut short.
-    pub fn telling_line(&self) -> Option<String> {
+    pub fn main_error_line(&self) -> Option<String> {
         const SHOWN_BYTES: usize = 160;
         // Go starts with the name of the package, after a `#`.
         let lines = || self.errors.lines().map(|line| line.trim()).filter(|line| !matches!(line, [] | [b'#', ..]));

@@ -54,7 +54,7 @@ impl Rules {
             }
         }
         if let Some((status, cause)) = &execution.failure {
-            let telling = execution.telling_line().map(|line| format!(": {line}")).unwrap_or_default();
+            let telling = execution.main_error_line().map(|line| format!(": {line}")).unwrap_or_default();
             marks = Marks::all(*status, cases.len(), Some(format!("{cause}{telling}")));
         }
         marks.score.usage = Some((execution.cpu, execution.memory));

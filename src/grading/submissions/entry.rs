@@ -103,7 +103,7 @@ impl Builder<'_> {
         let Some((_, cause)) = &execution.failure else { return Ok(None) };
         let tool = language.tools().next().unwrap_or_default();
         let advice = if self.policy.is_some() { "; if it works outside the sandbox, use --sandbox off" } else { "" };
-        let cause = execution.telling_line().unwrap_or_else(|| cause.clone());
+        let cause = execution.main_error_line().unwrap_or_else(|| cause.clone());
         Ok(Some(format!("{tool} fails even on a trivial program: {cause}{advice}")))
     }
 }
@@ -241,7 +241,7 @@ fn try_on_samples(program: &Program, needs_second: bool, compiler: &mut Compiler
     for sample in compiler.builder.samples.iter() {
         let (marks, execution) = rules.attempt(program, sample, 0..sample.len(), compiler.runner)?;
         compiler.is_doubtful |= execution.is_doubtful;
-        let complaint = execution.telling_line().unwrap_or_default().to_lowercase();
+        let complaint = execution.main_error_line().unwrap_or_default().to_lowercase();
         let is_verdict = |got: &Option<Got>| matches!(got, None | Some(Got::Verdict(_)));
         let trial = match &execution.failure {
             Some(_) if complaint.contains("importerror") || complaint.contains("no module") => Trial::CannotImport,

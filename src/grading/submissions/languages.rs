@@ -11,11 +11,12 @@ use crate::input::printable;
 
 const BUILT_IN: &str = include_str!("languages.toml");
 
-/// Each of these built-in keys works only together with the keys after it. If the user changes one of those, it is dropped.
+/// Each built-in key here comes with the keys that it depends on, and is dropped if the user sets one of them. For
+/// example, setting `run` drops `run_module`.
 const DEPENDENT_KEYS: [(&str, &[&str]); 3] =
     [("compile", &["build", "entry", "imports"]), ("library", &["build"]), ("run_module", &["run"])];
 
-/// All the languages. Of two with the same extension, the earlier one has it.
+/// All the languages. If two languages list the same extension, such a file belongs to the earlier language.
 pub struct Languages(Vec<Arc<Language>>);
 
 impl Languages {
@@ -24,20 +25,21 @@ impl Languages {
         Self::changed_by("").expect("the built-in table is valid")
     }
 
-    /// The built-in languages, with the keys that `text` gives them, and its new ones. An error starts with a colon, to
-    /// follow the name of the file.
+    /// The built-in languages, changed by `text`, the user's TOML file. That file may override keys and add languages.
+    /// An error starts with a colon, to follow the name of the file.
     pub fn changed_by(text: &str) -> Result<Self, String> {
         let at_line = |error: toml::de::Error| {
             let before = text.get(..error.span().unwrap_or_default().start).unwrap_or_default();
             format!(":{}: {}", before.matches('\n').count() + 1, printable(error.message()))
         };
-        // Only the text itself can give an error its line.
+        // The user's text is parsed by itself first, only to give errors their line numbers. The merged tables have
+        // none.
         toml::from_str::<BTreeMap<String, Language>>(text).map_err(at_line)?;
-        let mut own: BTreeMap<String, Table> = toml::from_str(BUILT_IN).expect("the built-in table is valid");
+        let mut built_in: BTreeMap<String, Table> = toml::from_str(BUILT_IN).expect("the built-in table is valid");
         let mut tables = Vec::new();
         for (name, changes) in toml::from_str::<BTreeMap<String, Table>>(text).map_err(at_line)? {
             let (claims_extensions, mut keys) =
-                (changes.contains_key("extensions"), own.remove(&name).unwrap_or_default());
+                (changes.contains_key("extensions"), built_in.remove(&name).unwrap_or_default());
             for (key, _) in
                 DEPENDENT_KEYS.iter().filter(|(_, others)| others.iter().any(|&key| changes.contains_key(key)))
             {
@@ -46,7 +48,7 @@ impl Languages {
             keys.extend(changes);
             tables.push((claims_extensions, name, keys));
         }
-        tables.extend(own.into_iter().map(|(name, keys)| (false, name, keys)));
+        tables.extend(built_in.into_iter().map(|(name, keys)| (false, name, keys)));
         tables.sort_by_key(|(claims_extensions, ..)| !claims_extensions);
         let (mut all, mut claimed) = (Vec::new(), BTreeMap::new());
         for (claims_extensions, name, keys) in tables {
@@ -63,12 +65,13 @@ impl Languages {
         Ok(Self(all))
     }
 
-    /// Each of them.
+    /// Every language.
     pub fn all(&self) -> impl Iterator<Item = &Arc<Language>> {
         self.0.iter()
     }
 
-    /// The language of a file. Letter case counts only where it tells two apart, as `.C` from `.c`.
+    /// The language of a file. Its extension is looked up as written, and then in lower case. So `.C` can differ from
+    /// `.c`, and `.PY` is Python.
     pub fn of(&self, path: &Path) -> Option<&Arc<Language>> {
         let extension = path.extension()?.to_str()?;
         let with =
@@ -76,7 +79,7 @@ impl Languages {
         with(extension).or_else(|| with(&extension.to_ascii_lowercase()))
     }
 
-    /// Such as `.c .cpp .py`.
+    /// Each language's first extension, sorted, for an error message: `.c .cpp .py`.
     pub fn usual_extensions(&self) -> String {
         let firsts: std::collections::BTreeSet<_> = self.all().map(|one| format!(".{}", one.extensions[0])).collect();
         printable(Vec::from_iter(firsts).join(" "))

@@ -293,7 +293,7 @@ impl<'a> Records<'a> {
             },
             None => {}
         }
-        self.reject_blemishes()?;
+        self.reject_layout_flawes()?;
         self.truncation.close();
         self.found.push_back(Event::End { index: self.index, cases: self.cases });
         self.state = State::Over;
@@ -321,12 +321,13 @@ impl<'a> Records<'a> {
 
     /// Reports the flaws of layout that a strict reader refuses. The whole input is checked even if a fault ended the
     /// framing early. Otherwise the counts would depend on how far the tape happened to have read.
-    fn reject_blemishes(&mut self) -> Result<(), Starved> {
+    fn reject_layout_flawes(&mut self) -> Result<(), Starved> {
         let Some(is_loose) = self.skimmer.as_ref().map(|skimmer| skimmer.framer.is_loose()) else { return Ok(()) };
         if self.plan.strict.is_some() && self.failure().is_none() {
             self.tape.skip_to_end();
             self.check_starved()?;
-            let errors = self.tape.blemishes().map(|blemishes| blemishes.errors(is_loose)).unwrap_or_default();
+            let errors =
+                self.tape.layout_flawes().map(|layout_flawes| layout_flawes.errors(is_loose)).unwrap_or_default();
             if !errors.is_empty() {
                 self.reject(errors, None, true);
             }

@@ -61,7 +61,7 @@ fn a_failure_to_read_is_not_taken_for_a_short_file() {
 }
 
 #[test]
-fn blemishes_are_counted_to_the_end_however_early_framing_stops() {
+fn flaws_of_layout_are_counted_even_after_the_last_case() {
     let pieces = ["1\r\n1 1\r\n0\r\n".to_owned()].into_iter().chain(vec!["7\r\n".to_owned(); 100]).map(Ok).collect();
     let found = words(records(pieces, Plan { strict: Some(Strict::default()), keep_going: true, ..Plan::default() }));
     assert!(found[found.len() - 2].ends_with("(and 102 more like it)"), "{found:?}");

@@ -43,7 +43,8 @@ const FIRST_CLIMB: u64 = 28_000;
 const LATER_CLIMB: u64 = 4_000;
 /// The fixed cost of trying a candidate, in nodes. It is added to the nodes of the candidate's search.
 const OVERHEAD: u64 = 40;
-/// A candidate that needs more nodes would make a plain solution slow, and is dropped.
+/// The node limit for checking a candidate, which `assess` raises for large cases. A candidate over the limit is
+/// dropped, because a contestant's simple search would be slow on it.
 const MOST_NODES: u64 = 8_000;
 
 /// A killer set whose cases are being chosen.
@@ -53,7 +54,7 @@ struct KillerSet<'a> {
     coverage: Coverage,
     pool: Pool,
     cases: Vec<Vec<u8>>,
-    /// The chosen cases, each in the form that all ways of writing it share.
+    /// The chosen cases, each in its canonical form, to detect duplicates.
     seen: HashSet<Vec<u8>>,
     /// The game's rare cases that have not been used yet.
     rare_cases: std::vec::IntoIter<Vec<u8>>,
@@ -63,7 +64,7 @@ struct KillerSet<'a> {
 
 impl KillerSet<'_> {
     /// The chosen cases that a program reads before the next one, in the same run.
-    fn earlier_in_run(&self) -> &[Vec<u8>] {
+    fn earlier_in_batch(&self) -> &[Vec<u8>] {
         let place = self.cases.len() as u64;
         let in_file = self.recipe.per_file.map_or(place, |size| place % size) % FILE_CASES;
         &self.cases[(place - in_file) as usize..]
@@ -80,7 +81,7 @@ impl KillerSet<'_> {
         nodes: &mut u64,
     ) -> Option<Worlds> {
         let game = self.recipe.game;
-        let before = self.earlier_in_run();
+        let before = self.earlier_in_batch();
         let preceding = before.iter().fold(Preceding::default(), |preceding, record| preceding.and(record));
         let wanted = wanted & game.catalogue().open_to(verdict, game.extent(record));
         let mut context = Context { node_limit: limit, ..Context::default() };
@@ -94,7 +95,8 @@ impl KillerSet<'_> {
     }
 
     /// Evaluates a record for the `wanted` targets. Those that are cheap to check come first, and the record is dropped
-    /// unless `promising` accepts that partial result. It is also dropped if an allowed misreading gets it wrong.
+    /// unless `promising` accepts that partial result. It is also dropped if a misreading that `--allow` says must pass
+    /// gets it wrong.
     fn assess(
         &self,
         record: Vec<u8>,
@@ -104,7 +106,8 @@ impl KillerSet<'_> {
     ) -> Option<Candidate> {
         let costly = self.recipe.game.catalogue().costly;
         let verdict = self.recipe.verdict(&record);
-        // Each step of extent above 4, the contest's own, may double the work.
+        // The node limit doubles for each step of extent above 4, the longest wall in Sparrow's statement. It stops
+        // growing at 16 times `MOST_NODES`.
         let limit = Some(MOST_NODES << self.recipe.game.extent(&record).saturating_sub(4).min(4));
         let meets = self.meets(&record, verdict, wanted & !costly, limit, nodes)?;
         let mut candidate = Some(Candidate { record, verdict, meets }).filter(promising)?;
@@ -221,8 +224,9 @@ impl KillerSet<'_> {
             .best(|candidate| self.coverage.gain(candidate, !self.recipe.game.catalogue().contextual), CLIMBS - 2);
         let budget = if place < FILE_CASES { FIRST_CLIMB } else { LATER_CLIMB };
         let climbed = self.in_parallel(CLIMBS, |this, index, dice| {
-            // State that a program carries over from one case shows best on a case that is much like that one.
-            let previous = this.earlier_in_run().last().filter(|_| index == CLIMBS - 1);
+            // The last climb starts from the previous case or a variation of it. A program that fails to reset its
+            // state is most easily caught by two similar cases in a row.
+            let previous = this.earlier_in_batch().last().filter(|_| index == CLIMBS - 1);
             let start = ranked
                 .get(index)
                 .cloned()
@@ -252,7 +256,8 @@ impl KillerSet<'_> {
     }
 
     /// The chosen cases, or an error message if they are too few to have every verdict and to catch each misreading
-    /// often enough. A misreading that more cases would not catch either only gets a warning.
+    /// often enough. A misreading that is never caught is only a warning if 20 or more cases were asked for, or if no
+    /// candidate catches it and it does not depend on earlier cases.
     fn finish(self) -> Result<KillerCases, String> {
         let Recipe { game, count, .. } = *self.recipe;
         let findable = self.pool.found() | game.catalogue().contextual;

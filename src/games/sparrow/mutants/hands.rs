@@ -1,4 +1,4 @@
-//! Whether a hand wins, in each world.
+//! Whether a hand wins, under many variants of the rules at once. Each variant is one of the [`Worlds`].
 
 use super::mutation::WrongRule::*;
 use super::mutation::{Rulebook, WrongRule, copies};
@@ -18,8 +18,8 @@ impl<const WORDS: usize> Rulebook<WORDS> {
         self.at(rule, Seat::FIRST, parameter)
     }
 
-    /// The kinds that complete the hand in some world, and perhaps more. Other tiles need no call of
-    /// [`Rulebook::wins`].
+    /// A mask with every kind that completes the hand in some world. It may have other kinds too. Other tiles need no
+    /// call of [`Rulebook::wins`].
     pub fn waits(&self, hand: Hand) -> u64 {
         self.completions(hand, None, 1)
     }
@@ -44,7 +44,7 @@ impl<const WORDS: usize> Rulebook<WORDS> {
         if hand.at_least(2) & low != 0 {
             take(hand.minus_three(low), low & !hand.at_least(3), pairs);
         }
-        for &(run, _) in &self.runs[Tile::lowest(low).position()] {
+        for &(run, _) in &self.runs[Tile::lowest(low).bit_index()] {
             take(hand.minus(run), run & !held, pairs);
         }
         for &(pair, _) in self.false_pairs.iter().filter(|(pair, _)| pairs > 0 && pair & low != 0) {
@@ -59,7 +59,7 @@ impl<const WORDS: usize> Rulebook<WORDS> {
         let hand = split.whole;
         let mut wins = Worlds::NONE;
         for pair in bits(hand.at_least(2)) {
-            let barred = self.splitting(NoPair, Tile::lowest(pair).position())
+            let barred = self.splitting(NoPair, Tile::lowest(pair).bit_index())
                 | self.splitting(NoPairFromCopies, copies(hand, pair))
                 | self.splitting(NoWinCompleting, 4).when(pair == tile.bit())
                 | self.splitting(FirstPairOnly, 0).when(pair != lowest(hand.at_least(2)))
@@ -91,7 +91,7 @@ struct Split<'a, const WORDS: usize> {
 }
 
 impl<const WORDS: usize> Split<'_, WORDS> {
-    /// Those of `worlds` in which the `rest` is all sets.
+    /// The subset of `worlds` in which `rest` splits into runs and triples, or also pairs under `ManyPairs`.
     fn sets(&self, rest: Hand, worlds: Worlds<WORDS>) -> Worlds<WORDS> {
         let held = rest.at_least(1);
         let rule = |rule, parameter| self.book.splitting(rule, parameter);
@@ -100,7 +100,7 @@ impl<const WORDS: usize> Split<'_, WORDS> {
             return worlds;
         }
         let worlds = worlds & !rule(NoFourLowest, 0).when(rest.at_least(4) & low != 0);
-        let parameter = Tile::lowest(low).position();
+        let parameter = Tile::lowest(low).bit_index();
         let mut wins = Worlds::NONE;
         let mut can_run = Worlds::NONE;
         for &(run, accepting) in self.book.runs[parameter].iter().filter(|(run, _)| run & !held == 0) {

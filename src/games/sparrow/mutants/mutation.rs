@@ -315,11 +315,11 @@ impl<const WORDS: usize> Rulebook<WORDS> {
             Some((_, known)) => *known |= worlds,
             None => groups.push((group, worlds)),
         };
-        Tile::each(group).for_each(|tile| self.near[tile.position()] |= group);
+        Tile::each(group).for_each(|tile| self.near[tile.bit_index()] |= group);
         if group.count_ones() == 2 {
             add(&mut self.false_pairs);
         } else {
-            Tile::each(group).for_each(|tile| add(&mut self.runs[tile.position()]));
+            Tile::each(group).for_each(|tile| add(&mut self.runs[tile.bit_index()]));
         }
     }
 

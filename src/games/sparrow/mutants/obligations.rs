@@ -18,7 +18,7 @@ pub fn add(list: &mut Listing<SparrowMutation>) {
     for side in [Side::Alice, Side::Bob] {
         of_side(list, side);
     }
-    of_tiles(list);
+    tile_errors(list);
     of_splitting(list);
     of_the_format(list);
     of_overlaps(list);
@@ -138,7 +138,7 @@ fn of_side(list: &mut Listing<SparrowMutation>, side: Side) {
     );
 }
 
-fn of_tiles(list: &mut Listing<SparrowMutation>) {
+fn tile_errors(list: &mut Listing<SparrowMutation>) {
     let mut needs = |what: String, kinds: u64, rule| {
         // Loops and tables go wrong at their ends, and each honor has a line of its own in a parser.
         let is_edge = kinds & (HONORS | super::catalogue::kinds("A1 A7 A9 B1 B7 B9 C1 C7 C9")) != 0;

@@ -53,11 +53,11 @@ pub fn fault(tape: &mut Tape<'_>, at: u64, is_last: bool) -> Fault {
         return Fault::of_case(vec![error], None);
     }
     // After the first fault the tokens may be out of step, so no more are listed.
-    let error = faults::of_tiles(&case, DEALT).into_iter().next().unwrap_or_else(|| match wall {
+    let error = faults::tile_errors(&case, DEALT).into_iter().next().unwrap_or_else(|| match wall {
         None if case.len() <= DEALT => {
             case.error(case.len(), format!("cut short: the input ends after {} of this case", tiles(case.len())))
         }
-        None => faults::of_length(&case, DEALT),
+        None => faults::length_error(&case, DEALT),
         Some(wall) if case.len() <= DEALT + wall => {
             case.error(DEALT, format!("N is {wall}, but the input ends after {}", tiles(case.len() - DEALT - 1)))
         }

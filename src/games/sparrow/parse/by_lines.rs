@@ -77,13 +77,14 @@ pub fn fault(tape: &mut Tape<'_>, at: u64) -> Fault {
     // An extra hand line is reported as one fault, so its tiles are not also checked for fifth copies.
     let checked = wall.filter(|&line| is_hand(line)).map_or(end, |line| line.start);
     let mut errors =
-        faults::of_tiles(&case.part(0..offset(checked)), wall.map_or(usize::MAX, |line| offset(line.start)));
+        faults::tile_errors(&case.part(0..offset(checked)), wall.map_or(usize::MAX, |line| offset(line.start)));
     let has_error = |errors: &[Error], error: &Error| errors.iter().any(|other| other.line() == error.line());
     for (seat, line) in (1..).zip(&lines[..hands]).filter(|(_, line)| line.len != HAND_TILES) {
         let count = if line.len == LINE_LIMIT { "too many tiles".to_owned() } else { tiles(line.len) };
         let error = case.error(offset(line.start), format!("seat {seat}'s hand has {count}; a hand line has ten"));
         // A token that is not a tile, such as two tiles with no space between them, explains the wrong count.
-        let is_all_tiles = faults::of_tiles(&case.part(offset(line.start)..offset(line.end())), usize::MAX).is_empty();
+        let is_all_tiles =
+            faults::tile_errors(&case.part(offset(line.start)..offset(line.end())), usize::MAX).is_empty();
         if is_all_tiles || !has_error(&errors, &error) {
             errors.push(error);
         }
@@ -97,7 +98,7 @@ pub fn fault(tape: &mut Tape<'_>, at: u64) -> Fault {
             offset(line.start),
             format!("expected seat {}'s hand, but this looks like the wall line", hands + 1),
         )),
-        Some(line) if usize::from(line.first) > MAX_WALL => Some(faults::of_length(&case, offset(line.start))),
+        Some(line) if usize::from(line.first) > MAX_WALL => Some(faults::length_error(&case, offset(line.start))),
         Some(line) if line.is_right_wall() => None,
         Some(line) => {
             let cause = format!("N is {}, but its line has {}", line.first, tiles(line.len - 1));

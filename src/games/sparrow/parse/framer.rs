@@ -27,7 +27,7 @@ impl SparrowFramer {
         let starts_with_tile =
             |index: usize| head.run(index).first().is_some_and(|&code| Tile::from_code(code).is_some());
         // A lone `0` is a count, and one that other tiles follow on its line is a tile.
-        if starts_with_tile(0) && (head.run(0)[0] != 0 || starts_with_tile(1) && !head.starts_line(1)) {
+        if starts_with_tile(0) && (head.code(0) != 0 || starts_with_tile(1) && !head.starts_line(1)) {
             return Err(match title.last_number() {
                 Some((line, index)) => {
                     line.error(index, format!("Q, the number of cases, is missing, or {SHARES_LINE}"))
@@ -93,7 +93,7 @@ impl SparrowFramer {
         let record = tape.span(at, len);
         let codes = record.codes();
         let mut errors =
-            if Deal::from_record(&codes).is_some() { Vec::new() } else { faults::of_tiles(&record, DEALT) };
+            if Deal::from_record(&codes).is_some() { Vec::new() } else { faults::tile_errors(&record, DEALT) };
         let most = self.longest_wall();
         if codes[DEALT] > most {
             errors.push(
@@ -191,7 +191,7 @@ impl FromStr for Tile {
                 format!(
                     "unknown tile `{}`; {}",
                     printable(&text.as_bytes()[..text.len().min(code::MAX_TOKEN_BYTES)]),
-                    faults::TILES
+                    faults::VALID_TILES_HINT
                 ),
             )
         };

@@ -35,7 +35,7 @@ mod avx2 {
     const FIRST_HONOR: usize = 27;
     const LAST_SUITED: Tile = Tile::from_index(FIRST_HONOR - 1);
     /// A suited tile's code is its position plus this offset.
-    const SUITED_BASE: u8 = LAST_SUITED.code() - LAST_SUITED.position() as u8;
+    const SUITED_BASE: u8 = LAST_SUITED.code() - LAST_SUITED.bit_index() as u8;
     /// Two tables for byte shuffles: the honors' codes and their positions. Both are indexed by the low four bits of
     /// the code, in which the honors all differ.
     const HONORS: [[[u8; 16]; 2]; 2] = {
@@ -45,7 +45,7 @@ mod avx2 {
         while index < KINDS {
             let tile = Tile::from_index(index);
             (codes[tile.code() as usize % 16], positions[tile.code() as usize % 16]) =
-                (tile.code(), tile.position() as u8);
+                (tile.code(), tile.bit_index() as u8);
             index += 1;
         }
         [[codes; 2], [positions; 2]]
@@ -64,7 +64,7 @@ mod avx2 {
             let codes: __m256i = must_cast([seat(0), seat(1), seat(2), seat(3)]);
             let look_up = |table: usize| _mm256_shuffle_epi8(must_cast(HONORS[table]), codes);
             let suited = _mm256_subs_epu8(codes, bytes(SUITED_BASE));
-            let is_past = _mm256_cmpgt_epi8(suited, bytes(LAST_SUITED.position() as u8));
+            let is_past = _mm256_cmpgt_epi8(suited, bytes(LAST_SUITED.bit_index() as u8));
             or(_mm256_andnot_si256(is_past, suited), and(_mm256_cmpeq_epi8(look_up(0), codes), look_up(1)))
         };
         let front = positions(0);
@@ -102,7 +102,7 @@ mod avx2 {
         let first = |plane| must_cast::<__m256i, [u64; 4]>(plane)[0];
         let [one, two, three, four] = masks(all);
         let fifths = or(all[3], and(all[2], or(all[0], all[1])));
-        let kinds = SUITED | 0x7f << Tile::from_index(FIRST_HONOR).position();
+        let kinds = SUITED | 0x7f << Tile::from_index(FIRST_HONOR).bit_index();
         (first(fifths) | first(one) & !kinds == 0).then_some(Hand::from_masks([
             first(one),
             first(two),

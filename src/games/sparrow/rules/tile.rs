@@ -15,8 +15,8 @@ use crate::input::code;
 /// assert_eq!(Tile::all().filter(|tile| tile.suit().is_none()).count(), 7);
 /// # Ok::<(), umpire::Error>(())
 /// ```
-// The number is the kind's bit in a mask: 1 to 9, 11 to 19 and 21 to 29 for the suits, 31 to 37 for the honors. The
-// gaps keep a shifted mask from joining two suits.
+// The `u8` is the index of the kind's bit in a mask: 1 to 9, 11 to 19 and 21 to 29 for the suits, 31 to 37 for the
+// honors. The gaps keep a shifted mask from joining two suits.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Tile(u8);
 
@@ -94,7 +94,7 @@ impl Tile {
         BY_CODE[code as usize]
     }
 
-    /// The tile's token.
+    /// The one-byte code of the tile's name, as the scanner gives it.
     pub(crate) const fn code(self) -> u8 {
         CODES[self.index()]
     }
@@ -112,7 +112,7 @@ impl Tile {
 
     /// The index of the tile's bit in a mask of kinds.
     #[inline]
-    pub(crate) const fn position(self) -> usize {
+    pub(crate) const fn bit_index(self) -> usize {
         (self.0 & 63) as usize
     }
 

@@ -55,7 +55,7 @@ fn preference(side: Side, result: Option<Win>) -> i16 {
     result.map_or(0, |win| (256 - i16::from(win.draws)) * if win.side == side { 1 } else { -1 })
 }
 
-/// A game between two draws.
+/// The state of play after one tile has been drawn and before the next is.
 #[derive(Clone, Copy)]
 struct Play<'a> {
     hands: BySeat<Hand>,

@@ -7,7 +7,7 @@ mod perspective;
 mod text;
 
 use super::TicTacToe;
-use super::rules::{Cell, Completed, CubeGame, completed, filled_on, first_line, player_of};
+use super::rules::{Cell, Completed, CubeGame, completed, filled_on, first_line, verdict_if_won_on};
 use crate::game_core::{Context, Detail, Explain, Explanation, Verdict};
 
 /// The cube just after the first line is completed, or at the end of a drawn game.
@@ -31,7 +31,7 @@ struct Ball {
 
 impl Ball {
     fn is_white(self) -> bool {
-        player_of(Some(self.number)) == Verdict::White
+        verdict_if_won_on(Some(self.number)) == Verdict::White
     }
 }
 
@@ -65,7 +65,7 @@ impl Ending {
 
 impl Explanation for Ending {
     fn verdict(&self) -> Verdict {
-        player_of(self.decider.map(|found| found.on_move))
+        verdict_if_won_on(self.decider.map(|found| found.on_move))
     }
 
     fn text(&self) -> String {

@@ -1,7 +1,7 @@
 //! A game's ending in words and a drawing in characters. The page uses the same sentences.
 
 use super::{Ball, Ending};
-use crate::games::tictactoe::rules::{Cell, Line, lines, player_of};
+use crate::games::tictactoe::rules::{Cell, Line, lines, verdict_if_won_on};
 
 const COLUMNS: usize = 80;
 /// The drawing of a larger cube would scroll for pages.
@@ -46,7 +46,7 @@ pub fn result(&Ending { size, decider, .. }: &Ending) -> String {
     match decider {
         Some(found) => format!(
             "{:?} completes the first line on move {} of {}: {}.",
-            player_of(Some(found.on_move)),
+            verdict_if_won_on(Some(found.on_move)),
             found.on_move,
             size.pow(3),
             direction(found.line)
@@ -63,7 +63,7 @@ pub fn place(Ball { cell: [row, column, level], number, .. }: Ball) -> String {
 
 /// The sentence on the loser's first line. A drawn game has no loser.
 pub fn rival(ending: &Ending) -> Option<String> {
-    let loser = player_of(Some(ending.decider?.on_move + 1));
+    let loser = verdict_if_won_on(Some(ending.decider?.on_move + 1));
     Some(match ending.rival_move {
         Some(on_move) => format!("{loser:?}'s first line comes later, on move {on_move}."),
         None => format!("{loser:?} completes no line."),

@@ -3,7 +3,7 @@
 use super::apparent_lines::FilledCube;
 use super::mutation::Condition;
 use crate::game_core::Situation;
-use crate::games::tictactoe::rules::player_of;
+use crate::games::tictactoe::rules::verdict_if_won_on;
 use crate::games::tictactoe::solve::replay;
 
 /// How the previous game of the file ended.
@@ -51,7 +51,7 @@ impl Condition {
             Self::AfterEarlyWin => moves_after_win.is_some_and(|moves| moves > 0),
             Self::AfterLastMoveWin => moves_after_win == Some(0),
             Self::After { verdict, is_odd } => {
-                size.is_some_and(|size| (size % 2 == 1) == is_odd) && player_of(previous_win) == verdict
+                size.is_some_and(|size| (size % 2 == 1) == is_odd) && verdict_if_won_on(previous_win) == verdict
             }
             Self::AfterSoonerWin => previous_win.zip(winning_move).is_some_and(|(before, now)| before < now),
             Self::AfterSameBalls => same_size

@@ -17,7 +17,7 @@ use history::PreviousEnding;
 use mutation::{Condition, CubeMutation, DIRECTIONS, Feature, Filter, WinnerRule};
 
 use super::TicTacToe;
-use super::rules::player_of;
+use super::rules::verdict_if_won_on;
 use crate::game_core::{
     Answers, Catalogue, Context, Game, Misread, Misreading, Misreadings, Mutants, Preceding, Situation, Verdict, Worlds,
 };
@@ -136,10 +136,10 @@ fn answer(
             CubeMutation::SwapsColours => shift += 1,
             // A record is one token for n, and two for each move.
             CubeMutation::KeepsTurn => shift += (preceding.tokens.wrapping_sub(preceding.cases) / 2 % 2) as u32,
-            CubeMutation::KeepsWinner => draw = player_of(previous_ending.winning_move()),
+            CubeMutation::KeepsWinner => draw = verdict_if_won_on(previous_ending.winning_move()),
             CubeMutation::Fails(condition) if holds(condition) => return None,
             CubeMutation::Repeats(condition) if holds(condition) => {
-                return Some(player_of(previous_ending.winning_move()));
+                return Some(verdict_if_won_on(previous_ending.winning_move()));
             }
             CubeMutation::MissesWhen(condition, filter) if holds(condition) => {
                 lines.to_mut().retain(|line| !filter.has(line))
@@ -150,7 +150,11 @@ fn answer(
             | CubeMutation::Accepts(_) => {}
         }
     }
-    Some(winner_rule.winner(&lines, record.len() as u32 / 2).map_or(draw, |winner| player_of(Some(winner + shift))))
+    Some(
+        winner_rule
+            .winner(&lines, record.len() as u32 / 2)
+            .map_or(draw, |winner| verdict_if_won_on(Some(winner + shift))),
+    )
 }
 
 impl Misread for TicTacToe {
@@ -216,7 +220,7 @@ impl Mutants for TicTacToe {
             let matching: Worlds = filters.map(|&(world, _)| world).collect();
             let seeing =
                 open & if is_real { !matching | variants.see_false_lines } else { matching & variants.see_false_lines };
-            give(Some(player_of(Some(line.completed))), seeing);
+            give(Some(verdict_if_won_on(Some(line.completed))), seeing);
             open &= !seeing;
             if !open.any() {
                 break;

@@ -34,7 +34,7 @@ pub fn has_one_move_per_line(game: &Span) -> bool {
 /// token that can no longer be paired into moves, and the error.
 pub fn layout_error(game: &Span) -> Option<(usize, Error)> {
     let index = (1..game.len()).find(|&index| game.starts_line(index) != (index % 2 == 1))?;
-    let size = game.run(0)[0];
+    let size = game.code(0);
     let error = if index == 1 {
         game.error(index, "n must be alone on its line")
     } else if index % 2 == 1 {

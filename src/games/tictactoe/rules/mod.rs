@@ -6,4 +6,4 @@ mod reference;
 
 pub use cube::{CubeGame, MAX_SIZE, STATEMENT_SIZE, record_len, write_record};
 pub use lines::{Cell, Line, direction_of, lines, step_of};
-pub use reference::{Completed, completed, filled_on, first_line, player_of};
+pub use reference::{Completed, completed, filled_on, first_line, verdict_if_won_on};

@@ -14,7 +14,7 @@ pub struct Completed {
 }
 
 /// The verdict if the game is won on this move, counted from 1. `None` gives a draw.
-pub fn player_of(on_move: Option<u32>) -> Verdict {
+pub fn verdict_if_won_on(on_move: Option<u32>) -> Verdict {
     match on_move {
         None => Verdict::Draw,
         Some(number) if number % 2 == 1 => Verdict::White,

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 #[cfg(target_arch = "x86_64")]
 use super::size_four::{self, Ending};
 use crate::game_core::Verdict;
-use crate::games::tictactoe::rules::{MAX_SIZE, player_of, record_len};
+use crate::games::tictactoe::rules::{MAX_SIZE, record_len, verdict_if_won_on};
 
 const PINS: usize = (MAX_SIZE as usize).pow(2);
 /// How many moves have their pins worked out at once, in a loop that the compiler vectorises. The number is even, so
@@ -177,7 +177,7 @@ pub fn solve(record: &[u8], wanted: bool) -> Option<(Verdict, Option<u32>)> {
         return match ending {
             Ending::Illegal => None,
             Ending::Draw => Some((Verdict::Draw, None)),
-            Ending::WonOn(number) => Some((player_of(Some(number)), Some(number))),
+            Ending::WonOn(number) => Some((verdict_if_won_on(Some(number)), Some(number))),
         };
     }
     solve_scalar(record, wanted)
@@ -199,7 +199,7 @@ pub fn solve_scalar(record: &[u8], wanted: bool) -> Option<(Verdict, Option<u32>
             [true, false] if !wanted => (Verdict::Blue, None),
             _ => {
                 let winning_move = masks.first_to_finish(size, moves);
-                (player_of(winning_move), winning_move)
+                (verdict_if_won_on(winning_move), winning_move)
             }
         })
     })

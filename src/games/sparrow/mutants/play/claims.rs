@@ -95,7 +95,7 @@ impl<const WORDS: usize> Play<'_, '_, WORDS> {
         let kind = tile.bit();
         let at = |rule: WrongRule| book.at(rule, seat, distance(seat, from));
         let has_three = player.hand.at_least(3) & kind != 0;
-        let barred = book.at(NoClaimOfKind, seat, tile.position())
+        let barred = book.at(NoClaimOfKind, seat, tile.bit_index())
             | book.at(NoClaimWithMelds, seat, player.melds)
             | book.at(NoClaimOnOrigin, seat, origin as usize)
             | at(NoClaimOnLastDiscard).when(progress.wall.is_empty());

@@ -208,7 +208,7 @@ impl<'a, 'c, const WORDS: usize> Play<'a, 'c, WORDS> {
         if self.splits_pongs && player.pongs != 0 {
             wins |= self.completes(player.with_pongs(), tile) & book.of(SplitsPongs, seat);
         }
-        wins & !(book.at(NoWinOnKind, seat, tile.position()) | book.at(NoWinWithMelds, seat, player.melds))
+        wins & !(book.at(NoWinOnKind, seat, tile.bit_index()) | book.at(NoWinWithMelds, seat, player.melds))
     }
 
     /// The worlds in which `tile` completes `hand`.
@@ -344,7 +344,7 @@ impl<'a, 'c, const WORDS: usize> Play<'a, 'c, WORDS> {
             kinds &= !(hand.at_least(2) | waits.unwrap_or(0));
             unknown |= if waits.is_some() { 0 } else { hand.at_least(1) | pongs };
         }
-        Tile::each(kinds).any(|tile| self.book.near[tile.position()] & unknown == 0)
+        Tile::each(kinds).any(|tile| self.book.near[tile.bit_index()] & unknown == 0)
     }
 
     /// The worlds in which `seat` never thinks of discarding `tile`.
@@ -353,7 +353,7 @@ impl<'a, 'c, const WORDS: usize> Play<'a, 'c, WORDS> {
         let hand = self.players[seat].hand;
         let kind = tile.bit();
         let of = |rule: WrongRule, applies: bool| book.of(rule, seat).when(applies);
-        let mut keeps = book.at(KeepsKind, seat, tile.position())
+        let mut keeps = book.at(KeepsKind, seat, tile.bit_index())
             | book.at(KeepsCopies, seat, copies(hand, kind))
             | of(if origin == Origin::Pong { KeepsClaimed } else { KeepsDrawn }, tile == new)
             | of(DiscardsDrawn, origin != Origin::Pong && tile != new)

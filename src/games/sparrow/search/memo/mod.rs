@@ -1,10 +1,11 @@
 //! How the search keeps its proofs in the shared cache.
 //!
 //! A proof holds for whole ranges of hands, so a key leaves out the hands. It covers everything else that decides the
-//! value: each seat's number of sets, the seat to draw, the winner, and the rest of the wall. It also covers the tiles
-//! that each seat could have kept, to group the proofs that are likely to apply. The key is a 128-bit hash of all this.
-//! Many proofs share a key, and each is checked against the hands. Nothing in a key is particular to one case, unless a
-//! certificate is being made: a lemma's number means something only to the search that stored the lemma.
+//! value: how many sets each seat still has to make, the seat to draw, the winner, and the rest of the wall. It also
+//! covers the tiles that each seat could have kept, to group the proofs that are likely to apply. The key is a 128-bit
+//! hash of all this. Many proofs share a key, and each is checked against the hands. So different deals share entries,
+//! unless a certificate is being made. An entry then refers to lemmas that only its own search has, and each such
+//! search hashes the wall with a seed of its own.
 //!
 //! The horizon is not in an attacker's key, so that one question's wins serve the next. An entry says which of two
 //! things it proves, with a count of further draws:
@@ -35,8 +36,9 @@ const WARM_UP_NODES: u64 = 400;
 const MIN_DRAWS_LEFT: usize = 4;
 /// A proof that took fewer nodes than this is not worth an entry.
 const MIN_COST: u64 = 2;
-/// An entry has a bit for each of the first `USED_BITS` kinds of a winning seat, which says whether the kind is
-/// [used](Proof::used). These bits start at bit `USED_START` of the entry's last word.
+/// An entry has a bit for each of the lowest `USED_BITS` kinds of a winning seat, which says whether the kind is
+/// [used](Proof::used). These bits start at bit `USED_START` of the entry's last word. Below them, bits 0 to 31 are the
+/// proof's hints, bits 32 to 39 count the further draws, and bit 40 marks a win.
 const USED_BITS: usize = 11;
 const USED_START: usize = 41;
 
@@ -60,9 +62,10 @@ pub struct Keys {
 }
 
 impl Keys {
-    /// The key of the proofs that `winner` wins. A defender's proofs are mostly of survival, and of no use past their
-    /// horizon, so a defender's key includes the horizon. It also says whether the question is narrow, because a defence
-    /// against a narrow attacker must never answer a full question.
+    /// The key for proofs in favour of `winner`: that it wins or, as the defender, survives. A defender's proofs are
+    /// mostly of survival, and of no use past their horizon, so a defender's key includes the horizon. That key also
+    /// records whether the attacker tried only a few discards, as in `Search::ask_narrowly`. A defence against such an
+    /// attacker proves nothing against one that tries them all.
     #[inline]
     fn of(&self, winner: Side, question: Question) -> u128 {
         let defence = u128::from(self.is_narrow) << 32 | u128::from(question.horizon) << 1;
@@ -70,7 +73,8 @@ impl Keys {
     }
 }
 
-/// The first kinds of the `tiles` of the winning seat at `place`, each with the index of its bit in an entry.
+/// The lowest [`USED_BITS`] kinds in `tiles`, each with the index of its bit in an entry. `place` is 0 or 1, for the
+/// winner's first or second seat.
 #[inline]
 fn used_bits(tiles: &Hand, place: usize) -> impl Iterator<Item = (u64, usize)> {
     let start = USED_START + place * USED_BITS;
@@ -86,7 +90,7 @@ impl<'a> Memo<'a> {
 
     /// Whether a position with this many draws left is worth looking up.
     #[inline]
-    pub fn covers(&self, draws_left: usize, effort: &Effort) -> bool {
+    pub fn is_worth_looking_up(&self, draws_left: usize, effort: &Effort) -> bool {
         effort.nodes >= self.from_node && draws_left >= MIN_DRAWS_LEFT
     }
 
@@ -94,7 +98,7 @@ impl<'a> Memo<'a> {
     fn hash_wall(&mut self) {
         static PROVERS: AtomicU64 = AtomicU64::new(1);
         let seed = if self.is_proving { PROVERS.fetch_add(1, Relaxed) } else { 0 };
-        let positions: Vec<u8> = self.wall.iter().map(|tile| tile.position() as u8).collect();
+        let positions: Vec<u8> = self.wall.iter().map(|tile| tile.bit_index() as u8).collect();
         self.rests = (0..positions.len()).map(|drawn| xxh3_128_with_seed(&positions[drawn..], seed)).collect();
     }
 
@@ -111,11 +115,12 @@ impl<'a> Memo<'a> {
         if self.rests.is_empty() {
             self.hash_wall();
         }
-        let turn = players.0.iter().fold(seat.index() as u64, |word, player| word << 2 | u64::from(player.sets));
+        let seat_and_sets =
+            players.0.iter().fold(seat.index() as u64, |word, player| word << 2 | u64::from(player.sets));
         let could_hold =
             players.0.each_ref().map(|player| player.could_hold.at_least(1) ^ player.could_hold.at_least(2) << 24);
         let group = xxh3_64(bytemuck::bytes_of(&could_hold));
-        let shared = self.rests[drawn] ^ u128::from(group) << 64 ^ u128::from(turn) << 8;
+        let shared = self.rests[drawn] ^ u128::from(group) << 64 ^ u128::from(seat_and_sets) << 8;
         Keys { shared, is_narrow, drawn: drawn as u8, nodes_before: effort.nodes }
     }
 
@@ -136,10 +141,10 @@ impl<'a> Memo<'a> {
             let ours = winner.seats().map(|seat| &players[seat].hand);
             let theirs = winner.other().seats();
             let applies = |payload: &Payload| {
-                let [.., lemma] = *payload;
+                let [.., last_word] = *payload;
                 let hand = |place: usize| Hand::unpack([payload[2 * place], payload[2 * place + 1]]);
-                let further = (lemma >> 32) as u8;
-                let is_win = lemma >> 40 & 1 == 1;
+                let further = (last_word >> 32) as u8;
+                let is_win = last_word >> 40 & 1 == 1;
                 let defends = winner != question.attacker;
                 let settles = if is_win { defends || further <= left } else { defends && further >= left };
                 let tiles = [hand(0), hand(1)];
@@ -149,9 +154,10 @@ impl<'a> Memo<'a> {
                 };
                 let draws = if is_win { keys.drawn + further } else { PAST_HORIZON };
                 let used = |place: usize| {
-                    used_bits(&tiles[place], place).fold(0, |all, (kind, index)| all | (kind * (lemma >> index & 1)))
+                    used_bits(&tiles[place], place)
+                        .fold(0, |all, (kind, index)| all | (kind * (last_word >> index & 1)))
                 };
-                let proof = || Proof { tiles, used: [used(0), used(1)], ranges, draws, hints: lemma as u32 };
+                let proof = || Proof { tiles, used: [used(0), used(1)], ranges, draws, hints: last_word as u32 };
                 (settles && covers(0) && covers(1)).then(proof)
             };
             let present = || signature(players, winner, ours, theirs.map(|seat| &players[seat].hand));

@@ -23,7 +23,7 @@ impl KillerKey {
     #[inline]
     pub fn of_offer(players: &BySeat<SeatState>, seat: Seat, drawn: usize, tile: Tile) -> Self {
         let mix = |word: u64| word.wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        let turn = (drawn << 8 | tile.position() << 2 | seat.index()) as u64;
+        let turn = (drawn << 8 | tile.bit_index() << 2 | seat.index()) as u64;
         let turn = players.0.iter().fold(turn, |word, player| word << 2 | u64::from(player.sets));
         let hash = |hand: &Hand, which: u64| mix(mix(turn << 1 | which) ^ hand.at_least(1) ^ hand.at_least(2) << 24);
         Self([hash(&players[seat].hand, 0), hash(&players[seat].could_hold, 1)])

@@ -5,7 +5,7 @@ pub mod killers;
 
 use crate::games::sparrow::rules::{BySeat, Hand, Seat, Tile};
 
-/// A count for each kind, indexed by [`Tile::position`].
+/// A count for each kind, indexed by [`Tile::bit_index`].
 type CountByKind = [u32; 40];
 
 /// What the search has learnt about the tiles.
@@ -31,7 +31,7 @@ impl MoveHistory {
         let cost = |tile: &Tile| {
             let other_copies = (2..=4).filter(|&count| hand.at_least(count) & tile.bit() != 0).count();
             let [blames, needs, wins] = [&self.blames[seat], &self.needs[seat][other_copies], &self.wins[drawn][seat]]
-                .map(|counts| counts[tile.position()] as f32);
+                .map(|counts| counts[tile.bit_index()] as f32);
             // Positive floats are in the order of their bits.
             ((1.0 + blames + needs).powi(2) / (1.0 + wins)).to_bits()
         };
@@ -57,7 +57,7 @@ impl MoveHistory {
     #[inline]
     pub fn blame(&mut self, seat: Seat, tiles: u64) -> Tile {
         let blames = &mut self.blames[seat];
-        let tile = Tile::each(tiles).max_by_key(|tile| blames[tile.position()]).unwrap_or(Tile::BLANK);
+        let tile = Tile::each(tiles).max_by_key(|tile| blames[tile.bit_index()]).unwrap_or(Tile::BLANK);
         count(blames, tile);
         tile
     }
@@ -65,7 +65,7 @@ impl MoveHistory {
 
 #[inline]
 fn count(counts: &mut CountByKind, tile: Tile) {
-    counts[tile.position()] = counts[tile.position()].saturating_add(1);
+    counts[tile.bit_index()] = counts[tile.bit_index()].saturating_add(1);
 }
 
 /// The one of `tiles` that left the wall last. That tile has to be held for the shortest time before it is discarded,

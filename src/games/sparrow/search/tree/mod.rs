@@ -211,7 +211,7 @@ impl<'a, 'c> Search<'a, 'c> {
         let effort = &mut self.context.effort;
         let keys = self
             .memo
-            .covers(self.wall.len() - drawn, effort)
+            .is_worth_looking_up(self.wall.len() - drawn, effort)
             .then(|| self.memo.keys(&self.players, seat, drawn, self.narrow_side.is_some(), effort));
         if let Some(keys) = &keys
             && let Some(winner) = self.memo.recall(keys, &self.players, self.question, proof, effort)
