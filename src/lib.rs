@@ -41,7 +41,7 @@
 //! | Feature | What it adds |
 //! |---|---|
 //! | `json` | reading and writing a [`Certificate`] as text, and serde's traits for [`Verdict`] and [`Outcome`] |
-//! | `tools` | the module `tools`, which grades programs, audits test sets and generates them; it includes `json` |
+//! | `tools` | the module `tools`, which grades programs, and audits, labels and generates test sets; it includes `json` |
 
 // The core has a few methods and re-exports that only the command uses. The default build still reports what nothing uses.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]

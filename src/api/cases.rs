@@ -35,7 +35,7 @@ pub fn cases<'a>(reader: impl Read + Send + 'a, options: &Options) -> Cases<'a> 
     Cases { records: Some(records), cancel, keep_going: options.keep_going, warnings: Vec::new() }
 }
 
-/// The cases of an input, in order, with the errors that an [`Evaluation`](crate::Evaluation) of it has.
+/// The cases of an input, in order. Faults give the same errors as in an [`Evaluation`](crate::Evaluation).
 pub struct Cases<'a> {
     /// `None` once the input has ended, or an error has ended the reading.
     records: Option<Records<'a>>,

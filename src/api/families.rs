@@ -21,8 +21,9 @@ pub enum DealFamily {
     Dense,
 }
 
-/// Each case's extent, with the case's random stream after the extent has been drawn from it. `name` is what an error
-/// calls the range.
+/// For each case in turn, draws a wall length or cube size from `asked`, and returns it with the rest of the case's
+/// random stream. It is an error if `asked` is empty or not within `legal`, and `name` is what that error calls the
+/// range.
 fn extents_and_dice(
     name: &str,
     asked: RangeInclusive<usize>,

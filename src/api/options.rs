@@ -8,12 +8,12 @@ use crate::games::{GAMES, Problem};
 use crate::input::Error;
 use crate::pipeline::{Engine, Plan};
 
-/// Settings for a [`Solver`](crate::Solver), for [`evaluate`](crate::evaluate) or for [`cases`](crate::cases).
-/// Start from the default and change what you need.
+/// Settings for a [`Solver`](crate::Solver), for [`evaluate`](crate::evaluate), for [`cases`](crate::cases) or for the
+/// calls in the module `tools`. Start from the default and change what you need.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Options {
-    /// The worker threads of `evaluate`. The default, 0, is one for each core.
+    /// The worker threads of `evaluate` and of the tools. The default, 0, is one for each core.
     pub threads: usize,
     /// The size of the transposition cache in MiB, by default 64. 0 turns it off. No verdict depends on it.
     pub cache_mib: usize,
@@ -21,7 +21,8 @@ pub struct Options {
     pub timeout: Option<Duration>,
     /// The problem that an input is read as. By default it is detected.
     pub problem: Option<Problem>,
-    /// Whether reading goes on after a bad case, where the next can be found for certain.
+    /// Whether reading goes on after a bad case, if the start of the next case can be found for certain. The tools
+    /// ignore this.
     pub keep_going: bool,
     /// A flag with which another thread can stop the call. By default there is none.
     pub cancel: Option<Cancel>,

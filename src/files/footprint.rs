@@ -34,18 +34,19 @@ impl FileId {
     }
 }
 
-/// Refuses to write a file that the command reads, or to write one file twice. Each check takes constant time.
+/// Refuses to write a file that the command reads, or to let two outputs go to one file. The time to reserve a target
+/// does not grow with the number of files.
 pub struct Footprint {
     /// The name of each file or folder that is read.
     read: HashMap<FileId, String>,
-    /// What writes each file, such as `--summary`, by the file's real path.
+    /// The flag or the input that each file is written for, such as `--summary`, by the file's real path.
     writers: HashMap<PathBuf, String>,
     /// The file behind standard output, if results go there.
     stdout: Option<FileId>,
 }
 
 impl Footprint {
-    /// The paths that a command without inputs reads.
+    /// An empty list of paths, for a command that reads no files.
     pub const NOTHING: [&Path; 0] = [];
 
     /// The footprint of a command that reads these paths. A folder stands for every file in it, and `-` is standard input.

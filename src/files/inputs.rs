@@ -1,4 +1,5 @@
-//! Expands the paths on the command line into the list of files to read.
+//! Expanding the paths on the command line into test files, opening those files, and listing folders in natural order,
+//! in which `2.in` comes before `10.in`.
 
 use std::cmp::Ordering;
 use std::collections::HashMap;
@@ -94,6 +95,8 @@ pub struct TestFiles {
 }
 
 impl TestFiles {
+    /// A folder stands for the `.in` files under it, compressed or not. `-`, or no path at all, stands for standard
+    /// input.
     pub fn find(paths: &[PathBuf], observer: &dyn Observer) -> io::Result<Self> {
         let mut files = Vec::new();
         for path in paths {
@@ -148,7 +151,7 @@ pub fn files_under(folder: &Path, wanted: impl Fn(&Path) -> bool) -> io::Result<
         match entry {
             Ok(entry) if !entry.file_type().is_dir() && wanted(entry.path()) => files.push(entry.into_path()),
             Ok(_) => {}
-            // A link back up leads only to files that are listed already.
+            // A link to an ancestor folder leads only to files that the walk reaches anyway.
             Err(error) if error.loop_ancestor().is_some() => {}
             Err(error) if error.path().is_some_and(|path| !path.exists() || is_hidden(path)) => {
                 files.extend(error.path().filter(|path| !is_hidden(path) && wanted(path)).map(Path::to_owned));

@@ -9,7 +9,7 @@ use crate::game_core::Cancel;
 
 const POLL_INTERVAL: Timespec = Timespec { tv_sec: 0, tv_nsec: 20_000_000 };
 
-/// A file whose reads and writes fail, instead of waiting, once the flag is set.
+/// A file whose reads and writes fail, instead of waiting, once the [`Cancel`] flag is set.
 pub struct Interruptible<F>(pub F, pub Cancel);
 
 fn wait(file: &File, until: PollFlags, cancel: &Cancel) -> io::Result<()> {

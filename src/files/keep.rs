@@ -3,7 +3,7 @@
 use crate::game_core::Context;
 use crate::pipeline::{FramedCase, Job, Opened, Worked};
 
-/// The job that keeps each sound record.
+/// The job that returns a copy of each record that obeys the rules.
 pub struct Keep;
 
 impl Job for Keep {

@@ -2,8 +2,9 @@
 //!
 //! [`TestFiles`] finds the tests that some paths stand for, and a [`Session`] runs the pipeline over them.
 //!
-//! A command lists what it reads in a [`Footprint`]. It then asks the footprint for a [`WriteTarget`] for each file that it
-//! writes, and only a target can be written. An [`OwnedFolder`] also remembers which files in a folder umpire wrote.
+//! A command lists what it reads in a [`Footprint`]. For each file that it writes, it then asks the footprint for a
+//! [`WriteTarget`], which is refused if writing would harm an input or another output. An [`OwnedFolder`] also
+//! remembers which files in a folder umpire wrote.
 
 mod footprint;
 mod inputs;

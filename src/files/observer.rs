@@ -10,8 +10,8 @@ pub trait Observer {
     /// Takes one line for the user.
     fn say(&self, line: String);
 
-    /// Shows `progress`, which counts the things that `noun` names, until the result is dropped. `bytes` is the length of
-    /// the input, if that is known.
+    /// Shows `progress` until the returned guard is dropped. `noun` names what is counted, such as `case`. `bytes` is
+    /// the length of the input, if that is known.
     fn show_progress(&self, noun: &'static str, progress: Arc<Progress>, bytes: Option<u64>) -> Box<dyn Any>;
 }
 

@@ -1,4 +1,5 @@
-//! A folder in which umpire replaces and removes only the files that it wrote itself.
+//! A folder in which umpire replaces and removes only the files that it wrote itself, unless `--force` is given. A
+//! hidden file in the folder, its record, lists those files with their hashes.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -28,11 +29,12 @@ pub struct OwnedFolder {
     folder: PathBuf,
     /// The flag that names the folder, for messages.
     flag: &'static str,
-    /// It lists only the files that are still as umpire wrote them.
+    /// The files that are still as umpire wrote them.
     record: Record,
     record_target: WriteTarget,
     /// The next record's temporary file. Its lock keeps other runs out of the folder.
     lock: Option<NamedTempFile>,
+    /// The files that this run may write or remove.
     reserved: BTreeMap<String, WriteTarget>,
 }
 

@@ -44,11 +44,11 @@ impl<'a, T: Send + 'static> Session<'a, T> {
         let run = Run::start(engine, tests.iter().map(TestFile::input).collect(), plan, job)?;
         let bytes = tests.iter().map(TestFile::text_bytes).sum();
         // A bar would be drawn over what is being typed.
-        let shown = observer
+        let _progress_guard = observer
             .filter(|_| !is_terminal_input)
             .map(|observer| observer.show_progress("case", run.progress(), bytes));
         let cancel = engine.cancel().clone();
-        Ok(Self { run, cancel, observer, _progress_guard: shown, selection, total_from_header: tests.len() == 1 })
+        Ok(Self { run, cancel, observer, _progress_guard, selection, total_from_header: tests.len() == 1 })
     }
 
     /// Measures progress against this many cases.

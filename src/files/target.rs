@@ -95,7 +95,7 @@ fn create_locked(path: &Path) -> io::Result<File> {
     }
 }
 
-/// Gives `to` the permissions of the file at `from`, if that exists. It is an error if that file is read-only.
+/// Gives `to` the permissions of the file at `from`, if that exists. It is an error if the file at `from` is read-only.
 pub fn copy_permissions(from: &Path, to: &File) -> io::Result<()> {
     let Ok(old) = fs::metadata(from) else { return Ok(()) };
     File::options().write(true).custom_flags(libc::O_NONBLOCK).open(from)?;

@@ -9,12 +9,12 @@ use super::measured::{Profile, Trial};
 
 /// One row of an earlier CSV report.
 #[derive(Deserialize)]
-pub struct Earlier {
+pub struct BaselineRow {
     workload: String,
     /// Another program's row has neither threads nor a cache.
     threads: Option<usize>,
     cache_mb: Option<usize>,
-    /// Older reports have no program, since all their rows are umpire's, and no CPU time.
+    /// Older reports have neither `program`, since all their rows are umpire's, nor `cpu_seconds`.
     program: Option<String>,
     cpu_seconds: Option<f64>,
     cases: Option<u64>,
@@ -22,16 +22,19 @@ pub struct Earlier {
     seconds: f64,
     min_seconds: f64,
     max_seconds: f64,
-    /// The profile's version of umpire and its processor. Reports of the first release have neither.
+    /// The version of umpire that made the report, and the processor that it ran on. Reports of the first release have
+    /// neither.
     pub version: Option<String>,
     pub cpu: Option<String>,
 }
 
 /// How a trial differs from its row in the baseline.
 pub struct Change {
+    /// The baseline's cases a second.
     pub earlier_rate: f64,
     /// The gain in cases a second, as a share of the earlier rate.
     pub gain: f64,
+    /// The [spread](Trial::spread) of the baseline's runs.
     pub earlier_spread: f64,
     /// Whether the rise in speed, or the rise in time, is larger than the spread of both the trial and the baseline.
     pub is_clear: bool,
@@ -42,7 +45,7 @@ pub struct Change {
 }
 
 /// The rows of an earlier CSV report.
-pub struct Baseline(pub Vec<Earlier>);
+pub struct Baseline(pub Vec<BaselineRow>);
 
 impl Baseline {
     /// Reads a CSV report. An error names the line and the cause.
@@ -52,7 +55,7 @@ impl Baseline {
         if header.len() == 1 {
             return Err("its first line has to name the columns, with commas between them".to_owned());
         }
-        let mut rows: Vec<Earlier> = Vec::new();
+        let mut rows: Vec<BaselineRow> = Vec::new();
         for record in reader.records() {
             let cells = record.map_err(|error| error.to_string())?;
             if cells.as_slice().is_empty() {
@@ -65,13 +68,13 @@ impl Baseline {
             rows.push(cells.deserialize(Some(&header)).map_err(|error| error.to_string())?);
         }
         match rows.iter().position(|row| !(row.cases_per_s > 0.0 && row.seconds > 0.0)) {
-            Some(place) => Err(format!("row {}: cases_per_s and seconds have to be more than 0", place + 1)),
+            Some(index) => Err(format!("row {}: cases_per_s and seconds have to be more than 0", index + 1)),
             None if rows.is_empty() => Err("it has no rows".to_owned()),
             None => Ok(Self(rows)),
         }
     }
 
-    fn rows_of<'a>(&'a self, workload: &'a str) -> impl Iterator<Item = &'a Earlier> {
+    fn rows_of<'a>(&'a self, workload: &'a str) -> impl Iterator<Item = &'a BaselineRow> {
         let parts = |name| Path::components(Path::new::<str>(name)).filter(|part| *part != Component::CurDir);
         self.0.iter().filter(move |row| spellings(&row.workload).any(|name| parts(name).eq(parts(workload))))
     }
@@ -81,7 +84,8 @@ impl Baseline {
         self.rows_of(workload).find_map(|row| row.cases).filter(|&cases| cases > 0)
     }
 
-    /// The change of a trial, if the baseline has its workload, and its threads and cache or its `command`.
+    /// Compares a trial with its row in the baseline, if there is one. The row has the same workload and either, for
+    /// umpire, the same threads and cache or, for another program, the same `command`.
     pub fn change(&self, profile: &Profile, command: Option<&str>, trial: &Trial) -> Option<Change> {
         let row = self.rows_of(&profile.name).find(|row| match command {
             None => (row.threads, row.cache_mb) == (Some(trial.threads), Some(trial.cache_mib)),
@@ -107,7 +111,8 @@ impl Baseline {
     }
 }
 
-/// What a cell may stand for. Text that looks like a formula was written with a `'` before it.
+/// The texts that a CSV cell may have been written from: the cell itself, and the cell without a leading `'`. Reports
+/// put a `'` before text that looks like a spreadsheet formula.
 fn spellings(cell: &str) -> impl Iterator<Item = &str> {
     [Some(cell), cell.strip_prefix('\'')].into_iter().flatten()
 }

@@ -79,7 +79,7 @@ impl Job for EachCase {
 /// A histogram of the cases' times, to three significant digits.
 pub struct CaseTimes {
     nanos: Histogram<u64>,
-    /// The slowest cases by number, slowest first.
+    /// The number and the time of each of the slowest cases, slowest first.
     pub slowest: Vec<(u64, Duration)>,
 }
 

@@ -5,10 +5,11 @@ use std::time::Duration;
 use super::jobs::CaseTimes;
 use crate::game_core::Effort;
 
-/// Each run that shows how time grows has this many times as many cases as the one before.
+/// The factor between one number of cases and the next, in the runs that show how the time grows with the cases.
 pub const GROWTH: u64 = 4;
 
-/// The runs of umpire with one thread count and cache size, or those of another program, for which both are 0.
+/// The repeated runs of umpire with one thread count and cache size, or the repeated runs of another program. For
+/// another program, `threads` and `cache_mib` are 0.
 #[derive(Default)]
 pub struct Trial {
     /// Worker threads.
@@ -17,7 +18,7 @@ pub struct Trial {
     pub cache_mib: usize,
     /// The quickest run's seconds.
     pub quickest: f64,
-    /// The median run's seconds. The figures below are that run's.
+    /// The median run's seconds. `effort`, `unknown` and `stages` are that run's too.
     pub seconds: f64,
     /// The slowest run's seconds.
     pub slowest: f64,
@@ -25,7 +26,7 @@ pub struct Trial {
     pub cpu_seconds: f64,
     /// The search's work.
     pub effort: Effort,
-    /// Cases that ran out of time.
+    /// The cases that umpire did not decide in time.
     pub unknown: u64,
     /// Where the time went.
     pub stages: Stages,
@@ -64,13 +65,14 @@ pub struct Profile {
     pub cases: u64,
     /// About how many bytes of input those cases take.
     pub bytes: u64,
-    /// Whether the runs cover all of the file's cases.
+    /// Whether the runs are known to cover all of the file's cases. False whenever a limit on the cases was given.
     pub is_whole: bool,
-    /// By cache size, and then by thread count.
+    /// umpire's trials, ordered by cache size and then by thread count.
     pub trials: Vec<Trial>,
     /// The time per case, with the first trial's threads and cache.
     pub case_times: CaseTimes,
-    /// umpire's seconds on fewer and fewer of the first cases, if those were measured.
+    /// How umpire's time grows with the input, as pairs of a number of cases and the seconds taken, with the most cases
+    /// first. Empty unless it was asked for.
     pub growth: Vec<(u64, f64)>,
     /// The other programs.
     pub programs: Vec<ProgramProfile>,
@@ -102,7 +104,8 @@ impl Profile {
 /// How one program did on one file.
 pub struct ProgramProfile {
     pub command: String,
-    /// The seconds that it took on more and more of the file's first cases.
+    /// How the program's time grows with the input, as pairs of a number of cases and the seconds taken, with the
+    /// fewest cases first.
     pub growth: Vec<(u64, f64)>,
     /// Its timed runs, unless it failed.
     pub trial: Option<Trial>,
@@ -110,7 +113,7 @@ pub struct ProgramProfile {
     pub failure: Option<String>,
 }
 
-/// The median of some runs, with their spread.
+/// Combines single runs into one trial: the median run, with the quickest and slowest times and the median CPU time.
 pub fn median(mut runs: Vec<Trial>) -> Trial {
     runs.sort_by(|first, second| first.cpu_seconds.total_cmp(&second.cpu_seconds));
     let cpu_seconds = runs[runs.len() / 2].cpu_seconds;

@@ -1,4 +1,5 @@
-//! Measuring the pipeline on a file, over thread counts and cache sizes, and other programs beside it.
+//! The measurements of `umpire profile`: timing the pipeline on a file with several thread counts and cache sizes, and
+//! timing other programs on the same cases. The results can be plotted, and compared with an earlier report.
 
 mod baseline;
 mod jobs;

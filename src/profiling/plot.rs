@@ -14,7 +14,7 @@ type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;
 const SIZE: (u32, u32) = (1000, 840);
 const TITLE: (&str, u32) = ("sans-serif", 20);
 const LABEL: (&str, u32) = ("sans-serif", 15);
-/// The plot of percentiles reaches this many nines: 99.99.
+/// The axis of percentiles counts nines: 1 is 90%, 2 is 99%, and so on. It ends at this many, which is 99.99%.
 const NINES: f64 = 4.0;
 /// Colours that stay apart with any common colour blindness.
 const COLOURS: [RGBColor; 6] = [
@@ -33,9 +33,9 @@ pub fn svg(profiles: &[Profile]) -> Result<String, String> {
         page.fill(&WHITE)?;
         let (top, bottom) = page.split_vertically(SIZE.1 / 2);
         let (left, right) = top.split_horizontally(SIZE.0 / 2);
-        growth(&bottom, profiles)?;
-        scaling(&left, profiles)?;
-        case_times(&right, profiles)?;
+        draw_time_by_case_count(&bottom, profiles)?;
+        draw_speed_up(&left, profiles)?;
+        draw_time_per_case(&right, profiles)?;
         page.present()
     };
     draw(SVGBackend::with_string(&mut text, SIZE).into_drawing_area()).map_err(|error| error.to_string())?;
@@ -46,13 +46,13 @@ fn coloured(profiles: &[Profile]) -> impl Iterator<Item = (&Profile, ShapeStyle)
     profiles.iter().zip(COLOURS.iter().cycle().map(|colour| colour.stroke_width(2)))
 }
 
-fn frame<'a, 'b>(panel: &'a Panel<'b>, title: &str) -> ChartBuilder<'a, 'static, SVGBackend<'b>> {
+fn titled_chart<'a, 'b>(panel: &'a Panel<'b>, title: &str) -> ChartBuilder<'a, 'static, SVGBackend<'b>> {
     let mut builder = ChartBuilder::on(panel);
     builder.caption(title, TITLE).margin(16).margin_right(28).x_label_area_size(44).y_label_area_size(58);
     builder
 }
 
-fn scaling(panel: &Panel<'_>, profiles: &[Profile]) -> Drawn {
+fn draw_speed_up(panel: &Panel<'_>, profiles: &[Profile]) -> Drawn {
     let points = |profile: &Profile| -> Vec<(usize, f64)> {
         let trials = profile.trials.iter().filter(|trial| trial.cache_mib == profile.trials[0].cache_mib);
         trials.map(|trial| (trial.threads, profile.speed_up(trial))).collect()
@@ -62,7 +62,7 @@ fn scaling(panel: &Panel<'_>, profiles: &[Profile]) -> Drawn {
     let ideal = most as f64 / fewest as f64;
     let top = all.iter().fold(ideal, |top, point| top.max(point.1));
     let mut chart =
-        frame(panel, "Speed-up by threads").build_cartesian_2d(fewest..most.max(fewest + 1), 0.0..1.1 * top)?;
+        titled_chart(panel, "Speed-up by threads").build_cartesian_2d(fewest..most.max(fewest + 1), 0.0..1.1 * top)?;
     // plotters overflows when it is asked for no light lines on an axis of integers.
     chart
         .configure_mesh()
@@ -83,13 +83,14 @@ fn scaling(panel: &Panel<'_>, profiles: &[Profile]) -> Drawn {
     legend.position(SeriesLabelPosition::LowerRight).label_font(LABEL).background_style(WHITE).draw()
 }
 
-fn case_times(panel: &Panel<'_>, profiles: &[Profile]) -> Drawn {
+fn draw_time_per_case(panel: &Panel<'_>, profiles: &[Profile]) -> Drawn {
     let percent = |nines: f64| 100.0 * (1.0 - 10_f64.powf(-nines));
     let nanos = |profile: &Profile, percent: f64| profile.case_times.percentile(percent).as_nanos().max(1) as f64;
     let low = profiles.iter().map(|profile| nanos(profile, 0.0)).fold(f64::MAX, f64::min);
     let high = profiles.iter().map(|profile| nanos(profile, 100.0)).fold(low, f64::max);
+    // The axis starts and ends at powers of ten.
     let decades = 10_f64.powf(low.log10().floor())..10_f64.powf(high.log10().floor() + 1.0);
-    let mut chart = frame(panel, "Time per case").build_cartesian_2d(0.0..NINES, decades.log_scale())?;
+    let mut chart = titled_chart(panel, "Time per case").build_cartesian_2d(0.0..NINES, decades.log_scale())?;
     chart
         .configure_mesh()
         .max_light_lines(0)
@@ -105,7 +106,8 @@ fn case_times(panel: &Panel<'_>, profiles: &[Profile]) -> Drawn {
     })
 }
 
-fn growth(panel: &Panel<'_>, profiles: &[Profile]) -> Drawn {
+/// Draws a line for umpire and for each program that did not fail, on each workload. Both axes are logarithmic.
+fn draw_time_by_case_count(panel: &Panel<'_>, profiles: &[Profile]) -> Drawn {
     let mut lines = Vec::new();
     for profile in profiles {
         let others = profile.programs.iter().filter(|program| program.failure.is_none());
@@ -121,7 +123,7 @@ fn growth(panel: &Panel<'_>, profiles: &[Profile]) -> Drawn {
         let (low, high) = (values().reduce(f64::min).unwrap_or(1.0), values().reduce(f64::max).unwrap_or(1.0));
         (10_f64.powf(low.log10().floor())..10_f64.powf(high.log10().floor() + 1.0)).log_scale()
     };
-    let mut chart = frame(panel, "Time by the number of cases")
+    let mut chart = titled_chart(panel, "Time by the number of cases")
         .build_cartesian_2d(decades(|point| point.0), decades(|point| point.1))?;
     chart
         .configure_mesh()

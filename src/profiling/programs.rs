@@ -11,12 +11,14 @@ use crate::grading::{GradeOptions, Program, Rules, Runner, SolvedTests, Workshop
 use crate::input::printable;
 use crate::pipeline::{Engine, Plan, Selection};
 
-/// The first trial run has as many cases as a contest file, and each next one has [`GROWTH`] times as many.
+/// The first run of [`Programs::find_size`] has as many cases as a contest file, and each next run has [`GROWTH`] times
+/// as many.
 const FIRST_CASES: u64 = 20;
-/// The limits of a run only stop a program that has gone astray. The time is this many times its share of the budget.
+/// A run's limits on time and memory are loose, and only stop a program that has gone astray. The time limit is this
+/// many times the run's share of the budget, but between `MIN_TIME_LIMIT` and `MAX_TIME_LIMIT`.
 const TIME_FACTOR: u32 = 10;
-const LEAST_TIME: Duration = Duration::from_secs(10);
-const MOST_TIME: Duration = Duration::from_secs(1_000_000);
+const MIN_TIME_LIMIT: Duration = Duration::from_secs(10);
+const MAX_TIME_LIMIT: Duration = Duration::from_secs(1_000_000);
 const MEMORY_MIB: u32 = 4096;
 
 /// The programs of `--run`, and the means to run them.
@@ -44,8 +46,12 @@ impl<'a> Programs<'a> {
         Ok(Self { all, rules: options.rules(), runner: Runner::start(workshop)?, engine, observer })
     }
 
-    /// Runs the programs on more and more of a file's first cases, until one would need over `share` for a run, or else up
-    /// to the `fixed` number. Returns what was measured, and the number of cases to time, unless that is all of them.
+    /// Finds how many of a file's first cases to time. It runs the programs on more and more cases, until a run would
+    /// take longer than `share`, its share of the budget. umpire's own solving counts as such a run. If the number of
+    /// cases is `fixed`, it goes up to that number instead.
+    ///
+    /// Returns what was measured, and the number of cases to time. If the file ends first or every program fails, that
+    /// number is `fixed`, where `None` means all the cases.
     pub fn find_size(
         &mut self,
         test: &TestFile,
@@ -53,7 +59,8 @@ impl<'a> Programs<'a> {
         share: Option<Duration>,
         fixed: Option<u64>,
     ) -> io::Result<(Vec<ProgramProfile>, Option<u64>)> {
-        self.rules.time = Some(share.map_or(MOST_TIME, |share| (share * TIME_FACTOR).clamp(LEAST_TIME, MOST_TIME)));
+        self.rules.time =
+            Some(share.map_or(MAX_TIME_LIMIT, |share| (share * TIME_FACTOR).clamp(MIN_TIME_LIMIT, MAX_TIME_LIMIT)));
         let blank = |(command, _): &(String, _)| ProgramProfile {
             command: command.clone(),
             growth: Vec::new(),
@@ -62,8 +69,9 @@ impl<'a> Programs<'a> {
         };
         let mut profiles: Vec<_> = self.all.iter().map(blank).collect();
         let share = share.filter(|_| fixed.is_none()).map_or(f64::INFINITY, |share| share.as_secs_f64());
-        let most = fixed.unwrap_or(u64::MAX);
-        let (mut cases, mut before) = (FIRST_CASES.min(most), None);
+        let max_cases = fixed.unwrap_or(u64::MAX);
+        // `previous` has the cases and the longest time of the round before.
+        let (mut cases, mut previous) = (FIRST_CASES.min(max_cases), None);
         loop {
             let start = std::time::Instant::now();
             let solved = self.solve(test, plan, cases)?;
@@ -76,15 +84,16 @@ impl<'a> Programs<'a> {
             if found < cases || profiles.iter().all(|profile| profile.failure.is_some()) {
                 return Ok((profiles, fixed));
             } else if longest > share {
-                return Ok((profiles, Some(before.map_or(cases, |(fewer, _)| fewer))));
+                return Ok((profiles, Some(previous.map_or(cases, |(fewer, _)| fewer))));
             }
-            // Only the rise in time grows with the cases. The rest is the time to start the program.
-            let rise = before.map_or(0.0, |(_, shorter)| longest - shorter);
-            if cases == most || longest + rise * GROWTH as f64 > share {
+            // Predicts the next round's time. Only the rise since the previous round is scaled up, since the rest
+            // includes the program's start-up, which does not grow with the cases.
+            let rise = previous.map_or(0.0, |(_, shorter)| longest - shorter);
+            if cases == max_cases || longest + rise * GROWTH as f64 > share {
                 return Ok((profiles, Some(cases)));
             }
-            before = Some((cases, longest));
-            cases = cases.saturating_mul(GROWTH).min(most);
+            previous = Some((cases, longest));
+            cases = cases.saturating_mul(GROWTH).min(max_cases);
         }
     }
 

@@ -1,4 +1,4 @@
-//! Repeated runs of one file.
+//! The sweep: timing umpire on one file with every combination of thread count and cache size.
 
 use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
@@ -14,12 +14,13 @@ use crate::pipeline::{Engine, Event, Input, Job, Plan, Run, Selection};
 use crate::results::Solve;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(5);
-/// How many runs there are apart from the timed ones: the warm-up, one that only parses, and one that times each case.
+/// The runs that get a share of the budget besides the timed ones: the warm-up, one that only parses, and one that
+/// times each case. The runs of [`Sweep::wants_growth`] get no share.
 const OTHER_RUNS: usize = 3;
-/// The most sizes at which the growth of the time is measured.
+/// The most runs that [`Sweep::wants_growth`] adds, each with a different number of cases.
 const GROWTH_POINTS: usize = 8;
 
-/// What to measure. Neither list is empty.
+/// What to measure. Neither `threads` nor `caches` is empty.
 pub struct Sweep<'a> {
     /// Thread counts, lowest first.
     pub threads: &'a [usize],
@@ -27,7 +28,7 @@ pub struct Sweep<'a> {
     pub caches: &'a [usize],
     /// Timed runs of each combination.
     pub repeat: usize,
-    /// About how long all runs together may take.
+    /// About how long the runs may take together, not counting those of `wants_growth`.
     pub budget: Option<Duration>,
     /// The most cases to take from the top of the file.
     pub most_cases: Option<u64>,
@@ -53,7 +54,8 @@ struct Pass {
 /// Why a run is made.
 #[derive(Clone, Copy)]
 enum RunKind {
-    /// The first run, which passes on warnings. Once its time limit is over, it ends with the next result.
+    /// The first run, which is the only one to report warnings. It is cut short after the first batch that arrives once
+    /// `limit` has passed.
     WarmUp { limit: Option<Duration> },
     /// Any later run.
     Measured,
@@ -71,26 +73,28 @@ impl Sweep<'_> {
     /// Profiles a file. If the budget is too short for all of it, every run takes the same first cases.
     pub fn profile(&self, name: &str, path: &Path) -> Result<Profile, Error> {
         let runs = self.threads.len() * self.caches.len() * self.repeat + OTHER_RUNS;
-        let slice = self.budget.map(|budget| budget.div_f64(runs as f64));
-        let timeout = self.plan.timeout.into_iter().chain(slice.map(|slice| slice.max(POLL_INTERVAL))).min();
+        let time_per_run = self.budget.map(|budget| budget.div_f64(runs as f64));
+        let timeout = self.plan.timeout.into_iter().chain(time_per_run.map(|time| time.max(POLL_INTERVAL))).min();
         let mut subject = Subject { sweep: self, name, path, plan: Plan { timeout, ..self.plan.clone() } };
 
         subject.plan.selection = Selection::of([1..=self.most_cases.unwrap_or(u64::MAX)]);
 
-        // The warm-up has the slowest settings, so the cases that it finishes fit any run's slice of the budget.
-        let first = (self.threads[0], self.caches[0]);
+        // The warm-up has the slowest settings, so any other run can finish the same cases within `time_per_run`.
+        let first_setup = (self.threads[0], self.caches[0]);
         let least_cache = self.caches.iter().copied().min().unwrap_or(0);
         let mut cases = 0;
-        let warm_up = subject
-            .run((first.0, least_cache), solving(), RunKind::WarmUp { limit: slice }, |lap| cases += lap.cases)?;
+        let warm_up =
+            subject.run((first_setup.0, least_cache), solving(), RunKind::WarmUp { limit: time_per_run }, |lap| {
+                cases += lap.cases
+            })?;
         if !warm_up.reached_end {
             subject.plan.selection = Selection::of([1..=cases]);
         }
 
         let mut parse = Duration::ZERO;
-        let bytes = subject.run(first, Clocked(Parse), RunKind::Measured, |lap| parse += lap.working)?.bytes;
+        let bytes = subject.run(first_setup, Clocked(Parse), RunKind::Measured, |lap| parse += lap.working)?.bytes;
         let mut case_times = CaseTimes::default();
-        subject.run(first, EachCase, RunKind::Measured, |times| case_times.add(times))?;
+        subject.run(first_setup, EachCase, RunKind::Measured, |times| case_times.add(times))?;
 
         // Each round runs every combination once, so that a change in the machine's load affects them all alike.
         let setups = self.caches.iter().flat_map(|&cache| self.threads.iter().map(move |&threads| (threads, cache)));
@@ -106,7 +110,7 @@ impl Sweep<'_> {
             .take_while(|&size| size > 0 && self.wants_growth);
         for size in sizes.take(GROWTH_POINTS) {
             subject.plan.selection = Selection::of([1..=size]);
-            growth.push((size, subject.time((self.threads[self.threads.len() - 1], first.1), parse)?.seconds));
+            growth.push((size, subject.time((self.threads[self.threads.len() - 1], first_setup.1), parse)?.seconds));
         }
         let is_whole = warm_up.reached_end && self.most_cases.is_none();
         Ok(Profile { name: name.to_owned(), cases, bytes, is_whole, trials, case_times, growth, programs: Vec::new() })

@@ -1,4 +1,5 @@
-//! Verdicts that one run of `solve` keeps for the next, each under its input and its case.
+//! Verdicts that one run of `solve` stores in its state file, so that `--resume` need not find them again. [`Found`] is
+//! one line of that file, and [`Kept`] looks up the verdicts of all the lines by input and case.
 
 use std::collections::BTreeMap;
 
@@ -17,7 +18,8 @@ const PAGE_CASES: u64 = 256;
 /// The verdicts of some consecutive cases, as a line of the state file has them.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Found {
-    /// The input's index. `None` means that `first` is a row of the whole report, which is all that a version 1 state knows.
+    /// The input's index. It is `None` for verdicts from a state file of version 1, which does not know their inputs.
+    /// `first` then counts rows of the whole report, from 0.
     pub input: Option<usize>,
     /// The number of the first case.
     first: u64,
@@ -39,13 +41,13 @@ impl Found {
     }
 
     fn from_letters(input: Option<usize>, first: u64, letters: &[u8]) -> Self {
-        Self { input, first, verdicts: String::from_utf8_lossy(letters).into(), check: check(input, first, letters) }
+        Self { input, first, verdicts: String::from_utf8_lossy(letters).into(), check: checksum(input, first, letters) }
     }
 }
 
-fn check(input: Option<usize>, first: u64, letters: &[u8]) -> String {
-    let place = xxh3_64_with_seed(&first.to_le_bytes(), input.map_or(u64::MAX, |input| input as u64));
-    format!("{:016x}", xxh3_64_with_seed(letters, place))
+fn checksum(input: Option<usize>, first: u64, letters: &[u8]) -> String {
+    let seed = xxh3_64_with_seed(&first.to_le_bytes(), input.map_or(u64::MAX, |input| input as u64));
+    format!("{:016x}", xxh3_64_with_seed(letters, seed))
 }
 
 /// All the verdicts of earlier runs, in about a byte each. The map's key is an input's index and a page's number.
@@ -62,7 +64,7 @@ impl Kept {
     pub fn add(&mut self, found: &Found) {
         let mut case = found.first;
         let mut letters = found.verdicts.as_bytes();
-        if found.check != check(found.input, case, letters) {
+        if found.check != checksum(found.input, case, letters) {
             return;
         }
         while !letters.is_empty() {
@@ -82,15 +84,17 @@ impl Kept {
 
     /// The number of verdicts.
     pub fn count(&self) -> u64 {
-        let count = |in_rows: bool| {
-            let pages = self.0.iter().filter(|((input, _), _)| input.is_none() == in_rows);
+        let count = |by_row: bool| {
+            let pages = self.0.iter().filter(|((input, _), _)| input.is_none() == by_row);
             pages.flat_map(|(_, letters)| letters).filter(|&&letter| letter != UNKNOWN).count() as u64
         };
-        // A run that goes on from a version 1 state stores its verdicts again under their cases.
+        // A run that resumes from a state file of version 1 has verdicts by row, and stores them again by input and
+        // case. Adding the two counts would count those verdicts twice.
         count(true).max(count(false))
     }
 
-    /// The verdict of a case, and whether its row names a winning move. `row` is its place in the whole report, from 0.
+    /// The kept verdict of a case, and whether its row names a winning move. `row` is the case's row in the whole
+    /// report, from 0, by which verdicts from a state file of version 1 are found.
     #[inline]
     pub fn get(&self, input: usize, case: u64, row: u64) -> Option<(Verdict, bool)> {
         if self.0.is_empty() { None } else { self.find(Some(input), case).or_else(|| self.find(None, row)) }

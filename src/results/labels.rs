@@ -1,4 +1,4 @@
-//! Finding the labels of a case, and writing them as cells.
+//! Finding the labels of a case, which are the extra columns of `solve --with`, and writing them as cells.
 
 use strum::EnumCount;
 
@@ -6,7 +6,7 @@ use super::table::Cell;
 use crate::game_core::{Context, FirstMove, Game, Label, Labelled, Labels, Verdict};
 use crate::input::code;
 
-/// Some different labels, in the order of their columns.
+/// A list of labels without repeats, in the order of their columns.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct LabelList([Option<Label>; Label::COUNT]);
 
@@ -28,8 +28,8 @@ impl LabelList {
         self.0[0].is_none()
     }
 
-    /// Finds the labels of a sound record that has this verdict. They share the time that the context has left, so the
-    /// cheaper search goes first, whatever the order of the columns.
+    /// Finds the labels of a sound record that has this verdict. The searches share the time that the context has left.
+    /// `draws` is the cheaper, so it goes before `moves` whatever the order of the columns.
     pub fn find(self, game: &dyn Game, record: &[u8], verdict: Verdict, context: &mut Context<'_>) -> Labels {
         let mut labels = Labels::default();
         if self.0.contains(&Some(Label::Input)) {
@@ -48,17 +48,17 @@ impl LabelList {
     }
 }
 
-/// The cell of one label, for a report in JSON Lines or else in CSV.
+/// The cell of one label, for JSON Lines if `is_json` is set and otherwise for CSV.
 pub(super) fn cell(labels: &Labels, label: Label, is_json: bool) -> Cell<'_> {
     match label {
         Label::Input => labels.input.as_str().into(),
-        Label::Draws => searched(&labels.draws, |&draws| Cell::Count(draws.into())),
-        Label::Moves if is_json => searched(&labels.moves, |moves| Cell::Json(moves_as_json(moves))),
-        Label::Moves => searched(&labels.moves, |moves| moves_as_words(moves).into()),
+        Label::Draws => search_result_cell(&labels.draws, |&draws| Cell::Count(draws.into())),
+        Label::Moves if is_json => search_result_cell(&labels.moves, |moves| Cell::Json(moves_as_json(moves))),
+        Label::Moves => search_result_cell(&labels.moves, |moves| moves_as_words(moves).into()),
     }
 }
 
-fn searched<T>(value: &Labelled<T>, known: impl FnOnce(&T) -> Cell<'static>) -> Cell<'static> {
+fn search_result_cell<T>(value: &Labelled<T>, known: impl FnOnce(&T) -> Cell<'static>) -> Cell<'static> {
     match value {
         Labelled::Empty => Cell::Empty,
         Labelled::Unknown => Verdict::Unknown.name().into(),
@@ -66,7 +66,7 @@ fn searched<T>(value: &Labelled<T>, known: impl FnOnce(&T) -> Cell<'static>) -> 
     }
 }
 
-/// Such as `A2:bob:4 Z:tie`.
+/// Formats moves for CSV as `move:verdict:draws`, such as `A2:bob:4 Z:tie`.
 fn moves_as_words(moves: &[FirstMove]) -> String {
     let mut text = String::with_capacity(12 * moves.len());
     for first in moves {
@@ -80,7 +80,8 @@ fn moves_as_words(moves: &[FirstMove]) -> String {
     text
 }
 
-/// Such as `[{"move":"Z","verdict":"tie","draws":null}]`. The names of moves and verdicts need no escaping.
+/// Formats moves as JSON, such as `[{"move":"Z","verdict":"tie","draws":null}]`. The names of moves and verdicts need
+/// no escaping.
 fn moves_as_json(moves: &[FirstMove]) -> String {
     let mut text = String::with_capacity(2 + 44 * moves.len());
     let mut digits = itoa::Buffer::new();

@@ -8,7 +8,8 @@ use crate::pipeline::{FramedCase, Job, Opened, Worked};
 /// Writes the report of `solve`, with a mutant's answers.
 pub struct PlayMutant {
     pub solve: Solve,
-    /// The mutant's index in the catalogue of each game that has one of its name.
+    /// Each game that has a mutant of the chosen name, with that mutant's index in the game's catalogue. The index is
+    /// also the mutant's bit in [`Worlds`]. Cases of any other game are solved by the right rules.
     pub worlds: Vec<(&'static dyn Game, usize)>,
 }
 
@@ -21,7 +22,7 @@ impl Job for PlayMutant {
         let game = case.file.game;
         let extent = game.is_sound(case.record).then(|| game.extent(case.record))?;
         let world = self.worlds.iter().find(|(other, _)| other.name() == game.name()).map(|&(_, world)| world);
-        // Outside its own extents, a mutant is right.
+        // On a wall length or cube size outside the mutant's `extents`, it gives the right verdict.
         let verdict = match world.filter(|&world| game.catalogue().targets[world].extents.contains(&extent)) {
             None => Some(game.solve(case.record, context)?.verdict),
             Some(world) => {

@@ -82,12 +82,12 @@ pub fn extent_cells(kind: ExtentKind, extent: u8) -> [Cell<'static>; 2] {
 
 impl RowLayout {
     /// The indices of the columns in use. `file` is the first, and the two of the statistics are the last.
-    fn shown(self) -> std::ops::Range<usize> {
+    fn column_range(self) -> std::ops::Range<usize> {
         usize::from(!self.with_file)..if self.with_stats { COLUMNS.len() } else { COLUMNS.len() - 2 }
     }
 
     fn names(self) -> Vec<&'static str> {
-        COLUMNS[self.shown()].iter().copied().chain(self.labels.iter().map(Into::into)).collect()
+        COLUMNS[self.column_range()].iter().copied().chain(self.labels.iter().map(Into::into)).collect()
     }
 
     /// What comes before the first row.
@@ -107,12 +107,17 @@ impl RowLayout {
         let is_json = self.format == Format::JsonLines;
         let rows = rows.map(|(cells, found)| {
             let label_cell = move |label| found.map_or(Cell::Empty, |found| labels::cell(found, label, is_json));
-            cells.into_iter().take(self.shown().end).skip(self.shown().start).chain(self.labels.iter().map(label_cell))
+            cells
+                .into_iter()
+                .take(self.column_range().end)
+                .skip(self.column_range().start)
+                .chain(self.labels.iter().map(label_cell))
         });
         if is_json { json_rows(&self.names(), rows, out) } else { csv_rows(rows, out) }
     }
 
-    /// Appends a row of CSV or JSON for each case, cell by cell. This way can write any columns.
+    /// Appends a row of CSV or JSON for each case, cell by cell. Unlike [`RowLayout::write_from_templates`], this can
+    /// write statistics and labels.
     fn write_each<'a>(self, file: &'a Opened, rows: impl Iterator<Item = (u64, &'a Row)>, out: &mut Vec<u8>) {
         let extent_kind = file.game.extent_kind();
         let cells = |(case, row): (u64, &'a Row)| {
@@ -141,8 +146,8 @@ impl RowLayout {
         !self.with_stats && self.labels.is_empty()
     }
 
-    /// Gives the bytes of [`RowLayout::write_each`], but formats each different answer only once. A row is then a head that
-    /// all rows share, the case's number, and its answer's tail.
+    /// Writes the same bytes as [`RowLayout::write_each`], but formats only an example of each different answer. A row
+    /// is then a head that all rows share, the case's number, and its answer's tail.
     fn write_from_templates(self, file: &Opened, first: u64, rows: &[Row], out: &mut Vec<u8>) {
         let (examples, choices) = distinct_answers(rows);
         let Some(&example) = examples.first() else { return };
@@ -150,11 +155,11 @@ impl RowLayout {
         // in the number, which shows where the head ends.
         let mut text = Vec::new();
         self.write_each(file, [(1, example)].into_iter(), &mut text);
-        let second = text.len();
+        let second_row = text.len();
         self.write_each(file, examples.iter().map(|&row| (0, row)), &mut text);
-        let head_len = text.iter().zip(&text[second..]).take_while(|(one, other)| one == other).count();
+        let head_len = text.iter().zip(&text[second_row..]).take_while(|(one, other)| one == other).count();
         let head = &text[..head_len];
-        let mut rest = &text[second..];
+        let mut rest = &text[second_row..];
         let next_tail = || {
             let after_number = rest.get(head_len + 1..)?;
             let tail;

@@ -25,10 +25,10 @@ impl Screen {
         if self.has_colour {
             table.enforce_styling().style_text_only();
         }
-        let natural: u32 =
+        let unwrapped_width: u32 =
             table.column_max_content_widths().iter().map(|&width| u32::from(width) + u32::from(GAP)).sum();
         // The gap after the last column is trimmed.
-        let room = self.width.map(|width| width.saturating_add(GAP)).filter(|&room| u32::from(room) < natural);
+        let room = self.width.map(|width| width.saturating_add(GAP)).filter(|&room| u32::from(room) < unwrapped_width);
         if let Some(room) = room {
             table.set_width(room).set_content_arrangement(ContentArrangement::Dynamic);
         }
@@ -38,9 +38,11 @@ impl Screen {
             if cells().any(|cell| matches!(cell, Cell::Count(_) | Cell::Real(..))) {
                 column.set_cell_alignment(CellAlignment::Right);
             }
+            // When the table has to wrap, a column with no text to wrap gets a fixed width, so that its numbers and
+            // statuses stay whole. A lone character such as `-` does not count as text.
             if room.is_some() && !cells().any(|cell| matches!(cell, Cell::Text(text) if text.len() > 1)) {
                 let words = header[index].split(' ').map(display_width);
-                let widest = words.chain(cells().map(|cell| shown(cell).len())).max().unwrap_or(0);
+                let widest = words.chain(cells().map(|cell| cell_text(cell).len())).max().unwrap_or(0);
                 column.set_constraint(ColumnConstraint::Absolute(Width::Fixed(widest as u16 + GAP)));
             }
         }
@@ -48,7 +50,7 @@ impl Screen {
     }
 
     fn cell(self, cell: &Cell<'_>) -> comfy_table::Cell {
-        let plain = comfy_table::Cell::new(shown(cell));
+        let plain = comfy_table::Cell::new(cell_text(cell));
         let Cell::Status(_, tone) = cell else { return plain };
         plain.fg(match tone {
             Tone::Good => Color::DarkGreen,
@@ -71,7 +73,7 @@ impl Screen {
     }
 }
 
-fn shown(cell: &Cell<'_>) -> String {
+fn cell_text(cell: &Cell<'_>) -> String {
     match cell {
         Cell::Count(count) => grouped(*count),
         other => other.plain(&mut itoa::Buffer::new()).into_owned(),

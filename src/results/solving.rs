@@ -1,4 +1,5 @@
-//! The job that solves cases and formats their rows, on the workers.
+//! The jobs that solve cases and format their rows on the workers: [`Solve`], and [`Verified`], which also checks each
+//! verdict.
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -15,15 +16,15 @@ use crate::pipeline::{FramedCase, Job, Opened, Worked};
 pub struct Solve {
     /// The report to write.
     pub layout: RowLayout,
-    /// Whether to write the judge's answers as well.
+    /// Whether to write the text of the answer file as well, in [`Solved::answers`].
     pub with_answers: bool,
     /// Misreadings to apply in place of the right rules. They belong to the game in `Plan::game`, which has to be set.
     pub misread: Option<Misreadings>,
     /// Whether to count the verdicts by extent.
     pub with_summary: bool,
-    /// Verdicts that need not be found again.
+    /// The verdicts of earlier runs, which need not be found again.
     pub kept: Arc<Kept>,
-    /// Whether to list the verdicts in the form that a later run can keep.
+    /// Whether to fill in [`Solved::found`], so that a later run can resume.
     pub with_found: bool,
     /// How many of the command's inputs come before the first that this run reads. A shard may leave some out.
     pub skipped_inputs: usize,
@@ -40,13 +41,13 @@ pub struct Solved {
     pub found: Option<Found>,
     /// The counts of their verdicts.
     pub tally: Tally,
-    /// How many of them have a verdict, but a label that ran out of time.
+    /// How many of the cases have a verdict, but ran out of time in a label's search.
     pub unlabelled: u64,
     /// The counts by extent, if [`Solve::with_summary`] is set.
     pub summary: Summary,
     /// The work of their searches.
     pub effort: Effort,
-    /// If the next case's verdict failed the check of [`Verified`], the message that says so.
+    /// The error message, if the case just after these failed the check of [`Verified`].
     pub bug: Option<String>,
 }
 
@@ -59,7 +60,8 @@ impl Solve {
         case.file.game.verdicts().contains(&kept.0).then_some(kept)
     }
 
-    /// The labels of a solved case, and the cost of the case since `before`, which holds a count of nodes and a time.
+    /// The labels of a solved case, and what the case and its labels cost. `before` has the count of nodes and the time
+    /// from before the case was solved, if the report has statistics.
     #[inline(never)]
     fn extras(
         &self,
@@ -142,7 +144,8 @@ fn recall(case: &FramedCase<'_>, (verdict, has_move): (Verdict, bool)) -> Option
     game.is_sound(case.record).then(|| Answer { verdict, extent: game.extent(case.record), winning_move: None })
 }
 
-/// Solves each case, and confirms its verdict by a way that does not trust the solver.
+/// Solves each case, and confirms its verdict by a method that does not trust the solver. A verdict that cannot be
+/// confirmed within the limits becomes unknown. A verdict kept from an earlier run is not checked again.
 pub struct Verified(pub Solve);
 
 impl Job for Verified {

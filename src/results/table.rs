@@ -1,4 +1,4 @@
-//! Rows of cells, and those as CSV or JSON Lines.
+//! The cells of a report, and writing rows of cells as CSV or JSON Lines.
 
 use std::borrow::Cow;
 
@@ -22,7 +22,7 @@ pub enum Cell<'a> {
     Status(&'static str, Tone),
 }
 
-/// What a status means for the thing under test.
+/// The kind of a status, which decides its colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
 pub enum Tone {
@@ -61,6 +61,7 @@ impl<T: Into<Self>> From<Option<T>> for Cell<'_> {
 }
 
 impl Cell<'_> {
+    /// The cell as text, with no quoting and no commas between thousands.
     pub(super) fn plain<'a>(&'a self, digits: &'a mut itoa::Buffer) -> Cow<'a, str> {
         match self {
             Self::Empty => "".into(),

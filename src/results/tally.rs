@@ -41,7 +41,7 @@ impl AddAssign for Tally {
     }
 }
 
-/// Such as `3 cases: 1 alice, 0 bob, 2 tie`. Each game that occurs has all its verdicts listed.
+/// Writes a line such as `3 cases: 1 alice, 0 bob, 2 tie`. Each game that occurs has all its verdicts listed.
 impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let groups = GAMES.iter().map(|game| game.verdicts()).chain([&[Verdict::Unknown][..]]);

@@ -1,4 +1,4 @@
-//! The one temporary file that all buffers share, so that any number of them take one descriptor.
+//! The one temporary file that all buffers share, so that any number of buffers need only one file descriptor.
 
 use std::fs::File;
 use std::io;

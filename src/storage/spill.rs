@@ -8,8 +8,8 @@ use crate::input::failed_to;
 
 /// The most that is read at once.
 const READ_BYTES: u64 = 64 << 10;
-/// Fewer bytes than this are not worth moving to the file.
-const TRIFLE_BYTES: usize = 4 << 10;
+/// [`Spill::move_to_disk`] leaves fewer bytes than this in memory, since they are not worth moving.
+const MIN_MOVED_BYTES: usize = 4 << 10;
 
 /// An append-only byte buffer with random-access reads. Whenever at least `HELD` bytes are in memory, they are moved
 /// to a temporary file.
@@ -41,13 +41,15 @@ impl<const HELD: usize> Spill<HELD> {
         Ok(())
     }
 
-    /// Gives up its memory, but for a few KiB. This is for a buffer that is complete, and is one of many that are kept.
-    /// Bytes that the file cannot take stay in memory, so that a long text never becomes an error.
+    /// Moves the bytes in memory to the file, unless there are only a few KiB, and frees the spare capacity. This is
+    /// for a buffer that is complete, and is one of many that are kept. If the file cannot be written, the bytes stay
+    /// in memory and there is no error.
     pub fn move_to_disk(&mut self) {
-        if self.held.len() >= TRIFLE_BYTES {
+        if self.held.len() >= MIN_MOVED_BYTES {
             self.store().ok();
         }
-        // Shrinking in place would leave a small allocation at the start of each large gap.
+        // A clone has no spare capacity. `shrink_to_fit` would fragment the heap, by leaving a small allocation at the
+        // start of each large freed block.
         self.held = self.held.clone();
     }
 

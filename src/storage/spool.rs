@@ -1,4 +1,4 @@
-//! Records kept in a temporary file, for work that comes back to cases in any order.
+//! A list of records that moves to a temporary file once it is large, for work that comes back to cases in any order.
 
 use std::io::{self, Read};
 use std::ops::Range;
@@ -37,16 +37,17 @@ impl Spool {
     }
 
     /// The records at these indices, from 0.
-    pub fn read(&self, places: Range<usize>) -> impl Iterator<Item = io::Result<Vec<u8>>> + Send {
+    pub fn read(&self, indices: Range<usize>) -> impl Iterator<Item = io::Result<Vec<u8>>> + Send {
         let offset = |index: usize| self.offsets.get(index).copied().unwrap_or(self.bytes.len());
-        let mut bytes =
-            self.bytes.read(offset(places.start / RECORDS_PER_OFFSET)..offset(places.end.div_ceil(RECORDS_PER_OFFSET)));
+        let mut bytes = self
+            .bytes
+            .read(offset(indices.start / RECORDS_PER_OFFSET)..offset(indices.end.div_ceil(RECORDS_PER_OFFSET)));
         let next = move || {
             let mut len = [0; 4];
             bytes.read_exact(&mut len)?;
             let mut record = vec![0; u32::from_le_bytes(len) as usize];
             bytes.read_exact(&mut record).map(|()| record)
         };
-        std::iter::repeat_with(next).skip(places.start % RECORDS_PER_OFFSET).take(places.len())
+        std::iter::repeat_with(next).skip(indices.start % RECORDS_PER_OFFSET).take(indices.len())
     }
 }

@@ -20,7 +20,7 @@ pub struct Audit {
     pub unknown: u64,
     /// An entry for each misreading of each game in the set.
     pub misreadings: Vec<MisreadingCatches>,
-    /// What was tolerated in the files.
+    /// Warnings about the files, such as a skipped title or a missing final `0`.
     pub warnings: Vec<String>,
 }
 
@@ -73,7 +73,7 @@ pub fn audit(tests: &[impl AsRef<Path>], options: &Options) -> Result<Audit, Err
     })
 }
 
-/// An empty list is an error. To the command it would mean standard input.
+/// The tests' paths, owned. An empty list is an error, because [`TestFiles::find`] would take it for standard input.
 pub(super) fn paths_of(tests: &[impl AsRef<Path>]) -> Result<Vec<PathBuf>, Error> {
     match tests {
         [] => Err(Error::invalid(None, "no tests are given")),

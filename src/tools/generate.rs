@@ -11,7 +11,7 @@ use crate::input::Error;
 use crate::pipeline::Progress;
 use crate::testsets::{Generator, Recipe};
 
-/// A worker makes this many cases at a time.
+/// A worker makes this many cases at a time, except in the family `hard`, where it makes one.
 const BATCH_CASES: u64 = 30;
 
 /// The set that [`generate`] makes.
@@ -73,14 +73,15 @@ pub fn generate(set: &TestSet, options: &Options) -> Result<impl Iterator<Item =
     engine.cancel().check()?;
     let generator = generator.map_err(invalid)?;
     let generator = Arc::new(generator);
-    let size = if set.family == Family::Hard { 1 } else { BATCH_CASES };
-    let mut batches =
-        (0..count.div_ceil(size)).map(move |index| index * size..count.min((index * size).saturating_add(size)));
+    let cases_per_batch = if set.family == Family::Hard { 1 } else { BATCH_CASES };
+    let mut batches = (0..count.div_ceil(cases_per_batch))
+        .map(move |index| index * cases_per_batch..count.min((index * cases_per_batch).saturating_add(cases_per_batch)));
     // Each call of this makes a few batches for every worker.
     let next_cases = move || {
-        let some: Vec<_> = batches.by_ref().take(4 * engine.threads()).collect();
-        let generator = (!some.is_empty()).then(|| generator.clone())?;
-        let made = engine.ordered_map(some.into_iter(), move |cases| generator.records(cases).collect::<Vec<_>>());
+        let next_batches: Vec<_> = batches.by_ref().take(4 * engine.threads()).collect();
+        let generator = (!next_batches.is_empty()).then(|| generator.clone())?;
+        let made =
+            engine.ordered_map(next_batches.into_iter(), move |cases| generator.records(cases).collect::<Vec<_>>());
         let cases =
             made.flatten().filter_map(|record| record.map(|record| Case::from_record(game, &record)).transpose());
         let mut cases: Vec<_> = cases.map(|case| case.map_err(invalid)).collect();

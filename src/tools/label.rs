@@ -130,6 +130,7 @@ impl<T: Send + 'static, F: Fn(&[Row]) -> T + Send + Sync + 'static> Job for Conv
     }
 }
 
+/// About how much memory a case's labels take.
 fn bytes_of(labels: &Labels) -> usize {
     let moves = if let Labelled::Known(moves) = &labels.moves { size_of_val(&moves[..]) } else { 0 };
     size_of::<Labels>() + labels.input.len() + moves

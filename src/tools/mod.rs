@@ -10,7 +10,8 @@
 //! | make a set as text, or as a file | [`write_set`], [`save_set`] |
 //! | write cases as a test file | [`write_test`] |
 //!
-//! Each call takes its threads, its time-out and its [`Cancel`](crate::Cancel) flag from [`Options`](crate::Options).
+//! Each call but [`write_test`] takes its threads, its time-out and its [`Cancel`](crate::Cancel) flag from
+//! [`Options`](crate::Options).
 
 mod audit;
 mod generate;

@@ -14,7 +14,7 @@ use crate::input::{Error, failed_to, refusal};
 use crate::pipeline::Progress;
 use crate::testsets::Generator;
 
-/// A worker makes about this much input at a time.
+/// A worker makes up to this many tokens at a time, but at least one case. In the family `hard` it makes just one case.
 const BATCH_TOKENS: u64 = 1 << 16;
 
 /// Writes the test set, exactly as `umpire gen` would with the same settings. Returns the generator's warnings.
@@ -75,9 +75,10 @@ fn make(
     let warnings = generator.warning().into_iter().map(str::to_owned).collect();
 
     let layout = if set.family == Family::Killer { InputLayout::loosest(game) } else { InputLayout::Tidy };
-    let largest = game.tokens_at(*generator.extents().end()) as u64;
-    let size = if set.family == Family::Hard { 1 } else { (BATCH_TOKENS / largest).max(1) };
-    let batches = (0..count.div_ceil(size)).map(|index| index * size..count.min((index * size).saturating_add(size)));
+    let max_case_tokens = game.tokens_at(*generator.extents().end()) as u64;
+    let cases_per_batch = if set.family == Family::Hard { 1 } else { (BATCH_TOKENS / max_case_tokens).max(1) };
+    let batches = (0..count.div_ceil(cases_per_batch))
+        .map(|index| index * cases_per_batch..count.min((index * cases_per_batch).saturating_add(cases_per_batch)));
     let pieces = engine.ordered_map(batches, move |cases| {
         let mut text = Vec::new();
         if cases.start == 0 {

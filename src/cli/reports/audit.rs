@@ -11,13 +11,15 @@ pub struct Report<'a> {
     pub audit: AuditReport,
     pub thorough: Option<Thorough>,
     pub tests: &'a TestFiles,
+    /// The misreadings named by `--allow`, which the set need not catch.
     pub allowed: &'a [String],
 }
 
-/// The rule that a named mistake breaks. Two games may have one name, so the mistake's description is compared too.
-fn rule_of(name: &str, does: &str) -> Option<&'static str> {
+/// The rule that a named mistake breaks. Mistakes of two games may share a name, so the description `about` is compared
+/// too.
+fn rule_of(name: &str, about: &str) -> Option<&'static str> {
     let mut named = GAMES.iter().filter_map(|&game| NamedMistake::find(game, name));
-    named.find(|mistake| mistake.does == does).map(|mistake| mistake.rule)
+    named.find(|mistake| mistake.does == about).map(|mistake| mistake.rule)
 }
 
 impl Report<'_> {
@@ -31,13 +33,13 @@ impl Report<'_> {
     }
 
     pub fn exit(&self) -> Exit {
-        let is_open =
+        let has_target =
             |standing| self.outcomes(&[Role::Obligation, Role::Mutant]).any(|outcome| outcome.standing() == standing);
-        if !self.names_that_are(Standing::Missed).is_empty() || is_open(Standing::Missed) {
+        if !self.names_that_are(Standing::Missed).is_empty() || has_target(Standing::Missed) {
             Exit::FAILED
         } else if self.names_that_are(Standing::Undecided).is_empty()
             && self.audit.unknown.count == 0
-            && !is_open(Standing::Undecided)
+            && !has_target(Standing::Undecided)
         {
             Exit::DONE
         } else {
@@ -45,7 +47,7 @@ impl Report<'_> {
         }
     }
 
-    fn case(&self, (file, case): CaseId) -> String {
+    fn case_name(&self, (file, case): CaseId) -> String {
         if self.tests.are_several {
             format!("{} case {case}", self.tests.files[file].name)
         } else {
@@ -60,11 +62,12 @@ impl Report<'_> {
                 .then(|| format!("{} {what}: {}", count_of(items.count, "case"), items.worded(|&item| word(item))))
         }
         let AuditReport { tally, duplicates, unknown, partly_decided, .. } = &self.audit;
-        let repeats =
-            list("duplicated", duplicates, |(copy, first)| format!("{} repeats {}", self.case(copy), self.case(first)));
+        let repeats = list("duplicated", duplicates, |(copy, first)| {
+            format!("{} repeats {}", self.case_name(copy), self.case_name(first))
+        });
         let mut lines = vec![tally.to_string(), repeats.unwrap_or_else(|| "no duplicate cases".to_owned())];
-        lines.extend(list("not decided in time", unknown, |id| self.case(id)));
-        lines.extend(list("not decided in time under some misreading", partly_decided, |id| self.case(id)));
+        lines.extend(list("not decided in time", unknown, |id| self.case_name(id)));
+        lines.extend(list("not decided in time under some misreading", partly_decided, |id| self.case_name(id)));
         lines
     }
 
@@ -74,7 +77,7 @@ impl Report<'_> {
                 Standing::Allowed => Cell::Status("ALLOWED", Tone::Open),
                 Standing::Undecided => Cell::Status("UNDECIDED", Tone::Open),
                 Standing::Missed => Cell::Status("MISSED", Tone::Bad),
-                Standing::Caught => catches.first.map(|id| self.case(id)).into(),
+                Standing::Caught => catches.first.map(|id| self.case_name(id)).into(),
             };
             vec![
                 catches.name.into(),
@@ -114,7 +117,9 @@ impl Report<'_> {
         self.thorough.iter().flat_map(Thorough::outcomes).filter(|outcome| roles.contains(&outcome.target.role))
     }
 
-    /// The share met of the obligations and of the mutants, each with what is open, the most valuable first.
+    /// The part of the report that only a thorough audit has: the share of the obligations that the set meets, and the
+    /// shares of the mutants and held-out mutants that it catches. Each share is followed by the targets that are left,
+    /// the most valuable first.
     fn thorough_text(&self) -> String {
         let section = |role: &'static [Role; 1], title: &str, advice: &str| {
             let mut open: Vec<_> = self.outcomes(role).filter(|outcome| outcome.first.is_none()).collect();
@@ -153,11 +158,11 @@ impl Report<'_> {
 
     pub fn csv(&self) -> Vec<u8> {
         let header = ["misreading", "caught_by", "first_case", "first_file", "status", "undecided", "kind", "about"];
-        let place =
+        let file_and_case =
             |first: Option<CaseId>| first.map(|(file, case)| (self.tests.files[file].name.as_str(), case)).unzip();
         let word = |word: &'static str| Cell::from(word);
         let named = self.audit.misreadings.iter().map(|catches| {
-            let ((file, case), standing) = (place(catches.first), catches.standing(self.allowed));
+            let ((file, case), standing) = (file_and_case(catches.first), catches.standing(self.allowed));
             [
                 word(catches.name),
                 catches.caught_by.into(),
@@ -170,7 +175,7 @@ impl Report<'_> {
             ]
         });
         let others = self.outcomes(&[Role::Obligation, Role::Mutant, Role::HeldOut]).map(|outcome| {
-            let ((file, case), target) = (place(outcome.first), outcome.target);
+            let ((file, case), target) = (file_and_case(outcome.first), outcome.target);
             [
                 word(&target.name),
                 Cell::Empty,

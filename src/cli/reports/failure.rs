@@ -6,7 +6,7 @@ use crate::game_core::{Context, Detail, Explanation, Game, NamedMistake};
 use crate::grading::{Failed, Hint, stray_cause};
 use crate::results::count_of;
 
-/// Such as `1 case with wall 1`, `2 cases with wall 1, 0` or, for many, `20 cases`.
+/// Describes the size of an input: `1 case with wall 1`, `2 cases with wall 1, 0` or, for more than three, `20 cases`.
 pub fn size(game: &dyn Game, records: &[Vec<u8>]) -> String {
     let (count, extents) =
         (count_of(records.len() as u64, "case"), records.iter().map(|record| game.extent(record).to_string()));
@@ -32,7 +32,8 @@ pub fn cause(
     Ok(text)
 }
 
-/// The mistakes that the program's answers fit, if any, each with the rule that it breaks. `noun` is what to call one.
+/// Names the mistakes that would give the program's answers, each with the rule that it breaks. Empty if there are
+/// none. `noun` is the text's word for a mistake.
 pub fn hint(game: &dyn Game, noun: &str, Hint { suspects, cases }: &Hint) -> String {
     match &suspects.names[..] {
         [] => String::new(),
@@ -45,17 +46,17 @@ pub fn hint(game: &dyn Game, noun: &str, Hint { suspects, cases }: &Hint) -> Str
     }
 }
 
-/// A paragraph on why the case at index `place` has its verdict.
-pub fn explanation(game: &dyn Game, records: &[Vec<u8>], place: usize, context: &mut Context<'_>) -> String {
-    let explained = game.explain(&records[place], &[], Detail::ForText, context);
-    explained.map(|explained| paragraph(game, place, &*explained)).unwrap_or_default()
+/// A paragraph on why the case at `index` has its verdict. Empty if the case cannot be explained.
+pub fn explanation(game: &dyn Game, records: &[Vec<u8>], index: usize, context: &mut Context<'_>) -> String {
+    let explained = game.explain(&records[index], &[], Detail::ForText, context);
+    explained.map(|explained| paragraph(game, index, &*explained)).unwrap_or_default()
 }
 
 /// The paragraph of [`explanation`], for a case that has been explained already.
-pub fn paragraph(game: &dyn Game, place: usize, explained: &dyn Explanation) -> String {
+pub fn paragraph(game: &dyn Game, index: usize, explained: &dyn Explanation) -> String {
     format!(
         "\nThe right answer to case {} is {}.\n\n{}{}",
-        place + 1,
+        index + 1,
         explained.verdict(),
         explained.text(),
         game.legend()

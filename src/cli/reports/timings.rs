@@ -16,13 +16,14 @@ fn hit_rate(trial: &Trial) -> Option<f64> {
     (trial.effort.probes > 0).then(|| trial.effort.hits as f64 / trial.effort.probes as f64)
 }
 
-fn named(Stages { split, parse, solve, write }: Stages) -> [(&'static str, Duration); 4] {
+fn named_stages(Stages { split, parse, solve, write }: Stages) -> [(&'static str, Duration); 4] {
     [("split", split), ("parse", parse), ("solve", solve), ("write", write)]
 }
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-/// A row for each workload, cache size and thread count, and for each other program that is right, as CSV or as JSON Lines.
+/// The report as CSV or as JSON Lines. Each workload has a row for each of umpire's cache sizes and thread counts, and
+/// a row for each other program whose answers were right.
 pub fn rows(profiles: &[Profile], baseline: Option<&Baseline>, is_csv: bool) -> Vec<u8> {
     let header = "workload,threads,cache_mb,cases,seconds,cases_per_s,mb_per_s,speed_up,min_seconds,max_seconds,\
                   nodes_per_s,hit_rate,unknown,split_s,parse_s,solve_s,write_s,p50_s,p90_s,p99_s,p999_s,slowest_cases,\
@@ -47,7 +48,7 @@ pub fn rows(profiles: &[Profile], baseline: Option<&Baseline>, is_csv: bool) -> 
                 hit_rate(trial).map(|rate| Cell::Real(rate, 4)).into(),
                 trial.unknown.into(),
             ];
-            row.extend(named(trial.stages).map(|(_, time)| Cell::Real(time.as_secs_f64(), 6)));
+            row.extend(named_stages(trial.stages).map(|(_, time)| Cell::Real(time.as_secs_f64(), 6)));
             row.extend(PERCENTILES.map(|percent| Cell::Real(profile.case_times.percentile(percent).as_secs_f64(), 9)));
             row.extend([slowest.join(" ").into(), VERSION.into(), cpu.as_str().into(), Cell::Real(trial.spread(), 3)]);
             row.extend(baseline.and_then(|baseline| baseline.change(profile, command, trial)).map_or(
@@ -65,7 +66,7 @@ pub fn rows(profiles: &[Profile], baseline: Option<&Baseline>, is_csv: bool) -> 
                 Cell::Real(trial.cpu_seconds, 6),
                 Cell::Real(trial.seconds / profile.best().seconds, 3),
             ]);
-            for (cell, _) in row.iter_mut().zip(&header).filter(|(_, name)| command.is_some() && is_umpires_own(name)) {
+            for (cell, _) in row.iter_mut().zip(&header).filter(|(_, name)| command.is_some() && is_umpire_only(name)) {
                 *cell = Cell::Empty;
             }
             rows.push(row);
@@ -80,13 +81,14 @@ pub fn rows(profiles: &[Profile], baseline: Option<&Baseline>, is_csv: bool) -> 
     out
 }
 
-/// Whether a column means nothing for another program.
-fn is_umpires_own(column: &str) -> bool {
-    let own = "threads cache_mb speed_up nodes_per_s hit_rate split_s parse_s solve_s write_s p50_s p90_s p99_s p999_s slowest_cases";
-    own.split(' ').any(|name| name == column)
+/// Whether a column applies only to umpire, and so is left empty in another program's row.
+fn is_umpire_only(column: &str) -> bool {
+    let columns = "threads cache_mb speed_up nodes_per_s hit_rate split_s parse_s solve_s write_s p50_s p90_s p99_s p999_s slowest_cases";
+    columns.split(' ').any(|name| name == column)
 }
 
-/// A table for each workload, and under it where the time goes.
+/// The text report. Each workload has umpire's timings, then the ranking of any other programs, then the changes from
+/// any baseline. A note on the method comes last.
 pub fn text(profiles: &[Profile], baseline: Option<&Baseline>, repeat: usize, screen: Screen) -> String {
     let mut method = format!(
         "Times are the median of {}, each with a cold cache. The spread is the slowest less the quickest.\n\
@@ -97,15 +99,15 @@ pub fn text(profiles: &[Profile], baseline: Option<&Baseline>, repeat: usize, sc
     if let Some((version, cpu)) = baseline.and_then(|rows| rows.0[0].version.as_ref().zip(rows.0[0].cpu.as_ref())) {
         method += &format!("The baseline was measured by umpire {} on {}.\n", printable(version), printable(cpu));
     }
-    let whole = |profile| {
-        section(profile, screen)
+    let workload_text = |profile| {
+        umpire_timings(profile, screen)
             + &ranking(profile, screen)
             + &baseline.map(|baseline| changes(profile, baseline, screen)).unwrap_or_default()
     };
-    screen.fit(&profiles.iter().map(whole).chain([method]).collect::<Vec<_>>().join("\n"))
+    screen.fit(&profiles.iter().map(workload_text).chain([method]).collect::<Vec<_>>().join("\n"))
 }
 
-/// The other programs beside umpire's quickest trial, the quickest first.
+/// A table of the other programs and umpire's quickest trial, the quickest first. Empty if no other program was timed.
 fn ranking(profile: &Profile, screen: Screen) -> String {
     let best = profile.best();
     let umpire = format!("umpire, {}", count_of(best.threads as u64, "thread"));
@@ -169,7 +171,8 @@ fn changes(profile: &Profile, baseline: &Baseline, screen: Screen) -> String {
     format!("Against the baseline:\n{}", screen.table(&header, &rows))
 }
 
-fn section(profile: &Profile, screen: Screen) -> String {
+/// A table of umpire's trials on one workload, and under it the time by stage, the time per case and the slowest cases.
+fn umpire_timings(profile: &Profile, screen: Screen) -> String {
     let row = |trial: &Trial| {
         vec![
             Cell::Count(trial.threads as u64),
@@ -186,7 +189,7 @@ fn section(profile: &Profile, screen: Screen) -> String {
     let header = ["threads", "cache MiB", "seconds", "spread %", "cases/s", "MB/s", "speed-up", "nodes/s", "hits %"];
     let table = screen.table(&header, &profile.trials.iter().map(row).collect::<Vec<_>>());
 
-    let stages = named(profile.trials[0].stages);
+    let stages = named_stages(profile.trials[0].stages);
     let total: Duration = stages.iter().map(|(_, time)| time).sum();
     let stages = stages.map(|(name, time)| format!("{name} {time:.1?} ({:.0}%)", 100.0 * time.div_duration_f64(total)));
     let times = &profile.case_times;

@@ -19,11 +19,13 @@ pub struct Report<'a> {
     tests: &'a TestFiles,
     layout: RowLayout,
     keep_going: bool,
-    /// The answer file of each test, or none if those are not written.
+    /// The answer file of each test. Empty if answer files are not written.
     answer_files: &'a [WriteTarget],
-    /// Whether an answer file that differs is replaced.
+    /// Whether an existing answer file is replaced when it differs from the new answers.
     force: bool,
+    /// The input whose events are arriving.
     file: Option<Arc<Opened>>,
+    /// That input's answer file, if one is being written.
     answers: Option<AnswerFile>,
     pub totals: Totals,
 }
@@ -39,6 +41,7 @@ impl<'a> Report<'a> {
         Self { tests, layout, keep_going, answer_files, force, file: None, answers: None, totals: Totals::default() }
     }
 
+    /// Handles the run's next event, by writing its rows and answers and adding to the totals.
     pub fn take(&mut self, event: Event<Solved>, output: &mut Output) -> Result<(), Failure> {
         match event {
             Event::Begin(file) => {
@@ -110,7 +113,7 @@ impl<'a> Report<'a> {
 pub struct Totals {
     pub tally: Tally,
     pub summary: Summary,
-    /// The cases that have a verdict, but a label that ran out of time.
+    /// The number of cases that have a verdict, but for which a label's search ran out of time.
     unlabelled: u64,
     effort: Effort,
     has_errors: bool,
@@ -124,7 +127,8 @@ impl Totals {
         self.tally.of(Verdict::Unknown) + self.unlabelled
     }
 
-    /// Prints how many cases are unknown and, under `--stats` or in a terminal, a summary of the run.
+    /// Prints how many cases are unknown or not fully labelled. A summary of the run follows under `--stats`. It also
+    /// follows in a terminal or under `--progress plain`, unless errors left no case to count.
     pub fn sum_up(&self, solving: &SolvingFlags, is_verified: bool, with_stats: bool, start: Instant) {
         let (unknown, time) = (self.tally.of(Verdict::Unknown), start.elapsed());
         let limit = solving.solve_timeout.as_secs_f64();

@@ -18,6 +18,7 @@ pub fn closing(book: &Gradebook<'_>, review: &Review) -> (String, Exit) {
     (text + &suggestion(book, &review.time_limit), exit)
 }
 
+/// The lines that suggest a time limit, or say why none is suggested.
 fn suggestion(book: &Gradebook<'_>, suggestion: &Suggestion) -> String {
     match *suggestion {
         Suggestion::NoneAccepted => "No time limit is suggested, since no accepted submission runs.\n".to_owned(),

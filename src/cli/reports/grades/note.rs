@@ -10,14 +10,15 @@ use crate::grading::{
 };
 use crate::results::{Cell, Screen, count_of, grouped};
 
+/// What confinement keeps every program from doing, whatever its language.
 const STOPPED_IN_EVERY_LANGUAGE: [&str; 3] = [
     "writing anywhere but in the folder that TMPDIR names, or to the submission's own files",
     "reading files that belong neither to the submission nor to the system",
     "network sockets",
 ];
 
-/// `examples` are the failures to describe. Their inputs are in the files beside the note. `context` starts the time
-/// for explaining one of them.
+/// Makes a submission's note. `examples` are the failures to describe, and any inputs found for them are in files
+/// beside the note. `context` is called once for each example, so that each has its own time limit for being explained.
 pub fn note<'c>(
     book: &Gradebook<'_>,
     graded: &Graded<'_>,
@@ -81,8 +82,9 @@ fn results(book: &Gradebook<'_>, graded: &Graded<'_>) -> String {
     text
 }
 
-/// What went wrong, what to do about it, and what the files that start with `stem` hold. A wrong verdict also gets a
-/// page, which shows only a case of the example's own input.
+/// Describes one failure: what went wrong, what to do about it, and what the files whose names start with `stem` hold.
+/// For a wrong verdict that can be explained, it also returns an HTML page. The page shows only a case of the example's
+/// own input.
 fn describe(
     book: &Gradebook<'_>,
     graded: &Graded<'_>,
@@ -102,8 +104,8 @@ fn describe(
         }
     };
     let mut text = format!("\nThe first {kind}{}: {file}, {what}\n", group.unwrap_or_default());
-    let is_layout = matches!(input, ExampleInput::Shrunk(failed, _) if failed.needs_loose_layout);
-    if !is_layout {
+    let is_layout_at_fault = matches!(input, ExampleInput::Shrunk(failed, _) if failed.needs_loose_layout);
+    if !is_layout_at_fault {
         text += &advice(book, graded, marked);
     }
     let game = test.game();
@@ -118,7 +120,7 @@ fn describe(
                 failure::cause(failed)?,
                 failure::hint(game, "mistake", hint)
             );
-            if failed.mark.is_wrong_verdict() && !is_layout {
+            if failed.mark.is_wrong_verdict() && !is_layout_at_fault {
                 misjudged = Some((&failed.records[failed.first], failed.first));
             }
         }
@@ -147,11 +149,11 @@ fn describe(
                      on chance, on a variable that is never initialised, or on the input's spaces and blank lines.\n";
         }
     }
-    let Some((record, place)) = misjudged else { return Ok((text, None)) };
+    let Some((record, index)) = misjudged else { return Ok((text, None)) };
     let Ok(explained) = game.explain(record, &[], Detail::ForPage, context) else { return Ok((text, None)) };
-    text += &failure::paragraph(game, place, &*explained);
+    text += &failure::paragraph(game, index, &*explained);
     text += &format!("\n{stem}.html shows this in pictures. Open it in a browser.\n");
-    let heading = format!("{stem}.in, case {}: {}", place + 1, explained.verdict());
+    let heading = format!("{stem}.in, case {}: {}", index + 1, explained.verdict());
     Ok((text, Some(html::explanation(&heading, &*explained))))
 }
 

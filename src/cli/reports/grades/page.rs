@@ -69,6 +69,7 @@ fn group_headings(book: &Gradebook<'_>) -> Markup {
     }
 }
 
+/// The CSS class that colours a status.
 fn tone(status: Status) -> &'static str {
     status.tone().into()
 }
@@ -91,19 +92,19 @@ fn row(
     panels: &mut Vec<Markup>,
 ) -> io::Result<Markup> {
     let (Graded { submission, grade, .. }, mut cells) = (graded, Vec::new());
-    let mut opening = |title: String, face: Markup, content: Markup| {
+    let mut panel_button = |title: String, face: Markup, content: Markup| {
         let id = format!("failure-{}", panels.len() + 1);
         panels.push(html! {
             div id=(id) popover { button popovertarget=(id) { "Close" } h2 { (title) } (content) }
         });
         html! { button popovertarget=(id) { (face) } }
     };
-    let unbuilt = grade.evidence.as_ref().filter(|evidence| evidence.input.is_none());
-    if unbuilt.is_some() || grade.toolchain_fault.is_some() {
+    let build_failure = grade.evidence.as_ref().filter(|evidence| evidence.input.is_none());
+    if build_failure.is_some() || grade.toolchain_fault.is_some() {
         let face =
             html! { b { (grade.status().code()) } small { (grade.score().reason.as_deref().unwrap_or_default()) } };
-        let face = match unbuilt {
-            Some(evidence) => opening(submission.name.clone(), face, excerpt(evidence.execution.errors.whole())?),
+        let face = match build_failure {
+            Some(evidence) => panel_button(submission.name.clone(), face, excerpt(evidence.execution.errors.whole())?),
             None => html! { span { (face) } },
         };
         cells.push(html! { td.mark.whole.(tone(grade.status())) colspan=(grade.scores.len()) { (face) } });
@@ -114,7 +115,7 @@ fn row(
             let face = match failures.get(&test) {
                 Some(cases) => {
                     let title = format!("{} on {}", submission.name, book.tests.files[test].name);
-                    opening(title, face, panel(book, graded, test, cases)?)
+                    panel_button(title, face, panel(book, graded, test, cases)?)
                 }
                 None => html! { span { (face) } },
             };
@@ -165,6 +166,8 @@ fn failures(book: &Gradebook<'_>, graded: &Graded<'_>) -> io::Result<BTreeMap<us
     Ok(failures)
 }
 
+/// What opens on a click on a failed test: the first of its failed `cases` and, if the submission's first failed run
+/// was on this test, the expected and actual output of that run.
 fn panel(book: &Gradebook<'_>, graded: &Graded<'_>, test: usize, cases: &Listed<Marked>) -> io::Result<Markup> {
     let Graded { submission, grade, .. } = graded;
     let run = match &grade.evidence {

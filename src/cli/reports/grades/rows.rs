@@ -1,4 +1,4 @@
-//! The gradebook as a table: text, CSV or JSON Lines.
+//! Writing the gradebook as a table in text, CSV or JSON Lines. HTML is passed on to the module `page`.
 
 use std::io;
 
@@ -55,16 +55,18 @@ pub enum Format {
     Html,
 }
 
-/// Writes the rows that are finished. In a terminal, a text report ends with `closing` and a tally.
+/// Writes the report. If grading was stopped, only the finished rows are written. A text report ends with what went
+/// wrong in each submission, then `closing` and, in a terminal, a tally. `wants_bom` starts a CSV report with a
+/// byte-order mark.
 pub fn write(
     book: &Gradebook<'_>,
     format: Format,
     by: By,
     closing: &str,
-    wants_mark: bool,
+    wants_bom: bool,
     output: &mut Output,
 ) -> Result<(), Failure> {
-    if wants_mark && format == Format::Csv {
+    if wants_bom && format == Format::Csv {
         output.write(BYTE_ORDER_MARK)?;
     }
     match by {
@@ -194,7 +196,8 @@ fn status_cell(status: Status) -> Cell<'static> {
     Cell::Status(status.code(), status.tone())
 }
 
-/// A score's status, passed, total, seconds, MiB and share. The share has enough decimals never to round to 0 or 1.
+/// The cells for a score's status, cases passed, total cases, seconds, MiB, and share of cases passed. The share has
+/// enough decimals that it shows as 0 or 1 only when it is exactly that.
 pub(super) fn cells_of(score: &Score) -> [Cell<'static>; 6] {
     let usage = score
         .usage
@@ -219,7 +222,8 @@ fn write_rows<'a, T, const COLUMNS: usize>(
     format: Format,
     output: &mut Output,
 ) -> Result<(), Failure> {
-    // What was finished before a signal is all written.
+    // If a signal has already stopped the grading, all the finished rows are still written. Otherwise a signal stops
+    // the writing.
     let was_stopped = system::check_signals().is_err();
     let (mut items, mut out) = (items.peekable(), Vec::new());
     if format == Format::Csv {
