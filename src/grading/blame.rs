@@ -1,4 +1,4 @@
-//! Naming the misreadings that explain a submission's wrong answers.
+//! Naming the misreadings that explain a submission's wrong answers or, if none does, the mutants.
 
 use std::io;
 use std::sync::atomic::AtomicBool;
@@ -17,11 +17,12 @@ use crate::grading::stopwatch::Stopwatch;
 use crate::pipeline::Engine;
 
 /// If more than this many mutants match the answers, none is named.
-const MOST_MUTANTS: u32 = 3;
+const MAX_NAMED_MUTANTS: u32 = 3;
 
 /// Answers are read back in blocks with about this many bytes of records.
 const BLOCK_BYTES: usize = 512 << 10;
-/// This many of the smallest wrong answers are tried first, one at a time.
+/// This many of the smallest wrong answers, the *probes*, are checked first. Mutants are also checked against this many
+/// answers at a time.
 const PROBES: usize = 16;
 /// How often the budget is checked.
 const POLL_INTERVAL: Duration = Duration::from_millis(5);
@@ -41,16 +42,17 @@ impl Answered {
     }
 }
 
-/// A submission's answers on the tests of one game, which it was fed in runs of `batch`.
-struct Paper<'a> {
+/// A submission's answers on the tests of one game. Each run was fed `batch` cases, or a whole test if `batch` is 0.
+struct AnswerSheet<'a> {
     game: &'a dyn Game,
     solved: &'a SolvedTests,
     grade: &'a Grade,
     batch: usize,
 }
 
-impl Paper<'_> {
-    /// Whether every failure is another verdict of this game's.
+impl AnswerSheet<'_> {
+    /// Whether every failure is a wrong but well-formed verdict of this game. If time runs out, only the cases so far
+    /// count.
     fn has_only_verdicts(&self, context: &Context<'_>) -> io::Result<bool> {
         for (count, marked) in self.grade.cases(self.solved).enumerate() {
             let marked = marked?;
@@ -65,10 +67,11 @@ impl Paper<'_> {
         Ok(true)
     }
 
-    /// The answers in order, a block at a time.
+    /// The answers in order, a block at a time. Cases of other games and cases that were not judged are left out.
     fn blocks(&self) -> impl Iterator<Item = io::Result<Vec<Answered>>> {
         let records = self.solved.iter().flat_map(|test| test.records(0..test.len()));
         let mut cases = self.grade.cases(self.solved).zip(records);
+        // The previous record and the counts of all earlier ones. The first case of a run starts without them.
         let mut before = (None, Preceding::default());
         let mut block = move || {
             let (mut block, mut bytes) = (Vec::new(), 0);
@@ -92,7 +95,8 @@ impl Paper<'_> {
         std::iter::from_fn(move || block().transpose())
     }
 
-    /// The smallest wrong answers. A mistake that is not the one nearly always differs on those, and they are quick.
+    /// The wrong answers with the shortest records. They are quick to solve, and nearly always rule out a mistake that
+    /// the submission does not have.
     fn probes(&self, context: &Context<'_>) -> io::Result<Vec<Answered>> {
         let mut wrong = Vec::new();
         for block in self.blocks().take_while(|_| !context.is_over()) {
@@ -137,13 +141,13 @@ impl Budget {
 pub struct Suspects {
     /// The names of the mistakes.
     pub names: Vec<String>,
-    /// Whether time ran out before every mistake was tried.
+    /// Whether some mistake was not checked: time ran out, or the records were too large to keep.
     pub gave_up: bool,
 }
 
-/// Every misreading that gives the submission's answers on all cases, and every combination that does while no part
-/// of it would, as in `horizontal-only+swapped-colours`. If there is none, the mutants that do.
-/// The cases were fed in runs of `batch`.
+/// Every misreading that gives the submission's answers on all cases, and every minimal combination of misreadings that
+/// does, such as `horizontal-only+swapped-colours`. If there is none, the [`mutants`] that give those answers. Each run
+/// was fed `batch` cases, or a whole test if `batch` is 0.
 pub fn blame(
     solved: &SolvedTests,
     grade: &Grade,
@@ -177,15 +181,16 @@ fn find_suspects(
 ) -> io::Result<Suspects> {
     let Some((test, ..)) = grade.first_failure() else { return Ok(Suspects::default()) };
     let game = solved.get(test).game();
-    let paper = Paper { game, solved, grade, batch };
+    let sheet = AnswerSheet { game, solved, grade, batch };
     if !solved.has_records() {
         return Ok(Suspects { names: Vec::new(), gave_up: true });
-    } else if !paper.has_only_verdicts(&context)? {
+    } else if !sheet.has_only_verdicts(&context)? {
         return Ok(Suspects::default());
     }
-    let probes = paper.probes(&context)?;
-    // `None` if that is not known in time.
+    let probes = sheet.probes(&context)?;
+    // Whether the misreadings in `which` give all the answers. `None` if that is not known in time.
     let explains = |which: Misreadings| -> io::Result<Option<bool>> {
+        // An error stops the checking, and holds the result: `Some(false)` for a mismatch, or `None` for no verdict.
         let check = |answer: &Answered| {
             let verdict = (!context.is_over())
                 .then(|| game.misread(&answer.record, which, answer.preceding, &mut { context }))
@@ -195,7 +200,7 @@ fn find_suspects(
                 verdict => Err(verdict.map(|_| false)),
             }
         };
-        let (mut fits, mut blocks) = (probes.iter().try_for_each(check), paper.blocks());
+        let (mut fits, mut blocks) = (probes.iter().try_for_each(check), sheet.blocks());
         while fits.is_ok()
             && let Some(block) = blocks.next().transpose()?
         {
@@ -212,14 +217,15 @@ fn find_suspects(
         }
     }
     if found.is_empty() && !gave_up {
-        return mutants(game, std::iter::once(Ok(probes)).chain(paper.blocks()), &context, engine);
+        return mutants(game, std::iter::once(Ok(probes)).chain(sheet.blocks()), &context, engine);
     }
     let name =
         |which: Misreadings| which.indices().map(|index| game.misreadings()[index].name).collect::<Vec<_>>().join("+");
     Ok(Suspects { names: found.into_iter().map(name).collect(), gave_up })
 }
 
-/// The mutants that give all the answers, unless so many do that naming them says little.
+/// The mutants that give all the answers, unless so many do that naming them says little. Each mutant is one bit of a
+/// [`Worlds`] set.
 fn mutants(
     game: &dyn Game,
     blocks: impl Iterator<Item = io::Result<Vec<Answered>>>,
@@ -235,18 +241,18 @@ fn mutants(
             }
             // For each answer, the mutants that give it and those that were decided.
             let check = |answer @ Answered { record, got, is_right, .. }: &Answered| {
-                // A mutant makes its slip only at its extents, and is right elsewhere.
-                let slipping: Worlds = fitting
+                // A mutant makes its mistake only at its own extents, and is right elsewhere.
+                let mistaken: Worlds = fitting
                     .iter()
                     .filter(|&world| catalogue.targets[world].extents.contains(&game.extent(record)))
                     .collect();
-                let given = game.answers(answer.situation(), slipping, &mut { *context });
+                let given = game.answers(answer.situation(), mistaken, &mut { *context });
                 let giving = game
                     .verdicts()
                     .iter()
                     .position(|verdict| verdict == got)
-                    .map_or(Worlds::NONE, |place| given.given[place]);
-                (giving | (!slipping).when(*is_right), given.decided() | !slipping)
+                    .map_or(Worlds::NONE, |verdict_index| given.given[verdict_index]);
+                (giving | (!mistaken).when(*is_right), given.decided() | !mistaken)
             };
             let both = |first: (Worlds, Worlds), second: (Worlds, Worlds)| (first.0 & second.0, first.1 & second.1);
             let (giving, decided) =
@@ -257,11 +263,12 @@ fn mutants(
             fitting = giving;
         }
     }
-    let names = fitting.when(fitting.count() <= MOST_MUTANTS).iter().map(|world| catalogue.targets[world].name.clone());
+    let names =
+        fitting.when(fitting.count() <= MAX_NAMED_MUTANTS).iter().map(|world| catalogue.targets[world].name.clone());
     Ok(Suspects { names: names.collect(), gave_up: false })
 }
 
-/// The smaller sets come first.
+/// The sets of misreadings to try, the smallest first. Each has just one, unless the game's misreadings combine.
 fn candidates(game: &dyn Game) -> Vec<Misreadings> {
     let sets = (1..1_u32 << game.misreadings().len()).filter(|set| game.misreadings_combine() || set.is_power_of_two());
     let mut sets: Vec<_> = sets.map(Misreadings).collect();

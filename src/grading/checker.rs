@@ -19,7 +19,7 @@ use crate::results::count_of;
 pub enum Ruling {
     Accepted,
     Wrong,
-    /// The output is missing, or has text that is not a verdict.
+    /// The output is missing, its first failure is not a well-formed verdict, or its white space is wrong.
     Malformed,
 }
 
@@ -73,7 +73,7 @@ fn first_difference(first: &dyn Reread, second: &dyn Reread) -> io::Result<Optio
     loop {
         match (first.next().transpose()?, second.next().transpose()?) {
             (None, None) => return Ok(None),
-            (ours, theirs) if ours != theirs => return Ok(Some(line)),
+            (first_byte, second_byte) if first_byte != second_byte => return Ok(Some(line)),
             (byte, _) => line += u64::from(byte == Some(b'\n')),
         }
     }

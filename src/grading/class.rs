@@ -23,10 +23,10 @@ use super::submissions::program::Program;
 use super::submissions::{Kind, Submission};
 use crate::pipeline::{Engine, Progress};
 
-/// A submission's saved outputs are marked this many at a time, which bounds the marks that are in memory.
+/// A submission's saved outputs are marked this many at a time, to limit the memory that their [`Marks`] take.
 const OUTPUTS_AT_ONCE: usize = 64;
 
-/// The submissions of one grading, and the programs that are built from them.
+/// The submissions of one grading, and the programs that are built from them. A submission's index is its *row*.
 pub struct Class<'a> {
     submissions: &'a [Submission],
     grader: &'a Grader<'a>,
@@ -40,30 +40,31 @@ impl<'a> Class<'a> {
         Self { submissions, grader, builder, built: submissions.iter().map(|_| OnceLock::new()).collect() }
     }
 
-    /// Builds the submissions that are source code. `progress` counts the builds.
+    /// Builds the submissions that are source code. A build that other work on the machine may have disturbed is then
+    /// repeated alone. `progress` counts the builds.
     pub fn build(&mut self, progress: &Progress) -> io::Result<()> {
-        let sources = self.submissions.iter().enumerate().filter_map(|(place, one)| Some((place, one.source()?)));
+        let sources = self.submissions.iter().enumerate().filter_map(|(row, one)| Some((row, one.source()?)));
         let sources: Vec<_> = sources.collect();
         progress.expected.store(sources.len() as u64, Relaxed);
-        self.grader.each(sources.len(), |index, runner| {
-            let (place, source) = sources[index];
-            self.built[place].set(self.builder.build(source, runner)?).ok();
+        self.grader.each(sources.len(), |job, runner| {
+            let (row, source) = sources[job];
+            self.built[row].set(self.builder.build(source, runner)?).ok();
             progress.cases.fetch_add(1, Relaxed);
             Ok(())
         })?;
-        for (place, source) in sources {
-            if self.built[place].get().is_some_and(|built| built.is_doubtful) {
-                self.built[place] = self.builder.build(source, &mut Runner::start(self.grader.workshop)?)?.into();
+        for (row, source) in sources {
+            if self.built[row].get().is_some_and(|built| built.is_doubtful) {
+                self.built[row] = self.builder.build(source, &mut Runner::start(self.grader.workshop)?)?.into();
             }
         }
         Ok(())
     }
 
-    /// The program to run for the submission at this index.
-    fn program(&self, place: usize) -> Option<&Program> {
-        match &self.submissions[place].kind {
+    /// The program to run for the submission in this row.
+    fn program(&self, row: usize) -> Option<&Program> {
+        match &self.submissions[row].kind {
             Kind::Command(program) => Some(program),
-            _ => self.built[place].get()?.program.as_ref().ok(),
+            _ => self.built[row].get()?.program.as_ref().ok(),
         }
     }
 
@@ -77,24 +78,24 @@ impl<'a> Class<'a> {
         progress: &Progress,
     ) -> (Vec<Grade>, io::Result<()>) {
         let mut grades: Vec<_> = self.submissions.iter().map(|_| Grade::default()).collect();
-        let (places, programs): (Vec<_>, Vec<_>) =
-            (0..grades.len()).filter_map(|place| Some((place, self.program(place)?))).unzip();
+        let (rows, programs): (Vec<_>, Vec<_>) =
+            (0..grades.len()).filter_map(|row| Some((row, self.program(row)?))).unzip();
         progress.expected.store((grades.len() * solved.cases()) as u64, Relaxed);
         let mut grade_all = || {
-            let without_program = grades.par_iter_mut().enumerate().filter(|(place, _)| self.program(*place).is_none());
-            let graded = without_program.map(|(place, grade)| {
-                self.grade_without_running(place, solved, rules.spacing, grade)?;
+            let without_program = grades.par_iter_mut().enumerate().filter(|(row, _)| self.program(*row).is_none());
+            let graded = without_program.map(|(row, grade)| {
+                self.grade_without_running(row, solved, rules.spacing, grade)?;
                 progress.cases.fetch_add(solved.cases() as u64, Relaxed);
                 Ok(())
             });
             // Of several errors, the first submission's is reported, whichever worker was quickest.
             engine.install(|| graded.reduce(|| Ok(()), io::Result::and))?;
-            let (ran, ended) = self.grader.grade(&programs, solved, groups, rules, progress);
-            places.iter().zip(ran).for_each(|(&place, grade)| grades[place] = grade);
-            ended.and_then(|()| self.check_toolchains(solved, &mut grades))
+            let (program_grades, run_result) = self.grader.grade(&programs, solved, groups, rules, progress);
+            rows.iter().zip(program_grades).for_each(|(&row, grade)| grades[row] = grade);
+            run_result.and_then(|()| self.check_toolchains(solved, &mut grades))
         };
-        let ended = grade_all();
-        (grades, ended)
+        let result = grade_all();
+        (grades, result)
     }
 
     /// For each submission, in order, the result of its build. It is empty for a submission that is not source code.
@@ -102,15 +103,16 @@ impl<'a> Class<'a> {
         self.built.into_iter().map(OnceLock::into_inner).collect()
     }
 
+    /// Grades a submission that has no program: its answers were saved earlier, or it could not be built.
     fn grade_without_running(
         &self,
-        place: usize,
+        row: usize,
         solved: &SolvedTests,
         spacing: Spacing,
         grade: &mut Grade,
     ) -> io::Result<()> {
-        let unbuilt = self.built[place].get().and_then(|built| built.program.as_ref().err());
-        let (reason, execution) = match (&self.submissions[place].kind, unbuilt) {
+        let unbuilt = self.built[row].get().and_then(|built| built.program.as_ref().err());
+        let (reason, execution) = match (&self.submissions[row].kind, unbuilt) {
             (Kind::Saved(outputs), _) => return grade_saved(outputs, solved, spacing, grade),
             (Kind::Keyed(answers), _) => return answers.grade(solved).map(|graded| *grade = graded),
             (Kind::Unfit { reason, .. }, _) | (_, Some(Unbuilt::Unfit(reason))) => {
@@ -152,24 +154,25 @@ impl<'a> Class<'a> {
     }
 }
 
+/// Marks a submission's saved output for each test. A missing output counts as an empty one.
 fn grade_saved(outputs: &[Option<Saved>], solved: &SolvedTests, spacing: Spacing, grade: &mut Grade) -> io::Result<()> {
-    let mark = |place: usize| {
-        let test = solved.get(place);
-        match &outputs[place] {
+    let mark_test = |test_index: usize| {
+        let test = solved.get(test_index);
+        match &outputs[test_index] {
             Some(output) => Marks::of(output, test, 0..test.len(), spacing),
             None => Marks::of(&Vec::new(), test, 0..test.len(), spacing),
         }
     };
     for start in (0..outputs.len()).step_by(OUTPUTS_AT_ONCE) {
-        let places = start..outputs.len().min(start + OUTPUTS_AT_ONCE);
-        let marked: Vec<_> = places.clone().into_par_iter().map(mark).collect();
-        for (place, marks) in places.zip(marked) {
+        let test_indices = start..outputs.len().min(start + OUTPUTS_AT_ONCE);
+        let marked: Vec<_> = test_indices.clone().into_par_iter().map(mark_test).collect();
+        for (test_index, marks) in test_indices.zip(marked) {
             let marks = marks?;
             if grade.evidence.is_none() && marks.score.first_failure.is_some() {
-                let input = Some((place, 0..solved.get(place).len()));
+                let input = Some((test_index, 0..solved.get(test_index).len()));
                 grade.evidence = Some(Evidence { input, execution: KeptRun::default() });
             }
-            grade.add(place, marks)?;
+            grade.add(test_index, marks)?;
         }
     }
     grade.move_to_disk();

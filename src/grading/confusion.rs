@@ -15,8 +15,9 @@ use crate::results::{Cell, csv_rows, extent_cells};
 
 const HEADER: [&str; 6] = ["submission", "wall", "size", "expected", "got", "cases"];
 
-/// A submission's first so many different texts get rows of their own. An output may have another text for every case.
-const MOST_TEXTS: usize = 100;
+/// The most distinct non-verdict texts of one submission that get rows of their own. The rest are counted together,
+/// because an output may have a different text for every case.
+const MAX_TEXTS: usize = 100;
 
 /// What the counted cases have in common, in the order of the rows. A verdict is given by its index.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -26,13 +27,15 @@ struct Key {
     got: Given,
 }
 
+/// The answer that a submission gave.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Given {
     Verdict(usize),
     Text(Box<str>),
+    /// Any text after the first [`MAX_TEXTS`] distinct ones.
     OtherText,
     Nothing,
-    /// The code of the status of a case whose output was not read.
+    /// The output was not read. This holds the status's code, such as `TLE`.
     Unread(&'static str),
 }
 
@@ -73,7 +76,7 @@ fn count(grade: &Grade, solved: &SolvedTests, cancel: &Cancel) -> io::Result<BTr
             Some(Got::Verdict(verdict)) => Given::Verdict(verdict as usize),
             Some(Got::Nothing) => Given::Nothing,
             Some(Got::Text(text)) => {
-                let is_listed = texts.contains(&text) || (texts.len() < MOST_TEXTS && texts.insert(text.clone()));
+                let is_listed = texts.contains(&text) || (texts.len() < MAX_TEXTS && texts.insert(text.clone()));
                 if is_listed { Given::Text(text) } else { Given::OtherText }
             }
         };

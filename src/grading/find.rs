@@ -47,7 +47,7 @@ pub fn find(origins: &[Origin], tests: &[TestFile], reader: &ClassReader<'_>) ->
     if piped_answers + tests.iter().filter(|test| test.path.is_none()).count() > 1 {
         return Err(refusal("standard input can be read only once"));
     }
-    // A submission's name leaves out its folder, unless another folder could have the same name in it.
+    // A submission's name leaves out its folder, unless several folders were given and names could clash.
     let classes = count(|origin| matches!(origin, Origin::Class(_)));
     let folders = classes + count(|origin| matches!(origin, Origin::SourceFiles(_)));
     let submissions_of = |origin: &Origin| match origin {
@@ -76,7 +76,7 @@ pub fn find(origins: &[Origin], tests: &[TestFile], reader: &ClassReader<'_>) ->
     origins.iter().map(submissions_of).collect()
 }
 
-/// What a single file of answers is: a table for all the `tests`, or the plain output for the only one.
+/// Tells whether a file of answers is a table for all the `tests`, or the plain output for a single test.
 fn answers_in(file: Saved, tests: &[TestFile]) -> io::Result<Kind> {
     match (KeyedAnswers::format_of(&file)?, tests.len()) {
         (Some(format), _) => Ok(Kind::Keyed(KeyedAnswers::new(file, format, tests))),

@@ -12,7 +12,7 @@ use crate::game_core::Verdict;
 
 /// The first run that a submission failed.
 pub struct Evidence {
-    /// The test's index, and the cases that were fed. `None` if it is the build that failed.
+    /// The test's index, and the cases that were fed. `None` if the build failed.
     pub input: Option<(usize, Range<usize>)>,
     /// What the program did. A saved output has no run, so this is then empty.
     pub execution: KeptRun,
@@ -52,10 +52,10 @@ impl Grade {
     /// The same status on every case, and on every test that has no cases.
     pub fn all(status: Status, solved: &SolvedTests, reason: &str) -> io::Result<Self> {
         let mut grade = Self::default();
-        for (place, test) in solved.iter().enumerate() {
+        for (test_index, test) in solved.iter().enumerate() {
             let mut marks = Marks::all(status, test.len(), Some(reason.to_owned()));
             marks.score.blanket_status = Some(status);
-            grade.add(place, marks)?;
+            grade.add(test_index, marks)?;
         }
         Ok(grade)
     }
@@ -66,10 +66,10 @@ impl Grade {
         Ok(Self { toolchain_fault: Some(fault), ..grade })
     }
 
-    /// Takes in the marks of the next cases, which are on the test in `place`.
-    pub fn add(&mut self, place: usize, marks: Marks) -> io::Result<()> {
-        self.scores.resize_with(self.scores.len().max(place + 1), Score::default);
-        self.scores[place].add(&marks.score);
+    /// Adds the marks of the next cases, which belong to the test at `test_index`.
+    pub fn add(&mut self, test_index: usize, marks: Marks) -> io::Result<()> {
+        self.scores.resize_with(self.scores.len().max(test_index + 1), Score::default);
+        self.scores[test_index].add(&marks.score);
         self.marks.append(marks)
     }
 
@@ -101,8 +101,8 @@ impl Grade {
 
     /// Each case that has a mark, in order.
     pub fn cases<'a>(&'a self, solved: &'a SolvedTests) -> impl Iterator<Item = io::Result<Marked>> {
-        let verdicts = solved.iter().enumerate().flat_map(|(place, test)| {
-            test.verdicts(0..test.len()).enumerate().map(move |(case, verdict)| (place, case, verdict))
+        let verdicts = solved.iter().enumerate().flat_map(|(test_index, test)| {
+            test.verdicts(0..test.len()).enumerate().map(move |(case, verdict)| (test_index, case, verdict))
         });
         verdicts
             .zip(self.marks.each())

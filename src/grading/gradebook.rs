@@ -70,8 +70,8 @@ impl Gradebook<'_> {
         counts
     }
 
-    /// For each finished submission, a number from 1 that it shares with those that gave the same answers on every case.
-    /// One that gave no answer at all has no number.
+    /// For each finished submission, a number from 1. Submissions share a number if they have the same status and
+    /// answer on every case. A submission that gave no answer at all has no number.
     pub fn answers_groups(&self) -> io::Result<Vec<Option<u64>>> {
         let mut numbers = HashMap::new();
         let group_of = |graded: &Graded<'_>| {
@@ -98,7 +98,7 @@ impl Gradebook<'_> {
         self.graded.iter().filter(|graded| graded.grade.score().total == self.solved.cases() as u64)
     }
 
-    /// Such as `3 submissions: 2 AC, 1 WA`.
+    /// Counts the finished submissions by status, as in `3 submissions: 2 AC, 1 WA`.
     pub fn tally(&self) -> String {
         let with = |&status: &Status| {
             let count = self.finished().filter(|graded| graded.grade.status() == status).count();

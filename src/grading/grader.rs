@@ -1,4 +1,7 @@
 //! Running programs on every batch, in parallel, with results that do not depend on the order of the runs.
+//!
+//! A *batch* is the consecutive cases of a test that one run is fed. [`Grader`] also spreads other work, such as
+//! builds, over the launchers.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
@@ -22,6 +25,7 @@ use crate::pipeline::Progress;
 struct Batches<'a> {
     solved: &'a SolvedTests,
     groups: &'a Groups,
+    /// The cases in a batch. 0 is the whole test.
     size: usize,
     /// For each test, the number after that of its last batch.
     ends: Vec<usize>,
@@ -41,17 +45,18 @@ impl<'a> Batches<'a> {
         self.ends.last().copied().unwrap_or(0)
     }
 
-    /// The group of a run's test.
-    fn group(&self, place: usize) -> usize {
-        self.groups.of(self.get(place).0)
+    /// The points group of a batch's test.
+    fn group(&self, batch: usize) -> usize {
+        self.groups.of(self.get(batch).0)
     }
 
-    /// A run's test, and its cases.
-    fn get(&self, place: usize) -> (usize, Range<usize>) {
-        let index = self.ends.partition_point(|&end| end <= place);
-        let (test, before) = (self.solved.get(index), index.checked_sub(1).map_or(0, |last| self.ends[last]));
-        let start = (place - before) * test.batch_len(self.size);
-        (index, start..test.len().min(start.saturating_add(test.batch_len(self.size))))
+    /// The index of a batch's test, and the batch's cases in that test.
+    fn get(&self, batch: usize) -> (usize, Range<usize>) {
+        let test_index = self.ends.partition_point(|&end| end <= batch);
+        let (test, first_batch) =
+            (self.solved.get(test_index), test_index.checked_sub(1).map_or(0, |last| self.ends[last]));
+        let start = (batch - first_batch) * test.batch_len(self.size);
+        (test_index, start..test.len().min(start.saturating_add(test.batch_len(self.size))))
     }
 }
 
@@ -62,11 +67,12 @@ struct RunResults {
     grade: Grade,
     next: usize,
     /// The marks of later runs that have finished. `None` stands for a run that was skipped.
-    early: BTreeMap<usize, Option<Marks>>,
-    /// The first few runs of each group that crashed or broke a limit, each after its group.
-    broken: BTreeSet<(usize, usize)>,
+    pending: BTreeMap<usize, Option<Marks>>,
+    /// The runs that crashed or broke a limit, as `(points group, batch)`. It stays empty if runs are never skipped.
+    broken_runs: BTreeSet<(usize, usize)>,
     /// The runs whose failure has yet to be confirmed by running them again alone.
     doubtful: BTreeSet<usize>,
+    /// The earliest failed run so far, which is the grade's evidence.
     first_failed: Option<usize>,
 }
 
@@ -120,51 +126,56 @@ impl Grader<'_> {
         progress: &Progress,
     ) -> (Vec<Grade>, io::Result<()>) {
         let batches = Batches::new(solved, groups, rules.batch);
-        let records: Vec<_> = programs.iter().map(|_| Mutex::new(RunResults::default())).collect();
+        let results: Vec<_> = programs.iter().map(|_| Mutex::new(RunResults::default())).collect();
+        // Ordinary runs hold this lock for reading. A run that needs the machine to itself holds it for writing.
         let machine = RwLock::new(());
-        let ended = self.each(programs.len() * batches.len(), |index, runner| {
-            let (program, place) = (index / batches.len(), index % batches.len());
-            let record = || records[program].lock().unwrap_or_else(PoisonError::into_inner);
-            let mut attempt = |place: usize| {
-                let ((test, cases), is_needed) = (batches.get(place), !record().is_skipped(place, &batches, rules));
+        let outcome = self.each(programs.len() * batches.len(), |index, runner| {
+            let (program, batch) = (index / batches.len(), index % batches.len());
+            let run_results = || results[program].lock().unwrap_or_else(PoisonError::into_inner);
+            let mut attempt = |batch: usize| {
+                let ((test, cases), is_needed) =
+                    (batches.get(batch), !run_results().is_skipped(batch, &batches, rules));
                 is_needed.then(|| rules.attempt(programs[program], solved.get(test), cases, runner)).transpose()
             };
             let shared = machine.read();
-            match attempt(place)? {
+            match attempt(batch)? {
                 Some((_, execution)) if execution.is_doubtful => {
-                    record().doubtful.insert(place);
+                    run_results().doubtful.insert(batch);
                     drop(shared);
-                    // The run is repeated with nothing else running. The earliest goes first, since it may spare the later ones.
+                    // The run is repeated with nothing else running. The program's earliest doubtful run goes first,
+                    // because its failure may cause the later ones to be skipped.
                     let _alone = machine.write();
-                    let place = record().doubtful.pop_first().unwrap_or(place);
-                    let run = attempt(place)?;
-                    record().add(place, run, &batches, rules)?;
+                    let batch = run_results().doubtful.pop_first().unwrap_or(batch);
+                    let run = attempt(batch)?;
+                    run_results().add(batch, run, &batches, rules)?;
                 }
-                run => record().add(place, run, &batches, rules)?,
+                run => run_results().add(batch, run, &batches, rules)?,
             }
-            progress.cases.fetch_add(batches.get(place).1.len() as u64, Relaxed);
+            progress.cases.fetch_add(batches.get(batch).1.len() as u64, Relaxed);
             Ok(())
         });
-        let grade = |(record, program): (Mutex<RunResults>, &&Program)| {
-            let mut grade = record.into_inner().unwrap_or_else(PoisonError::into_inner).grade;
+        let grade = |(run_results, program): (Mutex<RunResults>, &&Program)| {
+            let mut grade = run_results.into_inner().unwrap_or_else(PoisonError::into_inner).grade;
             grade.time_factor = Some(rules.time_factor(program));
             // Tests without cases have no run.
             grade.scores.resize_with(batches.ends.len(), Default::default);
             grade
         };
-        (records.into_iter().zip(programs).map(grade).collect(), ended)
+        (results.into_iter().zip(programs).map(grade).collect(), outcome)
     }
 }
 
 impl RunResults {
-    fn is_skipped(&self, place: usize, batches: &Batches<'_>, rules: &Rules) -> bool {
-        let group = batches.group(place);
-        rules.max_failed_runs > 0 && self.broken.range((group, 0)..(group, place)).count() >= rules.max_failed_runs
+    /// Whether so many earlier runs of the same points group crashed or broke a limit that this batch is skipped.
+    fn is_skipped(&self, batch: usize, batches: &Batches<'_>, rules: &Rules) -> bool {
+        let group = batches.group(batch);
+        rules.max_failed_runs > 0 && self.broken_runs.range((group, 0)..(group, batch)).count() >= rules.max_failed_runs
     }
 
+    /// Records a run, which is `None` if it was skipped. Its marks join the grade once all earlier runs are in.
     fn add(
         &mut self,
-        place: usize,
+        batch: usize,
         run: Option<(Marks, Execution)>,
         batches: &Batches<'_>,
         rules: &Rules,
@@ -173,16 +184,16 @@ impl RunResults {
         if let Some(execution) =
             execution.filter(|_| marks.as_ref().is_some_and(|marks| marks.score.first_failure.is_some()))
         {
-            self.broken.extend(
-                (execution.failure.is_some() && rules.max_failed_runs > 0).then(|| (batches.group(place), place)),
+            self.broken_runs.extend(
+                (execution.failure.is_some() && rules.max_failed_runs > 0).then(|| (batches.group(batch), batch)),
             );
-            if self.first_failed.is_none_or(|first| place < first) {
-                self.first_failed = Some(place);
-                self.grade.evidence = Some(Evidence { input: Some(batches.get(place)), execution: execution.keep() });
+            if self.first_failed.is_none_or(|first| batch < first) {
+                self.first_failed = Some(batch);
+                self.grade.evidence = Some(Evidence { input: Some(batches.get(batch)), execution: execution.keep() });
             }
         }
-        self.early.insert(place, marks);
-        while let Some(marks) = self.early.remove(&self.next) {
+        self.pending.insert(batch, marks);
+        while let Some(marks) = self.pending.remove(&self.next) {
             // A run may have started before the earlier failures were known. It still counts as skipped, so that the grade
             // does not depend on the order in which runs finish.
             let ((test, cases), marks) =

@@ -35,7 +35,8 @@ use crate::game_core::Cancel;
 use crate::input::{refusal, show};
 use crate::pipeline::{Engine, Plan, Progress};
 
-/// If no program is run, the cases are kept only to name mistakes. There would be no time for more bytes of them than this.
+/// The most bytes of records that are kept only to name mistakes, as they are when no program is run. Naming mistakes
+/// has a time budget, which would not cover more.
 const ROOM_FOR_NAMING_MISTAKES: u64 = 64 << 20;
 
 /// What to grade, and how.
@@ -52,7 +53,8 @@ pub struct Request {
     pub plan: Plan,
     /// How many programs run at once.
     pub jobs: usize,
-    /// Whether the cases have to be kept however many they are, to write out the failing ones or to count them by extent.
+    /// Whether to keep the cases' records however large they are. Writing out failing cases and counting cases by
+    /// extent both need them.
     pub keeps_cases: bool,
 }
 
@@ -108,7 +110,8 @@ impl<'a> Grading<'a> {
         let secrets = named.chain(&request.tests).chain(&request.secrets).chain(&read).cloned();
         let has_sources = found.iter().flatten().any(|one| !one.is_saved());
         let policy = request.options.policy(has_sources, &workshop, secrets.chain(["/dev/stdin".into()]), observer)?;
-        // Commands come last, because they are confined by the policy, and their own files are not among its secrets.
+        // Commands are added last, because confining them needs the policy, and their own files must not be among the
+        // policy's secrets.
         for (origin, submissions) in request.submissions.iter().zip(&mut found) {
             if let Origin::Command(line) = origin {
                 submissions
@@ -132,11 +135,11 @@ impl<'a> Grading<'a> {
         let builder = Builder::new(&self.workshop, self.policy.as_ref(), rules, &solved.games())?;
         let mut class = Class::new(&self.submissions, &grader, builder);
         self.observer.during("build", |progress| class.build(progress)).map_err(cannot_run)?;
-        let (grades, ended) =
+        let (grades, outcome) =
             self.observer.during("case", |progress| class.grade(&solved, &self.groups, &rules, engine, progress));
         if !self.workshop.cancel.is_cancelled() {
             // A refusal, such as of a row in a table of answers, is not the machine's fault.
-            ended
+            outcome
                 .map_err(|error| if error.kind() == io::ErrorKind::InvalidInput { error } else { cannot_run(error) })?;
         }
         let graded = self.submissions.iter().zip(class.into_built()).zip(grades);
@@ -175,7 +178,7 @@ impl<'a> Grading<'a> {
         Ok(())
     }
 
-    /// If a package was graded, holds its submissions to their folders and suggests a time limit.
+    /// If a package was graded, checks that each submission does what its folder says, and suggests a time limit.
     pub fn review_package(&self, book: &Gradebook<'_>) -> io::Result<Option<Review>> {
         let package = self.package.as_ref().filter(|_| !self.workshop.cancel.is_cancelled());
         let review = package.map(|(settings, expectations)| review(book, expectations, settings, &self.workshop));
@@ -195,8 +198,8 @@ impl<'a> Grading<'a> {
         self.submissions.iter().any(|submission| !submission.is_saved())
     }
 
-    /// Whether the records are left in the tests' files until a mistake has to be named. That takes files that can be read
-    /// again, and no other use for the records.
+    /// Whether the records are left in the tests' files until a mistake has to be named. They are if nothing else needs
+    /// them, and every test is a regular file, which can be read again.
     fn defers_records(&self) -> bool {
         !self.runs_programs() && !self.request.keeps_cases && self.tests.files.iter().all(|test| test.bytes.is_some())
     }
@@ -211,13 +214,13 @@ impl<'a> Grading<'a> {
         Grader { workshop: &self.workshop, jobs: self.request.jobs }
     }
 
-    /// The time for our own verdict on a case.
+    /// The time that umpire's solver may spend on a case.
     fn timeout(&self) -> Option<Duration> {
         self.request.plan.timeout
     }
 
-    /// A package has its own limits, which the options override. Its judges give every language the same time, and do not
-    /// define `ONLINE_JUDGE`.
+    /// The rules of a run. A package has its own limits, which the options override. Judges of packages give every
+    /// language the same time, and do not define `ONLINE_JUDGE`.
     fn rules(&self) -> Rules {
         let given = &self.request.options;
         let Some((settings, _)) = &self.package else { return given.rules() };
@@ -286,7 +289,8 @@ fn modified(test: &TestFile) -> Option<SystemTime> {
 }
 
 impl Request {
-    /// Refuses a folder to write in if a later grading would take it for a submission.
+    /// Refuses an output folder that is inside a `--class` folder, where a later grading would take it for a
+    /// submission.
     pub fn check_outside_classes(&self, folder: &Path) -> io::Result<()> {
         let real = crate::files::real_path;
         let holds_it =

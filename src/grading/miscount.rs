@@ -1,4 +1,5 @@
-//! Warning of saved answers that are too few or too many. In a plain output, one missing answer shifts all that follow.
+//! Warning of saved answers that are too few or too many, and of unknown verdicts in a table of answers. In a plain
+//! output, one missing answer can shift all that follow.
 
 use std::cell::Cell;
 use std::io;

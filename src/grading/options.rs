@@ -35,7 +35,8 @@ pub struct GradeOptions {
     pub languages: Option<PathBuf>,
     /// The cases in one run, by default 20. With 0, each test file is one run.
     pub batch: usize,
-    /// How many runs may crash or break a limit before a submission's later cases are skipped, by default 3. 0 never skips.
+    /// How many runs may crash or break a limit before a submission's later cases are skipped, by default 3. Each group
+    /// of [`points`](Self::points) has its own count. 0 never skips.
     pub max_failed_runs: usize,
     /// The course site that a class comes from. By default it is recognised by the names of the files.
     pub site: Site,

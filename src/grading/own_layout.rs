@@ -11,7 +11,7 @@ use crate::storage::{Spill, Spool};
 /// The text of a test that has extra white space, cut at the ends of its cases.
 #[derive(Default)]
 pub struct OwnLayout {
-    /// The header, each case with the blank lines before it, and the blank lines at the end.
+    /// One piece for the header, one for each case with the blank lines before it, and one for the final blank lines.
     pieces: Spool,
 }
 
@@ -43,8 +43,8 @@ impl OwnLayout {
     }
 }
 
-/// Gives `take` the pieces of a test. Returns whether it has extra white space, or `None` if its words are not on the
-/// statement's lines.
+/// Cuts a test into the [`OwnLayout::pieces`], and calls `take` with each. Returns whether the test has extra white
+/// space, or `None` if its words are not split into lines as the statement says.
 fn cut(
     game: &dyn Game,
     cases: usize,

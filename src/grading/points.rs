@@ -24,7 +24,8 @@ impl Groups {
             return Ok(Self::default());
         }
         let group_of = |test: &TestFile| {
-            // A group's own folder may be named in the place of the folder above it, and so may a file in it.
+            // The user may give the folder that holds the groups, a group's own folder, or a file in a group's folder.
+            // So group names are tried relative to the root, and then to the folders just above it.
             let folder = test.path.as_deref()?.parent()?;
             let root = roots.iter().find(|root| test.as_ref().starts_with(root))?;
             let mut bases = root.ancestors().take(if root.is_dir() { 2 } else { 3 });

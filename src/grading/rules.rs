@@ -18,11 +18,12 @@ pub struct Rules {
     pub defines_online_judge: bool,
     /// Bytes of memory for a run.
     pub memory: u64,
-    /// Bytes of output for a run.
+    /// Bytes of output for a run. With `None`, the limit depends on the number of cases.
     pub output: Option<u64>,
     /// Cases in a run. 0 is the whole file.
     pub batch: usize,
-    /// Runs that may crash or break a limit before the rest are skipped. 0 never skips.
+    /// How many runs of a points group may crash or break a limit before the group's later runs are skipped. 0 never
+    /// skips.
     pub max_failed_runs: usize,
     /// How output is split into words.
     pub spacing: Spacing,

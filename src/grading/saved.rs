@@ -24,7 +24,7 @@ pub struct Saved {
 }
 
 impl Saved {
-    /// An output that is not a regular file, such as `-` for standard input, is read now.
+    /// The output at `path`. If that is not a regular file, such as `-` for standard input, it is copied now.
     pub fn at(path: &Path, cancel: &Cancel) -> io::Result<Self> {
         let file = TestFile::at(path);
         let mut copy = None;
@@ -68,7 +68,8 @@ impl Read for SavedReader<'_> {
     }
 }
 
-/// The output for each test, where there is one. `path` is a folder of outputs.
+/// The output for each test, where there is one. `path` is a folder of outputs. The tests' own answer files count as
+/// outputs only if the folder has no others.
 pub fn outputs_for(
     tests: &[TestFile],
     path: &Path,
@@ -98,8 +99,8 @@ pub fn outputs_for(
     outputs.iter().map(|path| path.as_deref().map(|path| Saved::at(path, cancel)).transpose()).collect()
 }
 
-/// The file in `folder` that shares the longest end of its path with `test`, the extension aside. The answer file beside
-/// the test is the judge's, so it counts only with `takes_answer_file`.
+/// The output in `folder` whose path matches the most trailing components of the test's path, the extension aside. The
+/// answer file beside the test is the judge's, so it counts only with `takes_answer_file`.
 fn output_for(test: &TestFile, folder: &Path, takes_answer_file: bool) -> Option<PathBuf> {
     let answer_file = test.answer_path().filter(|_| !takes_answer_file);
     let test = test.path.as_deref()?;
@@ -112,14 +113,14 @@ fn output_for(test: &TestFile, folder: &Path, takes_answer_file: bool) -> Option
     };
     let plain = plain_path(test);
     let names: Vec<_> = plain.components().rev().take_while(|part| matches!(part, Component::Normal(_))).collect();
-    let ends = (1..=names.len()).rev().map(|count| folder.join(names[..count].iter().rev().collect::<PathBuf>()));
-    let mut candidates = ends.flat_map(|end| {
-        let plain = OUTPUT_EXTENSIONS.map(|extension| end.with_extension(extension));
-        let packed = plain
+    let path_tails = (1..=names.len()).rev().map(|count| folder.join(names[..count].iter().rev().collect::<PathBuf>()));
+    let mut candidates = path_tails.flat_map(|tail| {
+        let plain = OUTPUT_EXTENSIONS.map(|extension| tail.with_extension(extension));
+        let compressed = plain
             .clone()
             .into_iter()
             .flat_map(|path| Codec::EXTENSIONS.map(|(extension, _)| with_suffix(&path, &format!(".{extension}"))));
-        plain.into_iter().chain(packed)
+        plain.into_iter().chain(compressed)
     });
     candidates.find(|path| path.is_file() && !is_judges(path))
 }

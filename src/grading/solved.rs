@@ -18,7 +18,7 @@ use crate::pipeline::{Engine, Event, FramedCase, Job, Opened, Plan, Records, Wor
 use crate::results::Listed;
 use crate::storage::{Spill, Spool};
 
-/// The job that solves each case. It also keeps the case's record, while its flag is set.
+/// The job that solves each case. It also keeps the case's record while the flag, `SolvedTests::keeps_records`, is set.
 struct SolveAndKeep(Arc<AtomicBool>);
 
 impl Job for SolveAndKeep {
@@ -58,6 +58,7 @@ pub struct SolvedTests {
     /// The records are dropped once they take more bytes than this.
     room: u64,
     keeps_records: Arc<AtomicBool>,
+    /// The bytes of the files that are fed to programs as they are, one after the other.
     texts: Spill,
 }
 
@@ -65,6 +66,7 @@ struct File {
     game: &'static dyn Game,
     /// The indices of its cases among the cases of all files.
     cases: Range<usize>,
+    /// The numbers, from 1, of the cases that we could not decide.
     unknown: Listed<u64>,
     /// Where the file's own bytes are in `texts`, if it is fed to programs as it is.
     text: Option<Range<u64>>,
@@ -94,8 +96,8 @@ impl SolvedTests {
         }
     }
 
-    /// Two small tests for each game: its sample, and a few random cases. The second shows up a program that reads its own
-    /// copy of the sample, and not its input.
+    /// Two small tests for each game: its sample, and two random cases. The second test exposes a program that reads
+    /// its own copy of the sample instead of its input.
     pub fn samples(games: &[&'static dyn Game]) -> io::Result<Self> {
         /// An extent that both statements allow, and at which a slow program is still quick.
         const EXTENT: u8 = 3;
@@ -155,7 +157,8 @@ impl SolvedTests {
         Ok(solved)
     }
 
-    /// Reads the records of the `tests` that were solved with no room for them, and keeps them if they fit in `room` bytes.
+    /// Reads the records of `tests` that were solved without keeping them. The records are kept if they fit in `room`
+    /// bytes.
     pub fn read_records(&mut self, tests: &[TestFile], room: u64, engine: &Arc<Engine>, plan: Plan) -> io::Result<()> {
         let mut session = Session::start(engine, tests, plan, Keep, None)?;
         let mut records = Spool::default();
@@ -189,7 +192,7 @@ impl SolvedTests {
         let Some(file) = self.files.last_mut() else { return Ok(0) };
         let before = file.unknown.count;
         memchr::memchr_iter(Verdict::Unknown as u8, &verdicts)
-            .for_each(|place| file.unknown.push((file.cases.len() + place) as u64 + 1));
+            .for_each(|offset| file.unknown.push((file.cases.len() + offset) as u64 + 1));
         file.cases.end += verdicts.len();
         self.verdicts.push(&verdicts)?;
         if self.keeps_records.load(Relaxed) {
@@ -211,8 +214,8 @@ impl SolvedTests {
         self.keeps_records.load(Relaxed)
     }
 
-    pub fn get(&self, place: usize) -> SolvedTest<'_> {
-        SolvedTest { all: self, file: &self.files[place] }
+    pub fn get(&self, index: usize) -> SolvedTest<'_> {
+        SolvedTest { all: self, file: &self.files[index] }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = SolvedTest<'_>> {
@@ -232,17 +235,17 @@ impl SolvedTests {
 
     /// Copies a test's file, so that programs can be fed its own bytes. It is an error if the file has changed since it was
     /// solved. Returns whether the file has the statement's layout, apart from blank lines and extra spaces.
-    pub fn keep_text(&mut self, place: usize, path: &Path) -> io::Result<bool> {
+    pub fn keep_text(&mut self, index: usize, path: &Path) -> io::Result<bool> {
         let start = self.texts.len();
         archive::open(path).and_then(|text| self.texts.push_all(text)).map_err(failed_to("read", path))?;
-        let (text, test) = (start..self.texts.len(), self.get(place));
+        let (text, test) = (start..self.texts.len(), self.get(index));
         let found = records_in(self.texts.read(text.clone()), test.game());
         if !found.eq(test.records(0..test.len()).map_while(Result::ok)) {
             return Err(failed_to("grade on", path)(io::Error::other("it changed while it was being read")));
         }
         let tidy = test.input(0..test.len())?;
         let is_tidy = squeezed(self.texts.read(text.clone())).eq(squeezed(tidy.whole()));
-        self.files[place].text = Some(text);
+        self.files[index].text = Some(text);
         Ok(is_tidy)
     }
 }
@@ -291,6 +294,7 @@ impl<'a> SolvedTest<'a> {
         &self.file.unknown
     }
 
+    /// Turns indices of this test's cases into indices among the cases of all tests.
     fn among_all(self, cases: Range<usize>) -> Range<usize> {
         self.file.cases.start + cases.start..self.file.cases.start + cases.end
     }
@@ -324,11 +328,12 @@ impl<'a> SolvedTest<'a> {
         if asked == 0 { self.len().max(1) } else { asked }
     }
 
-    /// The input of a run on these cases: the file's own bytes if they are all its cases, and otherwise a new valid input.
+    /// The input of a run on these cases. It is the file's own bytes if they were [kept](SolvedTests::keep_text) and
+    /// the run has all the file's cases. Otherwise it is a new valid input.
     pub fn input(self, cases: Range<usize>) -> io::Result<Spill> {
         let (mut input, mut text) = (Spill::default(), Vec::new());
-        if let Some(own) = self.file.text.clone().filter(|_| cases.len() == self.len()) {
-            return input.push_all(self.all.texts.read(own)).map(|()| input);
+        if let Some(text_range) = self.file.text.clone().filter(|_| cases.len() == self.len()) {
+            return input.push_all(self.all.texts.read(text_range)).map(|()| input);
         } else if let Some(own_layout) = &self.file.own_layout {
             return own_layout.input(cases);
         }

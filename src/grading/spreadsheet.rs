@@ -1,4 +1,4 @@
-//! Reading CSV as people save it: with the separator of their language, any line ends, and perhaps a title at the top.
+//! Reading CSV as people save it: with the separator of their locale, any line ends, and perhaps a title at the top.
 
 use std::cmp::Reverse;
 use std::io::{self, BufReader, Read};
@@ -45,7 +45,7 @@ impl Header {
         self.headings.iter().filter(|heading| !heading.is_empty()).count()
     }
 
-    /// A reader of all the rows of the text, from its very first.
+    /// A reader of all the rows of the text, including the header and any rows above it.
     pub fn rows<R: Read>(&self, text: R) -> csv::Reader<R> {
         rows_of(text, self.delimiter)
     }
@@ -59,7 +59,7 @@ fn rows_of<R: Read>(text: R, delimiter: u8) -> csv::Reader<R> {
 /// that was joined to another.
 #[inline]
 pub fn trimmed(cell: &[u8]) -> &[u8] {
-    // Decoding is slow, so ASCII is spared that.
+    // Trimming Unicode white space is slow, so an ASCII cell takes a faster path.
     let cell =
         if cell.is_ascii() { cell.trim_ascii() } else { cell.strip_prefix(BYTE_ORDER_MARK).unwrap_or(cell).trim() };
     if let [b'"', text @ .., b'"'] = cell { text } else { cell }

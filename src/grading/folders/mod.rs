@@ -18,7 +18,8 @@ use crate::results::Listed;
 /// The files of one failure: the input, the right output, the program's output and its standard error.
 const EXTENSIONS: [&str; 4] = ["in", "ans", "out", "err"];
 const NOTE: &str = "note.txt";
-/// A folder's name leaves room for a number within what file systems allow.
+/// The most bytes in the name of a submission's folder. It leaves room for a suffix such as `-2` within the limit of
+/// file systems.
 const NAME_BYTES: usize = 240;
 
 fn failure_files(stem: &str) -> [String; 4] {
@@ -42,7 +43,8 @@ pub struct Note {
     pub pages: Vec<Option<String>>,
 }
 
-/// Writes the first run that a submission failed, as it was.
+/// Writes the files of the first run that a submission failed, without shrinking its input. A failed build has only the
+/// `.err` file.
 fn write_run(folder: &mut OwnedFolder, stem: &str, book: &Gradebook<'_>, graded: &Graded<'_>) -> io::Result<()> {
     let Some(evidence @ Evidence { input, execution }) = &graded.grade.evidence else { return Ok(()) };
     let [input_file, answer_file, output_file, error_file] = failure_files(stem);
@@ -61,7 +63,8 @@ pub struct FailuresFolder {
 }
 
 impl FailuresFolder {
-    /// Reserves the files of these submissions, and those of earlier gradings in which they had other rows.
+    /// Reserves the files of these submissions, including the files that earlier gradings wrote for them under other
+    /// row numbers.
     pub fn open(path: &Path, submissions: &[Submission], footprint: &mut Footprint, force: bool) -> io::Result<Self> {
         let mut folder = OwnedFolder::open(path, "--save-failures", footprint, || unrecorded_failures(path))?;
         let stems: Vec<_> = (1..).zip(submissions).map(|(row, one)| format!("{row:02}-{}", plain_name(one))).collect();
@@ -83,7 +86,7 @@ impl FailuresFolder {
                 self.folder.write(&format!("{stem}.out"), io::empty())?;
             }
         }
-        warn_of(self.folder.path(), others, observer);
+        warn_of_leftovers(self.folder.path(), others, observer);
         self.folder.close()
     }
 }
@@ -95,7 +98,8 @@ pub struct FeedbackFolder {
 }
 
 impl FeedbackFolder {
-    /// Reserves each submission's note, the files for a failure in each of the `groups`, and its files of earlier gradings.
+    /// Reserves each submission's note, its files for one failure in each points group, and its files from earlier
+    /// gradings. `groups` is the number of points groups.
     pub fn open(
         path: &Path,
         submissions: &[Submission],
@@ -162,7 +166,7 @@ impl FeedbackFolder {
             }
             folder.write(&format!("{name}/{NOTE}"), text.as_bytes())?;
         }
-        warn_of(folder.path(), others, observer);
+        warn_of_leftovers(folder.path(), others, observer);
         folder.close()
     }
 }
@@ -171,12 +175,13 @@ fn stem_of(file: &str) -> &str {
     file.rsplit_once('.').map_or(file, |(stem, _)| stem)
 }
 
+/// The first 48 characters of a submission's name, with `_` for all but letters, digits, `.` and `-`.
 fn plain_name(submission: &Submission) -> String {
     let plain = |character: char| if character.is_alphanumeric() || ".-".contains(character) { character } else { '_' };
     submission.name.chars().take(48).map(plain).collect()
 }
 
-/// The submission's own name as far as a folder can have it, and a number if that is `taken` in any letter case.
+/// The submission's name, made fit for a folder. A number is appended if the name is `taken` in any letter case.
 fn folder_name(submission: &Submission, taken: &mut HashSet<String>) -> String {
     let name = match submission.kind {
         Kind::Command(_) => plain_name(submission),
@@ -189,7 +194,8 @@ fn folder_name(submission: &Submission, taken: &mut HashSet<String>) -> String {
     names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default()
 }
 
-fn warn_of(folder: &Path, names: BTreeSet<String>, observer: &dyn Observer) {
+/// Warns that earlier gradings left these `names` in the folder.
+fn warn_of_leftovers(folder: &Path, names: BTreeSet<String>, observer: &dyn Observer) {
     let mut others = Listed::default();
     names.into_iter().for_each(|name| others.push(folder.join(name)));
     if others.count > 0 {
@@ -197,8 +203,9 @@ fn warn_of(folder: &Path, names: BTreeSet<String>, observer: &dyn Observer) {
     }
 }
 
-/// The files of `--save-failures` in a folder that has no record. They come as a valid test with its three companions, or
-/// as a compiler's messages beside an empty output.
+/// Recognises the files that an older umpire wrote for `--save-failures`, in a folder without the list that
+/// [`OwnedFolder`] keeps. They are a valid test with its `.ans`, `.out` and `.err`, or a compiler's messages beside an
+/// empty output.
 fn unrecorded_failures(folder: &Path) -> Vec<String> {
     let of_one = |file: String| {
         let stem = file.strip_suffix(".err")?;
@@ -213,22 +220,22 @@ fn unrecorded_failures(folder: &Path) -> Vec<String> {
     names_in(folder).filter_map(of_one).flatten().collect()
 }
 
-/// The files of `--feedback` in a folder that has no record: each note that opens as ours do, and the files that it mentions.
+/// Like [`unrecorded_failures`], for `--feedback`: each note that starts as ours do, and the files that it mentions.
 fn unrecorded_feedback(folder: &Path) -> Vec<String> {
     let of_one = |name: String| {
         let note = format!("{name}/{NOTE}");
         let text = fs::read_to_string(folder.join(&note)).ok().filter(|text| text.starts_with("Feedback for "))?;
         text.lines().nth(2).filter(|line| line.contains(". It passed "))?;
-        let mut own = vec![note];
+        let mut files_of_note = vec![note];
         // A note has fewer examples than lines. An example may have no files, so a gap does not end the search.
         for index in 0..text.lines().count() {
             let files = failure_files(&format!("{name}/{}", failure_stem(index)));
             let has_test = is_valid_test(&folder.join(&files[0]));
             let is_mentioned =
                 |file: &String| text.contains(&file[name.len() + 1..]) && (has_test || file.ends_with(".err"));
-            own.extend(files.into_iter().chain([page_file(&name, index)]).filter(is_mentioned));
+            files_of_note.extend(files.into_iter().chain([page_file(&name, index)]).filter(is_mentioned));
         }
-        Some(own)
+        Some(files_of_note)
     };
     names_in(folder).filter_map(of_one).flatten().collect()
 }

@@ -27,7 +27,7 @@ use crate::input::{decoded, printable, refusal, show};
 use crate::results::count_of;
 use crate::storage::Spill;
 
-/// The format has to show within this many bytes.
+/// The format is recognised from this many bytes at the start of the file.
 const START_BYTES: u64 = 64 << 10;
 
 /// A file of answers with the columns `case` and `verdict`, and `file` for several tests.
@@ -54,9 +54,9 @@ impl KeyedAnswers {
     }
 
     pub fn grade(&self, solved: &SolvedTests) -> io::Result<Grade> {
-        let (placed, mut grade) = (self.read(solved)?, Grade::default());
+        let (table, mut grade) = (self.read(solved)?, Grade::default());
         for (index, test) in solved.iter().enumerate() {
-            let answers = || placed.codes[index].iter().map(|&code| &placed.codebook.answers[usize::from(code)]);
+            let answers = || table.codes[index].iter().map(|&code| &table.codebook.answers[usize::from(code)]);
             let marks = Marks::of_answers(answers().cloned(), test)?;
             if grade.evidence.is_none() && marks.score.first_failure.is_some() {
                 let execution = KeptRun { output: as_output(test.game(), answers())?, ..KeptRun::default() };
@@ -68,15 +68,15 @@ impl KeyedAnswers {
         Ok(grade)
     }
 
-    fn read<'a>(&self, solved: &'a SolvedTests) -> io::Result<Placed<'a>> {
-        let mut placed = Placed {
+    fn read<'a>(&self, solved: &'a SolvedTests) -> io::Result<AnswerCodes<'a>> {
+        let mut table = AnswerCodes {
             solved,
             names: TestNames::new(&self.tests),
             codes: solved.iter().map(|test| vec![NO_ROW; test.len()]).collect(),
             codebook: Codebook::new(),
         };
-        match self.format.read(decoded(self.file.open()?), |row| placed.add(&row)) {
-            Ok(()) => Ok(placed),
+        match self.format.read(decoded(self.file.open()?), |row| table.add(&row)) {
+            Ok(()) => Ok(table),
             Err(Fault::Io(error)) => Err(error),
             Err(Fault::Row(offset, cause)) => {
                 let line = line_at(decoded(self.file.open()?), offset)?;
@@ -97,8 +97,8 @@ fn as_output<'a>(game: &dyn Game, answers: impl Iterator<Item = &'a Got>) -> io:
     Ok(output)
 }
 
-/// The rows that have been read, each at its case.
-struct Placed<'a> {
+/// The answers of the rows read so far, stored by test and case.
+struct AnswerCodes<'a> {
     solved: &'a SolvedTests,
     names: TestNames,
     /// For each test, the code of each case's answer.
@@ -106,7 +106,7 @@ struct Placed<'a> {
     codebook: Codebook,
 }
 
-impl Placed<'_> {
+impl AnswerCodes<'_> {
     fn add(&mut self, row: &Row<'_>) -> Result<(), String> {
         let case = case_number(row.case)?;
         let test = self.names.find(row.file)?;
@@ -123,7 +123,8 @@ impl Placed<'_> {
     }
 }
 
-/// For a column of floats, pandas writes `3.0`, and R writes `1e+05`. `3.000` is refused, because it may mean three thousand.
+/// Parses a case's number. For a column of floats, pandas writes `3.0` and R writes `1e+05`, so both are accepted.
+/// `3.000` is refused, because it may mean three thousand.
 fn case_number(cell: &[u8]) -> Result<usize, String> {
     let text = str::from_utf8(cell).unwrap_or_default();
     let from_float = || {
@@ -148,7 +149,7 @@ const FIRST_VERDICT: u16 = 3;
 /// The different answers of a file. An answer's code is its index.
 struct Codebook {
     answers: Vec<Got>,
-    /// The code of each text that is no verdict, as it is shown.
+    /// The code of each answer that is not a verdict, by the text that reports show for it.
     texts: HashMap<Box<str>, u16>,
 }
 

@@ -17,8 +17,8 @@ use crate::results::BYTE_ORDER_MARK;
 /// The columns that are read. Every other is ignored.
 const COLUMNS: [&str; 3] = ["file", "case", "verdict"];
 
-/// A row that no table of answers has.
-const LAST_ROW: &[u8] = b"\n\0";
+/// A sentinel row, which is appended to a CSV file to detect an unclosed quote. No real table has such a row.
+const SENTINEL_ROW: &[u8] = b"\n\0";
 
 /// The trimmed cells of one row. A cell that the row lacks is empty.
 pub struct Row<'a> {
@@ -79,19 +79,19 @@ impl Format {
         Ok(Some(Self::Csv(header, found.map(|columns| columns.first().copied()))))
     }
 
-    /// Calls `take` with each row that is not empty. Its error is what is wrong with that row.
+    /// Calls `take` with each data row that is not empty. An error from `take` says what is wrong with that row.
     pub fn read(&self, text: impl Read, mut take: impl FnMut(Row<'_>) -> Result<(), String>) -> Result<(), Fault> {
         let mut take_cells = |offset: u64, cells: [&[u8]; 3]| match cells.map(trimmed) {
             [[], [], []] => Ok(()),
             [file, case, verdict] => take(Row { file, case, verdict }).map_err(|cause| Fault::Row(offset, cause)),
         };
         let Self::Csv(header, columns) = self else { return read_json_lines(text, take_cells) };
-        // The reader takes an open quote to run to the end. One more row is added, and such a quote then swallows it.
-        let (mut rows, mut row) = (header.rows(text.chain(LAST_ROW)), csv::ByteRecord::new());
+        // The reader lets an unclosed quote run to the end of the text, so the sentinel then ends up inside a cell.
+        let (mut rows, mut row) = (header.rows(text.chain(SENTINEL_ROW)), csv::ByteRecord::new());
         while rows.read_byte_record(&mut row).map_err(|error| Fault::Io(error.into()))? {
-            if row.as_slice() == LAST_ROW.trim_ascii() {
+            if row.as_slice() == SENTINEL_ROW.trim_ascii() {
                 continue;
-            } else if row.as_slice().ends_with(LAST_ROW) {
+            } else if row.as_slice().ends_with(SENTINEL_ROW) {
                 return Err(Fault::Row(offset_of(&row), "a quote in this row is never closed".to_owned()));
             }
             let cells = columns.map(|column| column.and_then(|column| row.get(column)).unwrap_or_default());

@@ -40,10 +40,10 @@ impl TestNames {
         let name = printable(cell);
         // Our own CSV puts a `'` before a name that a spreadsheet would take for a formula.
         let wanted = parts(name.strip_prefix('\'').unwrap_or(&name));
-        let shared = |own: &[String]| {
-            if own.ends_with(&wanted) || wanted.ends_with(own) { own.len().min(wanted.len()) } else { 0 }
+        let shared = |path: &[String]| {
+            if path.ends_with(&wanted) || wanted.ends_with(path) { path.len().min(wanted.len()) } else { 0 }
         };
-        // The longest shared end wins. Among those, so does a test whose whole path is shared.
+        // The test that shares the most trailing components wins. A tie goes to a test whose whole path is shared.
         let fit = |test: usize| (shared(&self.tests[test].1), wanted.ends_with(&self.tests[test].1));
         let best = (0..self.tests.len()).map(fit).max().filter(|&(shared, _)| shared > 0);
         let mut fitting = (0..self.tests.len()).filter(|&test| Some(fit(test)) == best);
@@ -57,7 +57,7 @@ impl TestNames {
     }
 }
 
-/// The names in a path of any system, without `.in` and the extension of a compression.
+/// The components of a Unix or Windows path, without `.in` or a compression's extension such as `.gz`.
 fn parts(path: &str) -> Vec<String> {
     let plain = plain_path(Path::new(path)).to_string_lossy().into_owned();
     let names = plain.strip_suffix(".in").unwrap_or(&plain).split(['/', '\\']);

@@ -6,7 +6,7 @@ use std::iter::from_fn;
 
 use bstr::ByteSlice;
 
-use super::grouping::{MOST_PHRASES, Vocabulary, count_phrases, one_per_line, one_per_phrase};
+use super::grouping::{MAX_PHRASES, Vocabulary, count_phrases, one_per_line, one_per_phrase};
 use super::words::{SHOWN_BYTES, Snippet, Spacing, Word, Words};
 use crate::game_core::{Game, Verdict};
 use crate::input::printable;
@@ -19,7 +19,7 @@ pub enum Got {
     Verdict(Verdict),
     /// Anything else, escaped and cut short.
     Text(Box<str>),
-    /// The output ended before this case.
+    /// There is no answer for this case: the output ended before it or left it out.
     Nothing,
 }
 
@@ -81,8 +81,8 @@ struct OutputReader<'a> {
 
 /// Gives `listener` exactly `count` answers. Surplus output makes the last answer wrong.
 ///
-/// The words are grouped in the first way that gives `count` answers. So `tie x` is two answers only if that gives every case
-/// its own. An output with one answer for each case is read once.
+/// Several ways of grouping the words are tried, and the first that gives `count` answers is used. So the line `tie x`
+/// is two answers only if the output then has one for each case. An output that is well formed is read only once.
 pub fn read_answers(
     game: &dyn Game,
     output: &dyn Reread,
@@ -90,46 +90,47 @@ pub fn read_answers(
     spacing: Spacing,
     listener: &mut impl Listener,
 ) -> io::Result<()> {
-    let (reading, vocabulary) =
+    let (reader, vocabulary) =
         (OutputReader { game, output, spacing, read_error: Cell::new(None) }, Vocabulary::of(game));
     if spacing == Spacing::Exact {
-        return reading.tell_exactly(count, listener);
+        return reader.deliver_exact(count, listener);
     }
     let by_line =
-        |phrases| reading.words().map(|words| vocabulary.answers(one_per_line(vocabulary.pieces(words), phrases)));
-    if reading.tell(vocabulary.answers(vocabulary.pieces(reading.words()?)), count, listener)?
-        || reading.tell(by_line(1)?, count, listener)?
+        |phrases| reader.words().map(|words| vocabulary.answers(one_per_line(vocabulary.pieces(words), phrases)));
+    if reader.deliver(vocabulary.answers(vocabulary.pieces(reader.words()?)), count, listener)?
+        || reader.deliver(by_line(1)?, count, listener)?
     {
         return Ok(());
     }
     if vocabulary.has_headers() {
-        reading.tell(vocabulary.place_by_header(by_line(1)?, by_line(1)?, count), count, listener)?;
-    } else if count_phrases(vocabulary.pieces(reading.words()?)) == count {
-        reading.tell(one_per_phrase(vocabulary.pieces(reading.words()?)), count, listener)?;
-    } else if by_line(MOST_PHRASES)?.take(count + 1).count() == count {
-        reading.tell(by_line(MOST_PHRASES)?, count, listener)?;
+        reader.deliver(vocabulary.place_by_header(by_line(1)?, by_line(1)?, count), count, listener)?;
+    } else if count_phrases(vocabulary.pieces(reader.words()?)) == count {
+        reader.deliver(one_per_phrase(vocabulary.pieces(reader.words()?)), count, listener)?;
+    } else if by_line(MAX_PHRASES)?.take(count + 1).count() == count {
+        reader.deliver(by_line(MAX_PHRASES)?, count, listener)?;
     }
-    reading.check()
+    reader.check()
 }
 
-/// If an output would be right but for lines that hold no answer, such as debugging output: how many those are, and the
-/// first.
+/// If an output would be right but for lines that hold no answer, such as debugging output, returns the number of those
+/// lines and the first of them.
 pub fn stray_lines(
     game: &dyn Game,
     expected: impl Iterator<Item = Verdict>,
     output: &dyn Reread,
 ) -> Option<(u64, Got)> {
-    let reading = OutputReader { game, output, spacing: Spacing::Any, read_error: Cell::new(None) };
+    let reader = OutputReader { game, output, spacing: Spacing::Any, read_error: Cell::new(None) };
     let lines_of = |(case, verdict): (u64, Verdict)| {
         let mut text = Vec::new();
         game.write_answer(case, verdict.phrase(), &mut text);
         text.lines().filter(|line| !line.is_empty()).map(<[u8]>::to_vec).collect::<Vec<_>>()
     };
-    let (mut right, mut words) = ((1..).zip(expected).flat_map(lines_of).peekable(), reading.words().ok()?.peekable());
+    let (mut expected_lines, mut words) =
+        ((1..).zip(expected).flat_map(lines_of).peekable(), reader.words().ok()?.peekable());
     let (mut count, mut first) = (0, None);
     while let Some(mut line) = words.next().map(|word| word.text) {
         from_fn(|| words.next_if(|word| word.continues)).for_each(|word| line.join(&word.text));
-        if right.next_if(|next| next == line.bytes()).is_none() {
+        if expected_lines.next_if(|next| next == line.bytes()).is_none() {
             if game.verdicts().iter().any(|verdict| verdict.phrase().as_bytes() == line.bytes()) {
                 return None;
             }
@@ -137,7 +138,7 @@ pub fn stray_lines(
             first.get_or_insert_with(|| Got::other(line.bytes()));
         }
     }
-    first.filter(|_| right.peek().is_none() && reading.check().is_ok()).map(|first| (count, first))
+    first.filter(|_| expected_lines.peek().is_none() && reader.check().is_ok()).map(|first| (count, first))
 }
 
 impl OutputReader<'_> {
@@ -145,14 +146,15 @@ impl OutputReader<'_> {
         Ok(Words::new(self.output.open()?, self.spacing, &self.read_error))
     }
 
+    /// Returns the I/O error that ended the words early, if any.
     fn check(&self) -> io::Result<()> {
         self.read_error.take().map_or(Ok(()), Err)
     }
 
     /// Gives `listener` `count` answers that are made of whole lines, with their white space.
-    fn tell_exactly(&self, count: usize, listener: &mut impl Listener) -> io::Result<()> {
-        let model = self.game.write_answers(&[Verdict::Unknown]);
-        let lines_each = model.find_iter("\n").count();
+    fn deliver_exact(&self, count: usize, listener: &mut impl Listener) -> io::Result<()> {
+        let sample_answer = self.game.write_answers(&[Verdict::Unknown]);
+        let lines_each = sample_answer.find_iter("\n").count();
         let append = |text: &mut Snippet, line: Word| line.text.bytes().iter().for_each(|&byte| text.push(byte));
         let mut lines = self.words()?;
         let by_count = from_fn(|| {
@@ -164,11 +166,11 @@ impl OutputReader<'_> {
             let text = line.text.bytes().trim_ascii_end();
             self.game.verdicts().iter().any(|verdict| text.ends_with(verdict.phrase().as_bytes()))
         };
-        if self.tell(by_count, count, listener)? || self.words()?.filter(has_phrase).count() != count {
+        if self.deliver(by_count, count, listener)? || self.words()?.filter(has_phrase).count() != count {
             return self.check();
         }
         // Each answer ends with its phrase, and with the blank lines that the game puts after that.
-        let blank_lines = model.lines().rev().take_while(|line| line.is_empty()).count();
+        let blank_lines = sample_answer.lines().rev().take_while(|line| line.is_empty()).count();
         let mut lines = self.words()?.peekable();
         let by_phrase = from_fn(|| {
             lines.peek()?;
@@ -183,11 +185,12 @@ impl OutputReader<'_> {
             blanks.take(blank_lines).for_each(|line| append(&mut text, line));
             Some(text)
         });
-        self.tell(by_phrase, count, listener).map(drop)
+        self.deliver(by_phrase, count, listener).map(drop)
     }
 
-    /// Gives `listener` the first `count` answers. Returns whether the output has exactly that many.
-    fn tell(
+    /// Restarts `listener` and gives it `count` answers, padded with [`Got::Nothing`]. A surplus makes the last answer
+    /// wrong. Returns whether there were exactly `count`.
+    fn deliver(
         &self,
         answers: impl Iterator<Item = Snippet>,
         count: usize,
@@ -216,13 +219,13 @@ impl OutputReader<'_> {
     fn got(&self, text: &[u8], case: usize, phrases: &[(&str, Verdict)], written: &mut Vec<u8>) -> Got {
         let is_exact = self.spacing == Spacing::Exact;
         let words = if is_exact { text.trim_ascii_end() } else { text };
-        let said = phrases.iter().find(|(phrase, _)| words.ends_with(phrase.as_bytes())).filter(|(phrase, _)| {
+        let matched = phrases.iter().find(|(phrase, _)| words.ends_with(phrase.as_bytes())).filter(|(phrase, _)| {
             written.clear();
             self.game.write_answer(case as u64, phrase, written);
             let spaced = written.trim_ascii_end().iter().map(|&byte| if byte == b'\n' { b' ' } else { byte });
             if is_exact { written == text } else { spaced.eq(text.iter().copied()) }
         });
-        match said {
+        match matched {
             Some(&(_, verdict)) => Got::Verdict(verdict),
             None if text.is_empty() => Got::Nothing,
             None => Got::other(text),

@@ -1,4 +1,6 @@
 //! The ways to gather an output's words into answers.
+//!
+//! Words are first joined into [`Piece`]s. A *phrase* is the text of a verdict, such as `Bob win`.
 
 use std::collections::VecDeque;
 use std::iter::{Peekable, from_fn};
@@ -9,7 +11,7 @@ use super::words::{Snippet, Word};
 use crate::game_core::Game;
 
 /// A line with more verdicts than this is never taken for one answer.
-pub const MOST_PHRASES: usize = 4096;
+pub const MAX_PHRASES: usize = 4096;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum PieceKind {
@@ -49,10 +51,10 @@ impl Vocabulary {
 
     /// Headers, verdict phrases, and the runs of other words within a line.
     pub fn pieces(&self, mut words: impl Iterator<Item = Word>) -> impl Iterator<Item = Piece> {
-        let reach = self.phrases.iter().map(Vec::len).max().unwrap_or(1).max(self.header.len());
+        let look_ahead = self.phrases.iter().map(Vec::len).max().unwrap_or(1).max(self.header.len());
         let mut ahead = VecDeque::<Word>::new();
         let mut singles = from_fn(move || {
-            while ahead.len() < reach
+            while ahead.len() < look_ahead
                 && let Some(word) = words.next()
             {
                 ahead.push_back(word);
@@ -110,35 +112,37 @@ impl Vocabulary {
     }
 
     /// The case that an answer's header names.
-    fn named(&self, answer: &Snippet) -> Option<usize> {
+    fn named_case(&self, answer: &Snippet) -> Option<usize> {
         let mut words = answer.bytes().split_str(" ");
         words.next().filter(|word| *word == self.header[0])?;
         words.next()?.to_str().ok()?.parse().ok()
     }
 
     /// Moves each answer to the case that its header names. Extra text is joined to the case before it, or to the first
-    /// case, and a case that is left out gets no words. `scout` gives the same answers again, for looking ahead.
+    /// case, and a case that is left out gets no words. `preview` gives the same answers again, for looking ahead.
     pub fn place_by_header(
         &self,
         mut answers: impl Iterator<Item = Snippet>,
-        scout: impl Iterator<Item = Snippet>,
+        preview: impl Iterator<Item = Snippet>,
         count: usize,
     ) -> impl Iterator<Item = Snippet> {
         let mut last_named = 0;
-        let mut anchors = scout
+        // An anchor is an answer whose header names a later case than the anchor before it: `(answer's index, case)`.
+        let mut anchors = preview
             .enumerate()
-            .filter_map(move |(place, answer)| {
-                last_named = self.named(&answer).filter(|case| (last_named + 1..=count).contains(case))?;
-                Some((place, last_named))
+            .filter_map(move |(answer_index, answer)| {
+                last_named = self.named_case(&answer).filter(|case| (last_named + 1..=count).contains(case))?;
+                Some((answer_index, last_named))
             })
             .peekable();
         let mut taken = 0;
         (1..).map_while(move |case| {
-            let own = anchors.next_if(|&(_, named)| named == case).map_or(0, |(place, _)| place + 1);
+            // The index after this case's anchor, or 0 if it has none.
+            let own_end = anchors.next_if(|&(_, named)| named == case).map_or(0, |(answer_index, _)| answer_index + 1);
             let end = match anchors.peek() {
-                Some(&(place, named)) if named == case + 1 => place,
-                Some(&(place, _)) => place.min(own.max(taken + 1)),
-                None => own.max(taken + 1),
+                Some(&(answer_index, named)) if named == case + 1 => answer_index,
+                Some(&(answer_index, _)) => answer_index.min(own_end.max(taken + 1)),
+                None => own_end.max(taken + 1),
             };
             let mut text = Snippet::EMPTY;
             for _ in std::mem::replace(&mut taken, end)..end {
@@ -177,7 +181,8 @@ pub fn one_per_phrase(pieces: impl Iterator<Item = Piece>) -> impl Iterator<Item
     })
 }
 
-/// Merges a line such as `Case 1: tie` into one piece, if it has other words and at most `phrases` phrases.
+/// Merges a line such as `Case 1: tie` into one piece, if it has other words, at most `phrases` phrases and at most one
+/// header.
 pub fn one_per_line(pieces: impl Iterator<Item = Piece>, phrases: usize) -> impl Iterator<Item = Piece> {
     let (mut pieces, mut line): (Peekable<_>, _) = (pieces.peekable(), VecDeque::new());
     from_fn(move || {

@@ -1,4 +1,5 @@
-//! A submission's marks on any number of cases, and their sums.
+//! A submission's marks on any number of cases, and their sums. A [`Mark`] is one case's status and answer, not a
+//! number of points.
 
 use std::io::{self, Read};
 use std::ops::Range;
@@ -29,7 +30,7 @@ pub struct Score {
     pub unjudged: u64,
     /// The first case that failed, counted from 0 among these.
     pub first_failure: Option<(u64, Mark)>,
-    /// The CPU time of the slowest run, and the bytes of the largest.
+    /// The most CPU time and the most bytes of memory that any run used.
     pub usage: Option<(Duration, u64)>,
     /// Why the submission could not be built or judged, or how the first run that failed ended.
     pub reason: Option<String>,
@@ -63,12 +64,15 @@ impl Score {
     }
 }
 
-/// A mark for each of some consecutive cases. Equal neighbours are stored once, and many go to a temporary file.
+/// A mark for each of some consecutive cases. Equal marks in a row are stored once, as a *stretch* with a count. If
+/// there are many stretches, they go to a temporary file.
 #[derive(Default)]
 pub struct Marks {
+    /// Every stretch but the last. Each has a byte for the status, a byte for the answer, the text's length as a `u16`,
+    /// the count as a `u64`, and then the text. The numbers are little-endian.
     stored: Spill<{ 256 << 10 }>,
     /// The last mark, and how often it has come in a row.
-    open: Option<(Mark, u64)>,
+    last_stretch: Option<(Mark, u64)>,
     pub score: Score,
 }
 
@@ -76,12 +80,12 @@ impl Marks {
     /// Gives the same `status` to each of `cases` cases.
     pub fn all(status: Status, cases: usize, reason: Option<String>) -> Self {
         let mut marks = Self {
-            open: Some((status.into(), cases as u64)),
+            last_stretch: Some((status.into(), cases as u64)),
             score: Score { reason, ..Score::default() },
             ..Self::default()
         };
         if cases > 0 {
-            marks.count(&status.into(), cases as u64);
+            marks.add_to_score(&status.into(), cases as u64);
         }
         marks
     }
@@ -104,7 +108,7 @@ impl Marks {
     }
 
     #[inline]
-    fn count(&mut self, mark: &Mark, times: u64) {
+    fn add_to_score(&mut self, mark: &Mark, times: u64) {
         match mark.status {
             Status::Accepted => self.score.passed += times,
             Status::JudgeError => self.score.unjudged += times,
@@ -113,13 +117,14 @@ impl Marks {
         self.score.total += times;
     }
 
+    /// Appends `times` copies of a mark, and leaves the score as it is.
     #[inline]
-    fn keep(&mut self, mark: Mark, times: u64) -> io::Result<()> {
-        if let Some((_, count)) = self.open.as_mut().filter(|(last, _)| *last == mark) {
+    fn store(&mut self, mark: Mark, times: u64) -> io::Result<()> {
+        if let Some((_, count)) = self.last_stretch.as_mut().filter(|(last, _)| *last == mark) {
             *count += times;
             return Ok(());
         }
-        let Some((Mark { status, got }, count)) = self.open.replace((mark, times)) else { return Ok(()) };
+        let Some((Mark { status, got }, count)) = self.last_stretch.replace((mark, times)) else { return Ok(()) };
         let (tag, text) = match &got {
             None => (UNREAD, ""),
             Some(Got::Nothing) => (NOTHING, ""),
@@ -137,7 +142,7 @@ impl Marks {
             std::mem::swap(self, &mut next);
         }
         self.score.add(&next.score);
-        next.stretches().try_for_each(|stretch| stretch.and_then(|(mark, times)| self.keep(mark, times)))
+        next.stretches().try_for_each(|stretch| stretch.and_then(|(mark, times)| self.store(mark, times)))
     }
 
     /// Moves the marks out of memory.
@@ -163,7 +168,7 @@ impl Marks {
             };
             Ok((Mark { status: Status::VARIANTS[usize::from(status)], got }, u64::from_le_bytes(count)))
         };
-        std::iter::from_fn(move || (left > 0).then(|| read(&mut left))).chain(self.open.clone().map(Ok))
+        std::iter::from_fn(move || (left > 0).then(|| read(&mut left))).chain(self.last_stretch.clone().map(Ok))
     }
 
     /// Each case's mark.
@@ -207,7 +212,8 @@ pub fn stray_cause(test: SolvedTest<'_>, cases: Range<usize>, output: &dyn Rerea
     ))
 }
 
-/// Compares a program's answers with the right verdicts. `verdicts` starts those again from the first case.
+/// Compares a program's answers with the right verdicts, which `expected` yields. After a restart, `verdicts` makes a
+/// new such iterator.
 struct Marker<I, F> {
     marks: Marks,
     expected: I,
@@ -222,8 +228,8 @@ impl<I: Iterator<Item = io::Result<Verdict>>, F: Fn() -> I> Listener for Marker<
             (expected, Got::Verdict(verdict)) if Some(verdict) == expected => Status::Accepted.into(),
             (_, got) => Mark { status: Status::WrongAnswer, got: Some(got) },
         };
-        self.marks.count(&mark, 1);
-        self.marks.keep(mark, 1)
+        self.marks.add_to_score(&mark, 1);
+        self.marks.store(mark, 1)
     }
 
     fn restart(&mut self) {

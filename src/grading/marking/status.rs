@@ -90,7 +90,7 @@ impl Mark {
         self.status == Status::WrongAnswer && matches!(self.got, Some(Got::Verdict(_)))
     }
 
-    /// Such as ``expected `tie`, got `Bob win` ``.
+    /// Words the difference, as in ``expected `tie`, got `Bob win` ``.
     pub fn difference_from(&self, expected: Verdict) -> String {
         format!("expected `{expected}`, got `{}`", self.got.as_ref().map_or("", Got::text))
     }

@@ -42,8 +42,8 @@ impl Snippet {
 
     #[inline]
     pub fn push(&mut self, byte: u8) {
-        if let Some(place) = self.bytes.get_mut(usize::from(self.len)) {
-            (*place, self.len) = (byte, self.len + 1);
+        if let Some(slot) = self.bytes.get_mut(usize::from(self.len)) {
+            (*slot, self.len) = (byte, self.len + 1);
         }
     }
 

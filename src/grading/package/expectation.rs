@@ -24,9 +24,11 @@ pub enum Expectation {
 }
 
 impl Expectation {
-    /// The failures of which it needs one, and those that it may have besides.
+    /// Two lists of statuses: a submission has to get at least one of the first, and may also get any of the second.
+    /// `is_legacy` is whether the package has the legacy version of the format.
     fn failures(self, is_legacy: bool) -> (Vec<Status>, Vec<Status>) {
-        // The legacy format has a verdict of its own for too much output. The newer one has none, so it is a wrong answer.
+        // The legacy format has a verdict of its own for too much output. The newer format counts too much output as a
+        // wrong answer.
         let wrong: &[_] = if is_legacy { &[WRONG] } else { &[WRONG, FLOOD] };
         let (needed, allowed): (&[_], &[_]) = match self {
             Self::Accepted => (&[], &[]),

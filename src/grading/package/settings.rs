@@ -10,6 +10,7 @@ use super::timing::Margins;
 use crate::input::{decoded, failed_to, printable, refusal, show};
 
 pub struct PackageSettings {
+    /// Whether the package has the legacy version of the problem package format.
     pub is_legacy: bool,
     pub time_limit: Option<Duration>,
     /// Whether the format takes `time_limit` as it is. Otherwise a judge works the limit out from the submissions.
@@ -25,9 +26,10 @@ impl PackageSettings {
         ["../problem.yaml", "../.timelimit"].map(|name| submissions.join(name))
     }
 
-    /// Of the package that a folder of submissions is in. Without a `problem.yaml`, it has the newer format's defaults.
+    /// The settings of the package that holds this folder of submissions. Without a `problem.yaml`, they are the newer
+    /// format's defaults.
     pub fn beside(submissions: &Path) -> io::Result<Self> {
-        let [path, older] = Self::files_beside(submissions);
+        let [path, timelimit_file] = Self::files_beside(submissions);
         let Some(settings) = yaml(&path)? else {
             return Ok(Self {
                 is_legacy: false,
@@ -58,7 +60,7 @@ impl PackageSettings {
         };
         let stated = number(&path, "time_limit", &limits["time_limit"])?;
         let seconds = match stated {
-            None => yaml(&older)?.map_or(Ok(None), |value| number(&older, "the time limit", &value))?,
+            None => yaml(&timelimit_file)?.map_or(Ok(None), |value| number(&timelimit_file, "the time limit", &value))?,
             seconds => seconds,
         };
         let mib = |name: &str| match limits[name].as_i64().and_then(|whole| u32::try_from(whole).ok()) {
@@ -77,7 +79,7 @@ impl PackageSettings {
     }
 }
 
-/// `None` if there is no such file.
+/// The first YAML document in a file, or `None` if there is no such file.
 fn yaml(path: &Path) -> io::Result<Option<Yaml>> {
     let mut text = String::new();
     match std::fs::File::open(path).and_then(|file| decoded(file).read_to_string(&mut text)) {

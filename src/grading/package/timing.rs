@@ -22,7 +22,8 @@ pub struct SlowestRun {
 }
 
 impl SlowestRun {
-    /// Runs that were stopped at the time limit are repeated with the time `longer`, until one is stopped again.
+    /// The slowest run of the submission in `row`, or `None` if it never ran. Each test that hit the time limit is run
+    /// again with the limit `longer`. The first run that hits that limit too is the result.
     pub fn of(book: &Gradebook<'_>, row: usize, longer: Duration, workshop: &Workshop) -> io::Result<Option<Self>> {
         let graded = &book.graded[row];
         let rules = Rules { time: Some(longer), ..book.rules };
@@ -43,7 +44,7 @@ impl SlowestRun {
         Ok(runs.into_iter().max_by_key(|run| run.time))
     }
 
-    /// Such as "accepted/a.c takes 0.120 s on data/secret/1.in".
+    /// A clause for reports, such as "accepted/a.c takes 0.120 s on data/secret/1.in".
     pub fn describe(&self, book: &Gradebook<'_>) -> String {
         let (submission, test) = (&book.graded[self.row].submission.name, &book.tests.files[self.test].name);
         let over = if self.was_cut { "over " } else { "" };

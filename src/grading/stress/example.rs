@@ -17,7 +17,7 @@ use crate::pipeline::Engine;
 
 /// After this long, shrinking a failure stops with the smallest input found so far.
 const SHRINK_TIME: Duration = Duration::from_secs(10);
-/// In a very long run, only this many cases before and after the failure are tried.
+/// In a very long run, shrinking starts from only this many cases on each side of the failure.
 const NEAR_CASES: usize = 500;
 /// Feedback holds at most this many cases of a test, which may be secret.
 pub const MAX_SHOWN_CASES: usize = 3;
@@ -38,7 +38,7 @@ pub enum ExampleInput {
     Case(Vec<u8>),
     /// No input of at most [`MAX_SHOWN_CASES`] was found that shows the failure.
     TooLarge,
-    /// The failure did not come again.
+    /// A second run of the cases did not fail in the same way.
     NotRepeated,
 }
 
@@ -46,15 +46,15 @@ pub enum ExampleInput {
 pub struct ExampleFinder<'a> {
     pub book: &'a Gradebook<'a>,
     pub engine: &'a Engine,
-    /// The time for our own verdict on a case.
+    /// The time that umpire's solver may spend on a case.
     pub timeout: Option<Duration>,
     /// A killer set for each game.
     pub killers: Vec<KillerFeed>,
 }
 
 impl ExampleFinder<'_> {
-    /// For each group of tests, the first wrong answer or, if there is none, the first other failure. The wrong answers come
-    /// first, because a program has to be right before its speed matters.
+    /// For each points group, the first wrong answer or, if there is none, the first other failure of a run. The wrong
+    /// answers come first, because a program has to be right before its speed matters.
     pub fn examples(&self, graded: &Graded<'_>, runner: &mut Runner<'_>) -> io::Result<Vec<Example>> {
         let is_wrong = |marked: &Marked| marked.mark.status == Status::WrongAnswer;
         let mut by_group = BTreeMap::new();
@@ -81,8 +81,8 @@ impl ExampleFinder<'_> {
         let batch = test.batch_len(self.book.rules.batch);
         let start = case - case % batch;
         let run = start..test.len().min(start.saturating_add(batch));
-        let near = run.start.max(case.saturating_sub(NEAR_CASES))..run.end.min(case + NEAR_CASES);
-        let records = test.records(near).collect::<io::Result<Vec<_>>>()?;
+        let near_cases = run.start.max(case.saturating_sub(NEAR_CASES))..run.end.min(case + NEAR_CASES);
+        let records = test.records(near_cases).collect::<io::Result<Vec<_>>>()?;
         let game = test.game();
         let layout = if test.is_loose() { InputLayout::loosest(game) } else { InputLayout::Tidy };
         let (engine, timeout, rules) = (self.engine, self.timeout, self.book.rules);

@@ -1,4 +1,4 @@
-//! Naming a program's mistake only after testing that name on many more cases.
+//! Naming the mistake behind a failure. The program is first run on many more cases, to rule out a chance match.
 
 use std::io;
 
@@ -16,13 +16,14 @@ const BALANCED_CASES: usize = 100;
 #[derive(Default)]
 pub struct Hint {
     pub suspects: Suspects,
-    /// The number of cases on which they do.
+    /// The number of cases that the suspects were checked against.
     pub cases: usize,
 }
 
 impl Stress<'_, '_> {
-    /// The mistakes that give the program's answers on its `first` failing run, on the `shrunk` input, on the killer cases
-    /// and on some balanced ones. Only a wrong verdict gets a hint.
+    /// The mistakes that give the program's answers on its `first` failing run, on the `shrunk` input, on the killer
+    /// cases and on some balanced ones. The hint is empty unless the failure is a wrong verdict that needs no extra
+    /// white space, and none of these runs crashes or breaks a limit.
     pub fn hint(&mut self, first: &[Vec<u8>], shrunk: &Failed, killers: &KillerFeed) -> io::Result<Hint> {
         if !shrunk.mark.is_wrong_verdict() || shrunk.needs_loose_layout {
             return Ok(Hint::default());

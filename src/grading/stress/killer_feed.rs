@@ -12,23 +12,25 @@ use crate::testsets::{Recipe, killer_cases};
 /// The number of cases in the set.
 pub const KILLER_CASES: usize = 100;
 
-/// Nothing is made until a case is asked for, and dropping the feed stops the work.
+/// Hands out the cases of a killer set as they are made. Nothing is made until a case is asked for, and dropping the
+/// feed stops the work.
 pub struct KillerFeed {
     recipe: Recipe,
     engine: Arc<Engine>,
-    made: Mutex<Made>,
+    received: Mutex<Received>,
 }
 
 #[derive(Default)]
-struct Made {
+struct Received {
     cases: Vec<Vec<u8>>,
-    more: Option<Receiver<Vec<u8>>>,
+    /// Brings the remaining cases. `None` until the thread that makes them is started.
+    receiver: Option<Receiver<Vec<u8>>>,
 }
 
 impl KillerFeed {
     pub fn new(game: &'static dyn Game, seed: u64, extents: Option<RangeInclusive<u8>>, engine: &Arc<Engine>) -> Self {
         let recipe = Recipe { extents, ..Recipe::new(game, Family::Killer, seed, KILLER_CASES as u64) };
-        Self { recipe, engine: engine.clone(), made: Mutex::default() }
+        Self { recipe, engine: engine.clone(), received: Mutex::default() }
     }
 
     pub fn game(&self) -> &'static dyn Game {
@@ -37,12 +39,12 @@ impl KillerFeed {
 
     /// The cases in this range, or `None` if they are not ready by the deadline. There are fewer if the set cannot be made.
     pub fn get(&self, range: Range<usize>, deadline: Option<Instant>) -> Option<Vec<Vec<u8>>> {
-        let Made { cases, more } = &mut *self.made.lock().unwrap_or_else(PoisonError::into_inner);
-        let more = more.get_or_insert_with(|| self.start());
+        let Received { cases, receiver } = &mut *self.received.lock().unwrap_or_else(PoisonError::into_inner);
+        let receiver = receiver.get_or_insert_with(|| self.start());
         while cases.len() < range.end {
             let next = match deadline {
-                Some(deadline) => more.recv_timeout(deadline.saturating_duration_since(Instant::now())),
-                None => more.recv().map_err(RecvTimeoutError::from),
+                Some(deadline) => receiver.recv_timeout(deadline.saturating_duration_since(Instant::now())),
+                None => receiver.recv().map_err(RecvTimeoutError::from),
             };
             match next {
                 Ok(case) => cases.push(case),

@@ -1,4 +1,4 @@
-//! Finding a small input that a program gets wrong.
+//! Finding a small input that a program gets wrong, naming its mistake, and choosing the examples for feedback.
 
 pub mod example;
 pub mod hint;
@@ -24,7 +24,8 @@ use crate::testsets::{Generator, Recipe};
 
 /// The cases of one run: as many as a contest file has.
 const RUN_CASES: usize = 20;
-/// A program that sleeps uses no processor time, so shrinking also ends after this many times its budget on the clock.
+/// Shrinking also ends once the clock shows this many times its budget, because a program that sleeps uses no processor
+/// time.
 const SHRINK_BACKSTOP: u32 = 20;
 
 /// A program, and the means to try it.
@@ -35,7 +36,7 @@ pub struct Stress<'a, 'w> {
     pub seed: u64,
     /// Makes and solves the cases.
     pub engine: &'a Engine,
-    /// The time for our own verdict on a case.
+    /// The time that umpire's solver may spend on a case.
     pub timeout: Option<Duration>,
     /// The program.
     pub program: &'a Program,
@@ -56,7 +57,7 @@ pub struct Failed {
     pub grade: Grade,
     /// What the program did.
     pub execution: KeptRun,
-    /// The place of the first failing case, and its mark.
+    /// The index in `records` of the first failing case, and its mark.
     pub first: usize,
     pub mark: Mark,
     /// Whether the program passes the same cases in the tidy layout. Only shrinking finds that out.
@@ -75,7 +76,7 @@ impl Stress<'_, '_> {
         solved.add(self.game, records, self.layout, |record| self.verdict(record))?;
         let start = Instant::now();
         let (marks, execution) = self.rules.attempt(self.program, solved.get(0), 0..records.len(), self.runner)?;
-        // A run that timed out may have slept, and was repeated to confirm it, so all of its time on the clock counts.
+        // A run that timed out may have slept, so its time on the clock counts instead of its processor time.
         let timed_out = matches!(execution.failure, Some((Status::TimeLimit, _)));
         stopwatch.add(if timed_out { start.elapsed() } else { execution.cpu });
         let Some((first, mark)) = marks.score.first_failure.clone() else { return Ok(None) };
@@ -97,9 +98,11 @@ impl Stress<'_, '_> {
             .map_or(Verdict::Unknown, |answer| answer.verdict)
     }
 
-    /// Some cases of a family, which differ for each `round`. There are none if the game or the extents rule the family out.
+    /// Some cases of a family, which differ for each `round`. There are none if the game or the extents rule the family
+    /// out, or make a balanced set too slow.
     fn generate(&self, family: Family, round: u64, count: usize, extents: Option<RangeInclusive<u8>>) -> Vec<Vec<u8>> {
-        // A grown set can take seconds to be refused, which each round would spend again.
+        // At large extents a balanced set is made by a slow method (see `needs_growing`). That can take seconds to
+        // fail, and each round would spend them again.
         if family == Family::Balanced && extents.as_ref().is_some_and(|all| self.game.needs_growing(*all.end())) {
             return Vec::new();
         }

@@ -12,7 +12,7 @@ use crate::pipeline::Progress;
 
 /// A `hard` run has fewer cases, since they take long to make.
 const HARD_CASES: usize = 4;
-/// These families take turns. One that a game or the flags rule out is passed over.
+/// These families take turns. A family that the game or the flags rule out is skipped.
 const ROTATION: [Family; 8] = [
     Family::Balanced,
     Family::Balanced,
@@ -27,8 +27,9 @@ const ROTATION: [Family; 8] = [
 impl Stress<'_, '_> {
     /// The first run that fails within about `time`. `progress` counts the cases tried.
     ///
-    /// The smallest cases come first, then the killer cases, and then the other families. Those others also fill the time
-    /// while killer cases are being made, but a failure on a killer case is preferred, so the result does not depend on speed.
+    /// The smallest cases come first, then the killer cases, and then the families of [`ROTATION`]. Those families also
+    /// fill the time while killer cases are being made. A failure on a killer case is preferred, so the result does not
+    /// depend on speed unless time runs out.
     pub fn search(
         &mut self,
         extents: Option<RangeInclusive<u8>>,
@@ -42,8 +43,8 @@ impl Stress<'_, '_> {
             progress.cases.fetch_add(records.len() as u64, Relaxed);
             if records.is_empty() { Ok(None) } else { this.attempt(records) }
         };
-        let all = extents.clone().or_else(|| self.game.extents(Family::Killer, None, false).ok());
-        let smallest = all.map(|all| *all.start()..=*all.end().min(&(all.start() + 2)));
+        let extent_range = extents.clone().or_else(|| self.game.extents(Family::Killer, None, false).ok());
+        let smallest = extent_range.map(|range| *range.start()..=*range.end().min(&(range.start() + 2)));
         if let Some(failed) = attempt(self, &self.generate(Family::Balanced, 1, RUN_CASES, smallest))? {
             return Ok(Some(failed));
         }
