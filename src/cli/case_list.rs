@@ -1,4 +1,4 @@
-//! `--case LIST`: numbers, ranges, and files of them.
+//! `--case LIST`: case numbers, ranges, and `@FILE`s that list more of both.
 
 use std::io::{BufRead, BufReader};
 use std::ops::RangeInclusive;
@@ -18,7 +18,7 @@ pub struct CaseList {
     case: Vec<Item>,
 }
 
-/// What stands between two commas of the list.
+/// One comma-separated item of the list: a number, a range or an `@FILE`.
 #[derive(Clone)]
 struct Item {
     /// An open range ends at `u64::MAX`.
@@ -92,8 +92,10 @@ impl CaseList {
             Event::End { index, cases } => (*index, *cases),
             _ => return Ok(()),
         };
-        let named = self.ranges().map(|range| if *range.end() == u64::MAX { *range.start() } else { *range.end() });
-        match named.max().filter(|&last| last > cases) {
+        // Each range requires its last case to exist. An open range requires only its first.
+        let required_cases =
+            self.ranges().map(|range| if *range.end() == u64::MAX { *range.start() } else { *range.end() });
+        match required_cases.max().filter(|&last| last > cases) {
             Some(last) => {
                 Err(format!("{} has {}, so there is no case {last}", tests[index].name, count_of(cases, "case")).into())
             }

@@ -51,7 +51,7 @@ pub fn warn(warning: &Error) {
     say(format!("warning: {warning}"));
 }
 
-/// An error's message, followed by the faulty line and a caret under the fault.
+/// An error's message. If the error has an excerpt, the faulty line and a caret under the fault follow.
 pub fn with_excerpt(error: &Error) -> String {
     error.excerpt().into_iter().flat_map(str::lines).fold(error.to_string(), |text, line| format!("{text}\n    {line}"))
 }
@@ -84,18 +84,20 @@ impl Observer for Mode {
     }
 }
 
-/// Shows a run's progress from a timer thread, until it is dropped. Workers never touch it.
+/// Shows a run's progress from a timer thread, until the meter is dropped. Workers only update the counters in
+/// [`Progress`], and never draw.
 pub struct Meter {
     progress: Arc<Progress>,
     timer: Option<(mpsc::Sender<()>, JoinHandle<()>)>,
 }
 
 impl Meter {
-    /// Starts to show `progress`, of an input of `bytes` if that is known.
+    /// Starts to show `progress`. `bytes` is the size of the input, if known.
     pub fn start(mode: Mode, progress: Arc<Progress>, bytes: Option<u64>) -> Self {
         Self::counting("case", mode, progress, bytes)
     }
 
+    /// Like [`Meter::start`], but `noun` names what is counted.
     fn counting(noun: &'static str, mode: Mode, progress: Arc<Progress>, bytes: Option<u64>) -> Self {
         let counters = progress.clone();
         let (stop, stopped) = mpsc::channel();
@@ -140,7 +142,7 @@ impl Meter {
         Self { progress: counters, timer: timer.map(|timer| (stop, timer)) }
     }
 
-    /// Measures progress against this many cases.
+    /// Sets the number of cases that counts as 100%.
     pub fn set_total(&self, cases: u64) {
         self.progress.expected.store(cases, Relaxed);
     }
@@ -155,7 +157,7 @@ impl Drop for Meter {
     }
 }
 
-/// Such as `1,500 cases/s`.
+/// Formats a throughput, such as `1,500 cases/s`.
 pub fn rate(cases: u64, noun: &str, time: Duration) -> String {
     match cases as f64 / time.as_secs_f64() {
         rate if rate >= 100.0 => format!("{} {noun}s/s", grouped(rate as u64)),
@@ -163,6 +165,7 @@ pub fn rate(cases: u64, noun: &str, time: Duration) -> String {
     }
 }
 
+/// The text of the progress line. `share` is the fraction of the work that is done, if known.
 fn status(cases: u64, noun: &str, unknown: u64, share: Option<f64>, time: Duration) -> String {
     let unknown = if unknown == 0 { String::new() } else { format!(", {} unknown", grouped(unknown)) };
     let status = format!("{}{unknown}, {}", count_of(cases, noun), rate(cases, noun, time));

@@ -19,7 +19,7 @@ impl Exit {
     pub const FAILED: Self = Self(1);
     /// Bad usage, input that cannot be evaluated, or an I/O error.
     pub const ERROR: Self = Self(2);
-    /// Some case ran out of time.
+    /// Some case was left undecided or unproved, usually because it ran out of time.
     pub const UNKNOWN: Self = Self(3);
     /// Under a judge's protocol, any fault that is not the contestant's.
     pub const JUDGE_FAULT: Self = Self(3);
@@ -51,7 +51,7 @@ pub enum Failure {
 }
 
 impl Failure {
-    /// Words an I/O error as `cannot {doing} {path}: {cause}`.
+    /// Returns a function that formats an I/O error as `cannot {doing} {path}: {cause}`.
     pub fn io<'a>(doing: &'a str, path: &'a Path) -> impl Fn(io::Error) -> Self + 'a {
         move |error| failed_to(doing, path)(error).into()
     }
@@ -65,17 +65,18 @@ impl Failure {
         }
     }
 
-    /// Prints the failure, and returns the code to exit with. `our_fault` is the code for an error.
-    pub fn report(self, our_fault: Exit) -> Exit {
+    /// Prints the failure, and returns `error_code` as the code to exit with. A closed pipe is a silent success
+    /// instead, and a signal ends the process here.
+    pub fn report(self, error_code: Exit) -> Exit {
         match self {
             Self::Message(message) => say(format!("error: {message}")),
             Self::Input(error) => say(with_excerpt(&error)),
             Self::Shown => {}
             Self::ClosedPipe => return Exit::DONE,
-            // Dying of the signal itself lets a shell loop stop too.
+            // A shell stops its loop only if the process is killed by the signal, so the signal is raised again.
             Self::Signal(signal) => _ = signal_hook::low_level::emulate_default_handler(signal),
         }
-        our_fault
+        error_code
     }
 }
 
@@ -86,7 +87,8 @@ impl From<Error> for Failure {
 }
 
 impl From<io::Error> for Failure {
-    /// The error has to carry an [`Error`], or say what was being done, as those of [`failed_to`] do.
+    /// No context is added here. So the I/O error has to wrap an [`Error`] or say what was being done, as the errors
+    /// from [`failed_to`] do.
     fn from(error: io::Error) -> Self {
         error.downcast().map_or_else(|error| Self::Message(error.to_string()), Self::Input)
     }

@@ -1,4 +1,4 @@
-//! Flags that several commands share.
+//! Flags that several commands share, and parsers for their values.
 
 use std::ffi::OsStr;
 use std::ops::RangeInclusive;
@@ -63,7 +63,7 @@ pub struct WorkerFlags {
 }
 
 impl WorkerFlags {
-    /// Prints a job's messages, and shows its progress.
+    /// The observer that prints a job's messages and shows its progress.
     pub fn observer(&self) -> &dyn Observer {
         &self.progress
     }
@@ -122,8 +122,8 @@ pub struct OutputFlags {
     pub force: bool,
 }
 
-/// The extensions that promise a format: ours, and then those of tables, documents and archives that we never write.
-/// Any other, such as `.out` or `.v2`, promises nothing.
+/// The extensions that imply a format: first umpire's formats, and then formats of tables, documents and archives that
+/// `--format` never offers. Any other extension, such as `.out` or `.v2`, implies nothing.
 const FORMAT_EXTENSIONS: &str = "csv jsonl html \
     arrow arrows avro db duckdb feather h5 hdf5 ipc json mat npy npz ods orc parquet pickle pkl pq rds sqlite sqlite3 \
     toml tsv xls xlsx xml yaml yml \
@@ -135,12 +135,12 @@ impl OutputFlags {
     pub fn warn_if_extension_differs(&self, format: impl clap::ValueEnum) {
         let Some((path, format)) = self.output.as_deref().zip(format.to_possible_value()) else { return };
         let extension = plain_path(path).extension().unwrap_or_default().to_ascii_lowercase();
-        let promised = match extension.to_str().unwrap_or_default() {
+        let implied = match extension.to_str().unwrap_or_default() {
             "htm" => "html",
             "ndjson" => "jsonl",
             other => other,
         };
-        if FORMAT_EXTENSIONS.split_whitespace().any(|known| known == promised) && promised != format.get_name() {
+        if FORMAT_EXTENSIONS.split_whitespace().any(|known| known == implied) && implied != format.get_name() {
             say(format!("warning: {} gets the {} format; --format chooses another", show(path), format.get_name()));
         }
     }
@@ -155,8 +155,8 @@ pub struct CsvFlags {
 }
 
 impl CsvFlags {
-    /// The start of a CSV file, after a byte-order mark if one is asked for.
-    pub fn marked(&self, start: Vec<u8>) -> Vec<u8> {
+    /// Returns `start`, the first bytes of a CSV file, with a byte-order mark in front if `--bom` is given.
+    pub fn with_bom(&self, start: Vec<u8>) -> Vec<u8> {
         if self.bom { [BYTE_ORDER_MARK, &start].concat() } else { start }
     }
 }
@@ -239,13 +239,13 @@ pub struct Extents {
 impl Extents {
     /// The range given by the game's own flag, if any. Another game's flag is an error.
     pub fn of(&self, game: &dyn Game) -> Result<Option<RangeInclusive<u8>>, Failure> {
-        let (own, other, other_flag) = match game.extent_kind() {
+        let (range, other_range, other_flag) = match game.extent_kind() {
             ExtentKind::Wall => (&self.wall, &self.size, "size"),
             ExtentKind::Size => (&self.size, &self.wall, "wall"),
         };
-        match other {
+        match other_range {
             Some(_) => Err(format!("{} has no --{other_flag}; it takes --{}", game.name(), game.extent_name()).into()),
-            None => Ok(own.clone()),
+            None => Ok(range.clone()),
         }
     }
 }
@@ -256,7 +256,7 @@ pub fn game() -> impl TypedValueParser<Value = &'static dyn Game> {
         .try_map(|name| GAMES.iter().copied().find(|game| game.name() == name).ok_or("no such game"))
 }
 
-/// Parses a time.
+/// Parses a duration in seconds.
 pub fn seconds(text: &str) -> Result<Duration, String> {
     let time = text
         .parse()

@@ -1,4 +1,5 @@
-//! The arrangement of each command's `--help`: headings for its flags, and examples at its end.
+//! The arrangement of each command's `--help`: headings for its flags, the flags that it hides, and examples at its
+//! end.
 
 use clap::{Arg, Command};
 
@@ -86,7 +87,7 @@ const COMMANDS: [CommandHelp; 15] = [
     help("completions", &[], &["bash"]),
 ];
 
-/// Adds the headings and the examples to each command of `umpire`.
+/// Adds the headings and the examples to each command of `umpire`, and hides the flags that the command ignores.
 pub fn arrange(umpire: Command) -> Command {
     umpire.mut_subcommands(|command| {
         let Some(help) = COMMANDS.iter().find(|help| help.name == command.get_name()) else { return command };

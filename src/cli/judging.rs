@@ -51,7 +51,8 @@ impl RunFlags {
     }
 }
 
-/// Prepares this process to run programs. From now on a signal sets the flag that is returned, so that they are ended first.
+/// Prepares this process to run programs. From now on a signal only sets the returned flag, so that umpire can end the
+/// programs before it exits.
 pub fn prepare_to_run_programs() -> Cancel {
     system::defer_signals();
     system::expect_children();

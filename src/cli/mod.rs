@@ -102,21 +102,21 @@ pub fn main() -> ExitCode {
     if let Some(code) = crate::grading::serve_if_launcher() {
         return code.into();
     }
-    // Under a judge's protocol, exit code 2 would blame the contestant. So our own errors get another code, even when the
-    // arguments do not parse.
+    // With `--protocol`, a judge system runs umpire as its checker or validator, and exit code 2 would blame the
+    // contestant. So our own errors get another code, even when the arguments do not parse.
     let is_protocol =
         std::env::args_os().any(|word| word == "--protocol" || word.as_encoded_bytes().starts_with(b"--protocol="));
-    let our_fault = if is_protocol { Exit::JUDGE_FAULT } else { Exit::ERROR };
+    let error_code = if is_protocol { Exit::JUDGE_FAULT } else { Exit::ERROR };
     let matches = help::arrange(Cli::command()).try_get_matches();
     let exit = match matches.and_then(|matches| Cli::from_arg_matches(&matches)) {
         Ok(cli) => {
             // Work that a signal cuts short can fail with any error, so the signal is reported in place of that error.
-            let ended = cli.run();
-            system::check_signals().and(ended).unwrap_or_else(|failure| failure.report(our_fault))
+            let outcome = cli.run();
+            system::check_signals().and(outcome).unwrap_or_else(|failure| failure.report(error_code))
         }
         Err(usage) => {
             usage.print().ok();
-            if usage.use_stderr() { our_fault } else { Exit::DONE }
+            if usage.use_stderr() { error_code } else { Exit::DONE }
         }
     };
     exit.into()

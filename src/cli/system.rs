@@ -11,25 +11,28 @@ use super::Failure;
 use crate::game_core::Cancel;
 use crate::input::is_mapped_input;
 
+/// A Ctrl-C within this time of the first counts as the same request.
 const SAME_REQUEST_MILLIS: u64 = 1000;
 
+/// The number of the last deferred signal, or 0 if none has come.
 static RECEIVED: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 static CANCEL: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 static PAGE_BYTES: AtomicUsize = AtomicUsize::new(0);
 
-/// Installs the handlers that make mapped input safe to read, and tunes the allocator to reuse large buffers.
+/// Installs the handlers that make mapped input safe to read and a write past the file size limit an ordinary error. On
+/// glibc it also tunes the allocator.
 pub fn prepare() {
     catch_bus_errors();
-    // With a handler, a write past the file size limit fails as one to a full disk does.
+    // With a handler, a write past the file size limit returns an error instead of killing the process.
     flag::register(libc::SIGXFSZ, Arc::default()).ok();
-    // By default glibc returns each chunk's buffer to the system, and the next one faults its pages in again.
+    // By default glibc returns each chunk's buffer to the system, and the next buffer has to fault its pages in again.
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     // SAFETY: these calls only set parameters of the allocator.
     unsafe {
         libc::mallopt(libc::M_MMAP_THRESHOLD, 4 << 20);
         libc::mallopt(libc::M_TRIM_THRESHOLD, 16 << 20);
-        // glibc gives threads heaps of their own, and each reserves 64 MiB of address space. Under `ulimit -v` they would
-        // leave none for the data, so they get an eighth of the limit at most.
+        // glibc gives threads heaps of their own, and each heap reserves 64 MiB of address space. Under `ulimit -v` the
+        // heaps would leave no space for the data, so their number is capped to fit in an eighth of the limit.
         if let Some(limit) = rustix::process::getrlimit(rustix::process::Resource::As).current {
             libc::mallopt(libc::M_ARENA_MAX, (limit / (8 * (64 << 20))).clamp(1, 1024) as libc::c_int);
         }
@@ -47,8 +50,8 @@ fn catch_bus_errors() {
     }
 }
 
-/// Reading a mapped page that truncation has removed raises a bus error. A page of zeros takes its place. Zeros are no
-/// token, so the run stops at a fault, and the file's length then shows the real cause.
+/// Handles the bus error from reading a mapped input that has been truncated, by mapping zeros over the missing page.
+/// Zeros are not a valid token, so the run stops at an input fault, and the file's length then shows the real cause.
 extern "C" fn on_bus_error(signal: libc::c_int, info: *mut libc::siginfo_t, _: *mut libc::c_void) {
     let size = PAGE_BYTES.load(Ordering::Relaxed);
     let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_FIXED;
@@ -67,8 +70,9 @@ extern "C" fn on_bus_error(signal: libc::c_int, info: *mut libc::siginfo_t, _: *
     }
 }
 
-/// From now on Ctrl-C, SIGTERM and a hang-up only set a flag, for a command that has something to save or to stop. Another
-/// Ctrl-C ends the process at once, unless it follows so closely that it is the same request, as from `timeout`.
+/// From now on Ctrl-C, SIGTERM and a hang-up only set a flag, for a command that has something to save or to stop.
+/// Under `nohup` a hang-up stays ignored. A second Ctrl-C ends the process at once, unless it follows so closely that
+/// it is the same request, as when `timeout` sends the signal twice.
 pub fn defer_signals() {
     static ONCE: Once = Once::new();
     ONCE.call_once(|| {
@@ -93,7 +97,7 @@ pub fn defer_signals() {
     });
 }
 
-/// Makes sure that children can be waited for, which they cannot if the shell has left SIGCHLD ignored.
+/// Restores the default action of SIGCHLD. If the shell has left that signal ignored, children cannot be waited for.
 pub fn expect_children() {
     // SAFETY: the default action runs no code of ours.
     unsafe { libc::signal(libc::SIGCHLD, libc::SIG_DFL) };

@@ -49,7 +49,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
             TextOrCsv::Text => report.text(screen).into_bytes(),
             TextOrCsv::Csv => {
                 report.remarks().iter().for_each(say);
-                args.csv.marked(report.csv())
+                args.csv.with_bom(report.csv())
             }
         };
         Ok((text, report.exit()))

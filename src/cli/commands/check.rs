@@ -59,7 +59,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
         Ok(check.rule(&engine, args.solving.plan(&args.reading), args.solving.workers.observer())?)
     });
     system::check_signals()?;
-    let (label, outcome, testlib, kattis) = match ruled {
+    let (label, outcome, testlib_exit, kattis_exit) = match ruled {
         Ok((Ruling::Accepted, _)) => ("ok", "accepted", Exit(0), Exit::KATTIS_YES),
         Ok((Ruling::Wrong, _)) => ("wrong answer", "wrong-answer", Exit(1), Exit::KATTIS_NO),
         Ok((Ruling::Malformed, _)) => ("wrong output format", "presentation-error", Exit(2), Exit::KATTIS_NO),
@@ -69,13 +69,14 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     say(format!("{label} {message}"));
     if let Some(report) = report {
         let text = if args.appes.is_some() { xml(outcome, &message) } else { format!("{message}\n") };
-        // The judge may have made the file in a folder that the checker cannot write in, so it is not replaced.
+        // The report is written in place and not replaced, because the judge may have made it in a folder that the
+        // checker cannot write in.
         std::fs::write(report.path(), text).map_err(Failure::io("write", report.path()))?;
     }
-    Ok(if is_kattis { kattis } else { testlib })
+    Ok(if is_kattis { kattis_exit } else { testlib_exit })
 }
 
-/// testlib's report. It is all ASCII, so the encoding that testlib declares holds.
+/// testlib's XML report. All but printable ASCII is escaped, so the `windows-1251` that testlib declares is true of it.
 fn xml(outcome: &str, message: &str) -> String {
     let escape = |character: char| match character {
         ' '..='~' if !"<>&\"'".contains(character) => character.to_string(),

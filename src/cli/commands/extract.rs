@@ -12,7 +12,8 @@ use crate::game_core::Game;
 use crate::pipeline::Opened;
 use crate::storage::Spool;
 
-/// The first text is held back until there is this much, so that a small copy that fails writes nothing.
+/// The start of the output is held back until it has this many bytes, so that a small extract that fails writes
+/// nothing.
 const HELD_BYTES: usize = 1 << 20;
 
 #[derive(clap::Args)]
@@ -37,7 +38,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     let is_ascending = ranges.clone().zip(ranges.clone().skip(1)).all(|(first, second)| first.end() < second.start());
     Output::open(args.destination.output.as_deref(), args.list.files().chain([test.as_ref()]))?.fill(|output| {
         let engine = args.workers.engine()?;
-        output.pack_on(&engine);
+        output.compress_on(&engine);
         let (plan, mode) = (args.reading.plan(), args.workers.progress);
         let mut copy = NewFile { output, list: &args.list, has_header: false, held: Some(Vec::new()) };
         let game = if is_ascending {
@@ -62,7 +63,7 @@ struct NewFile<'a> {
     output: &'a mut Output,
     list: &'a CaseList,
     has_header: bool,
-    /// The text so far, until the first write.
+    /// The text that is held back under [`HELD_BYTES`]. `None` once it has been written.
     held: Option<Vec<u8>>,
 }
 
@@ -93,14 +94,17 @@ impl NewFile<'_> {
     /// Adds the cases in the order of the list. `spool` has each listed case once, in ascending order.
     fn push_in_listed_order(&mut self, game: &dyn Game, spool: &Spool) -> Result<(), Failure> {
         let selection = self.list.selection();
+        // The selection is the list sorted and merged. `spool_starts` has the spool index of each merged range's first
+        // case.
         let lengths = selection.ranges().iter().map(|range| range.end() - range.start() + 1);
-        let places: Vec<_> =
+        let spool_starts: Vec<_> =
             lengths.scan(0, |all: &mut u64, len| Some(std::mem::replace(all, all.saturating_add(len)))).collect();
         let mut text = Vec::new();
         for range in self.list.ranges() {
-            let within = selection.ranges().partition_point(|merged| merged.end() < range.start());
-            let place = |case: u64| (places[within] + (case - selection.ranges()[within].start())) as usize;
-            for record in spool.read(place(*range.start())..spool.len().min(place(*range.end()) + 1)) {
+            let merged_index = selection.ranges().partition_point(|merged| merged.end() < range.start());
+            let spool_index =
+                |case: u64| (spool_starts[merged_index] + (case - selection.ranges()[merged_index].start())) as usize;
+            for record in spool.read(spool_index(*range.start())..spool.len().min(spool_index(*range.end()) + 1)) {
                 game.write_record(&record?, &mut text);
                 system::check_signals()?;
                 if text.len() >= HELD_BYTES {

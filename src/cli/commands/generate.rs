@@ -16,11 +16,13 @@ use crate::pipeline::{Engine, Progress};
 use crate::results::count_of;
 use crate::testsets::{Generator, Recipe};
 
-/// A thread makes about this much input at a time, if the family takes no search.
+/// A thread makes about this many tokens of input at a time, if the cases need no solving.
 const BATCH_TOKENS: u64 = 1 << 18;
-/// The same for a family that solves its cases, so that a small set is still shared among the threads.
+/// Like [`BATCH_TOKENS`], for cases that are solved as they are made. It is smaller so that a small set is still shared
+/// among the threads.
 const SEARCHED_BATCH_TOKENS: u64 = 1 << 16;
-/// A thread grows this many cases at a time. One case can take most of a second.
+/// A thread makes this many cases at a time if they are [grown](Generator::is_grown), which builds each wall by search,
+/// a few tiles at a time. One such case can take most of a second.
 const GROWN_BATCH_CASES: u64 = 16;
 
 #[derive(clap::Args)]
@@ -115,16 +117,16 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
         return write_pairs(args, folder, recipe, &engine);
     }
     let mut output = Output::open(args.destination.output.as_deref(), Footprint::NOTHING)?;
-    output.pack_on(&engine);
+    output.compress_on(&engine);
     let generator = Arc::new(generator(args, recipe, &engine)?);
-    let largest = args.game.tokens_at(*generator.extents().end()) as u64;
+    let max_tokens = args.game.tokens_at(*generator.extents().end()) as u64;
     let batch = match args.family {
         Family::Hard => 1,
         _ if generator.is_grown() => GROWN_BATCH_CASES,
-        Family::Uniform | Family::Ready | Family::Dense if args.allow.is_empty() => (BATCH_TOKENS / largest).max(1),
-        _ => (SEARCHED_BATCH_TOKENS / largest).max(1),
+        Family::Uniform | Family::Ready | Family::Dense if args.allow.is_empty() => (BATCH_TOKENS / max_tokens).max(1),
+        _ => (SEARCHED_BATCH_TOKENS / max_tokens).max(1),
     };
-    // The generator is fastest on whole groups of lanes.
+    // The generator draws `LANES` cases at once with vector code, so it is fastest on a multiple of that many.
     let batch = if batch > LANES as u64 { batch.next_multiple_of(LANES as u64) } else { batch };
     let (game, progress) = (args.game, Arc::new(Progress::default()));
     let meter = Meter::start(args.solving.workers.progress, progress.clone(), None);
@@ -132,7 +134,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     let layout = layout(args);
     let texts = engine.ordered_map(slices(cases, batch), move |cases| {
         // A token takes at most three bytes in the tidy layout.
-        let mut text = Vec::with_capacity((3 * largest * (cases.end - cases.start) + 1) as usize);
+        let mut text = Vec::with_capacity((3 * max_tokens * (cases.end - cases.start) + 1) as usize);
         generator.for_each_record(cases.clone(), |record| layout.write_record(game, record, &mut text))?;
         progress.cases.fetch_add(cases.end - cases.start, Relaxed);
         Ok::<_, String>(text)
@@ -151,7 +153,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     })
 }
 
-/// Makes the generator. For a killer set that is a search, whose progress is shown.
+/// Makes the generator. For a killer set this takes a search, so progress is shown.
 fn generator(args: &Args, recipe: Recipe, engine: &Engine) -> Result<Generator, Failure> {
     let progress = Arc::new(Progress::default());
     let meter =
@@ -163,12 +165,13 @@ fn generator(args: &Args, recipe: Recipe, engine: &Engine) -> Result<Generator, 
     Ok(generator)
 }
 
-/// `cases` in pieces of `size`.
+/// Splits `cases` into consecutive ranges of at most `size` cases.
 fn slices(cases: Range<u64>, size: u64) -> impl Iterator<Item = Range<u64>> {
     let starts = (0..(cases.end - cases.start).div_ceil(size)).map(move |index| cases.start + index * size);
     starts.map(move |start| start..cases.end.min(start.saturating_add(size)))
 }
 
+/// Writes the set to `folder` as numbered `.in` and `.ans` files. A file with an undecided case gets no `.ans`.
 fn write_pairs(args: &Args, folder: &Path, recipe: Recipe, engine: &Arc<Engine>) -> Result<Exit, Failure> {
     let prefix = args.prefix.as_deref().unwrap_or_default();
     if prefix.contains('/') {
@@ -191,12 +194,12 @@ fn write_pairs(args: &Args, folder: &Path, recipe: Recipe, engine: &Arc<Engine>)
         return Err(format!("{} exists, so nothing was written; --force replaces it", show(&path)).into());
     }
     let generator = generator(args, recipe, engine)?;
-    let (game, timeout, shared) = (args.game, args.solving.timeout(), engine.clone());
+    let (game, timeout, shared_engine) = (args.game, args.solving.timeout(), engine.clone());
     let layout = layout(args);
     let pairs = engine.ordered_map(slices(0..args.count, args.cases_per_file), move |cases| {
         let records = generator.records(cases).collect::<Result<Vec<_>, _>>()?;
         let solve = |record: &Vec<u8>| {
-            game.solve(record, &mut shared.context(timeout)).map_or(Verdict::Unknown, |answer| answer.verdict)
+            game.solve(record, &mut shared_engine.context(timeout)).map_or(Verdict::Unknown, |answer| answer.verdict)
         };
         let verdicts: Vec<_> = records.iter().map(solve).collect();
         Ok::<_, String>((layout.write_input(game, &records), verdicts))
@@ -239,14 +242,15 @@ fn write_pairs(args: &Args, folder: &Path, recipe: Recipe, engine: &Arc<Engine>)
     Ok(exit)
 }
 
-/// Points out tests in `folder` that are named like the `files` just written, and would be taken for part of the set.
+/// Warns of other tests in `folder` that are named like the ones just written, and would be taken for part of the set.
+/// The set has `files` tests, whose numbers have `digits` digits.
 fn warn_of_leftovers(folder: &Path, prefix: &str, files: u64, digits: usize) -> Result<(), Failure> {
-    let is_left = |path: &Path| {
+    let is_leftover = |path: &Path| {
         let name = path.strip_prefix(folder).ok().and_then(Path::to_str);
         let number = name.and_then(|name| name.strip_prefix(prefix)?.strip_suffix(".in"));
         number.is_some_and(|text| text.parse::<u64>().is_ok_and(|number| number > files || text.len() != digits))
     };
-    if let Some((first, others)) = files_under(folder, is_left)?.split_first() {
+    if let Some((first, others)) = files_under(folder, is_leftover)?.split_first() {
         let more = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
         say(format!("warning: not of this set, and left in place: {}{more}", show(first)));
     }

@@ -178,7 +178,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     let sheet = sheet.map(|(sheet, copy)| copy.open().map(|copy| (sheet, copy))).transpose()?;
     output.open()?.ignore_broken_pipe(true).fill(|output| {
         let engine = args.solving.engine()?;
-        output.pack_on(&engine);
+        output.compress_on(&engine);
         let mut book = grading.run(&engine)?;
         if args.by() == By::Submission || !reports.is_empty() {
             grading.name_mistakes(&mut book, &engine)?;
@@ -186,12 +186,12 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
         let review = grading.review_package(&book)?;
         let (closing, exit) =
             review.map_or_else(|| (String::new(), exit(&book)), |review| expected::closing(&book, &review));
-        report(args, &book, &closing, output)?;
+        write_report(args, &book, &closing, output)?;
         for (file, &(_, format)) in reports.into_iter().zip(&args.report) {
             file.fill(|file| grades::write(&book, format, By::Submission, &closing, args.csv.bom, file))?;
         }
         if let Some(file) = summary {
-            file.fill_at_once(|| Ok((args.csv.marked(book.confusion_csv(&cancel)?), ())))?;
+            file.fill_at_once(|| Ok((args.csv.with_bom(book.confusion_csv(&cancel)?), ())))?;
         }
         if let Some((sheet, copy)) = sheet {
             let points: Vec<_> = book.graded.iter().map(|graded| book.groups.earned(&graded.grade)).collect();
@@ -255,8 +255,9 @@ fn exit(book: &Gradebook<'_>) -> Exit {
     }
 }
 
-/// Writes the report. `closing` ends a text report, and goes to standard error with any other format.
-fn report(args: &Args, book: &Gradebook<'_>, closing: &str, output: &mut Output) -> Result<(), Failure> {
+/// Writes the main report, and perhaps a one-line tally to standard error. `closing` is the review of `--expect`. It
+/// ends a text report, and goes to standard error with any other format.
+fn write_report(args: &Args, book: &Gradebook<'_>, closing: &str, output: &mut Output) -> Result<(), Failure> {
     grades::write(book, args.format, args.by(), closing, args.csv.bom, output)?;
     system::check_signals().inspect_err(|_| {
         let (finished, all) = (book.finished().count(), book.graded.len() as u64);

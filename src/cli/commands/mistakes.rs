@@ -31,7 +31,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     let report = match args.format {
         TextOrCsv::Text => output.screen().table(&HEADER, &rows).into_bytes(),
         TextOrCsv::Csv => {
-            let mut text = args.csv.marked(Vec::new());
+            let mut text = args.csv.with_bom(Vec::new());
             csv_rows([HEADER.map(Cell::from).to_vec()].into_iter().chain(rows), &mut text);
             text
         }

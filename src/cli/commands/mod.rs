@@ -1,4 +1,4 @@
-//! A file for each command. It parses its flags, calls the library and prints.
+//! A module for each command but `completions`. Each defines the command's flags, calls the library and prints.
 
 pub mod audit;
 pub mod check;

@@ -51,23 +51,23 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
         .during("case", |progress| package(args.game, args.seed, allowed, args.format, &engine, progress));
     system::check_signals()?;
     let files: Vec<_> = files?.into_iter().map(|(name, text)| (folder.join(name), text)).collect();
-    // The folder may have had hidden files, and a package has hidden files too.
+    // The check for an empty folder ignored hidden files, and a package has hidden files that could replace them.
     if let Some((path, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok() && !args.force) {
         return Err(format!("{} exists, so nothing was written; --force replaces it", show(path)).into());
     }
     let mut footprint = Footprint::reading(Footprint::NOTHING);
     system::defer_signals();
-    // A signal does not stop this, since an old answer must never stand beside a new input.
+    // A signal does not stop this loop, since an old answer must never stand beside a new input.
     for (path, text) in &files {
         fs::create_dir_all(folder_of(path)).map_err(Failure::io("create", folder_of(path)))?;
         footprint.target(path, "the package")?.write(&text[..])?;
     }
-    let mut others = Listed::default();
-    files_under(folder, |path| files.iter().all(|(own, _)| own != path))?
+    let mut leftovers = Listed::default();
+    files_under(folder, |path| files.iter().all(|(written, _)| written != path))?
         .into_iter()
-        .for_each(|path| others.push(path));
-    if others.count > 0 {
-        say(format!("warning: not of this package, and left in place: {}", others.worded(|path| show(path))));
+        .for_each(|path| leftovers.push(path));
+    if leftovers.count > 0 {
+        say(format!("warning: not of this package, and left in place: {}", leftovers.worded(|path| show(path))));
     }
     let name = folder.canonicalize().ok().and_then(|real| Some(real.file_name()?.to_string_lossy().into_owned()));
     if !name.unwrap_or_default().bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit()) {

@@ -104,12 +104,12 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
         return Err(format!("{} can be read only once; save it to a file first", test.name).into());
     }
     args.destination.warn_if_extension_differs(args.format);
-    let earlier = args.baseline.as_deref().map(TestFile::at);
-    let baseline = earlier.as_ref().map(read_baseline).transpose()?;
-    let read = tests.files.iter().chain(&earlier).map(|file| file.as_ref().to_owned());
+    let baseline_file = args.baseline.as_deref().map(TestFile::at);
+    let baseline = baseline_file.as_ref().map(read_baseline).transpose()?;
+    let inputs = tests.files.iter().chain(&baseline_file).map(|file| file.as_ref().to_owned());
     let languages = Languages::built_in();
     let mut footprint =
-        Footprint::reading(read.chain(args.run.iter().flat_map(|line| files_named_in(line, &languages))));
+        Footprint::reading(inputs.chain(args.run.iter().flat_map(|line| files_named_in(line, &languages))));
     let output = Reserved::new(args.destination.output.as_deref(), "-o", &mut footprint)?;
     let plot = args.svg.as_deref().map(|path| Reserved::new(Some(path), "--svg", &mut footprint)).transpose()?;
     let plot = plot.map(Reserved::open).transpose()?;
@@ -125,7 +125,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
         let budget = args.seconds.div_f64(tests.files.len().max(1) as f64);
         let gate = baseline.as_ref().filter(|_| args.fail_if_slower.is_some());
         let profiles = match &tests.files[..] {
-            [] => built_in(args, gate, &mut programs)?,
+            [] => profile_built_in(args, gate, &mut programs)?,
             files => {
                 files.iter().map(|test| measure(args, test, budget, gate, &mut programs)).collect::<Result<_, _>>()?
             }
@@ -141,10 +141,10 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
             ));
             Exit::UNKNOWN
         });
-        let exit = judge(args, &profiles, baseline.as_ref()).unwrap_or(exit);
+        let exit = report_failures(args, &profiles, baseline.as_ref()).unwrap_or(exit);
         let report = match args.format {
             Format::Text => timings::text(&profiles, baseline.as_ref(), args.repeat, screen).into_bytes(),
-            Format::Csv => args.csv.marked(timings::rows(&profiles, baseline.as_ref(), true)),
+            Format::Csv => args.csv.with_bom(timings::rows(&profiles, baseline.as_ref(), true)),
             Format::Jsonl => timings::rows(&profiles, baseline.as_ref(), false),
         };
         Ok((report, exit))
@@ -156,8 +156,9 @@ fn read_baseline(file: &TestFile) -> Result<Baseline, Failure> {
     Ok(Baseline::read(decoded(file.open(&system::cancel_flag())?)).map_err(refusal)?)
 }
 
-/// Says which programs are wrong, and what is slower than `--fail-if-slower` allows. Returns the exit code for that, if any.
-fn judge(args: &Args, profiles: &[Profile], baseline: Option<&Baseline>) -> Option<Exit> {
+/// Prints which programs failed, and what is slower than `--fail-if-slower` allows or has no row in the baseline.
+/// Returns an exit code if a program failed, something is too slow, or `--fail-if-slower` has nothing to compare.
+fn report_failures(args: &Args, profiles: &[Profile], baseline: Option<&Baseline>) -> Option<Exit> {
     let (mut has_failed, mut has_match) = (false, false);
     for profile in profiles {
         for ProgramProfile { command, failure, .. } in &profile.programs {
@@ -180,7 +181,7 @@ fn judge(args: &Args, profiles: &[Profile], baseline: Option<&Baseline>) -> Opti
             };
             has_match = true;
             if args.fail_if_slower.is_some_and(|allowed| 100.0 * change.slowdown > allowed) {
-                let own = || {
+                let describe_umpire = || {
                     format!(
                         "umpire with {} and {} MiB of cache",
                         count_of(trial.threads as u64, "thread"),
@@ -188,7 +189,7 @@ fn judge(args: &Args, profiles: &[Profile], baseline: Option<&Baseline>) -> Opti
                     )
                 };
                 let (program, time) = (
-                    command.map_or_else(own, |command| format!("`{command}`")),
+                    command.map_or_else(describe_umpire, |command| format!("`{command}`")),
                     if change.is_by_cpu { "CPU time" } else { "time" },
                 );
                 say(format!(
@@ -209,7 +210,8 @@ fn judge(args: &Args, profiles: &[Profile], baseline: Option<&Baseline>) -> Opti
     has_failed.then_some(Exit::FAILED)
 }
 
-/// Shows nothing. The cases are read many times for the programs, and umpire's own runs already give their warnings.
+/// An observer that shows nothing. The cases are read many times for the programs of `--run`, and umpire's own runs
+/// already print the warnings about those cases.
 struct Quiet;
 
 impl Observer for Quiet {
@@ -220,8 +222,8 @@ impl Observer for Quiet {
     }
 }
 
-/// Each workload is written to a file, so that it is read as a user's would be.
-fn built_in(
+/// Profiles the built-in workloads. Each is written to a file first, so that it is read the way a user's input is.
+fn profile_built_in(
     args: &Args,
     gate: Option<&Baseline>,
     programs: &mut Option<Programs<'_>>,
@@ -263,18 +265,21 @@ fn measure(
     caches.dedup();
     let limit = |time: Duration| Some(time).filter(|time| !time.is_zero());
     let plan = Plan { timeout: limit(args.solve_timeout), ..args.reading.plan() };
-    // umpire and each program get equal parts of the budget. A program's trial runs take about as long as two timed ones.
+    // umpire and each program get equal parts of the budget. A program's part is split among its timed runs, and two
+    // more runs' worth for the runs that find how many cases to time.
     let budget = limit(budget / (1 + args.run.len() as u32));
-    let share = budget.map(|budget| budget / (args.repeat as u32 + 2));
-    // The time per case depends on how many cases share the start-up, so a gate times the same cases as its baseline.
-    let fixed = gate.and_then(|baseline| baseline.cases_of(name));
-    let sized = programs.as_mut().map(|programs| programs.find_size(test, &plan, share, fixed)).transpose()?;
-    let (mut others, most_cases) = sized.unwrap_or((Vec::new(), fixed));
+    let time_per_run = budget.map(|budget| budget / (args.repeat as u32 + 2));
+    // The time per case depends on how many cases share the start-up, so `--fail-if-slower` times the same number of
+    // cases as its baseline did.
+    let baseline_cases = gate.and_then(|baseline| baseline.cases_of(name));
+    let sizing =
+        programs.as_mut().map(|programs| programs.find_size(test, &plan, time_per_run, baseline_cases)).transpose()?;
+    let (mut program_profiles, most_cases) = sizing.unwrap_or((Vec::new(), baseline_cases));
     let sweep = Sweep {
         threads: &threads,
         caches: &caches,
         repeat: args.repeat,
-        budget: budget.filter(|_| fixed.is_none()),
+        budget: budget.filter(|_| baseline_cases.is_none()),
         most_cases,
         wants_growth: args.svg.is_some(),
         plan: plan.clone(),
@@ -286,6 +291,8 @@ fn measure(
     if profile.cases == 0 {
         return Err(format!("{name} has no cases to time").into());
     }
-    programs.iter_mut().try_for_each(|programs| programs.time(test, &plan, profile.cases, args.repeat, &mut others))?;
-    Ok(Profile { programs: others, ..profile })
+    programs
+        .iter_mut()
+        .try_for_each(|programs| programs.time(test, &plan, profile.cases, args.repeat, &mut program_profiles))?;
+    Ok(Profile { programs: program_profiles, ..profile })
 }

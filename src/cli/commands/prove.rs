@@ -27,7 +27,7 @@ pub struct Args {
     solving: SolvingFlags,
 }
 
-fn worded(shortage: Shortage) -> &'static str {
+fn describe(shortage: Shortage) -> &'static str {
     match shortage {
         Shortage::Time => "was not proved in time, and has no certificate; --solve-timeout allows more",
         Shortage::Room => "ran out of room for its proof, and has no certificate; a larger --cache-mb allows more",
@@ -50,7 +50,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
                 Event::Cases(proved) => {
                     session.count_unknown(proved.unproved.len() as u64);
                     for (case, shortage) in proved.unproved {
-                        say(format!("{}: case {case} {}", test.name, worded(shortage)));
+                        say(format!("{}: case {case} {}", test.name, describe(shortage)));
                         exit = Exit::UNKNOWN;
                     }
                     match output.write(proved.text) {

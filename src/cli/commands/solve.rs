@@ -133,7 +133,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     let journal = output.resumable().filter(|_| can_resume).map(open_journal).transpose()?;
     let summary = summary.map(Reserved::open).transpose()?;
     let engine = args.solving.engine()?;
-    let slice = args.shard.map(|shard| slice(shard, &mut tests, &mut plan, &engine)).transpose()?;
+    let slice = args.shard.map(|shard| restrict_to_shard(shard, &mut tests, &mut plan, &engine)).transpose()?;
     let job = Solve {
         layout,
         with_answers: args.write_answers,
@@ -149,7 +149,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
 
     let mut report = Report::new(&tests, layout, args.keep_going, &answer_files, args.destination.force);
     let work = |output: &mut Output, report: &mut Report<'_>, journal: Option<&Journal>| {
-        output.pack_on(&engine);
+        output.compress_on(&engine);
         let (files, mode) = (&tests.files, args.solving.workers.progress);
         let mut session = match mistake {
             Mistake::Mutant(worlds) => {
@@ -161,7 +161,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
         slice.iter().for_each(|slice| session.set_total(slice.cases));
         let has_header = args.header || args.shard.is_none_or(|(index, _)| index == 1);
         let has_header = has_header && format == results::Format::Csv;
-        output.write(if has_header { args.csv.marked(layout.header()) } else { Vec::new() })?;
+        output.write(if has_header { args.csv.with_bom(layout.header()) } else { Vec::new() })?;
         while let Some(mut event) = session.next()? {
             if let (Event::Cases(solved), Some(journal)) = (&mut event, journal) {
                 solved.found.take().into_iter().for_each(|found| journal.record(found));
@@ -184,7 +184,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     };
     match (result, summary) {
         (Ok(()), Some(summary)) => summary
-            .fill_at_once(|| Ok((args.csv.marked(report.totals.summary.csv(report.totals.tally.invalid)), ())))?,
+            .fill_at_once(|| Ok((args.csv.with_bom(report.totals.summary.csv(report.totals.tally.invalid)), ())))?,
         (Err(Failure::ClosedPipe), _) => {}
         (result, _) => result?,
     }
@@ -195,7 +195,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
 enum Mistake {
     None,
     Misreadings(Misreadings),
-    /// A mutant's index in the catalogue of each game that has one of its name.
+    /// For each game that has a mutant of the given name, the game and the mutant's index in its catalogue.
     Mutant(Vec<(&'static dyn Game, usize)>),
 }
 
@@ -207,9 +207,11 @@ fn plan(args: &Args) -> Result<(Plan, Mistake), Failure> {
     };
     let names: Vec<_> = args.misread.iter().flat_map(|names| names.split('+')).map(str::to_owned).collect();
     let games = GAMES.iter().copied().filter(|game| args.reading.game.is_none_or(|asked| asked.name() == game.name()));
+    // A mistake's world is its index in its game's catalogue.
     let worlds: Vec<_> =
         games.filter_map(|game| Some((game, NamedMistake::find(game, names.first()?)?.world))).collect();
     let game = if let [(game, _)] = worlds[..] { Some(game) } else { args.reading.game };
+    // Some mutants' verdicts depend on the cases before, so each case has to come with the previous record.
     let keeps_previous =
         worlds.iter().any(|&(game, world)| world >= game.misreadings().len() && game.catalogue().contextual.has(world));
     let is_mutant = |name: &String| GAMES.iter().all(|game| game.find_misreading(name).is_none());
@@ -240,7 +242,8 @@ fn obstacle_to_resuming(tests: &TestFiles, output: &Reserved) -> Option<String> 
     }
 }
 
-/// The value of each flag that changes the report's bytes. A run can be resumed only under the same values.
+/// The values of the flags that shape the report, apart from `--with` and `--bom`. A run can be resumed only under the
+/// same values.
 fn shaping_flags(args: &Args, has_file_column: bool) -> BTreeMap<String, String> {
     let switch = |is_on: bool| if is_on { "on" } else { "off" }.to_owned();
     let ranges: String =
@@ -262,14 +265,14 @@ fn shaping_flags(args: &Args, has_file_column: bool) -> BTreeMap<String, String>
 
 /// One shard's share of the tests.
 struct Slice {
-    /// The number of tests before its first.
+    /// The number of test files before the shard's first file.
     skipped_inputs: usize,
-    /// About how many cases it has.
+    /// About how many cases the shard has.
     cases: u64,
 }
 
-/// Narrows the tests and the plan to one shard.
-fn slice(
+/// Restricts the tests and the plan to shard `index` of `count`, counted from 1.
+fn restrict_to_shard(
     (index, count): (u64, u64),
     tests: &mut TestFiles,
     plan: &mut Plan,

@@ -69,10 +69,11 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
         SourceCode::find(path, &languages).map_err(|reason| Failure::from(format!("{}: {reason}", show(path))))
     };
     let source = args.source.as_ref().map(find).transpose()?;
-    let read = source.iter().flat_map(SourceCode::files);
-    let read =
-        read.chain(args.run.iter().flat_map(|line| files_named_in(line, &languages))).chain(options.languages.clone());
-    let mut footprint = Footprint::reading(read);
+    let inputs = source.iter().flat_map(SourceCode::files);
+    let inputs = inputs
+        .chain(args.run.iter().flat_map(|line| files_named_in(line, &languages)))
+        .chain(options.languages.clone());
+    let mut footprint = Footprint::reading(inputs);
     let output = Reserved::new(Some(&args.output), "-o", &mut footprint)?;
     footprint.reserve_stdout()?;
     let output = output.open()?;
@@ -125,12 +126,13 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     if failed.mark.status == Status::RuntimeError {
         check_toolchain(language, &builder, stress.runner)?;
     }
-    let first = failed.records.clone();
+    let first_failing_input = failed.records.clone();
     let smallest = stress.shrink(failed, SHRINK_TIME).map_err(cannot_run)?;
     output.fill(|output| output.write(stress.layout.write_input(args.game, &smallest.records)))?;
-    // Mistakes can be told apart only on cases of every size that the statement allows.
+    // Telling mistakes apart takes killer cases of every size that the statement allows, so `--wall` and `--size` are
+    // ignored here.
     let killers = if extents.is_some() { KillerFeed::new(args.game, args.seed, None, &engine) } else { killers };
-    let hint = stress.hint(&first, &smallest, &killers).map_err(cannot_run)?;
+    let hint = stress.hint(&first_failing_input, &smallest, &killers).map_err(cannot_run)?;
     Output::stdout()?.fill_at_once(|| Ok((describe(args, &engine, &smallest, cases, &hint)?.into(), Exit::FAILED)))
 }
 
@@ -144,6 +146,7 @@ fn check_toolchain(
     fault.flatten().map_or(Ok(()), |fault| Err(fault.into()))
 }
 
+/// The report of a shrunk failure. `cases` is the number of cases that the search tried.
 fn describe(args: &Args, engine: &Engine, failed: &Failed, cases: u64, hint: &Hint) -> Result<String, Failure> {
     let Failed { records, first, mark, .. } = failed;
     let mut text = format!(

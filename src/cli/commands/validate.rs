@@ -68,7 +68,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
         Output::open(args.destination.output.as_deref(), &tests.files)?.ignore_broken_pipe(true).fill(|output| {
             let session =
                 Session::start(&args.workers.engine()?, &tests.files, plan, Nothing, Some(args.workers.observer()))?;
-            list(session, &tests, args.max_faults, |line| {
+            list_faults(session, &tests, args.max_faults, |line| {
                 // A judge system shows what a validator writes to standard error.
                 if args.protocol.is_some() {
                     say(line);
@@ -86,28 +86,29 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     })
 }
 
-/// Prints up to `most` faults, and a closing line for each file. Returns true if there are no faults.
-fn list(
+/// Prints up to `max_faults` faults, or all if that is 0, and a closing line for each file. Returns true if there are
+/// no faults. An input that could not be read is an error.
+fn list_faults(
     mut session: Session<'_, ()>,
     tests: &TestFiles,
-    most: u64,
+    max_faults: u64,
     mut print: impl FnMut(String) -> Result<(), Failure>,
 ) -> Result<bool, Failure> {
-    let (mut faults, mut faults_before, mut game, mut is_unread, mut has_stopped) = (0, 0, "", false, false);
+    let (mut faults, mut faults_before, mut game, mut has_read_error, mut has_stopped) = (0, 0, "", false, false);
     while let Some(event) = session.next()? {
         match event {
             Event::Begin(file) => game = file.game.name(),
             Event::Rejected(rejection) => {
                 has_stopped |= rejection.case.is_some() && !rejection.resumed;
                 for error in rejection.errors {
-                    if faults == most && most > 0 {
+                    if faults == max_faults && max_faults > 0 {
                         print(format!(
                             "stopped after {}; there are more, and --max-faults lists them",
-                            count_of(most, "fault")
+                            count_of(max_faults, "fault")
                         ))?;
                         return Ok(false);
                     }
-                    is_unread |= error.kind() == ErrorKind::Io;
+                    has_read_error |= error.kind() == ErrorKind::Io;
                     faults += 1;
                     print(with_excerpt(&error))?;
                 }
@@ -125,5 +126,5 @@ fn list(
             Event::Cases(()) | Event::Warning(_) => {}
         }
     }
-    if is_unread { Err("some input could not be read".into()) } else { Ok(faults == 0) }
+    if has_read_error { Err("some input could not be read".into()) } else { Ok(faults == 0) }
 }

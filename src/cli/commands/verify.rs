@@ -83,7 +83,7 @@ fn sum_up(all_claims: &[CaseClaims], claims: &TestFile) -> Exit {
         has_failed |= falls_short || case_claims.has_false_claim;
     }
     let unclaimed = all_claims.iter().position(|case_claims| !case_claims.has_claim);
-    let rest = unclaimed.map(|place| format!("; the first with no claim is case {}", place + 1)).unwrap_or_default();
+    let rest = unclaimed.map(|index| format!("; the first with no claim is case {}", index + 1)).unwrap_or_default();
     say(format!("{} of {} proved{rest}", grouped(proved), count_of(all_claims.len() as u64, "case")));
     match unclaimed {
         _ if has_failed => Exit::FAILED,

@@ -18,18 +18,20 @@ pub struct AnswerFile {
     draft: NamedTempFile,
 }
 
-/// The answer file of each test. It is an error if a test has no place for one, or two tests have the same place.
+/// Reserves the answer file of each test. It is an error if a test is not a regular file, or if two different tests
+/// would get the same answer file.
 pub fn reserve(tests: &[TestFile], footprint: &mut Footprint) -> Result<Vec<WriteTarget>, Failure> {
-    // A file that is named twice is one input, whichever way its names are written.
-    let mut names = HashMap::new();
+    // A file that is listed twice is one input, even under two paths. Giving both the same writer's name keeps the
+    // footprint from reporting a clash.
+    let mut writers = HashMap::new();
     let target = |test: &TestFile| {
         let is_stream = test.bytes.is_none() && test.path.as_ref().is_none_or(|path| path.exists());
         let path = test.answer_path().filter(|_| !is_stream);
         let path = path.ok_or_else(|| format!("--write-answers needs files, and {} is not one", test.name))?;
         let writer = format!("--write-answers for {}", test.name);
         let writer =
-            FileId::at(test.as_ref()).map_or(writer.clone(), |file| names.entry(file).or_insert(writer).clone());
-        // Replacing a link would leave the file behind it out of date.
+            FileId::at(test.as_ref()).map_or(writer.clone(), |file| writers.entry(file).or_insert(writer).clone());
+        // A link is followed, because replacing the link itself would leave the file behind it out of date.
         Ok(footprint.target(&if path.is_symlink() { real_path(&path) } else { path }, &writer)?)
     };
     tests.iter().map(target).collect()
@@ -45,7 +47,8 @@ impl AnswerFile {
         self.draft.as_file_mut().write_all(answers).map_err(Failure::io("write", self.target.path()))
     }
 
-    /// Puts the file in place. Without `force`, one that differs is kept, and the result is what to tell the user.
+    /// Puts the answer file in place. Without `force`, an existing file with other content is kept, and a message for
+    /// the user is returned.
     pub fn finish(self, force: bool) -> Result<Option<String>, Failure> {
         let path = self.target.path();
         if path.exists() {

@@ -1,4 +1,4 @@
-//! Counting a file's cases, and picking some out, without solving any.
+//! Counting, picking out and copying a file's cases, without solving any.
 
 use std::sync::Arc;
 
@@ -12,7 +12,7 @@ use crate::games::sparrow::Sparrow;
 use crate::pipeline::{Engine, Event, FramedCase, Job, Nothing, Opened, Plan, Selection, Worked};
 use crate::storage::Spool;
 
-/// The number of cases that a file announces or, if it does not, holds.
+/// The number of cases that a file's header declares. If it declares none, the cases are counted.
 pub fn count(engine: &Arc<Engine>, test: &TestFile, plan: Plan) -> Result<u64, Failure> {
     let plan = Plan { selection: Selection::count_only(), keep_going: false, ..plan };
     let mut session = Session::start(engine, std::slice::from_ref(test), plan, Nothing, None)?;
@@ -33,7 +33,7 @@ pub struct Picked {
     pub line: u64,
 }
 
-/// The job that copies each case.
+/// The job that copies each case's record, with the case's number.
 pub struct Pick;
 
 impl Job for Pick {
@@ -57,6 +57,7 @@ pub struct Format;
 
 /// A copy of a record. A deal with a short wall fits without an allocation, which would cost more than formatting it.
 pub enum HeldRecord {
+    /// A buffer, and the number of its bytes that are used.
     Short([u8; Self::SHORT], u8),
     Long(Box<[u8]>),
 }
@@ -97,9 +98,9 @@ impl Job for Format {
     }
 }
 
-/// Calls `take` with the output of `job` on the listed cases of a file, in ascending order. The first call has no cases, and
-/// only gives the file. A bad case that is not listed is ignored, as long as the start of the next case can be found for
-/// certain. The job sees only sound records.
+/// Calls `take` with the output of `job` on the listed cases of a file, in ascending order, and returns the file's
+/// game. The first call gets an empty output, and serves only to pass the opened file. A bad case that is not listed is
+/// ignored, as long as the start of the next case can be found for certain. The job sees only sound records.
 pub fn pick<T: Default + Send + 'static>(
     engine: &Arc<Engine>,
     test: &TestFile,

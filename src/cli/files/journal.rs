@@ -1,7 +1,8 @@
 //! Letting a later `solve --resume` go on where this run stops.
 //!
-//! The verdicts are stored in the state file, each under its input and its case, beside stamps that show whether the inputs
-//! have changed. They are never read back from the report, so nothing that happens to the report can make one wrong.
+//! The verdicts are stored in the state file, each under its input and its case, beside [`Stamp`]s that show whether
+//! the inputs have changed. Verdicts are not read back from the report, so nothing that happens to the report can make
+//! a verdict wrong. The exception is a state of version 1, which holds no verdicts.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -20,10 +21,11 @@ use crate::results::{Found, Kept, count_of};
 
 /// Hashing starts after a delay of one second per this many bytes of input, so that it costs a few percent of a run.
 const BYTES_PER_SECOND_OF_DELAY: f64 = 200e6;
-/// After a signal, there is time to hash this much.
-const HURRIED_BYTES: u64 = 256 << 20;
+/// After a signal, hashing goes on only if at most this many bytes are left to hash.
+const MAX_BYTES_AFTER_SIGNAL: u64 = 256 << 20;
 
-/// Keeps the state of one `solve -o FILE` up to date.
+/// Keeps the state file of one `solve -o FILE` up to date. A job is the solving of some inputs under some flags, and
+/// may take several runs.
 pub struct Journal {
     report: PathBuf,
     state: WriteTarget,
@@ -38,6 +40,7 @@ pub struct Journal {
     log: Log,
 }
 
+/// The state file, shared with the hashing thread for appending.
 #[derive(Clone, Default)]
 struct Log(Arc<Mutex<Option<File>>>);
 
@@ -51,8 +54,9 @@ impl Log {
 }
 
 impl Journal {
-    /// The journal of a job on regular files. If the run `resumes`, the state of another job is an error. Otherwise such a
-    /// state is replaced. `names_matter` says whether the report's rows name their files.
+    /// Opens the journal of a job on regular files. If the existing state is another job's or cannot be read, that is
+    /// an error when the run `resumes`, and otherwise the state will be replaced. `names_matter` says whether the
+    /// report's rows name their files.
     pub fn open(
         (report, state): (&Path, &WriteTarget),
         tests: &[TestFile],
@@ -85,7 +89,8 @@ impl Journal {
         }
     }
 
-    /// Takes over the verdicts and the drafts of an earlier run. An error says how its job differs.
+    /// Takes over the drafts of an earlier run, and also its verdicts if a draft or its unchanged report still exists.
+    /// An error says how the earlier job differs from this one.
     fn inherit(&mut self, old: State, names_matter: bool) -> Result<(), String> {
         if let Some((flag, value)) = self.flags.iter().find(|&(flag, value)| old.flags.get(flag) != Some(value)) {
             let before = old.flags.get(flag).map_or("not known", String::as_str);
@@ -113,7 +118,7 @@ impl Journal {
         });
         self.files.drafts = drafts;
         self.files.report = report.as_ref().and_then(|stamp| stamp.confirm(&self.report, stop));
-        // Whoever removes or replaces all of a job's results means to start afresh.
+        // If the user has removed or replaced the report and every draft, the job starts afresh.
         if self.files.report.is_some() || !self.files.drafts.is_empty() {
             self.kept = Arc::new(old.kept);
         } else if report.is_some() && self.report.exists() && self.resumes {
@@ -134,8 +139,8 @@ impl Journal {
         }
     }
 
-    /// Like [`Output::fill`], but leaves the state behind unless every case is decided. `work` returns its result, and
-    /// whether any case is unknown.
+    /// Like [`Output::fill`], but leaves the state file behind unless `work` succeeds and decides every case. `work`
+    /// returns its result, and whether any case is unknown.
     pub fn fill(
         mut self,
         mut output: Output,
@@ -155,11 +160,13 @@ impl Journal {
         self.files.inputs = finish_hashing(!is_done);
 
         let bytes = |path: &Path| fs::metadata(path).map_or(0, |file| file.len());
-        let remove_if_overtaken = |path: PathBuf| {
+        // A resumed run removes the earlier drafts: all of them if it finished, and otherwise those that are at most as
+        // long as its own draft.
+        let remove_if_superseded = |path: PathBuf| {
             self.resumes && (result.is_ok() || bytes(&path) <= bytes(&draft)) && fs::remove_file(path).is_ok()
         };
         let remaining =
-            earlier_drafts.into_iter().filter(|suffix| !remove_if_overtaken(with_suffix(&self.report, suffix)));
+            earlier_drafts.into_iter().filter(|suffix| !remove_if_superseded(with_suffix(&self.report, suffix)));
         self.files.drafts = remaining.collect();
         if is_done {
             resume_state::discard(&self.state);
@@ -178,6 +185,7 @@ impl Journal {
         result
     }
 
+    /// What a draft's name adds to the report's, such as `.partial.2`.
     fn suffix_of(&self, draft: &Path) -> String {
         String::from_utf8_lossy(&draft.as_os_str().as_encoded_bytes()[self.report.as_os_str().len()..]).into_owned()
     }
@@ -192,16 +200,19 @@ impl Journal {
         let unhashed = files.inputs.clone();
         let is_unwanted = Arc::new(AtomicBool::new(false));
         let stop = is_unwanted.clone();
-        let (hurry, hurried) = mpsc::channel::<()>();
+        // Dropping the sender ends the delay before hashing.
+        let (delay_sender, delay) = mpsc::channel::<()>();
         let thread = std::thread::Builder::new().spawn(move || {
-            let mut later: u64 = files.inputs.iter().map(|stamp| stamp.bytes).sum();
-            hurried.recv_timeout(Duration::from_secs_f64(later as f64 / BYTES_PER_SECOND_OF_DELAY)).ok();
+            let mut bytes_ahead: u64 = files.inputs.iter().map(|stamp| stamp.bytes).sum();
+            delay.recv_timeout(Duration::from_secs_f64(bytes_ahead as f64 / BYTES_PER_SECOND_OF_DELAY)).ok();
             for (stamp, path) in files.inputs.iter_mut().zip(&inputs) {
-                later -= stamp.bytes;
-                let is_late =
-                    |left: u64| stop.load(Relaxed) || system::check_signals().is_err() && left + later > HURRIED_BYTES;
-                if stamp.hash.is_none() && !is_late(stamp.bytes) {
-                    stamp.add_hash(path, is_late);
+                bytes_ahead -= stamp.bytes;
+                let should_stop = |left: u64| {
+                    stop.load(Relaxed)
+                        || system::check_signals().is_err() && left + bytes_ahead > MAX_BYTES_AFTER_SIGNAL
+                };
+                if stamp.hash.is_none() && !should_stop(stamp.bytes) {
+                    stamp.add_hash(path, should_stop);
                 }
             }
             if !stop.load(Relaxed) {
@@ -211,7 +222,7 @@ impl Journal {
         });
         move |is_wanted| {
             is_unwanted.store(!is_wanted, Relaxed);
-            drop(hurry);
+            drop(delay_sender);
             thread.ok().and_then(|thread| thread.join().ok()).unwrap_or(unhashed)
         }
     }

@@ -1,7 +1,8 @@
-//! Compressing an output as a series of independent frames, on the workers.
+//! Compressing, or packing, an output on the workers. The output is a series of frames, each compressed on its own.
 //!
-//! A frame ends at the first line break after [`FRAME_BYTES`] of text. So the frames depend on the text alone, and not on
-//! how it was handed in or on the number of workers. The thread that writes the output only passes buffers.
+//! A frame ends at the first line break after [`FRAME_BYTES`] of text. So the frames depend on the text alone, and not
+//! on how the text was handed in or on the number of workers. With an engine, the thread that writes the output only
+//! passes buffers.
 
 use std::collections::VecDeque;
 use std::fs::File;
@@ -13,7 +14,7 @@ use std::sync::{Arc, mpsc};
 use crate::input::archive::Codec;
 use crate::pipeline::Engine;
 
-/// The least text in each frame but the last.
+/// The minimum bytes of text in each frame but the last.
 const FRAME_BYTES: usize = 1 << 20;
 /// How many frames may be waiting or in progress, for each worker.
 const FRAMES_PER_THREAD: usize = 2;
@@ -27,6 +28,7 @@ pub struct Packer {
     parts: Vec<(Arc<Vec<u8>>, Range<usize>)>,
     /// The total length of the parts.
     len: usize,
+    /// For each frame that has been started and not yet taken, in order, the channel that will deliver it.
     frames: VecDeque<mpsc::Receiver<io::Result<Vec<u8>>>>,
 }
 
@@ -81,6 +83,7 @@ impl Packer {
         Ok(next)
     }
 
+    /// Starts to pack one frame. `text` produces the frame's text, on a worker if there is an engine.
     fn start(&mut self, text: impl FnOnce() -> io::Result<Vec<u8>> + Send + 'static) {
         let (sender, receiver) = mpsc::sync_channel(1);
         let codec = self.codec;
@@ -102,7 +105,7 @@ impl Packer {
         Some(frame)
     }
 
-    /// The next frame, or `None` if none has been started.
+    /// Waits for the next frame. `None` if every frame that was started has been taken.
     pub fn wait_for_frame(&mut self) -> Option<io::Result<Vec<u8>>> {
         Some(self.frames.pop_front()?.recv().unwrap_or_else(|error| Err(io::Error::other(error))))
     }

@@ -17,10 +17,10 @@ use crate::input::{failed_to, show};
 use crate::results::{Found, Kept};
 
 const VERSION: u32 = 2;
-/// How every state starts, whatever its version.
+/// The first bytes of every state file, whatever its version.
 const OPENING: &[u8] = b"{\"umpire_resume\":";
 
-/// The flags that shape the output, by name.
+/// The values of the flags that a resumed run has to share with the earlier run, by name.
 pub type Flags = BTreeMap<String, String>;
 
 pub struct State {
@@ -29,7 +29,7 @@ pub struct State {
     pub kept: Kept,
 }
 
-/// The first line.
+/// The first line of the state file.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Header {
@@ -42,7 +42,7 @@ struct Version {
     umpire_resume: u32,
 }
 
-/// Any later line.
+/// A line of the state file after the [`Header`].
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Line {
@@ -55,7 +55,7 @@ pub enum Line {
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Files {
     pub inputs: Vec<Stamp>,
-    /// The unfinished reports, each by what its name adds to `FILE`.
+    /// The unfinished reports, each as the suffix that its name adds to `FILE`, such as `.partial`.
     pub drafts: Vec<String>,
     /// `FILE` itself, if this job wrote it.
     pub report: Option<Stamp>,
@@ -65,7 +65,8 @@ pub fn path_for(target: &Path) -> PathBuf {
     with_suffix(target, ".resume")
 }
 
-/// Removes a state, because its report is finished or is about to get other content. A file of the user's by that name stays.
+/// Removes a state file, because its report is finished or is about to get other content. A file at that path that
+/// umpire did not write is left alone.
 pub fn discard(state: &WriteTarget) {
     if !is_foreign(state.path()) {
         state.remove().ok();
@@ -75,9 +76,9 @@ pub fn discard(state: &WriteTarget) {
 /// Whether something that umpire did not write is at the path of a state.
 pub fn is_foreign(path: &Path) -> bool {
     let mut start = Vec::new();
-    let is_read = path.is_file()
+    let could_read = path.is_file()
         && File::open(path).and_then(|file| file.take(OPENING.len() as u64).read_to_end(&mut start)).is_ok();
-    path.symlink_metadata().is_ok() && !(is_read && (start.is_empty() || start == OPENING))
+    path.symlink_metadata().is_ok() && !(could_read && (start.is_empty() || start == OPENING))
 }
 
 impl State {
@@ -111,7 +112,7 @@ impl State {
             match serde_json::from_slice(&line.map_err(unreadable)?) {
                 Ok(Line::Files(files)) => state.files = files,
                 Ok(Line::Found(found)) => state.kept.add(&found),
-                // A kill or a full disk can cut a line short. Its cases are solved again.
+                // A kill or a full disk can cut a line short. That line's cases are solved again.
                 Err(_) => {}
             }
         }
@@ -121,16 +122,16 @@ impl State {
 
 /// Replaces the state file. More lines can be appended to the file that is returned.
 pub fn save(state: &WriteTarget, flags: &Flags, files: &Files, kept: &Kept) -> io::Result<File> {
-    let hidden = state.temporary()?;
+    let temporary = state.temporary()?;
     let write = || {
-        let mut out = BufWriter::new(hidden.as_file());
+        let mut out = BufWriter::new(temporary.as_file());
         append(&mut out, &Header { umpire_resume: VERSION, flags: flags.clone() })?;
         append(&mut out, &Line::Files(files.clone()))?;
         kept.lines().try_for_each(|found| append(&mut out, &Line::Found(found)))?;
         out.flush()
     };
     write().map_err(failed_to("write", state.path()))?;
-    state.replace_with(hidden)
+    state.replace_with(temporary)
 }
 
 /// Writes one line.

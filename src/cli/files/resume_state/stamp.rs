@@ -10,12 +10,13 @@ use serde::{Deserialize, Serialize};
 use crate::cli::console::{say, show};
 use crate::files::hash_of;
 
-/// What tells whether a file has changed.
+/// A snapshot of a file's size, change time and hash, for telling later whether the file has changed.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Stamp {
     pub name: String,
     pub bytes: u64,
-    /// The file's inode, and the seconds and nanoseconds of its last change. No program can set those back.
+    /// The file's inode number, and the seconds and nanoseconds of its ctime. Unlike the mtime, a ctime cannot be set
+    /// back.
     changed: (u64, i64, i64),
     /// The XXH3 hash of the file's bytes, once there has been time to compute it.
     pub hash: Option<String>,
@@ -33,7 +34,8 @@ impl Stamp {
         Self::of("", path).is_ok_and(|now| (now.bytes, now.changed) == (self.bytes, self.changed))
     }
 
-    /// A new stamp of the file, if it has the same bytes as when this one was taken. It may be a copy.
+    /// A current stamp of the file, if its content is known to be the same as when `self` was taken. A file that was
+    /// copied or touched passes only if `self` has a hash. `stop` is as for [`Stamp::add_hash`].
     pub fn confirm(&self, path: &Path, stop: impl Fn(u64) -> bool) -> Option<Self> {
         if self.is_current(path) {
             return Some(self.clone());
@@ -43,14 +45,15 @@ impl Stamp {
         (now.hash == self.hash).then_some(now)
     }
 
-    /// Fills in the hash, unless the file changes meanwhile or `stop` returns true. `stop` is given the bytes that are left.
+    /// Fills in the hash, unless the file cannot be read, the file changes meanwhile or `stop` returns true. `stop` is
+    /// given the number of bytes that are left to hash.
     pub fn add_hash(&mut self, path: &Path, stop: impl Fn(u64) -> bool) {
         let hash = File::open(path).and_then(|file| hash_of(Stoppable(file.take(self.bytes), stop)));
         self.hash = hash.ok().filter(|_| self.is_current(path));
     }
 }
 
-/// A reader that fails once its function, which is given the bytes that are left, returns true.
+/// A reader that calls `F` before each read with the number of bytes left, and fails if `F` returns true.
 struct Stoppable<F>(io::Take<File>, F);
 
 impl<F: Fn(u64) -> bool> Read for Stoppable<F> {

@@ -33,13 +33,14 @@ pub struct OldState {
 }
 
 impl OldState {
-    /// The verdicts of the rows whose position is enough to tell their case, and a stamp of the report `target` if this job
-    /// wrote it. `state` is the path of the state file.
+    /// Reads verdicts back from the job's reports, where a row's position is enough to tell its case. Also returns a
+    /// stamp of the report `target`, if this job is known to have written it. `state` is the path of the state file.
     pub fn read_verdicts(&self, target: &Path, state: &Path) -> (Kept, Option<Stamp>) {
         let is_on = |flag: &str| self.flags.get(flag).is_some_and(|value| value != "off");
         let drafts = self.drafts.iter().map(|suffix| (with_suffix(target, suffix), None));
-        // A run that left a draft may have been going on while another job replaced the report.
-        // Copying a job resets its times, and inputs that are untouched show that it has not been copied.
+        // The report counts as this job's only if there is no draft, because another job may have replaced the report
+        // while the draft was being written. The report also has to be older than the state. Copying the files resets
+        // those times, so the inputs have to be untouched, which shows that nothing was copied.
         let has_report = self.rows.is_some()
             && self.drafts.is_empty()
             && is_older(target, state)
@@ -51,7 +52,7 @@ impl OldState {
             ));
         }
         let reports = has_report.then(|| (target.to_owned(), self.rows)).into_iter().chain(drafts);
-        // If a file was skipped, every later row has moved, and nothing shows that.
+        // If an input was skipped, every later row has moved up, and the report does not show the gap.
         let may_have_skipped = is_on("--keep-going") && self.inputs.len() > 1;
         let mut kept = Kept::default();
         for (path, expected_rows) in reports.filter(|(path, _)| path.is_file() && !may_have_skipped) {
@@ -124,7 +125,7 @@ impl Reader<'_> {
                     let file = if self.has_file_column { cells.next()? } else { &[] };
                     let (case, verdict, winning_move) = (cells.next()?, cells.next()?, cells.nth(3)?);
                     if case != b"case" {
-                        self.follow(file, case.to_str().ok()?.parse().ok()?)?;
+                        self.check_order(file, case.to_str().ok()?.parse().ok()?)?;
                         self.add(verdict, Verdict::name, !winning_move.is_empty())?;
                     }
                 }
@@ -132,19 +133,20 @@ impl Reader<'_> {
             }
             "jsonl" => ByteSlice::lines(lines).try_for_each(|line| {
                 let row: JsonRow<'_> = serde_json::from_slice(line).ok()?;
-                self.follow(row.file.unwrap_or_default().as_bytes(), row.case)?;
+                self.check_order(row.file.unwrap_or_default().as_bytes(), row.case)?;
                 self.add(row.verdict.as_bytes(), Verdict::name, row.winning_move.is_some())
             }),
             _ => {
-                // The cube's answers have a line with their number before them.
+                // In the judge's format, each of the cube's answers follows a line that ends in the case's number.
                 let is_verdict = |line: &&[u8]| line.last().is_some_and(|last| !last.is_ascii_digit());
                 ByteSlice::lines(lines).filter(is_verdict).try_for_each(|line| self.add(line, Verdict::phrase, false))
             }
         }
     }
 
-    /// `None` if this row cannot be the next. A file may be named twice, and then starts again.
-    fn follow(&mut self, file: &[u8], case: u64) -> Option<()> {
+    /// Notes the file and the case of a row, and returns `None` if the row cannot follow the previous one. An input may
+    /// be listed twice, and then its cases start again from 1.
+    fn check_order(&mut self, file: &[u8], case: u64) -> Option<()> {
         match &mut self.last {
             Some((last_file, last)) if last_file == file && (case > 1 || file.is_empty()) => {
                 let last = std::mem::replace(last, case);
@@ -157,6 +159,7 @@ impl Reader<'_> {
         }
     }
 
+    /// Adds a row with the verdict that `wording` spells as `word`, or returns `None` if there is no such verdict.
     fn add(&mut self, word: &[u8], wording: fn(Verdict) -> &'static str, has_move: bool) -> Option<()> {
         let word = if word == b"invalid" { wording(Verdict::Unknown).as_bytes() } else { word };
         let verdict = Verdict::VARIANTS.iter().find(|&&verdict| wording(verdict).as_bytes() == word)?;
