@@ -1,4 +1,5 @@
-//! What a test set should catch: misreadings, mutants and obligations. Each is a variant of the game.
+//! What a test set should catch, as a list of *targets*: misreadings, mutants and obligations (see [`Role`]). Each
+//! target has a variant of the game, which is played as one of the [`Worlds`].
 //!
 //! An obligation says that some element of the rules has to decide a case. An element decides a case exactly when the
 //! game without that element has another verdict. So obligations and wrong solutions are checked in the same way: a
@@ -12,13 +13,13 @@ use super::{Context, MAX_VERDICTS, Misreading, Preceding, Verdict, Worlds};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Role {
-    /// One of the named misreadings.
+    /// One of the few wrong solutions that get a rule wrong, and that every test set has to catch.
     Misreading,
-    /// A solution with one mistake.
+    /// Any other solution with one mistake.
     Mutant,
     /// A mutant that generation never sees, so that the share caught says how a set does on unknown bugs.
     HeldOut,
-    /// An element of the rules or of the format.
+    /// An element of the rules or of the format that has to decide some case.
     Obligation,
 }
 
@@ -40,11 +41,11 @@ pub struct Target {
     /// What the solution gets wrong, or the case that the obligation asks for.
     pub about: String,
     pub role: Role,
-    /// The weight that the killer generator gives to meeting this target, from 1.
+    /// The weight that the killer generator gives to meeting this target. It is at least 1.
     pub worth: u8,
     is_rare: bool,
     pub turn: Turn,
-    /// The extents of the cases that can meet it.
+    /// The [extents](super::Game::extent) of the cases that can meet the target.
     pub extents: RangeInclusive<u8>,
 }
 
@@ -85,7 +86,7 @@ impl<S> Listing<S> {
         listing
     }
 
-    /// Adds a mutant. Every third is held out.
+    /// Adds a mutant. Every third mutant is [held out](Role::HeldOut).
     pub fn mutant(&mut self, name: impl Into<String>, about: impl Into<String>, slip: S) -> &mut Target {
         let mutants = self.targets.iter().filter(|target| matches!(target.role, Role::Mutant | Role::HeldOut)).count();
         self.add(
@@ -114,9 +115,10 @@ impl<S> Listing<S> {
 /// A game's targets, ready to check cases against.
 pub struct Catalogue {
     pub targets: Vec<Target>,
-    /// The worlds that take a search of their own, or a much wider one.
+    /// The targets that are slow to check, such as those that need a search of their own or make the shared search much
+    /// wider.
     pub costly: Worlds,
-    /// The worlds whose verdict can depend on the cases before.
+    /// The targets whose verdict can depend on earlier cases.
     pub contextual: Worlds,
     /// The [rare](Target::rare) targets.
     pub rare: Worlds,
@@ -145,21 +147,21 @@ impl Catalogue {
     /// The catalogue of a game with these verdicts.
     pub fn new(targets: Vec<Target>, verdicts: &[Verdict], costly: Worlds, contextual: Worlds) -> Self {
         assert!(targets.len() <= <Worlds>::ALL.count() as usize, "each target needs a bit: give `Worlds` more words");
-        let those = |test: &dyn Fn(&Target) -> bool| {
+        let select = |test: &dyn Fn(&Target) -> bool| {
             (0..targets.len()).filter(|&world| test(&targets[world])).collect::<Worlds>()
         };
-        let by_extent = (0..=u8::MAX).map(|extent| those(&|target| target.extents.contains(&extent))).collect();
+        let by_extent = (0..=u8::MAX).map(|extent| select(&|target| target.extents.contains(&extent))).collect();
         let turns = |right: Verdict| {
-            std::array::from_fn(|place| {
-                let wrong = verdicts.get(place).copied();
+            std::array::from_fn(|answer_index| {
+                let wrong = verdicts.get(answer_index).copied();
                 let fits = |target: &Target| {
                     [Some(Turn::Any), Some(Turn::From(right)), wrong.map(Turn::To)].contains(&Some(target.turn))
                 };
-                those(&fits).when(wrong != Some(right))
+                select(&fits).when(wrong != Some(right))
             })
         };
         let by_turn = verdicts.iter().map(|&right| (right, turns(right))).collect();
-        let rare = those(&|target| target.is_rare);
+        let rare = select(&|target| target.is_rare);
         Self { targets, costly, contextual, rare, by_extent, by_turn }
     }
 
@@ -187,7 +189,7 @@ pub struct Situation<'a> {
     pub record: &'a [u8],
     /// The previous record of the same input.
     pub previous: Option<&'a [u8]>,
-    /// The counts of all earlier records of the same input.
+    /// How many records and tokens come earlier in the same input.
     pub preceding: Preceding,
 }
 
@@ -204,7 +206,7 @@ impl<'a> Situation<'a> {
     }
 }
 
-/// A game's catalogue, and its ways to look for cases that meet it.
+/// A game's catalogue, and the solver that plays the catalogue's variants.
 pub trait Mutants {
     /// The game's catalogue. Its first targets are the game's misreadings, in their order.
     fn catalogue(&self) -> &'static Catalogue;

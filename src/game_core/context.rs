@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use crate::cache::Cache;
 
-/// The clock is read once in this many nodes, which is well under a millisecond.
+/// A search checks its limits once in this many nodes, which take well under a millisecond.
 pub const NODES_PER_CHECK: u64 = 256;
 
 /// Which solver to use.
@@ -15,7 +15,7 @@ pub enum Method {
     /// The optimised solver.
     #[default]
     Fast,
-    /// The one that reads like the rules.
+    /// The plain solver, whose code follows the rules as they are written.
     Reference,
 }
 
@@ -69,14 +69,15 @@ pub struct Context<'a> {
 }
 
 impl Context<'_> {
-    /// Counts a node.
+    /// Counts a node. Once in [`NODES_PER_CHECK`] nodes it also checks the limits, and fails if one has been reached.
     #[inline]
     pub fn visit(&mut self) -> Result<(), Stopped> {
         self.effort.nodes += 1;
         if self.effort.nodes.is_multiple_of(NODES_PER_CHECK) && self.is_over() { Err(Stopped) } else { Ok(()) }
     }
 
-    /// Whether a limit has been reached.
+    /// Whether a limit has been reached or a stop flag is set. Sets `interrupted` too, unless the only cause is the
+    /// node limit.
     #[cold]
     pub fn is_over(&self) -> bool {
         let is_interrupted =

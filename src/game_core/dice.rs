@@ -1,7 +1,7 @@
 //! Random choices that are the same on every platform and in every release.
 //!
 //! Only raw ChaCha8 words are drawn, because the ranges and shuffles of the rand crates change between versions. The
-//! bytes of the stable families depend on every detail here.
+//! *stable* families of test sets have the same bytes in every release, and those bytes depend on every detail here.
 
 use std::ops::RangeInclusive;
 
@@ -11,8 +11,11 @@ use rand_chacha::rand_core::{Rng, SeedableRng};
 /// What each random stream is for. The bytes of the stable families depend on the value of `CASE`.
 pub mod purpose {
     pub const CASE: u8 = 0;
+    /// The order of the verdicts in a balanced set.
     pub const VERDICTS: u8 = 1;
+    /// The candidates for a killer set.
     pub const CANDIDATE: u8 = 2;
+    /// The search for a smaller failing test.
     pub const SHRINKING: u8 = u8::MAX;
 }
 

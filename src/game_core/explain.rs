@@ -2,12 +2,12 @@
 
 use super::{Context, Verdict};
 
-/// How many of the moves that best play passes over get a value.
+/// Which of the alternatives to best play are solved too.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Detail {
-    /// Only those that the text shows.
+    /// Only the moves that the text shows.
     ForText,
-    /// Those first, and then all the others, which the page shows.
+    /// First the moves that the text shows, and then all the others, which the HTML page shows.
     ForPage,
 }
 

@@ -2,7 +2,7 @@
 
 use crate::input::{Error, Tape, Tokens};
 
-/// Asks for the statement's layout and limits.
+/// The settings of strict reading, which holds an input to the statement's layout and limits.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Strict {
     /// Replaces the statement's limit on the number of cases.
@@ -58,9 +58,9 @@ pub trait Framer: Send + Sync {
     /// Whether the statement allows extra spaces and blank lines.
     fn is_loose(&self) -> bool;
 
-    /// The fast path. Finds the records, up to `most`, that follow each other from `at` within one chunk and need no
-    /// closer look, and appends the index of the token after each to `ends`. It holds them to a strict reader's layout
-    /// and sizes, but does not check their content.
+    /// The fast path. Finds up to `most` records that follow each other from `at` within one chunk and need no closer
+    /// look. For each record, appends the index of the token after it to `ends`. Under strict reading the records also
+    /// have to fit the statement's layout and sizes. Their content is not checked.
     fn skim(&self, tokens: &Tokens, at: usize, most: usize, ends: &mut Vec<usize>);
 
     /// Guesses where the first record after a chunk's first token starts, without the chunks before it. A wrong guess

@@ -28,7 +28,7 @@ pub enum Family {
 pub struct Goal {
     /// The case's verdict.
     pub verdict: Verdict,
-    /// The depth, in a set of a chosen depth. A win takes exactly this many draws. A tie has at least this many wall
+    /// The *depth*, if `--draws` chooses one. A win takes exactly this many draws. A tie has at least this many wall
     /// tiles, and a first discard that loses.
     pub draws: Option<u8>,
 }
@@ -37,11 +37,11 @@ pub struct Goal {
 pub struct Workload {
     /// The workload's name in reports.
     pub name: &'static str,
-    /// One of the stable families.
+    /// A family whose bytes never change.
     pub family: Family,
     /// The extent of every case.
     pub extent: u8,
-    /// Enough for some tens of milliseconds on one thread.
+    /// The number of cases, which is enough for some tens of milliseconds on one thread.
     pub cases: u64,
 }
 
@@ -70,11 +70,11 @@ pub trait Generate {
     /// The verdicts that can occur at an extent. A larger extent never has fewer.
     fn possible(&self, extent: u8) -> &'static [Verdict];
 
-    /// A record of the family. For `Balanced` and `Killer` it is only a likely candidate.
+    /// A random record of the family. For `Balanced` and `Killer`, which select their cases, it is only a candidate.
     fn sample(&self, family: Family, extent: u8, dice: &mut Dice) -> Vec<u8>;
 
-    /// Fills `records` with what [`Generate::sample`] gives for each lane, one record after the other. Returns false if the
-    /// game has no such way to make the family.
+    /// Fills `records` with what [`Generate::sample`] gives for each of the random streams in `dice`, one record after
+    /// the other. Returns false if the game has no such way to make the family.
     fn sample_lanes(&self, _family: Family, _extent: u8, _dice: &mut DiceLanes, _records: &mut [u8]) -> bool {
         false
     }
@@ -82,7 +82,7 @@ pub trait Generate {
     /// One attempt to make a record with `verdict`, which has to be possible at `extent`. The caller checks the result.
     fn aim(&self, verdict: Verdict, extent: u8, dice: &mut Dice) -> Option<Vec<u8>>;
 
-    /// Whether [`Generate::aim`] is too slow at this extent, so that a balanced set has to be grown.
+    /// Whether [`Generate::aim`] is too slow at this extent, so that a balanced set has to use [`Generate::grow`].
     fn needs_growing(&self, _extent: u8) -> bool {
         false
     }
@@ -109,11 +109,12 @@ pub trait Generate {
     /// A sound record that is likely to catch some wrong solutions, for a killer set.
     fn candidate(&self, extents: &RangeInclusive<u8>, dice: &mut Dice) -> Vec<u8>;
 
-    /// Records that together meet all the [rare](super::Target::rare) targets, the most useful first.
+    /// Known records that together catch all the [rare](super::Target::rare) targets, the most useful first.
     fn rare_cases(&self) -> Vec<Vec<u8>> {
         Vec::new()
     }
 
-    /// A sound record like this one, that may catch other wrong solutions.
+    /// A random variation of a record, for the search that makes a killer set. It is sound, and may catch other wrong
+    /// solutions than `record` does.
     fn vary(&self, record: &[u8], extents: &RangeInclusive<u8>, dice: &mut Dice) -> Vec<u8>;
 }

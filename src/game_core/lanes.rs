@@ -1,4 +1,5 @@
-//! The random streams of several consecutive cases, drawn in step with AVX2. [`Dice`](super::Dice) is the scalar twin.
+//! The random streams of several consecutive cases, drawn together with AVX2, one stream in each lane of a vector.
+//! [`Dice`](super::Dice) draws the same streams one at a time.
 
 /// The number of streams.
 pub const LANES: usize = 8;
@@ -10,10 +11,11 @@ type Block = [[u32; LANES]; 16];
 pub struct DiceLanes {
     /// The input of the next block.
     state: Block,
+    /// The current block of output, and how many of its words have been drawn.
     words: Block,
     used: usize,
     /// Non-zero in a lane that drew a word which `Dice` might have drawn again.
-    doubts: [u32; LANES],
+    maybe_redrawn: [u32; LANES],
 }
 
 impl DiceLanes {
@@ -32,7 +34,7 @@ impl DiceLanes {
         let stream = |lane: usize| first.wrapping_add(lane as u64);
         state[14] = std::array::from_fn(|lane| stream(lane) as u32);
         state[15] = std::array::from_fn(|lane| (stream(lane) >> 32) as u32);
-        has_avx2.then_some(Self { state, words: [[0; LANES]; 16], used: 16, doubts: [0; LANES] })
+        has_avx2.then_some(Self { state, words: [[0; LANES]; 16], used: 16, maybe_redrawn: [0; LANES] })
     }
 
     /// For each stream, a number under `bound`. The numbers count only if [`DiceLanes::is_exact`] holds afterwards.
@@ -50,7 +52,7 @@ impl DiceLanes {
         }
         let words = self.words[self.used];
         self.used += 1;
-        for (doubt, word) in self.doubts.iter_mut().zip(words) {
+        for (doubt, word) in self.maybe_redrawn.iter_mut().zip(words) {
             *doubt |= u32::from(word.wrapping_mul(bound) < bound);
         }
         std::array::from_fn(|lane| ((u64::from(words[lane]) * u64::from(bound)) >> 32) as u32)
@@ -59,7 +61,7 @@ impl DiceLanes {
     /// Whether every number so far is certain to be the one that `Dice` gives. `Dice` draws again when a word would bias
     /// the choice, which streams in step cannot do. That happens to less than one draw in 2^32 / `bound`.
     pub fn is_exact(&self) -> bool {
-        self.doubts == [0; LANES]
+        self.maybe_redrawn == [0; LANES]
     }
 }
 

@@ -22,7 +22,7 @@ impl InputLayout {
     }
 
     /// Appends a sound record. Its extra white space depends on the record alone, so a case keeps its layout when it is
-    /// moved to another file, as shrinking does.
+    /// moved to another file, as happens when a failing test is shrunk.
     pub fn write_record(self, game: &dyn Game, record: &[u8], out: &mut Vec<u8>) {
         let start = out.len();
         game.write_record(record, out);

@@ -77,7 +77,8 @@ pub trait Misread {
     /// All of the game's misreadings.
     fn misreadings(&self) -> &'static [Misreading];
 
-    /// The rules that the game's named mistakes break. Each paragraph has a rule on its first line, and then the names.
+    /// The rules that the game's named mistakes break. Each paragraph has a rule on its first line, and then the names
+    /// of the mistakes that break the rule.
     fn broken_rules(&self) -> &'static str;
 
     /// Whether real solutions are known to have several misreadings at once.

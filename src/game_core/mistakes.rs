@@ -1,4 +1,4 @@
-//! The misreadings and the mutants together, as people read of them.
+//! The misreadings and the mutants in one list, with the words that reports use to explain each.
 
 use super::Game;
 
@@ -15,7 +15,7 @@ pub struct NamedMistake {
 }
 
 impl NamedMistake {
-    /// All of a game's, the misreadings first.
+    /// All of a game's named mistakes, the misreadings first.
     pub fn all(game: &dyn Game) -> impl Iterator<Item = Self> + use<> {
         let rules = game.broken_rules().split("\n\n").filter_map(|block| block.split_once('\n'));
         let named = game.catalogue().targets.iter().enumerate().filter(|(_, target)| !target.name.is_empty());
@@ -29,8 +29,8 @@ impl NamedMistake {
         Self::all(game).find(|mistake| mistake.name == name)
     }
 
-    /// An indented line for each of the names, with what the program does and what the rule is. A name may join several
-    /// with `+`.
+    /// An indented line for each mistake in `names`, with what the program does and what the rule is. An entry of
+    /// `names` may be several names joined by `+`. Unknown names are skipped.
     pub fn explain_all(game: &dyn Game, names: &[String]) -> String {
         let mut parts: Vec<_> = names.iter().flat_map(|name| name.split('+')).collect();
         parts.sort_unstable();

@@ -1,4 +1,5 @@
-//! What the rest of the program needs from a game: split, parse, solve, write.
+//! What the rest of the program needs from a game. [`Game`] splits an input into cases, and parses, solves and writes
+//! them. [`Tools`] adds what grading, auditing and generating need. The types that all games share are here too.
 
 mod cancel;
 #[cfg(feature = "tools")]
@@ -90,7 +91,8 @@ pub enum ExtentKind {
     Size,
 }
 
-/// One contest problem. A *record* is one case as its token codes.
+/// One contest problem. A *record* is one case, as a one-byte code for each of its tokens. A record is *framed* once a
+/// [`Framer`] has found its start and end, and *sound* if it obeys the rules.
 pub trait Game: Tools + Sync {
     /// The name on the command line.
     fn name(&self) -> &'static str;
@@ -121,7 +123,7 @@ pub trait Game: Tools + Sync {
         false
     }
 
-    /// How much the first tokens of an input look like this game's. The highest score is chosen.
+    /// How much the first tokens of an input look like this game's. The game with the highest score is chosen.
     fn likeness(&self, opening: &[u8]) -> usize;
 
     /// Reads the header that follows `title`. Returns the framer, and the first token of the first record.

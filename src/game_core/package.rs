@@ -7,8 +7,8 @@ use super::Family;
 /// The texts and the test groups of a game's package. The programs are C++ source.
 pub struct Contents {
     pub title: &'static str,
-    /// Paragraphs of one line each. `# ` starts a heading, and backticks mark what is typed. Outside those there is no
-    /// character that LaTeX treats specially.
+    /// The statement, in paragraphs of one line each. `# ` starts a heading, and backticks mark literal input or
+    /// output. Apart from that markup there is no character that LaTeX treats specially.
     pub statement: &'static str,
     /// A very small test, with the statement's own cases if it has any.
     pub sample: &'static str,
@@ -18,7 +18,9 @@ pub struct Contents {
     /// A program that checks the form of an answer file.
     pub answer_validator: &'static str,
     pub solution: &'static str,
+    /// A solution that exceeds the time limit.
     pub too_slow: &'static str,
+    /// The solutions that give wrong answers.
     pub slips: &'static [WrongSolution],
     pub groups: &'static [Group],
 }
@@ -28,7 +30,9 @@ pub struct WrongSolution {
     /// The name of the misreading that it has.
     pub name: &'static str,
     pub about: &'static str,
+    /// The piece of the right solution to replace.
     pub right: &'static str,
+    /// The text that replaces `right`.
     pub wrong: &'static str,
 }
 
@@ -38,7 +42,7 @@ pub struct Group {
     pub name: &'static str,
     pub family: Family,
     pub cases: u64,
-    /// Walls or sizes, if not the family's default.
+    /// The range of wall lengths or cube sizes, if not the family's default.
     pub extents: Option<RangeInclusive<u8>>,
 }
 

@@ -80,6 +80,7 @@ pub struct Answer {
     pub verdict: Verdict,
     /// The case's [extent](super::Game::extent).
     pub extent: u8,
-    /// The move, from 1, that wins, if the case lists its moves and the context asked for details.
+    /// The move, from 1, that wins, if the case lists its moves. It may be left out unless the context asks for
+    /// details.
     pub winning_move: Option<NonZeroU32>,
 }

@@ -3,6 +3,7 @@
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, Not};
 
 /// A set of *worlds*, each of which plays by one variant of the rules. A solver that works on sets plays many at once.
+/// World `w` is bit `w % 64` of word `w / 64`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Worlds<const WORDS: usize = 8>(pub [u64; WORDS]);
 
@@ -45,10 +46,10 @@ impl<const WORDS: usize> Worlds<WORDS> {
 
     /// The worlds in the set, in order.
     pub fn iter(self) -> impl Iterator<Item = usize> {
-        (0..WORDS).flat_map(move |place| {
+        (0..WORDS).flat_map(move |index| {
             let nonzero = |word: u64| (word != 0).then_some(word);
-            std::iter::successors(nonzero(self.0[place]), move |&word| nonzero(word & (word - 1)))
-                .map(move |word| 64 * place + word.trailing_zeros() as usize)
+            std::iter::successors(nonzero(self.0[index]), move |&word| nonzero(word & (word - 1)))
+                .map(move |word| 64 * index + word.trailing_zeros() as usize)
         })
     }
 }
@@ -83,8 +84,8 @@ macro_rules! word_by_word {
 
             #[inline]
             fn $method(mut self, other: Self) -> Self {
-                for place in 0..WORDS {
-                    self.0[place] = self.0[place].$method(other.0[place]);
+                for index in 0..WORDS {
+                    self.0[index] = self.0[index].$method(other.0[index]);
                 }
                 self
             }

@@ -1,4 +1,5 @@
-//! Which misreadings a test set catches.
+//! Auditing a test set: which [misreadings](crate::game_core::Misreading) it catches, its mix of verdicts, and its
+//! duplicates.
 
 use std::io;
 use std::time::Duration;
@@ -30,7 +31,7 @@ pub struct Audited {
 
 impl Audited {
     /// The case's record, which is empty unless [`Audit::keeps_records`] is set, and its verdict.
-    pub fn kept(&self) -> (&[u8], Verdict) {
+    pub fn record_and_verdict(&self) -> (&[u8], Verdict) {
         (&self.record, self.verdict)
     }
 }
@@ -42,6 +43,7 @@ impl Job for Audit {
     fn case(&self, case: &FramedCase<'_>, context: &mut Context<'_>) -> Option<Audited> {
         let game = case.file.game;
         let verdict = game.solve(case.record, context)?.verdict;
+        // The named misreadings are the first targets of the catalogue.
         let named: Worlds = (0..game.misreadings().len()).collect();
         case.renew(context, self.timeout);
         let situation = Situation { record: case.record, previous: None, preceding: case.preceding() };
@@ -105,7 +107,7 @@ impl Catches {
 pub struct AuditReport {
     /// The verdict mix.
     pub tally: Tally,
-    /// One for each misreading of each game in the set.
+    /// An entry for each misreading of each game in the set.
     pub misreadings: Vec<Catches>,
     /// Pairs of a repeated case and its first occurrence. [`AuditReport::finish`] fills this in.
     pub duplicates: Listed<(CaseId, CaseId)>,

@@ -30,7 +30,12 @@ pub fn audit_files(
             }
             (Event::Cases(cases), Some(file)) => {
                 if let Some(thorough) = &mut thorough {
-                    thorough.add(file, &cases.iter().map(Audited::kept).collect::<Vec<_>>(), engine, timeout);
+                    thorough.add(
+                        file,
+                        &cases.iter().map(Audited::record_and_verdict).collect::<Vec<_>>(),
+                        engine,
+                        timeout,
+                    );
                 }
                 let before = audit.unknown.count;
                 audit.add(file, cases)?;

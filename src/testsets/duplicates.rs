@@ -1,4 +1,4 @@
-//! Finding repeated cases among any number, by fingerprints that are kept in temporary files.
+//! Finding repeated cases in a set of any size, by fingerprints (128-bit hashes) that are kept in temporary files.
 
 use std::collections::HashMap;
 use std::io::{self, Read};
@@ -12,7 +12,8 @@ const PILES: usize = 128;
 /// An input's index among the inputs, and a case's number in that input.
 pub type CaseId = (usize, u64);
 
-/// The hash and the identity of every case so far.
+/// The piles, with an entry of two `u128`s for every case so far: the fingerprint, and `input index << 64 | case
+/// number`.
 pub struct Fingerprints(Vec<Spill<{ 32 << 10 }>>);
 
 impl Default for Fingerprints {
@@ -28,8 +29,8 @@ impl Fingerprints {
         self.0[fingerprint as usize % PILES].push(bytemuck::bytes_of(&entry))
     }
 
-    /// Pairs of a repeated case and its first occurrence. `stop` is called before each pile, and ends the work if it
-    /// returns true.
+    /// Counts the repeated cases, and lists the first few, each with its first occurrence. `stop` is called before each
+    /// pile, and ends the work if it returns true.
     pub fn duplicates(self, stop: impl Fn() -> bool) -> io::Result<Listed<(CaseId, CaseId)>> {
         let mut found = Listed::default();
         for pile in self.0.into_iter().take_while(|_| !stop()) {

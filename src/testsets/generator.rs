@@ -1,4 +1,5 @@
-//! Generates the records of a [`Recipe`]. Each case has its own random stream, so any thread can make any case.
+//! Generates the records of a [`Recipe`]. Each case has its own random stream, so any thread can make any case. The
+//! exception is a killer set's first cases, which are chosen in advance.
 
 use std::ops::{Range, RangeInclusive};
 
@@ -40,7 +41,7 @@ impl Generator {
         Ok(generator)
     }
 
-    /// What the set should catch and does not, if there is anything.
+    /// A warning that names the misreadings which a killer set does not catch, if there are any.
     pub fn warning(&self) -> Option<&str> {
         self.killer.warning.as_deref()
     }
@@ -50,13 +51,14 @@ impl Generator {
         self.extents.clone()
     }
 
-    /// Whether the cases are grown, which takes far longer than picking them from random ones.
+    /// Whether the cases are built by a [`Grower`], which takes far longer than picking them from random ones.
     pub fn is_grown(&self) -> bool {
         self.grower.is_some()
     }
 
     /// The records of these cases, counted from 0.
     pub fn records(&self, cases: Range<u64>) -> impl Iterator<Item = Result<Vec<u8>, String>> {
+        // The number of the latest block with its verdicts, or for a grown set with its goals.
         let mut block = (u64::MAX, Vec::new());
         let mut goals = (u64::MAX, Vec::new());
         cases.map(move |case| {
@@ -157,7 +159,8 @@ mod tests {
         assert_eq!(together, generator.records(cases).collect::<Vec<_>>());
     }
 
-    /// With seed 1, one of these eight cases has a word that `Dice` rejects. About one case in two million does.
+    /// With seed 1, one of these eight cases gets a random word that `Dice` rejects as biased. About one case in two
+    /// million does.
     #[test]
     fn a_case_that_draws_again_is_the_same_in_lanes() {
         assert_same_records(1, 4, 139_568..139_576);

@@ -1,5 +1,6 @@
-//! Balanced sets whose cases are [grown](crate::game_core::Generate::grow): those of a chosen depth, and those with long
-//! walls.
+//! Balanced sets whose cases are [grown](crate::game_core::Generate::grow), that is, built to fit a [`Goal`] instead of
+//! picked from random cases. These are the sets with long walls, and the sets with a chosen *depth*: the number of
+//! draws that a win takes.
 //!
 //! Some goals are too rare to meet, and a set must not fail when it is half written. So each goal is tried out first, with
 //! a limit on the work. A goal that passes can be met again, so the set's own cases need no limit.
@@ -14,11 +15,13 @@ const TRIAL_CASES: usize = 2;
 const TRIAL_NODES: u64 = 64_000_000;
 /// A case is passed over if its check against the allowed misreadings takes more nodes than this.
 const MISREADING_NODES: u64 = 1_000_000;
-/// A block has each goal this many times, so that the cases before a case say little about it.
+/// A set is made in blocks of consecutive cases. A block has each goal this many times, so that the earlier cases say
+/// little about the verdict of the next.
 const ROUNDS_PER_BLOCK: usize = 10;
 
-/// The extents to ask the game for. A set of a chosen depth has by default the shortest wall that fits every depth. All
-/// of its walls are then the same, so a wall's length says nothing about the answer.
+/// The range of wall lengths or cube sizes to ask the game for, or an error message if `--draws` does not fit the
+/// recipe. A set of a chosen depth has by default the shortest wall that fits every depth. All of its walls are then
+/// equally long, so a wall's length says nothing about the answer.
 pub fn asked_extents(recipe: &Recipe) -> Result<Option<RangeInclusive<u8>>, String> {
     let Some(draws) = &recipe.draws else { return Ok(recipe.extents.clone()) };
     let deepest = *draws.end();

@@ -12,7 +12,7 @@ use crate::pipeline::{Engine, Progress};
 
 /// The most cases that Sparrow's statement allows in one file.
 const CASES_PER_FILE: u64 = 20;
-/// The same as `grade`'s default.
+/// The package's memory limit, which is the same as `grade`'s default.
 const MEMORY_MIB: u32 = 256;
 
 const TIDY: &str = "input_validator_args: [tidy]\n";
@@ -42,11 +42,11 @@ pub fn package(
     let texts = settings(game, seed, edition).into_iter().chain(programs(game, allowed));
     let mut files: Vec<_> = texts.map(|(path, text)| (path, text.into_bytes())).collect();
     progress.expected.store(contents.groups.iter().map(|group| group.cases).sum(), Relaxed);
-    for (place, group) in (0..).zip(contents.groups) {
+    for (group_index, group) in (0..).zip(contents.groups) {
         let is_loose = edition == Edition::Legacy && group.family == Family::Killer;
         let layout = if is_loose { InputLayout::loosest(game) } else { InputLayout::Tidy };
-        // With one seed, the samples would be among the secret tests.
-        files.extend(tests(game, seed.wrapping_add(place << 32), allowed, group, layout, engine)?);
+        // Each group has a seed of its own. Otherwise the samples would be among the secret tests.
+        files.extend(tests(game, seed.wrapping_add(group_index << 32), allowed, group, layout, engine)?);
         progress.cases.fetch_add(group.cases, Relaxed);
     }
     Ok(files)
@@ -89,7 +89,7 @@ fn programs(game: &dyn Game, allowed: Misreadings) -> Vec<(String, String)> {
             format!("// Wrong: {about}.\n{}", solution.replacen(right, wrong, 1)),
         )
     };
-    // No test would fail the solution that has an allowed misreading.
+    // A wrong solution whose misreading is allowed is left out, since no test would fail it.
     let caught = slips.iter().filter(|slip| !game.find_misreading(slip.name).is_some_and(|index| allowed.has(index)));
     fixed.into_iter().map(|(path, &text)| (path.to_owned(), text.to_owned())).chain(caught.map(wrong)).collect()
 }
@@ -135,10 +135,10 @@ fn latex(title: &str, statement: &str) -> String {
     let line = |line: &str| match line.strip_prefix("# ") {
         Some(heading) => format!("\\section*{{{heading}}}\n"),
         None => {
-            let typed = |(place, part): (usize, &str)| {
-                if place % 2 == 1 { format!("\\texttt{{{part}}}") } else { part.to_owned() }
+            let mark_up_code = |(index, part): (usize, &str)| {
+                if index % 2 == 1 { format!("\\texttt{{{part}}}") } else { part.to_owned() }
             };
-            textwrap::fill(&line.split('`').enumerate().map(typed).collect::<String>(), 100) + "\n"
+            textwrap::fill(&line.split('`').enumerate().map(mark_up_code).collect::<String>(), 100) + "\n"
         }
     };
     format!("\\problemname{{{title}}}\n\n{}", statement.lines().map(line).collect::<String>())

@@ -1,4 +1,5 @@
-//! Making and checking the certificates of a whole Sparrow set.
+//! Making and checking the certificates of a whole Sparrow set. A certificate is made of *claims*, each on a line of
+//! its own. `docs/certificates.md` has the format.
 
 use std::io::{self, BufRead, Read};
 use std::sync::Arc;
@@ -12,7 +13,7 @@ use crate::games::sparrow::search::solve;
 use crate::pipeline::{Engine, FramedCase, Job, Opened, Worked};
 use crate::storage::Spool;
 
-/// A worker takes lines that need about this much memory at once.
+/// A worker is given lines in batches. Checking a batch needs about this much memory.
 const BATCH_BYTES: usize = 4 << 20;
 /// No more lines are read while those that are being checked may need this much memory.
 const IN_FLIGHT_BYTES: usize = 192 << 20;
@@ -35,7 +36,7 @@ pub struct Proved {
 pub enum Shortage {
     /// The search ran out of time.
     Time,
-    /// The search ran out of memory for lemmas.
+    /// The search ran out of memory for lemmas, the steps of its proof.
     Room,
     /// A claim is too long for the format.
     Line,
@@ -72,10 +73,10 @@ pub type Checked = Result<(u64, Result<Established, String>), String>;
 
 fn check_line(line: &[u8], deals: &Spool) -> Checked {
     let (case, claim) = read_claim(line)?;
-    let place = (case as usize).checked_sub(1).filter(|&place| place < deals.len());
-    let place =
-        place.ok_or_else(|| format!("there is no case {case}: the test file has {}, counted from 1", deals.len()))?;
-    let records: Vec<_> = deals.read(place..place + 1).collect::<Result<_, _>>().map_err(|error| error.to_string())?;
+    let index = (case as usize).checked_sub(1).filter(|&index| index < deals.len());
+    let index =
+        index.ok_or_else(|| format!("there is no case {case}: the test file has {}, counted from 1", deals.len()))?;
+    let records: Vec<_> = deals.read(index..index + 1).collect::<Result<_, _>>().map_err(|error| error.to_string())?;
     let deal = Deal::from_record(&records[0]).ok_or("the case breaks the rules")?;
     match check(&claim, &deal) {
         Ok(()) => Ok((case, Ok(Established::by(&claim, &deal)))),

@@ -15,9 +15,9 @@ pub struct Recipe {
     pub seed: u64,
     /// The number of cases.
     pub count: u64,
-    /// Walls or sizes, if not the family's default.
+    /// The range of wall lengths or cube sizes, if not the family's default.
     pub extents: Option<RangeInclusive<u8>>,
-    /// The depths of a balanced set's wins, if they are chosen.
+    /// How many draws the wins of a balanced set take, if `--draws` chooses that.
     pub draws: Option<RangeInclusive<u8>>,
     /// Misreadings that must get every case right.
     pub allowed: Misreadings,
@@ -41,7 +41,8 @@ impl Recipe {
         self.allowed_misreadings_pass_within(record, &mut Context::default())
     }
 
-    /// The same, but false if `context` ends the search of a misreading.
+    /// Like [`Recipe::allowed_misreadings_pass`], but also false if a limit of `context` stops the search of a
+    /// misreading.
     pub(super) fn allowed_misreadings_pass_within(&self, record: &[u8], context: &mut Context<'_>) -> bool {
         let Self { game, allowed, .. } = *self;
         allowed.indices().map(Misreadings::only).all(|which| {

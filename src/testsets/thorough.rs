@@ -1,4 +1,5 @@
-//! Which of a game's whole catalogue a test set meets.
+//! The audit behind `--thorough`: which [targets](Target) of a game's whole catalogue a test set meets. A case *meets*
+//! a target if the target's variant of the rules gives the case a wrong verdict.
 
 use std::time::Duration;
 
@@ -18,12 +19,12 @@ struct GameProgress {
     undecided: Worlds,
 }
 
-/// The thorough audit of a whole set. It is given the cases in order, since some targets depend on the one before.
+/// The thorough audit of a whole set. It is given the cases in order, since some targets depend on the previous case.
 #[derive(Default)]
 pub struct Thorough {
     games: Vec<GameProgress>,
-    /// The last case that was added: its input's index, its record, and the counts of that input up to and including
-    /// it.
+    /// The last case that was added: its input's index, its record, and how many records and tokens that input has up
+    /// to and including the case.
     last: Option<(usize, Vec<u8>, Preceding)>,
 }
 
@@ -52,7 +53,7 @@ impl Thorough {
     pub fn add(&mut self, file: &Opened, cases: &[(&[u8], Verdict)], engine: &Engine, timeout: Option<Duration>) {
         let game = file.game;
         let catalogue = file.game.catalogue();
-        let place = self.games.iter().position(|known| known.game.name() == game.name()).unwrap_or_else(|| {
+        let game_index = self.games.iter().position(|known| known.game.name() == game.name()).unwrap_or_else(|| {
             self.games.push(GameProgress {
                 game,
                 firsts: vec![None; catalogue.targets.len()],
@@ -60,7 +61,7 @@ impl Thorough {
             });
             self.games.len() - 1
         });
-        let progress = &mut self.games[place];
+        let progress = &mut self.games[game_index];
         let last = self.last.take().filter(|last| last.0 == file.index);
         let (mut previous, mut preceding) =
             last.as_ref().map_or((None, Preceding::default()), |last| (Some(&last.1[..]), last.2));
@@ -69,14 +70,14 @@ impl Thorough {
             situations.push((Situation { record, previous, preceding }, verdict));
             (previous, preceding) = (Some(record), preceding.and(record));
         }
-        let open: Worlds = (0..catalogue.targets.len()).filter(|&target| progress.firsts[target].is_none()).collect();
+        let unmet: Worlds = (0..catalogue.targets.len()).filter(|&target| progress.firsts[target].is_none()).collect();
         let check = |&(situation, verdict): &(Situation<'_>, Verdict)| {
             let extent = game.extent(situation.record);
-            let wanted = open & catalogue.open_to(verdict, extent);
+            let wanted = unmet & catalogue.open_to(verdict, extent);
             let answers = game.answers(situation, wanted, &mut engine.context(timeout));
             (
                 catalogue.met(&answers, verdict, extent),
-                if verdict == Verdict::Unknown { open } else { wanted & !answers.decided() },
+                if verdict == Verdict::Unknown { unmet } else { wanted & !answers.decided() },
             )
         };
         let checked: Vec<_> = engine.install(|| situations.par_iter().map(check).collect());

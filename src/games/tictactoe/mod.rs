@@ -1,4 +1,5 @@
-//! Tic-tac-toe with gravity on an n-cube. `docs/rules.md` has the rules.
+//! Tic-tac-toe with gravity on an n-cube. White and Blue take turns to drop a ball onto one of n × n upright *pins*,
+//! each of which holds n balls. `docs/rules.md` has the rules.
 
 #[cfg(feature = "tools")]
 mod confirm;

@@ -1,22 +1,26 @@
-//! Which targets the chosen cases have met, and from that, how much another case would add.
+//! Which targets the chosen cases have met, and from that, how much another case would add. The [parent module](super)
+//! explains the terms.
 
 use super::pool::{Candidate, Pool};
 use crate::game_core::{Game, Role, Verdict, Worlds};
 
 /// How often each misreading has to be caught.
 const CATCHES: u32 = 2;
-/// A target that has been met k times is worth 1 / (1 + `FADING` × k²) of its first value. It keeps some value because
-/// a real bug is often narrower than its target, so a second case is a second chance to catch the bug.
+/// The weight of a target that has been met k times is divided by 1 + `FADING` × k², unless the target is a misreading
+/// that needs more catches. Some weight is left because a real bug often shows on fewer cases than its target does, so
+/// a second case is a second chance to catch the bug.
 const FADING: f64 = 5.0;
-/// What a new pair of obligations in one case is worth.
+/// What it is worth that a case meets two obligations which no chosen case has met together.
 const PAIR: f64 = 0.004;
-/// What a verdict, or a catch of a misreading, is worth once the set is about to end without it.
+/// What a missing verdict, or a missing catch of a misreading, is worth once the first file has hardly any room to
+/// spare.
 const URGENT: f64 = 1000.0;
 
 /// The state of a killer set's targets, and the weights for choosing its next case.
 pub struct Coverage {
     game: &'static dyn Game,
-    /// What breeding and climbing may see: not the held-out mutants, the allowed misreadings or the rare targets.
+    /// The targets that breeding and climbing aim at: all but the [held-out](Role::HeldOut) mutants, the allowed
+    /// misreadings and the rare targets.
     pub targets: Worlds,
     /// The targets to evaluate while looking for the next case. Leaving out those that many cases meet saves most of
     /// the work.
@@ -25,16 +29,16 @@ pub struct Coverage {
     obligations: Worlds,
     /// How many chosen cases meet each target.
     catches: Vec<u32>,
-    /// For each obligation, those that some case has met together with it.
+    /// For each target, the targets that some chosen case has met together with it. Only obligations are looked up.
     pairs: Vec<Worlds>,
     /// The verdicts that no chosen case has yet.
     missing_verdicts: Vec<Verdict>,
-    /// What a case with one of those verdicts is worth now.
+    /// What a case with one of the `missing_verdicts` is worth now.
     verdict_weight: f64,
     /// What meeting each target is worth now.
     weights: Vec<f64>,
-    /// Whether the first file's cases have all been chosen. After that, a large case that meets a new target costs
-    /// less.
+    /// Whether the first file's cases have all been chosen. After that, the size penalty is capped for a case that
+    /// meets a new target.
     is_past_first_file: bool,
 }
 
@@ -64,7 +68,7 @@ impl Coverage {
     }
 
     /// The misreadings that have been caught fewer than [`CATCHES`] times.
-    pub fn lacking_misreadings(&self) -> impl Iterator<Item = usize> {
+    pub fn undercaught_misreadings(&self) -> impl Iterator<Item = usize> {
         self.misreadings.iter().filter(|&target| self.catches[target] < CATCHES)
     }
 
@@ -72,19 +76,21 @@ impl Coverage {
         !self.missing_verdicts.is_empty()
     }
 
-    /// Sets the weights for the next case. `places` is how many cases the first file still has room for. That file has
-    /// to hold every verdict and catch every misreading.
-    pub fn reweigh(&mut self, pool: &Pool, places: u64) {
-        let owed = self.lacking_misreadings().map(|target| CATCHES - self.catches[target]).sum::<u32>()
+    /// Sets the weights and `in_play` for the next case. `room` is how many more cases the first file takes. That file
+    /// should hold every verdict, and catch every misreading [`CATCHES`] times.
+    pub fn reweigh(&mut self, pool: &Pool, room: u64) {
+        let owed = self.undercaught_misreadings().map(|target| CATCHES - self.catches[target]).sum::<u32>()
             + self.missing_verdicts.len() as u32;
-        let urgency = if u64::from(owed) + 1 >= places { URGENT } else { 0.0 };
+        let urgency = if u64::from(owed) + 1 >= room { URGENT } else { 0.0 };
         self.verdict_weight = urgency;
-        self.is_past_first_file = places == 0;
+        self.is_past_first_file = room == 0;
         let mut counts: Vec<u32> = self.targets.iter().map(|target| self.catches[target]).collect();
         counts.sort_unstable();
-        let most =
+        // A costly target stays in play until it is met. Any other stays until it has been met more than once, and more
+        // often than the lower quartile of the targets.
+        let limit =
             |target: usize| if self.game.catalogue().costly.has(target) { 0 } else { counts[counts.len() / 4].max(1) };
-        self.in_play = self.targets.iter().filter(|&target| self.catches[target] <= most(target)).collect();
+        self.in_play = self.targets.iter().filter(|&target| self.catches[target] <= limit(target)).collect();
         for (world, target) in self.game.catalogue().targets.iter().enumerate() {
             let is_owed = self.misreadings.has(world) && self.catches[world] < CATCHES;
             let fading = 1.0 / (1.0 + FADING * f64::from(self.catches[world] * self.catches[world]));

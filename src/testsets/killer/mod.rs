@@ -1,9 +1,13 @@
-//! Choosing cases that meet as much of a game's catalogue as they can, the most valuable first.
+//! Choosing the cases of a killer set: those that catch the most wrong solutions, the most valuable first.
 //!
-//! First a pool of candidates is bred, by making random cases and varying the best of them. Then each next case of the
-//! set is the one that adds most to those before it. It is found by hill climbing from the pool's best candidates. Work
-//! is counted in search nodes and never by the clock, so a seed gives the same set on any machine. A few places go to
-//! [rare] cases, which climbing would not find in time.
+//! A game's [catalogue](crate::game_core::Catalogue) lists its *targets*, each a wrong solution or another variant of
+//! the rules. A case *meets* a target if that variant gives the case a wrong verdict. A case's *extent* is its size:
+//! the wall's length, or the cube's n.
+//!
+//! Before each choice, a pool of candidates is *bred*, by making random cases and varying the best of them. The next
+//! case of the set is then the one that adds most to those before it. It is found by hill climbing from the pool's best
+//! candidates. Work is counted in search nodes and never by the clock, so a seed gives the same set on any machine. A
+//! few cases are instead variations of known [rare] cases, which climbing would not find in time.
 
 mod coverage;
 mod pool;
@@ -21,21 +25,24 @@ use super::recipe::Recipe;
 use crate::game_core::{Context, Dice, Preceding, Situation, Verdict, Worlds, purpose};
 use crate::pipeline::{Engine, Progress};
 
-/// Cases past this many are balanced ones.
+/// The most cases that are chosen here. A larger killer set goes on with balanced cases.
 pub const MOST_CASES: u64 = 1000;
 /// The number of cases in a contest file. `grade` gives a program that many at a time, so no state carries over from
-/// one such group to the next.
+/// one such group to the next. In this folder, *the first file* means the set's first `FILE_CASES` cases, however the
+/// set is split on disk.
 const FILE_CASES: u64 = 20;
 /// How many hill climbs are run for each case of the set.
 const CLIMBS: usize = 8;
 /// The budget in nodes for breeding before the first case. It is small, so that the first case comes early.
 const FIRST_BREEDING: u64 = 500_000;
-/// The budget for breeding after each case of the first file. It shrinks as the file fills, since an early find has more
-/// chances to be chosen.
+/// The budget for breeding between two cases of the first file. It is scaled down as the file fills, since an early
+/// find has more chances to be chosen.
 const EARLY_BREEDING: u64 = 250_000;
-/// The budget for breeding after each later case, while some target has no candidate yet.
+/// The budget for breeding before each case from the end of the first file up to [`LONG_BREEDING_FROM`]. Past the first
+/// file, the budget is 0 once every target of the pool has a candidate.
 const LATER_BREEDING: u64 = 20_000;
-/// From this many chosen cases up to twice as many, breeding gets a far larger budget, to reach the last targets.
+/// From this many chosen cases up to twice as many, the budget is [`LONG_BREEDING`], to reach the targets that still
+/// have no candidate. It is 0 if there are none, and always 0 after that range.
 const LONG_BREEDING_FROM: u64 = 100;
 const LONG_BREEDING: u64 = 600_000;
 /// The budget in nodes for each climb, in the first file and after it.
@@ -65,9 +72,9 @@ struct KillerSet<'a> {
 impl KillerSet<'_> {
     /// The chosen cases that a program reads before the next one, in the same run.
     fn earlier_in_batch(&self) -> &[Vec<u8>] {
-        let place = self.cases.len() as u64;
-        let in_file = self.recipe.per_file.map_or(place, |size| place % size) % FILE_CASES;
-        &self.cases[(place - in_file) as usize..]
+        let case_index = self.cases.len() as u64;
+        let in_batch = self.recipe.per_file.map_or(case_index, |size| case_index % size) % FILE_CASES;
+        &self.cases[(case_index - in_batch) as usize..]
     }
 
     /// The targets among `wanted` that a record would meet as the set's next case. `None` if finding that out takes
@@ -94,9 +101,9 @@ impl KillerSet<'_> {
         (answers.decided() == wanted).then(|| game.catalogue().met(&answers, verdict, game.extent(record)))
     }
 
-    /// Evaluates a record for the `wanted` targets. Those that are cheap to check come first, and the record is dropped
-    /// unless `promising` accepts that partial result. It is also dropped if a misreading that `--allow` says must pass
-    /// gets it wrong.
+    /// Finds which of the `wanted` targets a record meets. The targets that are cheap to check come first, and the
+    /// result is `None` unless `promising` accepts that partial result. It is also `None` if a check exceeds the node
+    /// limit, or if a misreading that `--allow` accepts would fail because of the record.
     fn assess(
         &self,
         record: Vec<u8>,
@@ -134,6 +141,7 @@ impl KillerSet<'_> {
             let results = self.in_parallel(64, |this, index, dice| {
                 let game = this.recipe.game;
                 let mut nodes = 0;
+                // Every fourth candidate is made from scratch, and so is any for which the pool offers no parent.
                 let record = match this.pool.parent(dice).filter(|_| index % 4 != 0) {
                     Some(parent) => game.vary(&parent.record, this.extents, dice),
                     None => game.candidate(this.extents, dice),
@@ -160,16 +168,17 @@ impl KillerSet<'_> {
         let cheap_gain = |candidate: &Candidate| self.coverage.gain(candidate, !game.catalogue().costly);
         let mut best: Option<(Candidate, f64)> = None;
         let mut record = start.clone();
-        let mut floor = f64::MIN;
+        // The best case's gain from the cheap targets. A candidate that gains less is not checked for the costly ones.
+        let mut to_beat = f64::MIN;
         loop {
             if let Some(candidate) =
-                self.assess(record, self.coverage.in_play, |candidate| cheap_gain(candidate) >= floor, &mut nodes)
+                self.assess(record, self.coverage.in_play, |candidate| cheap_gain(candidate) >= to_beat, &mut nodes)
             {
                 let gain = self.coverage.gain(&candidate, Worlds::ALL);
                 if best.as_ref().is_none_or(|best| gain >= best.1)
                     && !self.seen.contains(&game.canonical(&candidate.record))
                 {
-                    floor = cheap_gain(&candidate);
+                    to_beat = cheap_gain(&candidate);
                     best = Some((candidate, gain));
                 }
             }
@@ -180,23 +189,23 @@ impl KillerSet<'_> {
         }
     }
 
-    /// Looks for a variation of `previous` that meets one of the unmet targets that depend on the previous case.
-    /// A climb seldom finds such a near twin, because its first improvement leads away from `previous`.
+    /// Looks for a variation of `previous` that meets one of the unmet targets that depend on the previous case. A
+    /// climb seldom finds a case so close to `previous`, because its first improvement leads away from there.
     fn vary_previous(&self, previous: &[u8], budget: u64, dice: &mut Dice) -> Option<Vec<u8>> {
         let game = self.recipe.game;
         let mut nodes = 0;
         let contextual = self.coverage.targets & game.catalogue().contextual;
-        let open: Worlds = contextual.iter().filter(|&target| self.coverage.catches(target) == 0).collect();
+        let unmet: Worlds = contextual.iter().filter(|&target| self.coverage.catches(target) == 0).collect();
         let mut best = None;
-        let mut most = 0.0;
-        while open.any() && nodes < budget {
+        let mut best_gain = 0.0;
+        while unmet.any() && nodes < budget {
             let record = game.vary(previous, self.extents, dice);
             let verdict = self.recipe.verdict(&record);
-            let meets = self.meets(&record, verdict, open, Some(MOST_NODES), &mut nodes).unwrap_or_default();
+            let meets = self.meets(&record, verdict, unmet, Some(MOST_NODES), &mut nodes).unwrap_or_default();
             let candidate = Candidate { record, verdict, meets };
-            let gain = self.coverage.gain(&candidate, open);
-            if meets.any() && gain > most {
-                (best, most) = (Some(candidate.record), gain);
+            let gain = self.coverage.gain(&candidate, unmet);
+            if meets.any() && gain > best_gain {
+                (best, best_gain) = (Some(candidate.record), gain);
             }
         }
         best
@@ -217,12 +226,12 @@ impl KillerSet<'_> {
             self.add(&found);
             return true;
         }
-        let place = self.cases.len() as u64;
-        self.coverage.reweigh(&self.pool, self.recipe.count.min(FILE_CASES).saturating_sub(place));
+        let case_index = self.cases.len() as u64;
+        self.coverage.reweigh(&self.pool, self.recipe.count.min(FILE_CASES).saturating_sub(case_index));
         let ranked = self
             .pool
             .best(|candidate| self.coverage.gain(candidate, !self.recipe.game.catalogue().contextual), CLIMBS - 2);
-        let budget = if place < FILE_CASES { FIRST_CLIMB } else { LATER_CLIMB };
+        let budget = if case_index < FILE_CASES { FIRST_CLIMB } else { LATER_CLIMB };
         let climbed = self.in_parallel(CLIMBS, |this, index, dice| {
             // The last climb starts from the previous case or a variation of it. A program that fails to reset its
             // state is most easily caught by two similar cases in a row.
@@ -255,24 +264,24 @@ impl KillerSet<'_> {
         }
     }
 
-    /// The chosen cases, or an error message if they are too few to have every verdict and to catch each misreading
-    /// often enough. A misreading that is never caught is only a warning if 20 or more cases were asked for, or if no
-    /// candidate catches it and it does not depend on earlier cases.
+    /// The chosen cases, or an error message if they lack a verdict or catch some misreading less than twice. A
+    /// misreading that is never caught gives a warning instead of the error in two situations: [`FILE_CASES`] or more
+    /// cases were asked for, or no candidate catches the misreading and it does not depend on earlier cases.
     fn finish(self) -> Result<KillerCases, String> {
         let Recipe { game, count, .. } = *self.recipe;
         let findable = self.pool.found() | game.catalogue().contextual;
-        let (uncaught, lacking): (Vec<_>, Vec<_>) = self
+        let (to_warn_of, to_fail_on): (Vec<_>, Vec<_>) = self
             .coverage
-            .lacking_misreadings()
+            .undercaught_misreadings()
             .partition(|&index| self.coverage.catches(index) == 0 && (count >= FILE_CASES || !findable.has(index)));
-        if !lacking.is_empty() || self.coverage.lacks_a_verdict() {
+        if !to_fail_on.is_empty() || self.coverage.lacks_a_verdict() {
             return Err(format!(
                 "found no {count} cases that catch every misreading twice and have all verdicts; ask for more cases, \
                  more in each file, or a wider --{}",
                 game.extent_name()
             ));
         }
-        let names: Vec<_> = uncaught.into_iter().map(|index| game.misreadings()[index].name).collect();
+        let names: Vec<_> = to_warn_of.into_iter().map(|index| game.misreadings()[index].name).collect();
         let warning = (!names.is_empty()).then(|| {
             format!(
                 "found no case that catches {}; widen --{}, or --allow what need not be caught",

@@ -1,10 +1,10 @@
-//! For each target, the best candidate so far that meets it.
+//! For each target, the best candidate so far that meets it. The [parent module](super) explains the terms.
 
 use std::sync::Arc;
 
 use crate::game_core::{Catalogue, Dice, Verdict, Worlds};
 
-/// How many candidates have to meet a costly target before it counts as settled.
+/// How many candidates have to meet a [costly](Catalogue::costly) target before it counts as [settled](Pool::settled).
 const SETTLING_HITS: u32 = 8;
 
 /// A case, and the targets that it is known to meet.
@@ -15,7 +15,7 @@ pub struct Candidate {
 }
 
 impl Candidate {
-    /// The penalty for the case's size. A large case is chosen only if it does something that a small one cannot.
+    /// The penalty for the case's size, so that a large case has to add more than a small one to be chosen.
     pub fn size_penalty(&self) -> f64 {
         self.record.len() as f64 / 400.0
     }
@@ -29,11 +29,12 @@ pub struct Pool {
     champions: Vec<Option<Arc<Candidate>>>,
     /// For each target, how many of the offered candidates have met it.
     hits: Vec<u32>,
+    /// How many candidates have been passed to [`Pool::add`].
     offered: u32,
     settled: Worlds,
     /// Each target's rarity, as of the last call of [`Pool::reweigh`].
     rarities: Vec<f64>,
-    /// The merit of each target's champion, by those rarities.
+    /// The [merit](Pool::merit) of each target's champion, by those rarities.
     merits: Vec<f64>,
 }
 
@@ -54,7 +55,7 @@ impl Pool {
         }
     }
 
-    /// From 1, for a target that most candidates meet, to about 10.
+    /// How seldom candidates meet the target, on a logarithmic scale: from 1, if most do, to about 10.
     pub fn rarity(&self, target: usize) -> f64 {
         self.rarities[target]
     }
@@ -99,7 +100,7 @@ impl Pool {
         }
     }
 
-    /// Brings the rarities up to date.
+    /// Brings the settled targets, the rarities and the merits up to date.
     pub fn reweigh(&mut self) {
         for target in (self.targets & !self.settled).iter() {
             self.settled |= (Worlds::only(target) & self.catalogue.costly).when(self.hits[target] >= SETTLING_HITS);
@@ -114,7 +115,8 @@ impl Pool {
             .collect();
     }
 
-    /// A champion to vary. Those of rare targets come more often, and large ones less.
+    /// A random champion to vary. Champions of seldom met targets come more often. The result may be `None`, which is
+    /// more likely if a large champion is drawn.
     pub fn parent(&self, dice: &mut Dice) -> Option<&Candidate> {
         let drawn = (0..3)
             .map(|_| dice.below(self.champions.len()))

@@ -1,28 +1,31 @@
-//! The cases for a game's rare targets. Finding one takes far longer than making a set may, so each game brings a few
-//! that are known, and a set gets variations of those.
+//! The cases for a game's [rare](crate::game_core::Target::rare) targets. Finding such a case takes far longer than
+//! making a set may, so a game supplies a few that are known, and a set gets variations of those.
 
 use super::pool::Candidate;
 use super::{FILE_CASES, KillerSet, MOST_NODES, OVERHEAD};
 use crate::game_core::{Dice, Worlds};
 
-/// The places of the first file that go to rare cases. They are late, so that smaller sets keep all their room for the
-/// misreadings. The other rare cases follow the first file.
-const FIRST_PLACES: [u64; 3] = [13, 14, 15];
+/// The indices of the cases in the first file that are rare cases. They are late, so that the cases before them are
+/// free to catch the misreadings. The other rare cases follow the first file. A set of fewer than [`FILE_CASES`] cases
+/// gets none.
+const RARE_INDICES: [u64; 3] = [13, 14, 15];
 /// The budget in nodes for varying one rare case, and how many variations are tried at once.
-const VARYING: u64 = 100_000;
+const VARYING_NODES: u64 = 100_000;
 const TRIES: usize = 4;
-/// The most nodes for checking one target.
-/// A search with a faulty memo keeps exact values, so it prunes far less than a plain one.
+/// The most nodes for checking one target. The limit is high because a mutant with a faulty memo stores exact values,
+/// so its search prunes far less than a plain one.
 const TARGET_NODES: u64 = 32 * MOST_NODES;
-/// A case that has changed fewer times than this gets a larger budget, since other seeds would likely have it too.
+/// Until a case has been changed this many times, its budget is [`MOST_VARYING_NODES`]. With fewer changes, other seeds
+/// would be likely to give the same case.
 const LEAST_CHANGES: u32 = 2;
-const MOST_VARYING: u64 = 500_000;
+const MOST_VARYING_NODES: u64 = 500_000;
 
 impl KillerSet<'_> {
-    /// A variation of the next rare case that fits the set, if the next place is for one.
+    /// A variation of the next rare case whose extent the set allows. `None` if the set's next case is not to be a rare
+    /// one, if none is left, or if the result is a duplicate or makes an allowed misreading fail.
     pub(super) fn next_rare_case(&mut self) -> Option<Candidate> {
-        let (game, place) = (self.recipe.game, self.cases.len() as u64);
-        if self.recipe.count < FILE_CASES || place < FILE_CASES && !FIRST_PLACES.contains(&place) {
+        let (game, case_index) = (self.recipe.game, self.cases.len() as u64);
+        if self.recipe.count < FILE_CASES || case_index < FILE_CASES && !RARE_INDICES.contains(&case_index) {
             return None;
         }
         let known = self.rare_cases.find(|record| self.extents.contains(&game.extent(record)))?;
@@ -30,7 +33,7 @@ impl KillerSet<'_> {
         let meets = self.meets(&known, verdict, game.catalogue().rare, None, &mut 0)?;
         let mut best = Candidate { record: known, verdict, meets };
         let (mut spent, mut changes) = (0, 0);
-        while spent < if changes < LEAST_CHANGES { MOST_VARYING } else { VARYING } {
+        while spent < if changes < LEAST_CHANGES { MOST_VARYING_NODES } else { VARYING_NODES } {
             let results = self.in_parallel(TRIES, |this, _, dice| {
                 let mut nodes = OVERHEAD;
                 (this.vary_rare(&best, dice, &mut nodes), nodes)
@@ -44,7 +47,7 @@ impl KillerSet<'_> {
         (is_new && self.recipe.allowed_misreadings_pass(&best.record)).then_some(best)
     }
 
-    /// A random variation of a case, if it still meets all of that case's targets.
+    /// A random variation of a case, if it differs from that case and still meets all of that case's targets.
     fn vary_rare(&self, case: &Candidate, dice: &mut Dice, nodes: &mut u64) -> Option<Candidate> {
         let game = self.recipe.game;
         let record = game.vary(&case.record, self.extents, dice);

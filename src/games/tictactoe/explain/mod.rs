@@ -7,13 +7,14 @@ mod perspective;
 mod text;
 
 use super::TicTacToe;
-use super::rules::{Cell, Completed, CubeGame, completed, filled_on, first_line, verdict_if_won_on};
+use super::rules::{Cell, Completed, CubeGame, completed_lines, first_line, move_by_cell, verdict_if_won_on};
 use crate::game_core::{Context, Detail, Explain, Explanation, Verdict};
 
 /// The cube just after the first line is completed, or at the end of a drawn game.
 struct Ending {
     size: usize,
-    filled_on: Vec<Vec<Vec<u32>>>,
+    move_by_cell: Vec<Vec<Vec<u32>>>,
+    /// The first line to be completed, or `None` in a drawn game.
     decider: Option<Completed>,
     /// The cells of the deciding line, from one end to the other.
     line: Vec<Cell>,
@@ -39,15 +40,15 @@ impl Ending {
     fn of(game: &CubeGame) -> Self {
         let (size, decider) = (game.size(), first_line(game));
         let rival_move = decider.and_then(|found| {
-            completed(game).map(|other| other.on_move).filter(|on_move| on_move % 2 != found.on_move % 2).min()
+            completed_lines(game).map(|other| other.on_move).filter(|on_move| on_move % 2 != found.on_move % 2).min()
         });
         let line = decider.iter().flat_map(|found| found.line.cells(size)).collect();
-        Self { size, filled_on: filled_on(game), decider, line, rival_move }
+        Self { size, move_by_cell: move_by_cell(game), decider, line, rival_move }
     }
 
     /// The ball in a cell, unless it comes after the game is decided.
     fn ball(&self, cell @ [row, column, level]: Cell) -> Option<Ball> {
-        let number = self.filled_on[row][column][level];
+        let number = self.move_by_cell[row][column][level];
         let is_placed = self.decider.is_none_or(|found| number <= found.on_move);
         is_placed.then(|| Ball { cell, number, is_in_line: self.line.contains(&cell) })
     }

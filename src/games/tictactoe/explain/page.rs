@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::perspective::perspective;
-use super::text::{place, result, rival};
+use super::text::{describe_ball, result, rival};
 use super::{Ball, Ending};
 use crate::game_core::Picture;
 
@@ -20,7 +20,10 @@ pub fn picture(ending: &Ending) -> Picture {
         div.overview {
             @if is_detailed { (perspective(ending)) }
             @if ending.decider.is_some() {
-                div { h2 { "The winning line" } ul { @for ball in ending.line_balls() { li { (place(ball)) } } } }
+                div {
+                    h2 { "The winning line" }
+                    ul { @for ball in ending.line_balls() { li { (describe_ball(ball)) } } }
+                }
             }
         }
         h2 { @if ending.decider.is_some() { "The levels after that move" } @else { "The levels at the end" } }
@@ -54,14 +57,14 @@ fn grid(ending: &Ending, level: usize, has_numbers: bool) -> Markup {
         balls.iter().filter(|ball| ball.is_white() == is_white).map(disc).collect()
     };
     let (white, blue) = (discs(true), discs(false));
-    let rules: String = (0..=side).step_by(CELL).map(|at| format!("M{at} 0V{side}M0 {at}H{side}")).collect();
+    let grid_lines: String = (0..=side).step_by(CELL).map(|at| format!("M{at} 0V{side}M0 {at}H{side}")).collect();
     let framed: Vec<_> = balls.iter().filter(|ball| ball.is_in_line).map(|ball| ball.cell).collect();
     let is_labelled = |index: &usize| has_numbers || *index == 0 || index % 5 == 4;
     let margin = if has_numbers { 7 } else { 16 };
     html! {
         svg.numbered[has_numbers] role="img" aria-label={ "The balls of level " (level + 1) }
             viewBox=(format!("-{margin} -{margin} {0} {0}", side + margin + 3)) {
-            path.rules d=(rules) {}
+            path.rules d=(grid_lines) {}
             // In a large grid, bands along its row and its column lead the eye to a single framed ball.
             @if let (false, &[[row, column, _]]) = (has_numbers, &framed[..]) {
                 path.bands d={ "M0 " (middle(row)) "H" (side) "M" (middle(column)) " 0V" (side) } {}

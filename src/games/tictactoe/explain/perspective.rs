@@ -4,7 +4,8 @@ use maud::{Markup, html};
 
 use super::{Ball, Ending};
 
-/// How far the cube is turned, and how steeply the eye looks down on it, in radians. No line points at the eye.
+/// How far the cube is turned, and how steeply the eye looks down on it, in radians. At these angles no line of the
+/// cube points straight at the eye.
 const TURN: f64 = 0.36;
 const TILT: f64 = 0.42;
 /// The eye's distance from the middle of the cube, in sides of the cube.
@@ -55,14 +56,14 @@ pub fn perspective(ending: &Ending) -> Markup {
     let pins = indices().flat_map(|row| indices().map(move |column| [[row, column, low], [row, column, high]]));
     let others = (0..size).flat_map(|level| ending.level(level)).filter(|ball| !ball.is_in_line).collect();
     let line: Vec<_> = ending.line_balls().collect();
-    let outside = 0.07 * size as f64;
+    let label_gap = 0.07 * size as f64;
     html! {
         svg.cube role="img" aria-label="The cube in perspective" viewBox="-225 -175 440 410" {
             path.base d={ (path(&[[low, low, low], [low, high, low], [high, high, low], [high, low, low]])) "z" } {}
             path.pins d=(pins.map(|ends| path(&ends)).collect::<String>()) {}
             @for at in indices() {
-                (label([at, high + outside, low], format!("i {}", at + 1.0)))
-                (label([high + 1.5 * outside, at, low], format!("j {}", at + 1.0)))
+                (label([at, high + label_gap, low], format!("i {}", at + 1.0)))
+                (label([high + 1.5 * label_gap, at, low], format!("j {}", at + 1.0)))
             }
             g.behind[!line.is_empty()] { (discs(others, 0.17)) }
             @if !line.is_empty() {

@@ -57,7 +57,7 @@ pub fn result(&Ending { size, decider, .. }: &Ending) -> String {
     }
 }
 
-pub fn place(Ball { cell: [row, column, level], number, .. }: Ball) -> String {
+pub fn describe_ball(Ball { cell: [row, column, level], number, .. }: Ball) -> String {
     format!("pin {} {}, level {}: move {number}", row + 1, column + 1, level + 1)
 }
 
@@ -72,7 +72,7 @@ pub fn rival(ending: &Ending) -> Option<String> {
 
 pub fn text(ending: &Ending) -> String {
     let mut text = result(ending) + "\n";
-    text.extend(ending.line_balls().map(|ball| format!("  {}\n", place(ball))));
+    text.extend(ending.line_balls().map(|ball| format!("  {}\n", describe_ball(ball))));
     text.extend(rival(ending).map(|sentence| sentence + "\n"));
     if ending.size <= MAX_DRAWN_SIZE {
         text += if ending.decider.is_some() { "\nAfter that move, with the line in brackets" } else { "\nAt the end" };

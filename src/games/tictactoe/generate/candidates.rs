@@ -1,4 +1,5 @@
-//! Games for a killer set to choose from: a planned winning line, with near misses before it and rival lines after.
+//! Games for a killer set to choose from, and variations of them. Most have a planned winning line. Before it come
+//! *near misses*, which only look like lines, and after it come rival lines.
 
 use std::ops::RangeInclusive;
 
@@ -12,8 +13,8 @@ use crate::games::tictactoe::rules::{Cell, Line};
 /// A game above this size is large: it has room for many near misses, and hardly ever has a line by chance.
 const LARGEST_SMALL: u8 = 8;
 
-/// Picks a cube size. Most picks are small, since a large game costs as much as hundreds of small ones. Most large
-/// picks (8 to 11, 17 and 18) are sizes that exceed a limit built into some wrong solution.
+/// Picks a cube size. Most picks are small, since a large game costs as much as hundreds of small ones. Most of the
+/// bigger picks (8 to 11, 17 and 18) are sizes that exceed a limit built into some wrong solution.
 fn any_size(sizes: &RangeInclusive<u8>, dice: &mut Dice) -> u8 {
     let size = match dice.below(200) {
         0..2 => *sizes.end(),
@@ -43,6 +44,7 @@ fn farthest(line: Line, size: usize) -> Line {
     Line { start: [0, 1, 2].map(|axis| if line.step[axis] == 0 { size - 1 } else { line.start[axis] }), ..line }
 }
 
+/// A game that is planned around one random line. `None` if the moves cannot be ordered to follow the plan.
 fn planned(size: u8, dice: &mut Dice) -> Option<Vec<u8>> {
     let side = usize::from(size);
     let mut plan = GamePlan::new(size);
@@ -51,8 +53,10 @@ fn planned(size: u8, dice: &mut Dice) -> Option<Vec<u8>> {
     let line = any_line(side, dice);
     let line = if size > 20 && dice.below(4) > 0 { farthest(line, side) } else { line };
     let line: Vec<_> = line.cells(side).collect();
+    // When the line is completed. 0: there is no line. 1: first of all, with no near misses. 2: at the very end. 3 to
+    // 7: after the near misses, and before any rival lines.
     let timing = if is_large && dice.below(6) == 0 { 0 } else { dice.below(8) };
-    // A plan with timing 0 has no line, and gives a draw unless a line arises by chance.
+    // A plan with no line gives a draw, unless a line arises by chance.
     if timing > 0 {
         line.iter().for_each(|&cell| plan.colour(cell, is_white));
     }
@@ -100,8 +104,8 @@ pub fn fresh(sizes: &RangeInclusive<u8>, dice: &mut Dice) -> Vec<u8> {
     drawn.or_else(|| planned(size, dice)).unwrap_or_else(|| uniform(size, dice))
 }
 
-/// Returns the game with a move or two reordered, or mirrored. A large game is mostly planned afresh, since few small
-/// changes matter there.
+/// Returns the game mirrored, played backwards, or with a move or two reordered. A large game is mostly planned afresh,
+/// since few small changes matter there.
 pub fn vary(record: &[u8], _: &RangeInclusive<u8>, dice: &mut Dice) -> Vec<u8> {
     let size = record[0];
     let mut record = record.to_vec();

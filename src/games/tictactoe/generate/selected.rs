@@ -1,4 +1,5 @@
-//! The families that select their games, and may improve from one release to the next.
+//! The cube's [`Generate`], and the families that select their games. Unlike the [stable](super::stable) family, these
+//! may improve from one release to the next.
 
 use std::ops::RangeInclusive;
 
@@ -21,7 +22,8 @@ fn moves_of(record: &mut [u8]) -> &mut [[u8; 2]] {
     record[1..].as_chunks_mut().0
 }
 
-/// A game in which each of `players` fills a chosen line.
+/// A game in which each of `players` is given a random line to fill. Where two of the lines cross, the cell goes to the
+/// player who is listed first. `None` if the moves cannot be ordered that way.
 fn steered(players: &[Verdict], size: u8, dice: &mut Dice) -> Option<Vec<u8>> {
     let mut plan = GamePlan::new(size);
     for &player in players {
@@ -46,8 +48,8 @@ fn drawn(size: u8, dice: &mut Dice) -> Option<Vec<u8>> {
     None
 }
 
-/// A game that is decided late. A plain solution looks for a line after every move until it finds one, so a later line
-/// costs it more.
+/// A game that is decided late, or drawn. A plain solution looks for a line after every move until it finds one, so a
+/// later line costs it more.
 fn hard(size: u8, dice: &mut Dice) -> Vec<u8> {
     let possible = TicTacToe.possible(size);
     let verdict = possible[dice.below(possible.len())];
@@ -105,13 +107,15 @@ impl Generate for TicTacToe {
     }
 
     fn possible(&self, size: u8) -> &'static [Verdict] {
+        // Blue can win from n = 3 on, and a draw needs n = 4 or more.
         &[Verdict::White, Verdict::Blue, Verdict::Draw][..usize::from(size.clamp(2, 4) - 1)]
     }
 
     fn sample(&self, family: Family, size: u8, dice: &mut Dice) -> Vec<u8> {
         match family {
             Family::Hard => hard(size, dice),
-            // A large cube has no line by chance, and `last-line-wins` shows only with one of each colour.
+            // Each player is given a line. A large cube hardly ever has one by chance, and `last-line-wins` shows only
+            // in a game with a line of each colour.
             Family::Killer => {
                 steered(&[Verdict::White, Verdict::Blue], size, dice).unwrap_or_else(|| uniform(size, dice))
             }

@@ -4,8 +4,8 @@ use super::stable::uniform;
 use crate::game_core::Dice;
 use crate::games::tictactoe::rules::{Cell, Line, step_of};
 
-/// A line, with each direction equally likely, so that the few diagonals are not lost among the many rows. Lines on the
-/// surface are as likely as those inside.
+/// A random line, with each direction equally likely, so that the few diagonals are not lost among the many rows. Each
+/// fixed coordinate is on the cube's surface at least half of the time.
 pub fn any_line(size: usize, dice: &mut Dice) -> Line {
     let step = step_of(dice.below(13));
     let start = step.map(|step| match (step, dice.below(4)) {
@@ -19,7 +19,7 @@ pub fn any_line(size: usize, dice: &mut Dice) -> Line {
 /// The colours that chosen cells should get, and the order in which cells should be filled.
 pub struct GamePlan {
     size: usize,
-    /// For each pin, the levels that White must not fill and those that Blue must not.
+    /// For each pin, a mask of the levels that White must not fill, and then a mask of those that Blue must not.
     barred: Vec<[u64; 2]>,
     /// For each cell, by pin and then level, how early it should be filled. Lower stages come first.
     stages: Vec<u8>,
@@ -67,8 +67,8 @@ impl GamePlan {
             self.stages[pin_of(pin) * size + heights[pin_of(pin)] - 1]
         });
         for number in 0..moves.len() {
-            let free = moves[number..].iter().position(|&pin| self.barred[pin_of(pin)][number % 2] & 1 == 0)?;
-            moves[number..=number + free].rotate_right(1);
+            let put_off = moves[number..].iter().position(|&pin| self.barred[pin_of(pin)][number % 2] & 1 == 0)?;
+            moves[number..=number + put_off].rotate_right(1);
             let levels = &mut self.barred[pin_of(moves[number])];
             *levels = levels.map(|levels| levels >> 1);
         }

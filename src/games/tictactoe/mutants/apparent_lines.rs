@@ -1,4 +1,6 @@
-//! Everything in a game that some solution might take for a line.
+//! Everything in a game that some solution might take for a line: the real lines, and the *false* ones that only look
+//! like lines. A *stale* ball is one that is left over from the previous game. A colour is the parity of a move's
+//! number, so 1 is White.
 
 use std::sync::OnceLock;
 
@@ -13,10 +15,12 @@ use crate::games::tictactoe::rules::{Line, MAX_SIZE, direction_of, lines};
 pub struct ApparentLine {
     pub direction: usize,
     pub features: EnumSet<Feature>,
-    /// The moves, counted from 1, that placed the first ball and the last ball.
+    /// The moves, counted from 1, that placed the first ball and the last ball. For a false line, `started` is only a
+    /// copy of `completed`.
     pub started: u32,
     pub completed: u32,
-    /// The index of the first cell in an array of the whole cube, ordered by row, column and level.
+    /// The index of the first cell in an array of the whole cube, ordered by row, column and level. It is 0 for a false
+    /// line.
     pub address: usize,
 }
 
@@ -61,7 +65,7 @@ impl FilledCube {
         if !moves.clone().all(|number| number != 0 && number % 2 == self.moves[address] % 2) {
             return None;
         }
-        let (completed, place) = moves.clone().zip(0..).max()?;
+        let (completed, last_ball_at) = moves.clone().zip(0..).max()?;
         let last = self.size - 1;
         let fixed = |axis: usize| (line.step[axis] == 0).then_some(line.start[axis]);
         let mut coordinates = (0..3).filter_map(fixed);
@@ -79,9 +83,9 @@ impl FilledCube {
             (PastSixteen, coordinates.clone().any(|at| at >= 16)),
             (OffDiagonal, coordinates.next().zip(coordinates.next()).is_some_and(|(first, second)| first != second)),
             (
-                if place == 0 {
+                if last_ball_at == 0 {
                     EndsAtFirst
-                } else if place + 1 == moves.clone().count() {
+                } else if last_ball_at + 1 == moves.clone().count() {
                     EndsAtLast
                 } else {
                     EndsInMiddle
@@ -109,7 +113,7 @@ impl FilledCube {
         (0..size).map(move |at| start.wrapping_add_signed(at * stride))
     }
 
-    /// The real lines.
+    /// The real lines that end up in one colour, in the order that they are completed.
     pub fn lines(&self) -> Vec<ApparentLine> {
         let mut apparent_lines: Vec<_> = lines(self.size).filter_map(|line| self.describe(line)).collect();
         apparent_lines.sort_by_key(|line| line.completed);
@@ -147,8 +151,8 @@ impl FilledCube {
             }
             // With one gap allowed, the line's colour is that of two of its first three cells.
             let colour = moves().take(3).map(|number| number % 2).sum::<u32>() / 2;
-            let mut unfit = moves().enumerate().filter(|&(_, number)| number % 2 != colour || number >= end);
-            if let (Some((gap, _)), None) = (unfit.next(), unfit.next()) {
+            let mut gaps = moves().enumerate().filter(|&(_, number)| number % 2 != colour || number >= end);
+            if let (Some((gap, _)), None) = (gaps.next(), gaps.next()) {
                 let kind = if gap == 0 {
                     LacksFirst
                 } else if gap == self.size - 1 {
@@ -167,13 +171,13 @@ impl FilledCube {
 
     /// Lines that would be full at some point if the balls of the `previous` game were still where they lay.
     pub fn stale_lines(&self, previous: &Self) -> Vec<ApparentLine> {
-        let old = |cell: [usize; 3]| {
+        let old_colour = |cell: [usize; 3]| {
             cell.iter().all(|&at| at < previous.size).then(|| previous.moves[previous.address(cell)] % 2)
         };
         let mut apparent_lines = Vec::new();
         for (line, colour) in lines(self.size).flat_map(|line| [(line, 0), (line, 1)]) {
             let cells =
-                || line.cells(self.size).map(|cell| (self.moves[self.address(cell)], old(cell) == Some(colour)));
+                || line.cells(self.size).map(|cell| (self.moves[self.address(cell)], old_colour(cell) == Some(colour)));
             if cells().all(|(number, is_stale)| is_stale || number % 2 == colour) {
                 // A solution checks a line only when this game adds a ball to it. A ball of the other colour that comes
                 // earlier spoils the line.
@@ -205,8 +209,8 @@ impl FilledCube {
         for line in lines(self.size).filter(|_| self.size >= 3) {
             let moves = || self.cells(line).map(|cell| self.moves[cell]);
             let colour = moves().take(3).map(|number| number % 2).sum::<u32>() / 2;
-            let mut unfit = moves().enumerate().filter(|&(_, number)| number % 2 != colour);
-            let (Some((gap, gap_filled)), None) = (unfit.next(), unfit.next()) else { continue };
+            let mut gaps = moves().enumerate().filter(|&(_, number)| number % 2 != colour);
+            let (Some((gap, gap_filled)), None) = (gaps.next(), gaps.next()) else { continue };
             let completed = moves().filter(|&number| number != gap_filled).max().unwrap_or(0);
             let cell_at = |at: isize| [0, 1, 2].map(|axis| line.start[axis].wrapping_add_signed(at * line.step[axis]));
             let is_stale = |cell: [usize; 3]| {
@@ -268,23 +272,24 @@ fn shapes(size: usize) -> &'static [Shape] {
 /// moves on.
 pub fn look_alikes(line: Line, size: usize) -> impl Iterator<Item = (Feature, impl Iterator<Item = usize> + Clone)> {
     let moving = (0..3).filter(move |&axis| line.step[axis] != 0);
-    // Shifting a row of pins or one pin along itself changes nothing, unless memory runs on into the next.
+    // A line along one axis is the same line when it is shifted along itself, unless its end runs on into the
+    // neighbouring line, as it can in a flat array.
     let kinds: &[Feature] = if line.axes() == 1 { &[RunsOn] } else { &[Short, Wrapped] };
     moving.flat_map(|axis| [(axis, 1), (axis, -1)]).flat_map(move |(axis, shift)| {
         kinds.iter().filter_map(move |&kind| {
-            let next_line = (axis + 2) % 3;
-            let room = kind != RunsOn || (0..size).contains(&line.start[next_line].wrapping_add_signed(shift));
+            let carry_axis = (axis + 2) % 3;
+            let is_in_cube = kind != RunsOn || (0..size).contains(&line.start[carry_axis].wrapping_add_signed(shift));
             let cells = line.cells(size).filter_map(move |mut cell| {
                 let moved = cell[axis].wrapping_add_signed(shift);
                 cell[axis] = moved.wrapping_add(size) % size;
                 match kind {
                     Short if moved >= size => return None,
-                    RunsOn if moved >= size => cell[next_line] = cell[next_line].wrapping_add_signed(shift),
+                    RunsOn if moved >= size => cell[carry_axis] = cell[carry_axis].wrapping_add_signed(shift),
                     _ => {}
                 }
                 Some((cell[0] * size + cell[1]) * size + cell[2])
             });
-            room.then_some((kind, cells))
+            is_in_cube.then_some((kind, cells))
         })
     })
 }

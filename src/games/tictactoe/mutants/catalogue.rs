@@ -47,7 +47,8 @@ impl Mistake {
     }
 }
 
-/// Every target. The order of the mutants decides which are held out, so new ones go at the end.
+/// Every target. The order of the mutants decides which are [held out](crate::game_core::Role::HeldOut), so new ones go
+/// at the end.
 pub fn listing() -> Listing<CubeMutation> {
     let mutations = EnumSet::<Mistake>::all().iter().map(Mistake::mutation);
     let mut list = Listing::new(Misreading::list::<Mistake>().into_iter().zip(mutations));
@@ -83,7 +84,7 @@ fn mutants() -> Vec<(&'static str, &'static str, CubeMutation)> {
     let flat = directions(|step| step[2] == 0);
     let upright = on_axes(2) & !flat;
     let diagonals = on_axes(2) | on_axes(3);
-    let lacking = LacksFirst | LacksLast;
+    let lacks_an_end = LacksFirst | LacksLast;
     vec![
         ("no-rows", "misses plain rows within a level", misses(rows, Straight)),
         ("no-level-diagonals", "misses diagonals within a level", misses(on_axes(2) & flat, Straight)),
@@ -109,11 +110,11 @@ fn mutants() -> Vec<(&'static str, &'static str, CubeMutation)> {
         ("blue-diagonals-missed", "its copy of the diagonal checks for Blue tests White", misses(diagonals, Blue)),
         ("two-lines-cancel", "misses a ball that completes two lines at once", misses(EVERY, Doubled)),
         ("half-the-moves", "looks for lines in the first half of the moves only", misses(EVERY, SecondHalf)),
-        ("one-short-wins", "n - 1 balls in a row on a line are enough", accepts(EVERY, lacking)),
+        ("one-short-wins", "n - 1 balls in a row on a line are enough", accepts(EVERY, lacks_an_end)),
         ("first-cell-unchecked", "never looks at a line's first cell when n is over 2", accepts(EVERY, LacksFirst)),
         ("last-cell-unchecked", "never looks at a line's last cell", accepts(EVERY, LacksLast)),
-        ("gaps-allowed", "n - 1 balls anywhere on a line are enough", accepts(EVERY, lacking | LacksMiddle)),
-        ("short-pins", "n - 1 balls up a pin are a line", accepts(VERTICAL, lacking)),
+        ("gaps-allowed", "n - 1 balls anywhere on a line are enough", accepts(EVERY, lacks_an_end | LacksMiddle)),
+        ("short-pins", "n - 1 balls up a pin are a line", accepts(VERTICAL, lacks_an_end)),
         ("short-rows", "never looks at a plain row's last cell when n is over 2", accepts(rows, LacksLast)),
         ("short-face-diagonals", "never looks at a face diagonal's last cell when n is over 2", accepts(on_axes(2), LacksLast)),
         ("short-space-diagonals", "never looks at a space diagonal's last cell when n is over 2", accepts(on_axes(3), LacksLast)),

@@ -6,7 +6,7 @@ use super::mutation::CubeMutation::{self, Accepts, Misses};
 use super::mutation::{DIRECTIONS, Feature, Filter};
 use crate::games::tictactoe::rules::step_of;
 
-/// Each direction's name, and the words for a line along it.
+/// Each direction's name, and the words for a line along it. A pin's row is `i`, and its column is `j`.
 pub const NAMES: [(&str, &str); DIRECTIONS] = [
     ("vertical", "up one pin"),
     ("falling-j", "falling as j grows"),
@@ -23,7 +23,7 @@ pub const NAMES: [(&str, &str); DIRECTIONS] = [
     ("rising-space", "from the bottom of pin 1 1 to the top of pin n n"),
 ];
 
-/// Masks of directions.
+/// Masks of directions, with bit `d` for direction `d`.
 pub const EVERY: u16 = (1 << DIRECTIONS) - 1;
 pub const VERTICAL: u16 = 1;
 

@@ -1,5 +1,6 @@
-//! Tic-tac-toe by wrong rules: a [`catalogue`] of [mutations](mutation), each of which takes some of a game's
-//! [`apparent_lines`] for real lines.
+//! Tic-tac-toe by wrong rules: a [`catalogue`] of [mutations](mutation), and the solver that plays them. Most mutations
+//! change which of a game's [`apparent_lines`] count as lines. The others pick the winner or place the balls wrongly,
+//! keep state from earlier games, or fail. Each mutation is played as one of the [`Worlds`].
 
 pub mod apparent_lines;
 mod catalogue;
@@ -28,9 +29,9 @@ static MISREADINGS: LazyLock<Vec<Misreading>> = LazyLock::new(Misreading::list::
 struct Variants {
     catalogue: Catalogue,
     mutations: Vec<CubeMutation>,
-    /// The worlds that differ only in which lines they see.
+    /// The worlds that differ from the rules only in which lines they see: those of `Misses` and `Accepts`.
     differ_in_lines: Worlds,
-    /// The worlds that take some false lines for real ones.
+    /// The worlds that take some false lines, which only look like lines, for real ones.
     see_false_lines: Worlds,
     /// The worlds that see lines which balls from the previous game help to fill.
     see_stale_lines: Worlds,
@@ -41,13 +42,13 @@ struct Variants {
 static VARIANTS: LazyLock<Variants> = LazyLock::new(|| {
     let list = catalogue::listing();
     let mutations = list.slips;
-    let those = |test: fn(&CubeMutation) -> bool| {
+    let select = |test: fn(&CubeMutation) -> bool| {
         (0..mutations.len()).filter(|&world| test(&mutations[world])).collect::<Worlds>()
     };
-    let see_stale_lines = those(
+    let see_stale_lines = select(
         |mutation| matches!(mutation, CubeMutation::Accepts(filter) if !filter.any.is_disjoint(Feature::Stale | Feature::StaleGap | Feature::StaleBeyond)),
     );
-    let carrying = those(|mutation| {
+    let keep_state = select(|mutation| {
         matches!(
             mutation,
             CubeMutation::KeepsTurn
@@ -66,11 +67,11 @@ static VARIANTS: LazyLock<Variants> = LazyLock::new(|| {
         catalogue: Catalogue::new(
             list.targets,
             TicTacToe.verdicts(),
-            see_stale_lines | those(|mutation| matches!(mutation, CubeMutation::Places(_))),
-            see_stale_lines | carrying,
+            see_stale_lines | select(|mutation| matches!(mutation, CubeMutation::Places(_))),
+            see_stale_lines | keep_state,
         ),
-        differ_in_lines: those(|mutation| matches!(mutation, CubeMutation::Misses(_) | CubeMutation::Accepts(_))),
-        see_false_lines: those(|mutation| matches!(mutation, CubeMutation::Accepts(_))),
+        differ_in_lines: select(|mutation| matches!(mutation, CubeMutation::Misses(_) | CubeMutation::Accepts(_))),
+        see_false_lines: select(|mutation| matches!(mutation, CubeMutation::Accepts(_))),
         see_stale_lines,
         filters: std::array::from_fn(|direction| {
             mutations.iter().enumerate().filter_map(|mutation| filter(direction, mutation)).collect()
@@ -88,7 +89,8 @@ impl Filter {
 }
 
 impl WinnerRule {
-    /// The move whose player wins, given the lines in the order that they were completed.
+    /// The number of a move by the winner, or `None` for a draw. `lines` are in the order that they were completed, and
+    /// `moves` is the length of the game.
     fn winner(self, lines: &[ApparentLine], moves: u32) -> Option<u32> {
         let of = |colour: Feature| lines.iter().filter(move |line| line.features.contains(colour));
         let (white, blue) = (|| of(Feature::White), || of(Feature::Blue));
@@ -113,8 +115,8 @@ impl WinnerRule {
     }
 }
 
-/// The verdict that a solution with these mutations prints, or `None` if it prints none. No mutation may accept a false
-/// line.
+/// The verdict that a solution with these mutations prints, or `None` if it prints none. `lines` are the game's real
+/// lines, in order of completion. An `Accepts` mutation has no effect here, so callers must not pass one.
 fn answer(
     mutations: &[CubeMutation],
     situation: Situation<'_>,
@@ -126,17 +128,17 @@ fn answer(
     let holds = |condition: Condition| condition.holds(situation, winning_move, previous_ending);
     let mut lines = Cow::from(lines);
     let mut winner_rule = WinnerRule::First;
-    let mut shift = 0;
-    let mut draw = Verdict::Draw;
+    let mut colour_swaps = 0;
+    let mut draw_verdict = Verdict::Draw;
     for &mutation in mutations {
         match mutation {
             CubeMutation::Misses(filter) => lines.to_mut().retain(|line| !filter.has(line)),
             CubeMutation::Rules(rule) => winner_rule = rule,
             CubeMutation::Places(placing) => lines = FilledCube::new(record, Some(placing)).lines().into(),
-            CubeMutation::SwapsColours => shift += 1,
+            CubeMutation::SwapsColours => colour_swaps += 1,
             // A record is one token for n, and two for each move.
-            CubeMutation::KeepsTurn => shift += (preceding.tokens.wrapping_sub(preceding.cases) / 2 % 2) as u32,
-            CubeMutation::KeepsWinner => draw = verdict_if_won_on(previous_ending.winning_move()),
+            CubeMutation::KeepsTurn => colour_swaps += (preceding.tokens.wrapping_sub(preceding.cases) / 2 % 2) as u32,
+            CubeMutation::KeepsWinner => draw_verdict = verdict_if_won_on(previous_ending.winning_move()),
             CubeMutation::Fails(condition) if holds(condition) => return None,
             CubeMutation::Repeats(condition) if holds(condition) => {
                 return Some(verdict_if_won_on(previous_ending.winning_move()));
@@ -153,7 +155,7 @@ fn answer(
     Some(
         winner_rule
             .winner(&lines, record.len() as u32 / 2)
-            .map_or(draw, |winner| verdict_if_won_on(Some(winner + shift))),
+            .map_or(draw_verdict, |winner| verdict_if_won_on(Some(winner + colour_swaps))),
     )
 }
 
@@ -212,21 +214,23 @@ impl Mutants for TicTacToe {
             apparent_lines.extend(cube.lines_with_one_stale_ball(&previous, previous_ending.winning_move()));
         }
         apparent_lines.sort_by_key(|line| line.completed);
-        let mut open = wanted & variants.differ_in_lines;
+        // In order of completion, each line decides the game in the undecided worlds that see it.
+        let mut undecided = wanted & variants.differ_in_lines;
         for line in &apparent_lines {
             let is_real = line.features.contains(Feature::Straight);
-            let filters =
-                variants.filters[line.direction].iter().filter(|(world, filter)| open.has(*world) && filter.has(line));
+            let filters = variants.filters[line.direction]
+                .iter()
+                .filter(|(world, filter)| undecided.has(*world) && filter.has(line));
             let matching: Worlds = filters.map(|&(world, _)| world).collect();
-            let seeing =
-                open & if is_real { !matching | variants.see_false_lines } else { matching & variants.see_false_lines };
+            let seeing = undecided
+                & if is_real { !matching | variants.see_false_lines } else { matching & variants.see_false_lines };
             give(Some(verdict_if_won_on(Some(line.completed))), seeing);
-            open &= !seeing;
-            if !open.any() {
+            undecided &= !seeing;
+            if !undecided.any() {
                 break;
             }
         }
-        give(Some(Verdict::Draw), open);
+        give(Some(Verdict::Draw), undecided);
         answers
     }
 }

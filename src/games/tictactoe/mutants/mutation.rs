@@ -38,6 +38,7 @@ pub enum Feature {
     LastColumn,
     Bottom,
     Top,
+    /// No fixed coordinate is 1 or n.
     Inside,
     /// The line has a ball on pin n n.
     LastPin,
@@ -66,13 +67,15 @@ pub enum Feature {
     Doubled,
 }
 
-/// The directions of lines are numbered as [`lines`](crate::games::tictactoe::rules::lines) gives them.
+/// The number of directions that a line can have. [`direction_of`](crate::games::tictactoe::rules::direction_of)
+/// numbers them.
 pub const DIRECTIONS: usize = 13;
 
 /// Selects apparent lines: those that run in one of the `directions`, have every feature in `all`, and have some
 /// feature in `any` unless `any` is empty.
 #[derive(Clone, Copy, Debug)]
 pub struct Filter {
+    /// A mask, with bit `d` for direction `d`.
     pub directions: u16,
     pub all: EnumSet<Feature>,
     pub any: EnumSet<Feature>,
@@ -84,9 +87,11 @@ pub enum WinnerRule {
     First,
     Last,
     Second,
+    /// White, if White has any line. Otherwise Blue, if Blue has one.
     WhiteFirst,
     BlueFirst,
     MostLines,
+    /// The first line, but the game is a draw if both players have a line.
     BothDraw,
     /// The first line that a scan of the finished cube meets.
     FirstInScan,
@@ -114,6 +119,7 @@ pub enum PlacingBug {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Condition {
     Always,
+    /// The previous game was won before its last move.
     AfterEarlyWin,
     AfterWin,
     AfterDraw,
@@ -121,6 +127,7 @@ pub enum Condition {
     AfterSmaller,
     AfterSameSize,
     AfterOddSize,
+    /// The game is the tenth of its file, or a later one.
     TenthGame,
     AfterLastMoveWin,
     AfterSizeOne,
@@ -144,8 +151,9 @@ pub enum Condition {
 pub enum CubeMutation {
     /// The solution does not see these real lines.
     Misses(Filter),
-    /// The solution takes these false lines for real ones.
+    /// The solution takes these false lines, which only look like lines, for real ones.
     Accepts(Filter),
+    /// The solution picks the winner by this rule.
     Rules(WinnerRule),
     Places(PlacingBug),
     SwapsColours,

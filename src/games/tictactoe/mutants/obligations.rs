@@ -1,4 +1,6 @@
-//! The kinds of game that a test set should have.
+//! The *obligations*: the kinds of game that a test set should have. Each is given as a mutation that changes the
+//! verdict of such a game. `at` limits an obligation to some sizes, and `worth` is its weight when a killer set is
+//! chosen.
 
 use enumset::EnumSet;
 
@@ -28,13 +30,13 @@ pub fn add_to(list: &mut Listing<CubeMutation>) {
 }
 
 fn oblige_direction(list: &mut Listing<CubeMutation>, direction: usize) {
-    let only = 1 << direction;
+    let mask = 1 << direction;
     let words = NAMES[direction].1;
     let step = step_of(direction);
-    list.oblige(format!("a game decided by a line {words}"), Turn::Any, misses(only, Straight)).worth(60);
+    list.oblige(format!("a game decided by a line {words}"), Turn::Any, misses(mask, Straight)).worth(60);
     let mut decided = |detail: &str, fact: Feature, worth| {
         _ = list
-            .oblige(format!("a game decided by a line {words}, {detail}"), Turn::Any, misses(only, fact))
+            .oblige(format!("a game decided by a line {words}, {detail}"), Turn::Any, misses(mask, fact))
             .worth(worth)
     };
     decided("of White's", White, 1);
@@ -52,39 +54,39 @@ fn oblige_direction(list: &mut Listing<CubeMutation>, direction: usize) {
         [("on the bottom level", Bottom), ("on the top level", Top)],
     ];
     for (ends, _) in ends.into_iter().zip(step).filter(|&(_, step)| step == 0) {
-        // Loops stop short more often than they start late.
+        // The far side is worth more, since loops stop short more often than they start late.
         ends.into_iter().zip([2, 3]).for_each(|((detail, fact), worth)| decided(detail, fact, worth));
     }
     if step.contains(&0) {
         decided("inside the cube", Inside, 1);
     }
-    list.oblige(format!("a game with n over 9 that is decided by a line {words}"), Turn::Any, misses(only, Straight))
+    list.oblige(format!("a game with n over 9 that is decided by a line {words}"), Turn::Any, misses(mask, Straight))
         .at(10..=64)
         .worth(1);
     if step.iter().filter(|&&step| step != 0).count() == 1 {
         list.oblige(
             format!("a game with n = 30 that is decided late by a line {words}"),
             Turn::Any,
-            misses(only, SecondHalf),
+            misses(mask, SecondHalf),
         )
         .at(30..=30)
         .worth(1);
     }
-    let mut near = |what: &str, fact: Feature| {
+    let mut oblige_near_miss = |what: &str, fact: Feature| {
         _ = list.oblige(
             format!("a game whose verdict would change if a line {words} {what}"),
             Turn::Any,
-            accepts(only, fact),
+            accepts(mask, fact),
         )
     };
-    near("could lack its first ball", LacksFirst);
-    near("could lack its last ball", LacksLast);
-    near("could lack a ball in its middle", LacksMiddle);
+    oblige_near_miss("could lack its first ball", LacksFirst);
+    oblige_near_miss("could lack its last ball", LacksLast);
+    oblige_near_miss("could lack a ball in its middle", LacksMiddle);
     if step.iter().filter(|&&step| step != 0).count() == 1 {
-        near("could run on into the next", RunsOn);
+        oblige_near_miss("could run on into the next", RunsOn);
     } else {
-        near("could be a shorter one beside it", Short);
-        near("could wrap around the cube", Wrapped);
+        oblige_near_miss("could be a shorter one beside it", Short);
+        oblige_near_miss("could wrap around the cube", Wrapped);
     }
 }
 
@@ -128,21 +130,22 @@ fn oblige_colour(list: &mut Listing<CubeMutation>, verdict: Verdict, colour: Fea
         Rules(WinnerRule::FirstInByte),
     )
     .worth(6);
-    let turned = Turn::To(verdict);
-    list.oblige(format!("a draw just after a game that {name} wins"), turned, KeepsWinner).worth(4);
+    let wrongly_wins = Turn::To(verdict);
+    list.oblige(format!("a draw just after a game that {name} wins"), wrongly_wins, KeepsWinner).worth(4);
     list.oblige(
         format!("a game in which the last game's balls would give {name} a line first"),
-        turned,
+        wrongly_wins,
         accepts(EVERY, Stale),
     )
     .worth(4);
     list.oblige(
         format!("a game that {name} would win with a line that lacks one ball"),
-        turned,
+        wrongly_wins,
         accepts(EVERY, LacksFirst | LacksLast),
     );
 }
 
+/// Games of the smallest and largest sizes, draws of several sizes, and games that follow certain others in a file.
 fn oblige_the_format(list: &mut Listing<CubeMutation>) {
     let fails = Fails(Condition::Always);
     list.oblige("a game with n = 1", Turn::Any, fails).at(1..=1).worth(60);
@@ -224,8 +227,9 @@ fn oblige_the_largest_size(list: &mut Listing<CubeMutation>) {
     }
 }
 
-/// State that is left from the game before can swap the colours, hide a line or make one up. Only a win shows the first
-/// two, and a draw shows the last best, so each kind of game has to be followed by each verdict.
+/// State that is left from the game before can swap the colours, hide a line or make one up. Swapped colours and a
+/// hidden line show only in a win, and a made-up line shows best in a draw. So each kind of game has to be followed by
+/// both wins and draws.
 fn oblige_the_game_before(list: &mut Listing<CubeMutation>) {
     for (verdict, before) in OUTCOMES {
         for (is_odd, parity) in [(true, "odd"), (false, "even")] {
@@ -268,15 +272,15 @@ fn oblige_the_game_before(list: &mut Listing<CubeMutation>) {
         )
         .worth(6);
     }
-    // A loop that clears all but the last entries of an array is right until two games in a row use them.
-    let twice = Condition::AfterSameSize;
-    list.oblige("a draw with n = 30 just after another game with n = 30", Turn::From(Verdict::Draw), Fails(twice))
+    // A loop that clears all but the last entries of an array does no harm until two games in a row use those entries.
+    let same_size = Condition::AfterSameSize;
+    list.oblige("a draw with n = 30 just after another game with n = 30", Turn::From(Verdict::Draw), Fails(same_size))
         .at(30..=30)
         .worth(200);
     list.oblige(
         "a game that is decided by a line through pin 30 30, just after another with n = 30",
         Turn::Any,
-        MissesWhen(twice, every_line_with(LastPin)),
+        MissesWhen(same_size, every_line_with(LastPin)),
     )
     .at(30..=30)
     .worth(150);
@@ -297,10 +301,10 @@ fn oblige_stale_balls(list: &mut Listing<CubeMutation>) {
         (Bottom, "on the bottom level", false),
         (Top, "on the top level", true),
     ] {
-        let kept = Accepts(Filter { any: StaleGap.into(), ..every_line_with(side) });
-        list.oblige(format!("a game {would_change} {place} were still there"), Turn::Any, kept).worth(4);
+        let mutation = Accepts(Filter { any: StaleGap.into(), ..every_line_with(side) });
+        list.oblige(format!("a game {would_change} {place} were still there"), Turn::Any, mutation).worth(4);
         if is_far {
-            list.oblige(format!("a game with n = 30 {would_change} {place} were still there"), Turn::Any, kept)
+            list.oblige(format!("a game with n = 30 {would_change} {place} were still there"), Turn::Any, mutation)
                 .at(30..=30)
                 .worth(40);
         }

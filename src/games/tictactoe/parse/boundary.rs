@@ -1,8 +1,9 @@
 //! Where a game really ends, when a number or a line may have been lost or added.
 //!
-//! Even when they are read out of step, the moves of a small cube often fill every pin by chance, so a legal game does
-//! not prove that its end was found. Lines may break anywhere, so an unusual line break does not prove a fault either.
-//! A game is refused for an unusual break only if no game starts after it.
+//! After a lost or added number, the moves are read *out of step*: each is paired from the halves of two real moves.
+//! Even then the moves of a small cube often fill every pin by chance, so a legal game does not prove that its end was
+//! found. Lines may break anywhere, so an unusual line break does not prove a fault either. A game is refused for an
+//! unusual break only if no game starts after it.
 
 use super::faults;
 use crate::game_core::Fault;
@@ -75,12 +76,12 @@ fn move_lines(tape: &mut Tape<'_>, at: u64) -> usize {
         .count()
 }
 
-/// The fault of a game whose token count is met, if its lines show that it has borrowed tokens from the next game, or
-/// has some left over.
+/// Checks the end of a game that has as many tokens as its n calls for. Returns a fault if the line breaks show that
+/// the game has borrowed tokens from the next game, or has some left over.
 pub fn misalignment(tape: &mut Tape<'_>, at: u64, size: u8) -> Option<Fault> {
     let len = record_len(size);
     let next = at + len as u64;
-    let is_vouched = if size == 1 {
+    let is_end_trusted = if size == 1 {
         stands_alone(tape, at, size) || fills_line(tape, at, size)
     } else {
         let first = next - END_TOKENS as u64;
@@ -89,14 +90,15 @@ pub fn misalignment(tape: &mut Tape<'_>, at: u64, size: u8) -> Option<Fault> {
                 (0..2 * END_TOKENS as u64).map(|bit| u64::from(tape.starts_line(first + bit)) << bit).sum(),
             )
     };
-    if is_vouched || starts_game(tape, next) {
+    if is_end_trusted || starts_game(tape, next) {
         return None;
     }
     let game = tape.span(at, len);
+    // `None` if the game is not laid out one move per line, and `Some(None)` if it keeps to that layout throughout.
     let layout = faults::has_one_move_per_line(&game).then(|| faults::layout_error(&game));
     let surplus = move_lines(tape, next);
     let on_line = tape.rest_of_line(at, len + END_TOKENS);
-    // These moves belong to the next game, which has lost its n or has its n twice.
+    // If the surplus moves make a whole game, they belong to the next game, which has lost its n or has its n twice.
     if matches!(layout, Some(None)) && surplus > 2 && (is_whole_game(surplus) || is_whole_game(surplus - 1)) {
         return None;
     }
@@ -129,11 +131,11 @@ pub fn resume(tape: &mut Tape<'_>, at: u64) -> Option<u64> {
     }
 }
 
-/// Trusts the bad game's n if a legal game follows where that n says. A following game with n = 1 is no evidence, since
-/// any three 1s are such a game.
+/// Trusts the bad game's n if a legal game or the end of the data follows where that n says. A following game with n =
+/// 1 is no evidence, since any three 1s are such a game.
 fn resume_by_count(tape: &mut Tape<'_>, at: u64, size: u8) -> Option<u64> {
     let next = at + record_len(size) as u64;
-    let counted = tape.code(next - 1).is_some() && tape.code(next) != Some(1) && starts_game(tape, next);
+    let game_follows = tape.code(next - 1).is_some() && tape.code(next) != Some(1) && starts_game(tape, next);
     // A wrong n could span several games exactly. The moves would then start with the first of those games.
     let hides_game = (1..size).any(|smaller| {
         let mut record = tape.span(at, record_len(smaller)).codes();
@@ -141,7 +143,7 @@ fn resume_by_count(tape: &mut Tape<'_>, at: u64, size: u8) -> Option<u64> {
         smaller > 1 && replay::is_sound(&record)
             || smaller == 1 && sound_game(tape, at + 3).is_some_and(|size| size > 1)
     });
-    (counted && !hides_game).then_some(next)
+    (game_follows && !hides_game).then_some(next)
 }
 
 /// Finds the next game by its n, which is a line of one token. A move that has lost a number is such a line too, but no
@@ -150,12 +152,14 @@ fn resume_by_lines(tape: &mut Tape<'_>, at: u64, size: Option<u8>) -> Option<u64
     let expected = size.map(|size| record_len(size) / 2);
     let mut next = at + 1;
     let mut moves = 0_usize;
+    // Lines of one token that were passed over. The search gives up at the second, or at once if a game starts on such
+    // a line or the input ends.
     let mut strays = 0;
     while moves <= MAX_MOVES + 1 && strays < 2 {
         let len = tape.rest_of_line(next, 8);
         if len <= 1 {
-            let is_next = starts_game(tape, next);
-            if expected == Some(moves) && (is_next || strays == 0) {
+            let is_game_start = starts_game(tape, next);
+            if expected == Some(moves) && (is_game_start || strays == 0) {
                 return Some(next);
             }
             // The skipped lines must add up to one game. If there are none, n may have been written twice. If there are
@@ -170,10 +174,10 @@ fn resume_by_lines(tape: &mut Tape<'_>, at: u64, size: Option<u8>) -> Option<u64
                 }
                 _ => tape.code(next) == Some(1),
             };
-            if is_next && is_one_game && !hides_single && strays == 0 {
+            if is_game_start && is_one_game && !hides_single && strays == 0 {
                 return Some(next);
             }
-            strays += if is_next || len == 0 { 2 } else { 1 };
+            strays += if is_game_start || len == 0 { 2 } else { 1 };
         } else if len == 8 {
             return None;
         }

@@ -19,8 +19,9 @@ pub fn size_error(game: &Span) -> Error {
     }
 }
 
-/// Guesses from the first tokens whether a game is laid out one move per line. It is if n is alone on its line, and
-/// the moves are neither all on one line nor one number per line.
+/// Guesses from the first 12 tokens whether a game is laid out one move per line. The guess is yes if n is alone on its
+/// line, the next six tokens are not all on one line, and the tokens are not one per line. A game of three tokens is
+/// the exception: it gets a yes only if its tokens are one per line.
 pub fn has_one_move_per_line(game: &Span) -> bool {
     game.len() > 1
         && game.starts_line(0)
@@ -50,15 +51,15 @@ pub fn layout_error(game: &Span) -> Option<(usize, Error)> {
     Some((index - usize::from(index % 2 == 0), error))
 }
 
-/// The faults of a game that starts with a valid size, and may be cut short.
+/// The faults of a game that starts with a valid size, and may be cut short. At most [`MAX_ERRORS`] are listed.
 pub fn game_errors(game: &Span) -> Vec<Error> {
     let codes = game.codes();
     let size = usize::from(codes[0]);
     let layout = has_one_move_per_line(game).then(|| layout_error(game)).flatten();
-    let in_step = layout.as_ref().map_or(codes.len(), |(index, _)| *index);
+    let paired_end = layout.as_ref().map_or(codes.len(), |(index, _)| *index);
     let mut heights = vec![0; size * size];
     let mut errors = Vec::new();
-    for (index, pin) in (1..).step_by(2).zip(codes[1..in_step].chunks(2)) {
+    for (index, pin) in (1..).step_by(2).zip(codes[1..paired_end].chunks(2)) {
         let number = index / 2 + 1;
         if let Some(bad) = pin.iter().position(|&code| !(1..=size).contains(&usize::from(code))) {
             let token = game.quote(index + bad);

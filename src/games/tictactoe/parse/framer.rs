@@ -1,4 +1,5 @@
-//! A tic-tac-toe file: games, then a `0`.
+//! Splitting a tic-tac-toe file, which is games and then a `0`, into records. Also parses one [`CubeGame`] from a
+//! string.
 
 use std::str::FromStr;
 
@@ -30,6 +31,7 @@ impl CubeFramer {
         Ok(Self { strict })
     }
 
+    /// The frame at `at`, where the input ends or has a `0` in the place of n.
     fn end(&self, tape: &mut Tape<'_>, at: u64, case: u64) -> Frame {
         let error = match (tape.code(at), tape.code(at + 1)) {
             (None, _) if self.strict.is_none() => return Frame::End(Some(tape.error(at, "the final 0 is missing"))),
@@ -77,13 +79,14 @@ impl Framer for CubeFramer {
 
     fn skim(&self, tokens: &Tokens, mut at: usize, most: usize, ends: &mut Vec<usize>) {
         let codes = tokens.codes();
-        let last = ends.len().saturating_add(most);
+        let max_ends = ends.len().saturating_add(most);
         // A game of one move is too short to confirm its own n, so it is left to `frame`.
         while let Some(&size @ 2..=MAX_SIZE) = codes.get(at) {
-            // Runs of one size have a loop of their own, in which no address has to wait for the load before it.
+            // Consecutive games of one size have a loop of their own. In it `len` is fixed, so the processor knows
+            // where the next game starts without waiting to load this game's n.
             let len = record_len(size);
-            let before = at;
-            while ends.len() < last
+            let run_start = at;
+            while ends.len() < max_ends
                 && at + len + END_TOKENS <= codes.len()
                 && codes[at] == size
                 && (boundary::has_usual_breaks(tokens.line_starts(at + len - END_TOKENS))
@@ -93,13 +96,13 @@ impl Framer for CubeFramer {
                 at += len;
                 ends.push(at);
             }
-            if at == before {
+            if at == run_start {
                 break;
             }
         }
     }
 
-    /// A game starts on the first line that is not two numbers long.
+    /// Guesses that a game starts on the first line that is not two numbers long.
     fn guess_start(&self, tokens: &Tokens) -> Option<usize> {
         // Of 64 bits, the last two only show how long the lines before them are.
         const STEP: usize = 62;

@@ -8,7 +8,7 @@ pub type Cell = [usize; 3];
 pub struct Line {
     /// The first cell.
     pub start: Cell,
-    /// From each cell to the next.
+    /// The change in each coordinate from one cell to the next.
     pub step: [isize; 3],
 }
 
@@ -33,6 +33,7 @@ pub fn direction_of(step: [isize; 3]) -> usize {
 
 /// The inverse of [`direction_of`].
 pub fn step_of(direction: usize) -> [isize; 3] {
+    // Each step plus 1 is a digit in base 3. The number 13 is no movement, so the directions start at 14.
     let digits = direction as isize + 14;
     [digits / 9 - 1, digits / 3 % 3 - 1, digits % 3 - 1]
 }

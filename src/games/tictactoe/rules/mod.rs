@@ -1,4 +1,4 @@
-//! The cube, its lines and a legal game. Nothing here imports the parser or the tuned solver.
+//! The cube, its lines, a legal game and the reference solver. Nothing here imports the parser or the tuned solver.
 
 mod cube;
 mod lines;
@@ -6,4 +6,4 @@ mod reference;
 
 pub use cube::{CubeGame, MAX_SIZE, STATEMENT_SIZE, record_len, write_record};
 pub use lines::{Cell, Line, direction_of, lines, step_of};
-pub use reference::{Completed, completed, filled_on, first_line, verdict_if_won_on};
+pub use reference::{Completed, completed_lines, first_line, move_by_cell, verdict_if_won_on};

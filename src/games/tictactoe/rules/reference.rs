@@ -1,4 +1,4 @@
-//! The rules, plainly: note when each cell is filled, and look at every line.
+//! The reference solver. It notes which move fills each cell, and then looks at every line.
 
 use super::cube::CubeGame;
 use super::lines::{Line, lines};
@@ -23,7 +23,7 @@ pub fn verdict_if_won_on(on_move: Option<u32>) -> Verdict {
 }
 
 /// The move, from 1, that fills each cell, indexed by row, column and level.
-pub fn filled_on(game: &CubeGame) -> Vec<Vec<Vec<u32>>> {
+pub fn move_by_cell(game: &CubeGame) -> Vec<Vec<Vec<u32>>> {
     let size = game.size();
     let mut moves = vec![vec![vec![0; size]; size]; size];
     for (number, [row, column, level]) in (1..).zip(game.cells()) {
@@ -33,11 +33,11 @@ pub fn filled_on(game: &CubeGame) -> Vec<Vec<Vec<u32>>> {
 }
 
 /// Every line that ends up in one colour.
-pub fn completed(game: &CubeGame) -> impl Iterator<Item = Completed> {
+pub fn completed_lines(game: &CubeGame) -> impl Iterator<Item = Completed> {
     let size = game.size();
-    let filled_on = filled_on(game);
+    let move_by_cell = move_by_cell(game);
     lines(size).filter_map(move |line| {
-        let moves = || line.cells(size).map(|[row, column, level]| filled_on[row][column][level]);
+        let moves = || line.cells(size).map(|[row, column, level]| move_by_cell[row][column][level]);
         let on_move = moves().max()?;
         moves().all(|number| number % 2 == on_move % 2).then_some(Completed { line, on_move })
     })
@@ -45,5 +45,5 @@ pub fn completed(game: &CubeGame) -> impl Iterator<Item = Completed> {
 
 /// The line that decides the game.
 pub fn first_line(game: &CubeGame) -> Option<Completed> {
-    completed(game).min_by_key(|completed| completed.on_move)
+    completed_lines(game).min_by_key(|completed| completed.on_move)
 }

@@ -16,18 +16,22 @@ const BLOCK: usize = 256;
 struct PinMasks {
     /// For each pin, bit `k` is set when the ball at level `k` is White's.
     white: Box<[u64; PINS]>,
-    /// For each pin, the index in `filled_on` of the last ball on it.
+    /// For each pin, the index in `move_by_cell` of the last ball on it.
     tops: Box<[u32; PINS]>,
     /// The move that filled each cell, by pin and then level.
-    filled_on: Vec<u32>,
+    move_by_cell: Vec<u32>,
 }
 
 thread_local! {
-    static PIN_MASKS: RefCell<PinMasks> =
-        RefCell::new(PinMasks { white: bytemuck::zeroed_box(), tops: bytemuck::zeroed_box(), filled_on: Vec::new() });
+    static PIN_MASKS: RefCell<PinMasks> = RefCell::new(PinMasks {
+        white: bytemuck::zeroed_box(),
+        tops: bytemuck::zeroed_box(),
+        move_by_cell: Vec::new(),
+    });
 }
 
-/// Calls `visit` with the pins of the moves, a block at a time. Returns false at a block with a move off the grid.
+/// Calls `visit` with the pins of the moves, a block at a time. A pin is `row * size + column`, both from 0. Returns
+/// false after visiting a block with a move off the grid.
 #[inline]
 fn each_block(size: usize, moves: &[[u8; 2]], mut visit: impl FnMut(&[u16])) -> bool {
     let mut pins = [0; BLOCK];
@@ -116,13 +120,13 @@ impl PinMasks {
 
     /// The first move that completes a line of one colour. The game must have been replayed.
     fn first_to_finish(&mut self, size: usize, moves: &[[u8; 2]]) -> Option<u32> {
-        let mut filled_on = std::mem::take(&mut self.filled_on);
-        filled_on.resize(moves.len(), 0);
+        let mut move_by_cell = std::mem::take(&mut self.move_by_cell);
+        move_by_cell.resize(moves.len(), 0);
         for (pin, top) in self.tops[..size * size].iter_mut().enumerate() {
             *top = ((pin + 1) * size) as u32;
         }
         let tops = &mut *self.tops;
-        let cells = &mut filled_on[..];
+        let cells = &mut move_by_cell[..];
         let mut played = 0;
         each_block(size, moves, |pins| {
             for (number, &pin) in (played + 1..).zip(pins) {
@@ -136,14 +140,16 @@ impl PinMasks {
         self.each_full_line(size, |line, _| {
             let (start, step) =
                 (line.first_pin * size + line.first_level, (line.pin_step * size) as isize + line.level_step);
-            first = first
-                .min((0..size as isize).fold(0, |last, at| last.max(filled_on[start.wrapping_add_signed(at * step)])));
+            first = first.min(
+                (0..size as isize).fold(0, |last, at| last.max(move_by_cell[start.wrapping_add_signed(at * step)])),
+            );
         });
-        self.filled_on = filled_on;
+        self.move_by_cell = move_by_cell;
         (first != u32::MAX).then_some(first)
     }
 }
 
+/// A record's n and its moves, if n is valid and the record has the right length.
 fn split(record: &[u8]) -> Option<(usize, &[[u8; 2]])> {
     let (&size, moves) = record.split_first()?;
     ((1..=MAX_SIZE).contains(&size) && record.len() == record_len(size))
@@ -168,10 +174,10 @@ pub fn full_lines(record: &[u8]) -> Option<usize> {
     Some(count)
 }
 
-/// The verdict and the winning move, or `None` if the game is not legal. The winning move may be left out unless it is
-/// `wanted`.
+/// The verdict and the winning move, or `None` if the game is not legal. The winning move may be left out unless
+/// `needs_move` is set.
 #[inline]
-pub fn solve(record: &[u8], wanted: bool) -> Option<(Verdict, Option<u32>)> {
+pub fn solve(record: &[u8], needs_move: bool) -> Option<(Verdict, Option<u32>)> {
     #[cfg(target_arch = "x86_64")]
     if let Some(ending) = size_four::solve(record) {
         return match ending {
@@ -180,11 +186,11 @@ pub fn solve(record: &[u8], wanted: bool) -> Option<(Verdict, Option<u32>)> {
             Ending::WonOn(number) => Some((verdict_if_won_on(Some(number)), Some(number))),
         };
     }
-    solve_scalar(record, wanted)
+    solve_scalar(record, needs_move)
 }
 
 /// [`solve`] without code for any one processor.
-pub fn solve_scalar(record: &[u8], wanted: bool) -> Option<(Verdict, Option<u32>)> {
+pub fn solve_scalar(record: &[u8], needs_move: bool) -> Option<(Verdict, Option<u32>)> {
     let (size, moves) = split(record)?;
     PIN_MASKS.with_borrow_mut(|masks| {
         if !masks.replay(size, moves) {
@@ -195,8 +201,8 @@ pub fn solve_scalar(record: &[u8], wanted: bool) -> Option<(Verdict, Option<u32>
         masks.each_full_line(size, |_, is_white| has_line[usize::from(is_white)] = true);
         Some(match has_line {
             [false, false] => (Verdict::Draw, None),
-            [false, true] if !wanted => (Verdict::White, None),
-            [true, false] if !wanted => (Verdict::Blue, None),
+            [false, true] if !needs_move => (Verdict::White, None),
+            [true, false] if !needs_move => (Verdict::Blue, None),
             _ => {
                 let winning_move = masks.first_to_finish(size, moves);
                 (verdict_if_won_on(winning_move), winning_move)

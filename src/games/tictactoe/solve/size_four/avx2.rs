@@ -1,24 +1,28 @@
 //! The AVX2 solver for n = 4.
 //!
-//! There are 64 moves, so the moves on one pin are one mask, and its four bits are the times of the pin's four levels.
-//! The 16 times of a row of pins then fill one vector, and a line is finished at the latest time of its cells.
+//! A cell's *time* is the index, from 0, of the move that fills it. There are 64 moves, so the moves on one pin fit a
+//! 64-bit mask, whose four set bits are at the times of the pin's four levels. The 16 times of a row of pins then fill
+//! one vector, and a line is finished at the latest time of its cells.
 
 use std::arch::x86_64::*;
 
 use super::{Ending, Moves};
 
-/// Picks a cell for each of 16 lines from a row of pins, at 4 × column + level. A line may be listed twice.
+/// The indices of a byte shuffle that picks one cell for each of 16 lines from a row of pins. A cell's index is 4 ×
+/// column + level. A line may be listed twice.
 type Picks = [u8; 16];
 
 /// The ten lines of a 4 × 4 square, as their first cell and their step.
 const SQUARE: [(u8, u8); 10] = [(0, 1), (4, 1), (8, 1), (12, 1), (0, 4), (1, 4), (2, 4), (3, 4), (0, 5), (3, 3)];
 
 /// Each line's k-th cell, for lines that stay in one row of pins.
-const WITHIN: [Picks; 4] = across(false, 0);
+const WITHIN: [Picks; 4] = square_picks(false, 0);
 /// Each line's cell in row k, for the 20 diagonals that cross the rows: a square's lines, forwards and backwards.
-const CROSSING: [[Picks; 4]; 2] = [across(true, 0), across(true, 16)];
+const CROSSING: [[Picks; 4]; 2] = [square_picks(true, 0), square_picks(true, 16)];
 
-const fn across(both_ways: bool, skip: usize) -> [Picks; 4] {
+/// The picks of each of the four cells of 16 lines. The lines are those of [`SQUARE`], repeated as needed, less the
+/// first `skip`. With `both_ways`, every second repeat runs backwards.
+const fn square_picks(both_ways: bool, skip: usize) -> [Picks; 4] {
     let mut picks = [[0; 16]; 4];
     let mut at = 0;
     while at < 64 {
@@ -70,17 +74,17 @@ pub(super) fn solve(moves: &Moves) -> Ending {
     let times: &[[u8; 16]; 4] = std::hint::black_box(&times);
 
     // The low half of each vector is for White and the high half for Blue. The top bit marks the other player's balls.
-    let both = |bytes: &[u8; 16]| _mm256_broadcastsi128_si256(bytemuck::cast(*bytes));
+    let in_both_halves = |bytes: &[u8; 16]| _mm256_broadcastsi128_si256(bytemuck::cast(*bytes));
     let flip = _mm256_set_m128i(_mm_set1_epi8(1), _mm_setzero_si128());
     let marked = |row: usize| {
-        let times = both(&times[row]);
+        let times = in_both_halves(&times[row]);
         let is_other = _mm256_xor_si256(_mm256_and_si256(times, _mm256_set1_epi8(1)), flip);
         _mm256_or_si256(times, _mm256_slli_epi16::<7>(is_other))
     };
     let rows = [marked(0), marked(1), marked(2), marked(3)];
     let latest = |[a, b, c, d]: [__m256i; 4]| _mm256_max_epu8(_mm256_max_epu8(a, b), _mm256_max_epu8(c, d));
     let finish = |cells: [__m256i; 4], picks: &[Picks; 4]| {
-        let pick = |at: usize| _mm256_shuffle_epi8(cells[at], both(&picks[at]));
+        let pick = |at: usize| _mm256_shuffle_epi8(cells[at], in_both_halves(&picks[at]));
         latest([pick(0), pick(1), pick(2), pick(3)])
     };
     // A missing ball has time 64. If no cell has that time, the 16 pins account for all 64 moves, four each.
@@ -88,6 +92,7 @@ pub(super) fn solve(moves: &Moves) -> Ending {
     if _mm256_testz_si256(any, _mm256_set1_epi8(64)) == 0 {
         return Ending::Illegal;
     }
+    // The same cell of all four rows makes a line too, and needs no shuffle.
     let mut soonest = latest(rows);
     for picks in &CROSSING {
         soonest = _mm256_min_epu8(soonest, finish(rows, picks));

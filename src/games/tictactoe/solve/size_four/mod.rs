@@ -1,9 +1,10 @@
-//! Vector solvers for n = 4, the size at which the game is played. The general replay is their scalar twin.
+//! Vector solvers for n = 4, the size of the usual board game. [`solve_scalar`](super::replay::solve_scalar) gives the
+//! same results on any processor.
 
 mod avx2;
 mod avx512;
 
-/// The numbers of a game's 64 moves.
+/// The row and the column of each of a game's 64 moves.
 pub(super) type Moves = [u8; 128];
 
 /// How a game ends.
