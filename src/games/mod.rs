@@ -9,7 +9,7 @@ use tictactoe::rules::CubeGame;
 
 use crate::game_core::Game;
 
-/// The game of each [`Problem`], in the same order. An input that looks like no game's is read as the first.
+/// The game of each [`Problem`], in the same order. An input that resembles none of them is read as the first game's.
 pub static GAMES: &[&dyn Game] = &{
     let mut games = [Problem::VARIANTS[0].game(); Problem::COUNT];
     let mut index = 1;
@@ -60,7 +60,7 @@ impl Case {
     }
 }
 
-/// What the shared code assumes of every game, and the types cannot say.
+/// Checks the assumptions that the shared code makes of every game, and that the types cannot express.
 #[cfg(all(test, feature = "tools"))]
 mod tests {
     use std::collections::HashSet;

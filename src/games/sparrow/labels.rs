@@ -1,4 +1,5 @@
-//! Sparrow's labels: how soon a deal is won, and what each first discard leads to.
+//! Sparrow's labels, which are the extra columns of `solve --with`: how soon a deal is won, and what each first discard
+//! leads to.
 
 use super::Sparrow;
 use super::rules::Deal;

@@ -7,8 +7,8 @@ use crate::games::sparrow::rules::{BySeat, Hand, Phase, Side, Step, Table, Tile}
 use crate::games::sparrow::search::solve::{self, verdict_of};
 use crate::games::sparrow::search::{Question, Reply, Search, SearchRoot};
 
-/// The nodes that each move gets in the first round. Each later round has four times as many.
-const FIRST_ROUND: u64 = 20_000;
+/// The node budget of each table in the first round of [`values`]. Each later round has four times as many nodes.
+const FIRST_ROUND_NODES: u64 = 20_000;
 
 /// What a move leads to under best play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -40,13 +40,13 @@ fn can_force(table: &Table<'_>, side: Side, draws: usize, context: &mut Context<
         let start = SearchRoot { hands: &hands(table), seat: mover, is_deal: false };
         return Ok(Search::new(start, table.wall, false, context).ask(question, u64::MAX)? == Some(Reply::Wins(side)));
     }
-    let chooses = mover.side() == side;
+    let side_moves = mover.side() == side;
     for next in successors(table) {
-        if can_force(&next, side, draws, context)? == chooses {
-            return Ok(chooses);
+        if can_force(&next, side, draws, context)? == side_moves {
+            return Ok(side_moves);
         }
     }
-    Ok(!chooses)
+    Ok(!side_moves)
 }
 
 /// The verdict under best play. Finding the verdict is often far quicker than finding the fewest draws that a win
@@ -89,7 +89,7 @@ impl<'a> Valuation<'a> {
     /// Searches until the value is known in full. Returns the winner, if there is one, and the further draws that it
     /// needs.
     pub fn finish(&mut self, context: &mut Context<'_>) -> Result<Option<(Side, usize)>, Stopped> {
-        // The quickest way to find a win within a few draws is to search only those draws.
+        // Wins within two draws are tried first, because searching only those draws is the quickest way to find them.
         while self.value.verdict == Verdict::Unknown && self.draws <= self.table.wall.len().min(2) {
             for side in [Side::Alice, Side::Bob] {
                 if can_force(&self.table, side, self.draws, context)? {
@@ -115,16 +115,16 @@ impl<'a> Valuation<'a> {
     }
 }
 
-/// The value of each table. The tables take turns under a growing budget, so time that one does not use goes to the
-/// others.
+/// The value of each table, as far as it is found in time. The tables take turns under a growing node budget, so time
+/// that an easy table does not use goes to the others.
 pub fn values(mut valuations: Vec<Valuation<'_>>, context: &mut Context<'_>) -> Vec<Value> {
-    let mut open: Vec<_> = valuations.iter_mut().collect();
-    let mut budget = FIRST_ROUND;
-    while !open.is_empty() {
-        open.retain_mut(|valuation| {
+    let mut unfinished: Vec<_> = valuations.iter_mut().collect();
+    let mut budget = FIRST_ROUND_NODES;
+    while !unfinished.is_empty() {
+        unfinished.retain_mut(|valuation| {
             valuation.finish(&mut Context { node_limit: Some(context.effort.nodes + budget), ..*context }).is_err()
         });
-        open.retain(|_| !context.is_over());
+        unfinished.retain(|_| !context.is_over());
         budget = budget.saturating_mul(4).min(1 << 50);
     }
     valuations.iter().map(|valuation| valuation.value).collect()
@@ -146,11 +146,13 @@ pub fn best_play(
     context: &mut Context<'_>,
 ) -> Result<Vec<Step>, Stopped> {
     let mut line = Vec::new();
+    // The wall tiles after the winning draw.
     let unused = table.wall.len() - winner.map_or(0, |(_, draws)| draws);
     while let Ok(seat) = table.mover() {
         let mut choices: Vec<_> =
             table.moves().into_iter().filter_map(|step| Some((step, table.play(step)?))).collect();
-        // Of equal moves, the one that a person would expect comes first: a win at once, or else a stray tile.
+        // Among equally good moves, prefer what a person would expect: a win at once, or else discarding the tile that
+        // fits fewest others in the hand.
         choices.sort_by_key(|&(step, next)| {
             let neighbours = |tile: Tile| table.hands[seat].tiles().filter(|other| other.goes_with(tile)).count();
             (
@@ -160,11 +162,11 @@ pub fn best_play(
         });
         let mut best = choices[0];
         for &(step, next) in choices.iter().filter(|_| choices.len() > 1) {
-            let left = next.wall.len().saturating_sub(unused);
+            let draws_left = next.wall.len().saturating_sub(unused);
             let is_best = match winner {
                 None => !can_force(&next, seat.side().other(), next.wall.len(), context)?,
-                Some((side, _)) if side == seat.side() => can_force(&next, side, left, context)?,
-                Some((side, _)) => left == 0 || !can_force(&next, side, left - 1, context)?,
+                Some((side, _)) if side == seat.side() => can_force(&next, side, draws_left, context)?,
+                Some((side, _)) => draws_left == 0 || !can_force(&next, side, draws_left - 1, context)?,
             };
             if is_best {
                 best = (step, next);

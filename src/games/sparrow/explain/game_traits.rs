@@ -36,7 +36,7 @@ impl Explain for Sparrow {
         let mut story = Story::new(Deal::from_record(record).ok_or("the case breaks the rules")?, moves)?;
         story.find_best_play(context);
         if story.value.verdict != Verdict::Unknown {
-            story.value_choices(detail, context);
+            story.evaluate_choices(detail, context);
         }
         Ok(Box::new(story))
     }

@@ -1,6 +1,7 @@
 //! Why a deal has its verdict, and what other moves would lead to.
 //!
-//! `story` plays a deal once and records what happens. `text` and `page` show that record, and search nothing.
+//! `position` is a game in progress, and `best_play` searches it. `story` uses them to play a deal once and record what
+//! happens. `text` and `page` show that record, and search nothing.
 
 pub mod best_play;
 #[cfg(feature = "tools")]

@@ -1,4 +1,4 @@
-//! A deal's story as a page. Every step is in the page, and a script shows one at a time.
+//! A deal's [`Story`] as an HTML page. Every step is in the page, and a script shows one at a time.
 
 use std::cmp::Reverse;
 
@@ -6,7 +6,7 @@ use maud::{Markup, html};
 
 use super::position::Move;
 use super::story::{Choice, Deed, Event, Scene, Story, Win};
-use super::text::{LEGEND, NOT_DECIDED, named, outcome, promise, waits, wins};
+use super::text::{LEGEND, NOT_DECIDED, named, outcome, value_phrase, waits, win_phrase};
 use super::tile_faces::{face, symbols};
 use crate::game_core::{Picture, Verdict};
 use crate::games::sparrow::rules::{Phase, Seat, Tile};
@@ -40,10 +40,10 @@ impl<'a> Slide<'a> {
 fn slides(story: &Story) -> Vec<Slide<'_>> {
     let mut slides = vec![Slide::of_table("The deal".to_owned(), &story.dealt)];
     let events: Vec<&Event> = story.given.iter().chain(&story.best).collect();
-    let mut told = 0;
+    let mut events_seen = 0;
     for group in events.chunk_by(|first, _| matches!(first.deed, Deed::Draw(..))) {
         let (first, last) = (group[0], group[group.len() - 1]);
-        told += group.len();
+        events_seen += group.len();
         let deeds: Vec<_> = group.iter().map(|event| event.deed.to_string()).collect();
         slides.push(Slide {
             title: format!("{} {}", named(last.seat), deeds.join(", ")),
@@ -53,11 +53,11 @@ fn slides(story: &Story) -> Vec<Slide<'_>> {
             played: last.played(),
             choices: &last.choices,
             win: None,
-            is_given: told <= story.given.len() && last.played().is_some(),
+            is_given: events_seen <= story.given.len() && last.played().is_some(),
         });
     }
     if let Some((last, win)) = events.last().and_then(|last| Some((last, last.win()?))) {
-        let title = format!("{} {}", named(win.seat), wins(&win));
+        let title = format!("{} {}", named(win.seat), win_phrase(&win));
         slides.push(Slide { seat: Some(win.seat), win: Some(win), ..Slide::of_table(title, &last.after) });
     } else if let (Phase::Discard(seat) | Phase::Claim { seat, .. }, []) = (story.first_choice.phase, &story.best[..]) {
         let table = Slide::of_table(format!("{} has to choose", named(seat)), &story.first_choice);
@@ -68,6 +68,7 @@ fn slides(story: &Story) -> Vec<Slide<'_>> {
 
 pub fn picture(story: &Story) -> Picture {
     let slides = slides(story);
+    // The page opens at the slide after the user's last move, or at the deal if the user gave none.
     let opening = slides.iter().rposition(|slide| slide.is_given).map_or(0, |last| (last + 1).min(slides.len() - 1));
     let body = html! {
         (symbols())
@@ -78,7 +79,7 @@ pub fn picture(story: &Story) -> Picture {
                 "The moves given end the game."
             } @else {
                 @if story.given.is_empty() { "With best play, " } @else { "After the moves given, " }
-                (promise(story.value)) "."
+                (value_phrase(story.value)) "."
                 @if story.best.is_empty() { " A line of best play was not found in time." }
             }
         }
@@ -140,7 +141,8 @@ fn set(tiles: &[Tile], label: &str) -> Markup {
     html! { span.set data-below=(label) { @for &tile in tiles { (face(tile)) } } }
 }
 
-/// A seat's tiles. One that it has just drawn or is offered stands apart, and those that it plays are outlined.
+/// A seat's tiles. A tile that the seat has just drawn or is offered stands apart, and the tiles that it plays are
+/// outlined. A winning hand is shown split into its sets.
 fn hand(slide: &Slide<'_>, seat: Seat) -> Markup {
     let laid_out = html! { @for tiles in &slide.scene.laid_out[seat] { (set(tiles, "laid out")) } };
     if let Some(win) = slide.win.as_ref().filter(|win| win.seat == seat) {

@@ -5,7 +5,7 @@ use super::position::{Move, Position};
 use crate::game_core::{Context, Detail, Verdict};
 use crate::games::sparrow::rules::{BySeat, COPIES, Deal, Phase, Seat, Step, Table, Tile, TileCounts};
 
-/// The table at one moment, with the sets that the rules no longer keep track of.
+/// The table at one moment. Unlike a [`Table`], it also has the sets that each seat has laid out.
 #[derive(Clone)]
 pub struct Scene {
     pub hands: BySeat<TileCounts>,
@@ -40,7 +40,7 @@ impl Scene {
 /// What a seat does.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Deed {
-    /// It draws this tile, which has this number in the wall, from 1.
+    /// It draws this tile. The number is the tile's position in the wall, from 1.
     Draw(Tile, usize),
     FindWallEmpty,
     Discard(Tile),
@@ -52,6 +52,7 @@ pub enum Deed {
 #[derive(Clone, Copy)]
 pub struct Choice {
     step: Step,
+    /// The same step as the user would name it.
     pub name: Move,
     /// The seat that wins on this discard at once.
     pub winner: Option<Seat>,
@@ -102,7 +103,7 @@ pub struct Win {
     pub laid_out: Vec<Vec<Tile>>,
 }
 
-/// Takes legal `steps` from `start`.
+/// Plays `steps`, which have to be legal, from `start`. Returns an event for each.
 fn play(deal: &Deal, start: &Scene, steps: &[Step]) -> Vec<Event> {
     let take = |scene: &mut Scene, &step: &Step| {
         let table = scene.table(deal);
@@ -169,8 +170,8 @@ impl Story {
         matches!(self.start().phase, Phase::Won(_) | Phase::Tie)
     }
 
-    /// Finding the verdict may use all of the time. Finding the fewest draws, and then the line of play, may each use half
-    /// of the time that is left.
+    /// Sets `value` and `best`. Finding the verdict may use all of the time. Finding the fewest draws, and then the
+    /// line of play, may each use half of the time that is left.
     pub fn find_best_play(&mut self, context: &mut Context<'_>) {
         let start = self.start().table(&self.deal);
         if let Err(verdict) = start.mover() {
@@ -186,9 +187,10 @@ impl Story {
         }
     }
 
-    /// The text's choices come first. For a page they may use only half of the time, so that one hard choice does not leave
-    /// all the later ones unknown.
-    pub fn value_choices(&mut self, detail: Detail, context: &mut Context<'_>) {
+    /// Finds the values of the moves that best play passes over. The text shows only the moves at the first choice and
+    /// the claims that are declined, so those are valued first. A page shows all the others too. The text's moves then
+    /// get only half of the time, so that one hard move does not leave all the later ones unknown.
+    pub fn evaluate_choices(&mut self, detail: Detail, context: &mut Context<'_>) {
         let has_no_line = self.best.is_empty();
         let mut for_text = Vec::new();
         let mut for_page = Vec::new();
@@ -196,7 +198,7 @@ impl Story {
             let played = event.played();
             for choice in &mut event.choices {
                 if played == Some(choice.name) {
-                    // Best play keeps the value.
+                    // A move of best play has the same value as the game.
                     choice.value = Some(self.value);
                 } else if index == 0 || played == Some(Move::Pass) {
                     for_text.push((&event.before, choice));
@@ -212,7 +214,7 @@ impl Story {
             fill_values(&self.deal, for_text, context);
         } else {
             fill_values(&self.deal, for_text, &mut with_half_the_time(context));
-            // A later choice has less of the wall to search.
+            // Later choices go first, because they have less of the wall to search.
             for_page.reverse();
             fill_values(&self.deal, for_page, context);
         }

@@ -1,4 +1,4 @@
-//! A deal's story in words. The page uses the same phrases.
+//! A deal's [`Story`] in words. The page uses the same phrases.
 
 use std::fmt::{self, Display};
 
@@ -19,11 +19,13 @@ fn spaced(items: impl IntoIterator<Item = impl Display>) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(" ")
 }
 
+/// A seat with its side, such as "seat 1 (Alice)".
 pub fn named(seat: Seat) -> String {
     format!("{seat} ({:?})", seat.side())
 }
 
-/// What a seat's hand is waiting for.
+/// The tiles that would complete a seat's hand, in words. For a seat with an extra tile, it says instead that the seat
+/// has won or has to discard.
 pub fn waits(scene: &Scene, seat: Seat) -> String {
     let hand = scene.hands[seat];
     if hand.size() % 3 == 2 {
@@ -45,7 +47,7 @@ impl Display for Deed {
     }
 }
 
-pub fn wins(win: &Win) -> String {
+pub fn win_phrase(win: &Win) -> String {
     win.discard.map_or_else(|| "wins".to_owned(), |tile| format!("wins on {tile}"))
 }
 
@@ -61,7 +63,7 @@ pub fn outcome(choice: &Choice) -> Option<String> {
 }
 
 /// What best play achieves, for a value that is known.
-pub fn promise(Value { verdict, by_draw }: Value) -> String {
+pub fn value_phrase(Value { verdict, by_draw }: Value) -> String {
     match by_draw {
         _ if verdict == Verdict::Tie => "neither side can force a win".to_owned(),
         Some(draw) => format!("{verdict:?} can force a win by draw {draw}, and no sooner"),
@@ -91,7 +93,7 @@ fn turns(events: &[Event]) -> Vec<String> {
     let won = |win: Win| {
         let concealed = win.concealed.iter().map(|set| format!("[{}]", spaced(set)));
         let sets = concealed.chain(win.laid_out.iter().map(|set| format!("[{}, laid out]", spaced(set))));
-        format!("  {:<15} {} with {}", named(win.seat), wins(&win), spaced(sets))
+        format!("  {:<15} {} with {}", named(win.seat), win_phrase(&win), spaced(sets))
     };
     let turns = events.chunk_by(|first, second| first.seat == second.seat && !is_pass(first)).map(turn);
     turns.chain(events.last().and_then(Event::win).map(won)).collect()
@@ -124,7 +126,7 @@ pub fn text(story: &Story) -> String {
         paragraphs.push(vec![NOT_DECIDED.to_owned()]);
     } else if !story.is_over_at_start() {
         let line = if story.best.is_empty() { vec!["  not found in time".to_owned()] } else { turns(&story.best) };
-        paragraphs.push([vec![format!("Best play ({}):", promise(story.value))], line].concat());
+        paragraphs.push([vec![format!("Best play ({}):", value_phrase(story.value))], line].concat());
         paragraphs.push(first_moves(story));
     }
     paragraphs.iter().map(|lines| lines.join("\n") + "\n").collect::<Vec<_>>().join("\n")

@@ -21,7 +21,7 @@ fn shifted(tile: Tile, step: isize) -> Tile {
     Tile::from_index((tile.index() as isize + step).rem_euclid(KINDS as isize) as usize)
 }
 
-/// Three tiles that are a set, or now and then only look like one. Half of them lie near `anchor`.
+/// Three tiles that are a set, or now and then only look like one. Nearly half of the groups lie near `anchor`.
 fn group(anchor: Tile, dice: &mut Dice) -> [Tile; 3] {
     let low = if dice.below(2) == 0 { shifted(anchor, dice.below(4) as isize - 2) } else { any_kind(dice) };
     let within_suit = |steps: [usize; 3]| {
@@ -51,7 +51,8 @@ fn overlapping(dice: &mut Dice) -> Vec<Tile> {
     indices.into_iter().map(Tile::from_index).collect()
 }
 
-/// A hand that is one tile short of a win, or one with many pairs to claim with.
+/// Ten tiles that are often one tile short of a win. Some of the hand's sets may instead be near misses, or a pair to
+/// claim with and a random tile.
 fn hand(dice: &mut Dice) -> Vec<Tile> {
     let anchor = any_kind(dice);
     let mut tiles = vec![anchor; 2];
@@ -74,8 +75,10 @@ fn hand(dice: &mut Dice) -> Vec<Tile> {
     tiles
 }
 
-/// A tile that some seat could win on or claim, or that lies near a dealt one.
-fn useful(tiles: &[Tile], dice: &mut Dice) -> Tile {
+/// A tile that a random seat could use: one that would win, complete a set or be claimed, or that matches one of its
+/// single tiles. If the seat has no tile of the chosen sort, the result is at most one kind away from a tile of the
+/// deal.
+fn useful_tile(tiles: &[Tile], dice: &mut Dice) -> Tile {
     let hand: Hand = tiles[dice.below(4) * HAND_TILES..][..HAND_TILES].iter().copied().collect();
     let kinds = match dice.below(8) {
         0 => hand.waits(3),
@@ -91,7 +94,7 @@ fn useful(tiles: &[Tile], dice: &mut Dice) -> Tile {
 
 /// The deal's record, with any fifth copy replaced by a random tile. Each hand is shuffled, since solutions must not
 /// rely on order.
-fn legal(mut tiles: Vec<Tile>, dice: &mut Dice) -> Vec<u8> {
+fn legal_record(mut tiles: Vec<Tile>, dice: &mut Dice) -> Vec<u8> {
     let mut seen = Hand::EMPTY;
     for tile in &mut tiles {
         while seen.at_least(4) & tile.bit() != 0 {
@@ -103,8 +106,9 @@ fn legal(mut tiles: Vec<Tile>, dice: &mut Dice) -> Vec<u8> {
     record_of(&tiles)
 }
 
-/// Partners who hold pairs of each other's single tiles, and so can claim back and forth down to a lone pair.
-fn rally(wall: u8, dice: &mut Dice) -> Vec<Tile> {
+/// The tiles of a deal in which two partners hold pairs of each other's single tiles, and so can claim back and forth
+/// down to a lone pair.
+fn claim_chain(wall: u8, dice: &mut Dice) -> Vec<Tile> {
     let mut kinds: Vec<Tile> = Tile::all().collect();
     let side = dice.below(2);
     dice.shuffle(&mut kinds);
@@ -114,33 +118,33 @@ fn rally(wall: u8, dice: &mut Dice) -> Vec<Tile> {
         [[first, first, second, &[last]].concat(), hand(dice), [second, second, first, &[last]].concat(), hand(dice)];
     hands.rotate_right(side);
     let mut tiles = hands.concat();
-    (0..wall).for_each(|_| tiles.push(if dice.below(2) == 0 { any_kind(dice) } else { useful(&tiles, dice) }));
+    (0..wall).for_each(|_| tiles.push(if dice.below(2) == 0 { any_kind(dice) } else { useful_tile(&tiles, dice) }));
     tiles
 }
 
-/// A new deal. Long walls come more often, since they can decide more.
-pub fn fresh(walls: &RangeInclusive<u8>, dice: &mut Dice) -> Vec<u8> {
+/// A new deal with a wall length in `walls`. Long walls come more often, since more rules can matter on them.
+pub fn new_deal(walls: &RangeInclusive<u8>, dice: &mut Dice) -> Vec<u8> {
     let wall = if dice.below(4) == 0 { dice.within(walls) } else { dice.within(walls).max(dice.within(walls)) };
     match dice.below(16) {
         0 => Sparrow
             .aim(Verdict::Bob, 1, dice)
             .map(|record| vary(&record, walls, dice))
-            .unwrap_or_else(|| fresh(walls, dice)),
-        1 | 2 => legal(rally(wall, dice), dice),
+            .unwrap_or_else(|| new_deal(walls, dice)),
+        1 | 2 => legal_record(claim_chain(wall, dice), dice),
         3..5 => Sparrow.sample(Family::Killer, wall, dice),
         _ => {
             let mut tiles: Vec<Tile> = (0..4).flat_map(|_| hand(dice)).collect();
             for _ in 0..dice.below(8) {
-                let place = dice.below(DEALT);
-                tiles[place] = useful(&tiles, dice);
+                let at = dice.below(DEALT);
+                tiles[at] = useful_tile(&tiles, dice);
             }
-            (0..wall).for_each(|_| tiles.push(useful(&tiles, dice)));
-            legal(tiles, dice)
+            (0..wall).for_each(|_| tiles.push(useful_tile(&tiles, dice)));
+            legal_record(tiles, dice)
         }
     }
 }
 
-/// The deal after a few small changes, or one of the game's symmetries.
+/// The deal after one to three random [changes](change), with its wall cut or extended to a length in `walls`.
 pub fn vary(record: &[u8], walls: &RangeInclusive<u8>, dice: &mut Dice) -> Vec<u8> {
     let mut tiles = Deal::from_record(record).as_ref().map(Deal::tiles).unwrap_or_default();
     for _ in 0..1 + dice.below(2) * dice.below(3) {
@@ -148,7 +152,7 @@ pub fn vary(record: &[u8], walls: &RangeInclusive<u8>, dice: &mut Dice) -> Vec<u
     }
     let wall = (tiles.len() - DEALT).clamp((*walls.start()).into(), (*walls.end()).into());
     tiles.resize_with(DEALT + wall, || any_kind(dice));
-    legal(tiles, dice)
+    legal_record(tiles, dice)
 }
 
 /// Moves every hand two seats on, and alters the deal so that seat 3 can Pong the first draw. Seat 3 then faces the
@@ -167,11 +171,12 @@ fn open_with_a_pong(tiles: &mut [Tile], dice: &mut Dice) {
 
 /// Makes one random change to the tiles of a deal.
 fn change(tiles: &mut Vec<Tile>, dice: &mut Dice) {
-    let place = dice.below(tiles.len());
+    // These are indices into `tiles`: of any tile, of a hand's first tile, and of a wall tile or the wall's end.
+    let at = dice.below(tiles.len());
     let seat = dice.below(4) * HAND_TILES;
     let on_wall = DEALT + dice.below(tiles.len() - DEALT + 1);
-    let tile = tiles[place];
-    let other = useful(tiles, dice);
+    let tile = tiles[at];
+    let other = useful_tile(tiles, dice);
     let rename = |tiles: &mut Vec<Tile>, name: &dyn Fn(usize) -> usize| {
         tiles.iter_mut().for_each(|tile| *tile = Tile::from_index(name(tile.index())))
     };
@@ -187,15 +192,15 @@ fn change(tiles: &mut Vec<Tile>, dice: &mut Dice) {
         }
     };
     match dice.below(35) {
-        0..6 => tiles[place] = other,
-        6 => tiles[place] = any_kind(dice),
+        0..6 => tiles[at] = other,
+        6 => tiles[at] = any_kind(dice),
         7 if tiles.len() > DEALT => _ = tiles.splice(tiles.len() - 1.., [other]),
         7..10 if on_wall < tiles.len() => tiles[on_wall] = other,
         7..11 => tiles.insert(on_wall, other),
         11 if on_wall < tiles.len() => _ = tiles.remove(on_wall),
         11 | 12 => {
             let second = dice.below(tiles.len());
-            tiles.swap(place, second)
+            tiles.swap(at, second)
         }
         // Two or three of a kind for a seat to claim with.
         13..16 => {
@@ -212,16 +217,14 @@ fn change(tiles: &mut Vec<Tile>, dice: &mut Dice) {
         // A seat can Pong its partner's tile, and the fourth copy is on the wall.
         28 if on_wall < tiles.len() => {
             let kind = any_kind(dice);
-            [seat, seat + 1, (seat + 2 * HAND_TILES) % DEALT, on_wall]
-                .into_iter()
-                .for_each(|place| tiles[place] = kind);
+            [seat, seat + 1, (seat + 2 * HAND_TILES) % DEALT, on_wall].into_iter().for_each(|at| tiles[at] = kind);
         }
         // A seat can Kong a tile that another seat draws and may have no use for.
         29 | 30 if on_wall < tiles.len() => {
             tiles[seat..seat + HAND_TILES].sort();
             let start = seat + dice.below(HAND_TILES - 2);
             let kind = any_kind(dice);
-            [start, start + 1, start + 2, on_wall].into_iter().for_each(|place| tiles[place] = kind);
+            [start, start + 1, start + 2, on_wall].into_iter().for_each(|at| tiles[at] = kind);
         }
         31 if tiles.len() > DEALT => open_with_a_pong(tiles, dice),
         19 | 32 => tiles[seat..seat + HAND_TILES].copy_from_slice(&hand(dice)),
@@ -229,28 +232,33 @@ fn change(tiles: &mut Vec<Tile>, dice: &mut Dice) {
         33 | 34 => {
             let hand: Hand = tiles[seat..seat + HAND_TILES].iter().copied().collect();
             if let Some(&held) = tiles[seat..seat + HAND_TILES].iter().find(|held| hand.at_least(2) & held.bit() != 0) {
-                tiles[place] = held;
+                tiles[at] = held;
             }
         }
-        // Everybody moves up a seat, and the new first seat gets a draw to itself.
+        // Every hand moves to the next seat. A tile is added for the new first seat, so the other hands keep their
+        // draws.
         20 => {
             tiles[..DEALT].rotate_right(HAND_TILES);
             tiles.insert(DEALT, any_kind(dice));
         }
+        // The reverse: every hand moves to the seat before, and the first wall tile is dropped.
         21 => {
             tiles[..DEALT].rotate_left(HAND_TILES);
             tiles.drain(DEALT..tiles.len().min(DEALT + 1));
         }
+        // Two seats swap hands.
         22 => {
             let second = dice.below(4) * HAND_TILES;
-            (0..HAND_TILES).for_each(|place| tiles.swap(seat + place, second + place));
+            (0..HAND_TILES).for_each(|at| tiles.swap(seat + at, second + at));
         }
+        // Two kinds, two honors or two suits swap names throughout the deal.
         23 | 24 => rename(tiles, &swapping(tile.index(), dice.below(KINDS))),
         25 => rename(tiles, &swapping(27 + dice.below(7), 27 + dice.below(7))),
         26 => {
             let suit = swapping(dice.below(3), dice.below(3));
             rename(tiles, &|index| 9 * suit(index / 9) + index % 9);
         }
+        // The numbers of one suit may be mirrored, and may be rotated by one.
         _ => {
             let suit = dice.below(3);
             let step = one_of(&[0, 1, 8], dice);

@@ -3,22 +3,22 @@
 use crate::game_core::Dice;
 use crate::games::sparrow::rules::{COPIES, DEALT, KINDS, MAX_WALL, Tile, record_of};
 
-pub const DECK: usize = DEALT + MAX_WALL;
+pub const DECK_SIZE: usize = DEALT + MAX_WALL;
 
-/// The deck, with the tiles that have been taken at its front.
+/// All the tiles. The first `taken` of them have been dealt, in that order, and the rest are still available.
 pub struct Deck {
-    pub tiles: [Tile; DECK],
+    pub tiles: [Tile; DECK_SIZE],
     pub taken: usize,
 }
 
 impl Deck {
     pub fn new() -> Self {
-        const SORTED: [Tile; DECK] = {
-            let mut tiles = [Tile::from_index(0); DECK];
-            let mut place = 0;
-            while place < DECK {
-                tiles[place] = Tile::from_index(place / COPIES as usize);
-                place += 1;
+        const SORTED: [Tile; DECK_SIZE] = {
+            let mut tiles = [Tile::from_index(0); DECK_SIZE];
+            let mut index = 0;
+            while index < DECK_SIZE {
+                tiles[index] = Tile::from_index(index / COPIES as usize);
+                index += 1;
             }
             tiles
         };
@@ -50,6 +50,7 @@ impl Deck {
         is_taken
     }
 
+    /// Takes `count` random tiles.
     pub fn take_any(&mut self, count: usize, dice: &mut Dice) {
         dice.shuffle_front(&mut self.tiles[self.taken..], count);
         self.taken += count;

@@ -1,8 +1,10 @@
-//! Deals of a chosen depth, and ties on long walls. Both are too rare to pick from random deals, so their walls are grown.
+//! Deals with a chosen verdict, either on a long wall or at a chosen *depth*, which is the fewest draws in which the
+//! winner can force its win. Ties on long walls and wins of a given depth are too rare to pick from random deals, so
+//! their walls are *grown*: built a few tiles at a time, with a search after each step.
 //!
-//! Play never reaches the tiles after the winning draw. So a deal is won in exactly `n` draws if the first `n - 1` tiles
-//! of its wall are a tie and the next tile gives a win, whatever follows. A tie grows a few tiles at a time, and tiles
-//! that give a side a win are put back.
+//! Play never reaches the tiles after the winning draw. So a deal is won in exactly `n` draws if the first `n - 1`
+//! tiles of its wall are a tie and the next tile gives a win, whatever follows. While a tie grows, new tiles go back
+//! into the deck if they give a side a win or make the search too hard.
 //!
 //! No search here uses the cache or a clock, so every machine and every thread makes the same choices.
 
@@ -14,37 +16,42 @@ use crate::games::sparrow::search::depth::first_discards;
 use crate::games::sparrow::search::solve::{verdict_of, winner};
 
 /// A wall whose search takes more nodes than this is passed over, because another wall is cheaper to try.
-const SEARCH_NODES: u64 = 1000;
-/// The work of dealing four hands, and the work that a search does for each wall tile before its first node, in nodes.
+const MAX_SEARCH_NODES: u64 = 1000;
+/// The work that is counted for dealing four hands, in search nodes.
 const DEALING_NODES: u64 = 50;
+/// The work that is counted for each wall tile of each search, in nodes. It stands for the search's setup.
 const NODES_PER_TILE: u64 = 2;
-/// The hands of the `ready` family often stay a tie for this many draws. A longer tie gets hands further from a win.
+/// The hands of the `ready` family often stay a tie for this many draws. For every two draws beyond that, a hand may be
+/// dealt one tile further from a win.
 const READY_DRAWS: usize = 8;
-/// A tie's losing discard has to lose within this many draws. Later losses take long to find.
+/// In a set of a chosen depth, a tie needs a first discard that loses. It has to lose within this many draws, because
+/// later losses take long to find.
 const LOSS_DRAWS: usize = 8;
-/// A tie grows by at most this many tiles at a time, and shrinks by at most as many at a dead end.
-const STEP: usize = 4;
+/// One step adds at most this many tiles to a tie's wall. Each failed step in a row halves the number, down to one. At
+/// a dead end, up to this many tiles are taken off the wall.
+const MAX_STEP_TILES: usize = 4;
 /// This many failed steps in a row are a dead end.
-const DEAD_END: usize = 6;
-/// The hands are given up after this many failed steps for each tile of the tie.
+const DEAD_END_FAILURES: usize = 6;
+/// The hands are given up after this many failed steps for each tile of the length that the tie has to reach.
 const FAILURES_PER_TILE: usize = 2;
 
-/// One attempt to make a deal that meets `goal` with a wall of `wall` tiles. The work is added to `nodes`.
+/// One attempt to make a deal with the verdict and depth in `goal`, and a wall of `wall` tiles. Returns the deal's
+/// record. The work is added to `nodes`.
 pub fn attempt(goal: Goal, wall: usize, dice: &mut Dice, nodes: &mut u64) -> Option<Vec<u8>> {
     let depth = goal.draws.filter(|_| goal.verdict != Verdict::Tie).map_or(wall, usize::from);
-    let is_cornered = goal.verdict == Verdict::Bob && depth == 1;
+    let is_bob_at_once = goal.verdict == Verdict::Bob && depth == 1;
     *nodes += DEALING_NODES;
-    let deck = if is_cornered { cornered(dice)? } else { hands_for(depth, dice) };
+    let deck = if is_bob_at_once { bob_wins_at_once(dice)? } else { hands_for(depth, dice) };
     let mut deal = GrowingDeal::new(deck, dice, nodes);
     match (goal.verdict, goal.draws) {
         (Verdict::Tie, None) => deal.grow_tie(wall)?,
         (Verdict::Tie, Some(_)) => {
-            // A discard that loses on the start of a wall loses on all of it.
+            // A discard that loses on a prefix of the wall also loses on the whole wall.
             deal.grow_tie(wall.min(LOSS_DRAWS))?;
             deal.has_a_losing_discard().then_some(())?;
             deal.grow_tie(wall)?;
         }
-        (verdict, Some(_)) if !is_cornered => {
+        (verdict, Some(_)) if !is_bob_at_once => {
             deal.grow_tie(depth - 1)?;
             deal.add_winning_tile(verdict)?;
         }
@@ -57,26 +64,28 @@ pub fn attempt(goal: Goal, wall: usize, dice: &mut Dice, nodes: &mut u64) -> Opt
     Some(deal.deck.record())
 }
 
-/// Four hands that have a fair chance to last for this many draws.
+/// Four hands that have a fair chance to stay a tie for this many draws.
 fn hands_for(draws: usize, dice: &mut Dice) -> Deck {
     let most_missing = 4 + draws.saturating_sub(READY_DRAWS) / 2;
     Deck::with_near_wins(most_missing.min(HAND_TILES + 1), dice)
 }
 
-/// Tries to make a deal that Bob wins with a wall of one tile. That needs every discard of seat 1 to complete one of
-/// Bob's hands. So his hands are dealt first, and seat 1 gets nothing but their waits.
-pub fn cornered(dice: &mut Dice) -> Option<Deck> {
+/// Tries to make a deal that Bob wins with a wall of one tile. For that, every discard of seat 1 has to complete one of
+/// Bob's hands. So his hands are dealt first, and seat 1's hand and first draw are taken from the tiles that complete
+/// them. The caller has to check the verdict.
+pub fn bob_wins_at_once(dice: &mut Dice) -> Option<Deck> {
     let mut deck = Deck::new();
     let mut waits = 0;
     for hand in 0..2 {
         deck.take_near_win(1, dice);
         waits |= deck.tiles[hand * HAND_TILES..deck.taken].iter().copied().collect::<Hand>().waits(3);
     }
-    let mut fatal: Vec<Tile> =
+    let mut bobs_waits: Vec<Tile> =
         deck.tiles[deck.taken..].iter().copied().filter(|tile| tile.bit() & waits != 0).collect();
-    dice.shuffle(&mut fatal);
-    deck.take_all(fatal.get(..=HAND_TILES)?);
+    dice.shuffle(&mut bobs_waits);
+    deck.take_all(bobs_waits.get(..=HAND_TILES)?);
     deck.take_near_win(1 + dice.below(4), dice);
+    // The tiles were taken in the order seat 2, seat 4, seat 1, the first draw, seat 3.
     let [second, fourth, first, third] = [0, 10, 20, 31].map(|start| &deck.tiles[start..start + HAND_TILES]);
     let in_order = [first, second, third, fourth, &deck.tiles[30..31]].concat();
     deck.tiles[..=DEALT].copy_from_slice(&in_order);
@@ -114,12 +123,13 @@ impl<'a> GrowingDeal<'a> {
 
     /// Runs a search of the deal as it is now, and counts the work. The result is `None` if the search is too hard.
     fn search<T>(&mut self, search: impl FnOnce(&Self, &mut Context<'_>) -> Result<T, Stopped>) -> Option<T> {
-        let mut context = Context { node_limit: Some(SEARCH_NODES), ..Context::default() };
+        let mut context = Context { node_limit: Some(MAX_SEARCH_NODES), ..Context::default() };
         let found = search(self, &mut context);
         *self.nodes += context.effort.nodes + NODES_PER_TILE * self.wall().len() as u64;
         found.ok()
     }
 
+    /// Whether the deal has this verdict with the wall so far. Returns false if the search is too hard.
     fn has_verdict(&mut self, verdict: Verdict) -> bool {
         let found = self.search(|deal, context| {
             winner(&SearchRoot { hands: &deal.hands, seat: Seat::FIRST, is_deal: true }, deal.wall(), context)
@@ -127,7 +137,7 @@ impl<'a> GrowingDeal<'a> {
         found.map(verdict_of) == Some(verdict)
     }
 
-    /// Whether some first discard of a tie loses. None of them wins, so any winner is Bob.
+    /// Whether seat 1 has a first discard that loses. The deal is a tie, so no discard wins, and any winner is Bob.
     fn has_a_losing_discard(&mut self) -> bool {
         let Some(deal) = Deal::from_record(&self.deck.record()) else { return false };
         let discards = self.search(|_, context| first_discards(&deal, context));
@@ -141,14 +151,14 @@ impl<'a> GrowingDeal<'a> {
         let mut failures_in_a_row = 0;
         while self.wall().len() < len {
             let before = self.wall().len();
-            self.fill_wall(len.min(before + (STEP >> failures_in_a_row).max(1)));
+            self.fill_wall(len.min(before + (MAX_STEP_TILES >> failures_in_a_row).max(1)));
             if self.has_verdict(Verdict::Tie) {
                 failures_in_a_row = 0;
                 continue;
             }
             failures_left = failures_left.checked_sub(1)?;
-            failures_in_a_row = (failures_in_a_row + 1) % DEAD_END;
-            let retreat = if failures_in_a_row == 0 { 1 + self.dice.below(STEP) } else { 0 };
+            failures_in_a_row = (failures_in_a_row + 1) % DEAD_END_FAILURES;
+            let retreat = if failures_in_a_row == 0 { 1 + self.dice.below(MAX_STEP_TILES) } else { 0 };
             self.cut_wall(before.saturating_sub(retreat).max(fixed));
         }
         Some(())

@@ -1,8 +1,10 @@
-//! The families that select their deals, and may improve from one release to the next.
+//! Sparrow's implementation of [`Generate`], which picks the generator for each family, and the `hard` family. Unlike
+//! the [stable](super::stable) families, those that select their deals by searching may improve from one release to the
+//! next.
 
 use std::ops::RangeInclusive;
 
-use super::deck::{DECK, Deck};
+use super::deck::{DECK_SIZE, Deck};
 use super::stable::{dense, near_wins, ready, uniform};
 use super::{candidates, grown};
 use crate::game_core::{Context, Dice, DiceLanes, Family, Generate, Goal, Misreadings, Verdict, Workload};
@@ -10,9 +12,9 @@ use crate::games::sparrow::rules::{DEALT, Deal, HAND_TILES, MAX_WALL, STATEMENT_
 use crate::games::sparrow::{Sparrow, mutants};
 
 /// The longest wall of the families that select cases with a plain search. A `balanced` set with a longer wall is
-/// grown.
+/// [grown].
 const MAX_SELECTED_WALL: u8 = 6;
-/// The longest wall at which a plain search can check every case against an allowed misreading.
+/// The longest wall with `--allow`, which takes a plain search of every deal under the allowed misreadings.
 const MAX_FILTERED_WALL: u8 = 8;
 /// A `hard` deal is the costliest of `HARD_SAMPLES` samples, improved by `HARD_MUTATIONS` random swaps. The work stops
 /// early at a deal that costs a plain search `HARD_ENOUGH` nodes.
@@ -20,11 +22,12 @@ const HARD_SAMPLES: usize = 12;
 const HARD_MUTATIONS: usize = 120;
 const HARD_ENOUGH: u64 = 1 << 20;
 
-/// Every hand waits from the start, so that a discard often has several winners.
-fn waiting(wall: usize, dice: &mut Dice) -> Vec<u8> {
+/// A deal in which every hand is one tile from a win, so that a discard often has several winners.
+fn all_waiting(wall: usize, dice: &mut Dice) -> Vec<u8> {
     near_wins(1, wall, dice)
 }
 
+/// The nodes that a plain search of the deal visits. The search stops at [`HARD_ENOUGH`].
 fn plain_cost(record: &[u8]) -> u64 {
     let mut context = Context { node_limit: Some(HARD_ENOUGH), ..Context::default() };
     Deal::from_record(record).map(|deal| mutants::verdict(&deal, Misreadings::default(), &mut context));
@@ -49,7 +52,7 @@ fn hard(wall: usize, dice: &mut Dice) -> Vec<u8> {
 
 impl Generate for Sparrow {
     fn candidate(&self, walls: &RangeInclusive<u8>, dice: &mut Dice) -> Vec<u8> {
-        candidates::fresh(walls, dice)
+        candidates::new_deal(walls, dice)
     }
 
     fn rare_cases(&self) -> Vec<Vec<u8>> {
@@ -120,7 +123,7 @@ impl Generate for Sparrow {
             Family::Hard => hard,
             // A dense deal costs a plain search several times what the others do.
             Family::Killer if dice.below(16) == 0 => dense,
-            Family::Killer => [ready, ready, waiting][dice.below(3)],
+            Family::Killer => [ready, ready, all_waiting][dice.below(3)],
         };
         make(wall.into(), dice)
     }
@@ -134,7 +137,7 @@ impl Generate for Sparrow {
 
     fn aim(&self, verdict: Verdict, wall: u8, dice: &mut Dice) -> Option<Vec<u8>> {
         if verdict == Verdict::Bob && wall == 1 {
-            (0..100).find_map(|_| grown::cornered(dice)).map(|deck| deck.record())
+            (0..100).find_map(|_| grown::bob_wins_at_once(dice)).map(|deck| deck.record())
         } else {
             Some(ready(wall.into(), dice))
         }
@@ -152,17 +155,17 @@ impl Generate for Sparrow {
     fn mutate(&self, record: &[u8], dice: &mut Dice) -> Vec<u8> {
         let mut deck = Deck::new();
         deck.take_all(&Deal::from_record(record).as_ref().map(Deal::tiles).unwrap_or_default());
-        let others = if dice.below(2) == 0 { deck.taken } else { DECK };
+        let others = if dice.below(2) == 0 { deck.taken } else { DECK_SIZE };
         deck.tiles.swap(dice.below(deck.taken), dice.below(others));
         deck.record()
     }
 
-    /// The deal with a prefix of its wall, or without one tile of it.
+    /// The deal with each shorter prefix of its wall, and with each single wall tile left out.
     fn parts(&self, record: &[u8]) -> Vec<Vec<u8>> {
         let (dealt, wall) = (&record[..DEALT], &record[DEALT + 1..]);
         let prefixes = (0..wall.len()).map(|len| wall[..len].to_vec());
-        let gaps = (1..wall.len()).map(|after| [&wall[..after - 1], &wall[after..]].concat());
-        prefixes.chain(gaps).map(|wall| [dealt, &[wall.len() as u8], &wall].concat()).collect()
+        let one_dropped = (1..wall.len()).map(|after| [&wall[..after - 1], &wall[after..]].concat());
+        prefixes.chain(one_dropped).map(|wall| [dealt, &[wall.len() as u8], &wall].concat()).collect()
     }
 
     fn canonical(&self, record: &[u8]) -> Vec<u8> {

@@ -13,26 +13,27 @@ pub fn uniform(wall: usize, dice: &mut Dice) -> Vec<u8> {
     deck.record()
 }
 
-/// [`uniform`] for each lane. The records fill `records`, one after the other.
+/// Makes a [`uniform`] deal from each of the random streams, or *lanes*, in `dice`. The records fill `records`, one
+/// after the other.
 #[cfg(feature = "tools")]
 pub fn uniform_lanes(wall: usize, dice: &mut DiceLanes, records: &mut [u8]) {
-    use super::deck::DECK;
+    use super::deck::DECK_SIZE;
 
     // The tiles' codes. The deck is padded so that any byte is an index, which spares the swaps their bounds checks.
     const SORTED: [u8; 256] = {
         let mut codes = [0; 256];
-        let mut place = 0;
-        while place < DECK {
-            codes[place] = Tile::from_index(place / COPIES as usize).code();
-            place += 1;
+        let mut index = 0;
+        while index < DECK_SIZE {
+            codes[index] = Tile::from_index(index / COPIES as usize).code();
+            index += 1;
         }
         codes
     };
     let mut decks = [SORTED; LANES];
-    for place in 0..(DEALT + wall) as u8 {
-        let choices = dice.below(DECK as u32 - u32::from(place));
+    for index in 0..(DEALT + wall) as u8 {
+        let choices = dice.below(DECK_SIZE as u32 - u32::from(index));
         for (deck, choice) in decks.iter_mut().zip(choices) {
-            deck.swap(place.into(), (place + choice as u8).into());
+            deck.swap(index.into(), (index + choice as u8).into());
         }
     }
     for (record, deck) in records.chunks_exact_mut(DEALT + 1 + wall).zip(&decks) {
@@ -46,7 +47,8 @@ pub fn ready(wall: usize, dice: &mut Dice) -> Vec<u8> {
     near_wins(4, wall, dice)
 }
 
-/// Each hand is up to `most_missing` tiles from a win, and half of the wall is next to, or the same as, a dealt tile.
+/// A deal in which each hand is up to `most_missing` tiles from a win. About half of the wall tiles are chosen to be
+/// the same kind as a dealt tile, or the kind next to it.
 pub fn near_wins(most_missing: usize, wall: usize, dice: &mut Dice) -> Vec<u8> {
     let mut deck = Deck::with_near_wins(most_missing, dice);
     for _ in 0..wall {
@@ -58,7 +60,7 @@ pub fn near_wins(most_missing: usize, wall: usize, dice: &mut Dice) -> Vec<u8> {
     deck.record()
 }
 
-/// One suit and five honors, and further kinds only if the wall needs them.
+/// A deal from the tiles of one suit and five honors. Further kinds are used only if the wall needs them.
 pub fn dense(wall: usize, dice: &mut Dice) -> Vec<u8> {
     let suit = dice.below(3);
     let mut honors: [usize; 7] = std::array::from_fn(|honor| 27 + honor);

@@ -13,7 +13,7 @@ use crate::games::sparrow::search::waits::waits;
 /// 1 if Alice wins, -1 if Bob does, and 0 for a tie.
 type Value = Result<i8, Stopped>;
 
-/// The values that Alice and Bob can each get already.
+/// The alpha-beta window. Alice can already get at least `alpha`, and Bob can hold her to at most `beta`.
 #[derive(Clone, Copy)]
 struct Window {
     alpha: i8,
@@ -23,7 +23,7 @@ struct Window {
 impl Window {
     const FULL: Self = Self { alpha: -1, beta: 1 };
 
-    /// Counts a move of `seat`, and returns whether its other moves can be skipped.
+    /// Narrows the window by the `value` of one of `seat`'s moves. Returns whether its other moves can be skipped.
     fn narrow(&mut self, seat: Seat, value: i8) -> bool {
         match seat.side() {
             Side::Alice => self.alpha = self.alpha.max(value),
@@ -81,9 +81,9 @@ impl Search<'_, '_> {
         self.waits[seat].1
     }
 
-    /// The value that the memo has under the position's key. If it has none, `search` finds one within the `window`.
-    /// A memo that is wrong only in its key holds exact values, so it searches with the full window.
-    fn recall(
+    /// Looks the position up in the memo. On a miss, it runs `search` within `window` and stores the result. A memo
+    /// that is wrong only in its key has to hold exact values, so its callers pass the full window.
+    fn memoized(
         &mut self,
         key: MemoKeyBug,
         seat: Seat,
@@ -105,8 +105,8 @@ impl Search<'_, '_> {
             return Ok(win_for(seat));
         }
         match self.bug {
-            SearchBug::KeyAtDraw(key) => self.recall(key, seat, Window::FULL, Self::take_next_tile),
-            SearchBug::BoundsAsValues => self.recall(MemoKeyBug::OnlyKinds(!0), seat, window, Self::take_next_tile),
+            SearchBug::KeyAtDraw(key) => self.memoized(key, seat, Window::FULL, Self::take_next_tile),
+            SearchBug::BoundsAsValues => self.memoized(MemoKeyBug::OnlyKinds(!0), seat, window, Self::take_next_tile),
             _ => self.take_next_tile(seat, window),
         }
     }
@@ -126,7 +126,7 @@ impl Search<'_, '_> {
 
     fn discard(&mut self, seat: Seat, window: Window) -> Value {
         match self.bug {
-            SearchBug::KeyAtDiscard(key) => self.recall(key, seat, Window::FULL, Self::try_each_discard),
+            SearchBug::KeyAtDiscard(key) => self.memoized(key, seat, Window::FULL, Self::try_each_discard),
             _ => self.try_each_discard(seat, window),
         }
     }
@@ -135,6 +135,7 @@ impl Search<'_, '_> {
         self.context.visit()?;
         let mut best = -win_for(seat);
         for tile in Tile::each(self.hands[seat].at_least(1)) {
+            // A faulty undo may have lost this tile since the loop began.
             if self.hands[seat].at_least(1) & tile.bit() == 0 {
                 continue;
             }

@@ -11,11 +11,11 @@ use crate::games::sparrow::rules::{SUITED, Tile, bits};
 
 /// The mask of all four seats.
 pub const EVERYONE: u8 = 0b1111;
-/// The mask of every value of a rule's parameter.
+/// The mask of every value of a rule's [parameter](WrongRule).
 pub const ALWAYS: u64 = !0;
-/// The parameter of a discard by the partner, who sits two seats on.
+/// The mask of the parameter value for a discard by the partner, who sits two seats on.
 pub const FROM_PARTNER: u64 = 1 << 2;
-/// The parameters of a discard by an opponent, who sits one or three seats on.
+/// The mask of the parameter values for a discard by an opponent, who sits one or three seats on.
 pub const FROM_OPPONENTS: u64 = 1 << 1 | 1 << 3;
 /// The mask of the seven honors.
 pub const HONORS: u64 = 0x7f << 31;
@@ -72,12 +72,12 @@ pub fn always(rule: WrongRule) -> SparrowMutation {
     when(rule, ALWAYS)
 }
 
-/// Accepts these groups of tiles as sets although they are none. Commas separate the groups.
+/// Wrongly accepts each of these groups of tiles as a set. Commas separate the groups, as in `A8 A9 B1, A9 B1 B2`.
 pub fn accepting(groups: &str) -> SparrowMutation {
     Accepts(groups.split(", ").map(kinds).collect())
 }
 
-/// Accepts every shift of the bit pattern `shape` that lies within one of the masks in `kinds`.
+/// Accepts, as a set or a pair, every shift of the bit pattern `shape` that lies within one of the masks in `kinds`.
 fn shaped(shape: u64, kinds: &[u64]) -> SparrowMutation {
     let placed = |&kinds: &u64| bits(kinds).map(move |low| shape * low).filter(move |group| group & !kinds == 0);
     Accepts(kinds.iter().flat_map(placed).collect())
@@ -115,20 +115,22 @@ impl Mistake {
     }
 }
 
-/// The misreadings and the mutants. Their order decides which are held out, so new ones go at the end.
+/// The misreadings and the mutants. Every third mutant is held out, which means that generation does not aim at it. New
+/// mutants go at the end, so that the same ones stay held out.
 pub fn wrong_solutions() -> Listing<SparrowMutation> {
     let mutations = EnumSet::<Mistake>::all().iter().map(Mistake::mutation);
     let mut list = Listing::new(Misreading::list::<Mistake>().into_iter().zip(mutations));
-    for (name, about, mutation) in [of_rules(), of_hands(), of_search(), of_input()].into_iter().flatten() {
+    for (name, about, mutation) in [rule_rows(), hand_rows(), search_rows(), io_rows()].into_iter().flatten() {
         list.mutant(name, about, mutation);
     }
     list
 }
 
+/// A mutant's name, its description in reports, and its mutation.
 type MutantRow = (&'static str, &'static str, SparrowMutation);
 
 #[rustfmt::skip]
-fn of_rules() -> Vec<MutantRow> {
+fn rule_rows() -> Vec<MutantRow> {
     let after = |origin: Origin| 1 << origin as u8;
     vec![
         ("no-self-draw", "cannot win on its own draw", always(NoWinOnDraw)),
@@ -182,7 +184,7 @@ fn of_rules() -> Vec<MutantRow> {
 }
 
 #[rustfmt::skip]
-fn of_hands() -> Vec<MutantRow> {
+fn hand_rows() -> Vec<MutantRow> {
     let suits = [0, 10, 20].map(|shift| 0x3fe << shift);
     vec![
         ("no-run-of-7-8-9", "runs start at 6 at most", when(NoRun, kinds("A7 B7 C7"))),
@@ -219,7 +221,7 @@ fn of_hands() -> Vec<MutantRow> {
 }
 
 #[rustfmt::skip]
-fn of_search() -> Vec<MutantRow> {
+fn search_rows() -> Vec<MutantRow> {
     vec![
         ("keeps-drawn-tile", "never discards the kind just drawn", always(KeepsDrawn)),
         ("keeps-claimed-tile", "never discards the kind just claimed", always(KeepsClaimed)),
@@ -248,7 +250,7 @@ fn of_search() -> Vec<MutantRow> {
 }
 
 #[rustfmt::skip]
-fn of_input() -> Vec<MutantRow> {
+fn io_rows() -> Vec<MutantRow> {
     let confuses = |from: &str, shift: i8| Reads(InputBug::Confuses(kinds(from), shift));
     vec![
         ("memo-kept-between-deals", "repeats the last deal's verdict if the hands and N are the same", Prints(OutputBug::CachedByHands)),

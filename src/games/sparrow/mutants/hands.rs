@@ -1,4 +1,5 @@
-//! Whether a hand wins, under many variants of the rules at once. Each variant is one of the [`Worlds`].
+//! Whether a hand wins, under many variants of the rules at once. Each variant is a *world*, which is one bit of
+//! [`Worlds`].
 
 use super::mutation::WrongRule::*;
 use super::mutation::{Rulebook, WrongRule, copies};
@@ -13,8 +14,9 @@ fn lowest(kinds: u64) -> u64 {
 }
 
 impl<const WORDS: usize> Rulebook<WORDS> {
-    /// The worlds that follow a wrong rule about splitting a hand. Such rules are the same for every seat.
-    fn splitting(&self, rule: WrongRule, parameter: usize) -> Worlds<WORDS> {
+    /// The worlds that follow a wrong rule about splitting a hand, for this value of the rule's [parameter](WrongRule).
+    /// Such rules are the same for every seat.
+    fn worlds_with(&self, rule: WrongRule, parameter: usize) -> Worlds<WORDS> {
         self.at(rule, Seat::FIRST, parameter)
     }
 
@@ -24,31 +26,32 @@ impl<const WORDS: usize> Rulebook<WORDS> {
         self.completions(hand, None, 1)
     }
 
-    /// The kinds that would fill the one gap left, when the lowest tile goes into each group that it can. `gap` is the
-    /// kind that a group has already borrowed, and `pairs` is how many more pairs there have to be.
-    fn completions(&self, hand: Hand, gap: Option<u64>, pairs: i8) -> u64 {
+    /// Tries each way to split `hand` into sets and pairs of which exactly one lacks a tile, and returns the kinds of
+    /// the lacking tiles. Each call removes one set or pair that holds the lowest tile, and recurses. `missing` is the
+    /// kind that an earlier set or pair lacked, if any, and `pairs` is how many more pairs are needed.
+    fn completions(&self, hand: Hand, missing: Option<u64>, pairs: i8) -> u64 {
         let held = hand.at_least(1);
         let low = lowest(held);
         if low == 0 {
-            return gap.filter(|_| pairs <= 0).unwrap_or(0);
+            return missing.filter(|_| pairs <= 0).unwrap_or(0);
         }
         let mut waits = 0;
-        let mut take = |rest: Hand, lacking: u64, pairs: i8| match (lacking, gap) {
-            (0, _) => waits |= self.completions(rest, gap, pairs),
+        let mut recurse = |rest: Hand, lacking: u64, pairs: i8| match (lacking, missing) {
+            (0, _) => waits |= self.completions(rest, missing, pairs),
             (_, None) if lacking.is_power_of_two() => waits |= self.completions(rest, Some(lacking), pairs),
             _ => {}
         };
-        if pairs > 0 || (self.splitting(ManyPairs, 0) | self.splitting(PairInEachSuit, 0)).any() {
-            take(hand.minus_two(low), low & !hand.at_least(2), pairs - 1);
+        if pairs > 0 || (self.worlds_with(ManyPairs, 0) | self.worlds_with(PairInEachSuit, 0)).any() {
+            recurse(hand.minus_two(low), low & !hand.at_least(2), pairs - 1);
         }
         if hand.at_least(2) & low != 0 {
-            take(hand.minus_three(low), low & !hand.at_least(3), pairs);
+            recurse(hand.minus_three(low), low & !hand.at_least(3), pairs);
         }
         for &(run, _) in &self.runs[Tile::lowest(low).bit_index()] {
-            take(hand.minus(run), run & !held, pairs);
+            recurse(hand.minus(run), run & !held, pairs);
         }
         for &(pair, _) in self.false_pairs.iter().filter(|(pair, _)| pairs > 0 && pair & low != 0) {
-            take(hand.minus(pair), pair & !held, 0);
+            recurse(hand.minus(pair), pair & !held, 0);
         }
         waits
     }
@@ -59,34 +62,36 @@ impl<const WORDS: usize> Rulebook<WORDS> {
         let hand = split.whole;
         let mut wins = Worlds::NONE;
         for pair in bits(hand.at_least(2)) {
-            let barred = self.splitting(NoPair, Tile::lowest(pair).bit_index())
-                | self.splitting(NoPairFromCopies, copies(hand, pair))
-                | self.splitting(NoWinCompleting, 4).when(pair == tile.bit())
-                | self.splitting(FirstPairOnly, 0).when(pair != lowest(hand.at_least(2)))
-                | self.splitting(LastPairOnly, 0).when(hand.at_least(2) >= 2 * pair);
+            let barred = self.worlds_with(NoPair, Tile::lowest(pair).bit_index())
+                | self.worlds_with(NoPairFromCopies, copies(hand, pair))
+                | self.worlds_with(NoWinCompleting, 4).when(pair == tile.bit())
+                | self.worlds_with(FirstPairOnly, 0).when(pair != lowest(hand.at_least(2)))
+                | self.worlds_with(LastPairOnly, 0).when(hand.at_least(2) >= 2 * pair);
             wins |= split.sets(hand.minus_two(pair), !(barred | wins));
         }
         for &(pair, worlds) in self.false_pairs.iter().filter(|(pair, _)| pair & !hand.at_least(1) == 0) {
             wins |= split.sets(hand.minus(pair), worlds & !wins);
         }
         let suits = SUITS.map(|suit| Hand::from_masks([1, 2, 3, 4].map(|count| hand.at_least(count) & suit)));
-        let lenient = self.splitting(PairInEachSuit, 0) & !wins;
-        if lenient.any() {
+        let pair_per_suit = self.worlds_with(PairInEachSuit, 0) & !wins;
+        if pair_per_suit.any() {
             let splits = |suit: Hand| {
                 [0].into_iter()
                     .chain(bits(suit.at_least(2)))
-                    .fold(Worlds::NONE, |all, pair| all | split.sets(suit.minus_two(pair), lenient))
+                    .fold(Worlds::NONE, |all, pair| all | split.sets(suit.minus_two(pair), pair_per_suit))
             };
-            wins |= suits.into_iter().fold(lenient, |all, suit| all & splits(suit));
+            wins |= suits.into_iter().fold(pair_per_suit, |all, suit| all & splits(suit));
         }
-        wins & !self.splitting(NoWinWithSuits, suits.iter().filter(|&&suit| suit != Hand::EMPTY).count())
+        wins & !self.worlds_with(NoWinWithSuits, suits.iter().filter(|&&suit| suit != Hand::EMPTY).count())
     }
 }
 
 /// A hand with its winning tile, as it is being split.
 struct Split<'a, const WORDS: usize> {
     book: &'a Rulebook<WORDS>,
+    /// All the tiles, with the winning tile.
     whole: Hand,
+    /// The winning tile's bit.
     tile: u64,
 }
 
@@ -94,36 +99,36 @@ impl<const WORDS: usize> Split<'_, WORDS> {
     /// The subset of `worlds` in which `rest` splits into runs and triples, or also pairs under `ManyPairs`.
     fn sets(&self, rest: Hand, worlds: Worlds<WORDS>) -> Worlds<WORDS> {
         let held = rest.at_least(1);
-        let rule = |rule, parameter| self.book.splitting(rule, parameter);
+        let rule = |rule, parameter| self.book.worlds_with(rule, parameter);
         let low = lowest(held);
         if low == 0 || !worlds.any() {
             return worlds;
         }
         let worlds = worlds & !rule(NoFourLowest, 0).when(rest.at_least(4) & low != 0);
-        let parameter = Tile::lowest(low).bit_index();
+        let low_index = Tile::lowest(low).bit_index();
         let mut wins = Worlds::NONE;
         let mut can_run = Worlds::NONE;
-        for &(run, accepting) in self.book.runs[parameter].iter().filter(|(run, _)| run & !held == 0) {
-            let completes = run & self.tile & !self.whole.at_least(2) != 0;
-            let mut barred = rule(NoRun, parameter);
+        for &(run, accepting) in self.book.runs[low_index].iter().filter(|(run, _)| run & !held == 0) {
+            let needs_tile = run & self.tile & !self.whole.at_least(2) != 0;
+            let mut barred = rule(NoRun, low_index);
             let mut shared = 0;
-            for (place, kind) in bits(run).enumerate() {
+            for (offset, kind) in bits(run).enumerate() {
                 let copies = copies(self.whole, kind);
                 barred |= rule(NoRunFromCopies, copies);
                 if copies >= 2 {
-                    barred |= rule(NoRunThrough, 3 * (copies - 2) + place);
-                    shared |= usize::from(rest.at_least(2) & kind != 0) << place;
+                    barred |= rule(NoRunThrough, 3 * (copies - 2) + offset);
+                    shared |= usize::from(rest.at_least(2) & kind != 0) << offset;
                 }
             }
             barred |= rule(NoRunSharing, shared)
                 | rule(TriplesFirst, 0).when(run & rest.at_least(3) & !rest.at_least(4) != 0)
-                | rule(NoWinCompleting, (run & (self.tile - 1)).count_ones() as usize).when(completes)
+                | rule(NoWinCompleting, (run & (self.tile - 1)).count_ones() as usize).when(needs_tile)
                 | rule(NoOverlappingRuns, 0).when(run & rest.at_least(2) != 0);
             can_run |= accepting;
             wins |= self.sets(rest.minus(run), worlds & accepting & !barred);
         }
         if rest.at_least(3) & low != 0 {
-            let barred = rule(NoTriple, parameter)
+            let barred = rule(NoTriple, low_index)
                 | rule(NoTripleFromCopies, copies(self.whole, low))
                 | rule(NoWinCompleting, 3).when(low == self.tile)
                 | rule(RunsFirst, 0) & can_run;

@@ -1,5 +1,9 @@
-//! Sparrow by wrong rules. The [`catalogue`] of wrong solutions and the [`obligations`] of a test set are both lists of
-//! [mutations](mutation), which one plain search [plays](play).
+//! Plays Sparrow as wrong solutions would, to find out which of them a deal catches.
+//!
+//! The [`catalogue`] of wrong solutions and the [`obligations`] of a test set are both lists of [mutations](mutation).
+//! Each mutation is played in a *world* of its own, which is one bit of [`Worlds`]. All worlds with wrong rules share
+//! one search in [`play`]. A world that misreads the deal or has a faulty memo or undo needs a separate search, in
+//! [`play`] or in [`backtracking`]. A world with an output bug starts from the true verdict.
 
 mod backtracking;
 mod catalogue;
@@ -21,10 +25,12 @@ use crate::game_core::{
     Verdict, Worlds,
 };
 
-/// Walls up to this long are searched at once, and longer ones by ever longer prefixes.
+/// A wall up to this long is searched whole. For a longer wall, the search starts with a prefix of this length, and
+/// adds one tile at a time while some world has no winner.
 const SHORT_WALL: usize = 6;
-/// The indices of a tie, and of output that is not a verdict, in [`Answers::given`].
+/// The index of a tie in [`Answers::given`]. Alice's win is 0, and Bob's is 1.
 const TIE: usize = 2;
+/// The index in [`Answers::given`] of output that is not a verdict.
 const GARBAGE: usize = 3;
 
 static MISREADINGS: LazyLock<Vec<Misreading>> = LazyLock::new(Misreading::list::<Mistake>);
@@ -32,11 +38,12 @@ static MISREADINGS: LazyLock<Vec<Misreading>> = LazyLock::new(Misreading::list::
 /// The catalogue, and the tables needed to play its variants.
 struct Variants {
     catalogue: Catalogue,
+    /// Each world's mutation.
     mutations: Vec<SparrowMutation>,
-    /// The worlds that differ only in play or in hands, and so share one search.
-    together: Worlds,
+    /// The worlds that only follow wrong rules or accept false sets or pairs, and so share one search.
+    shared: Worlds,
     book: Rulebook<8>,
-    /// The named misreadings alone, which are quicker to play.
+    /// A rulebook of the named misreadings alone. Their worlds fit in one word, so they are quicker to play.
     named_book: Rulebook<1>,
 }
 
@@ -44,10 +51,10 @@ static VARIANTS: LazyLock<Variants> = LazyLock::new(|| {
     let mut list = catalogue::wrong_solutions();
     obligations::add(&mut list);
     let mutations = list.slips;
-    let those = |test: fn(&SparrowMutation) -> bool| {
+    let worlds_where = |test: fn(&SparrowMutation) -> bool| {
         (0..mutations.len()).filter(|&world| test(&mutations[world])).collect::<Worlds>()
     };
-    let costly = those(|mutation| match mutation {
+    let costly = worlds_where(|mutation| match mutation {
         SparrowMutation::Plays(rules) => rules.iter().any(|(rule, ..)| matches!(rule, WrongRule::MayChow)),
         _ => {
             matches!(
@@ -56,7 +63,7 @@ static VARIANTS: LazyLock<Variants> = LazyLock::new(|| {
             )
         }
     });
-    let contextual = those(|mutation| {
+    let contextual = worlds_where(|mutation| {
         matches!(
             mutation,
             SparrowMutation::Reads(InputBug::KeepsOldWall)
@@ -70,7 +77,7 @@ static VARIANTS: LazyLock<Variants> = LazyLock::new(|| {
     });
     Variants {
         catalogue: Catalogue::new(list.targets, Sparrow.verdicts(), costly, contextual),
-        together: those(|mutation| matches!(mutation, SparrowMutation::Plays(_) | SparrowMutation::Accepts(_))),
+        shared: worlds_where(|mutation| matches!(mutation, SparrowMutation::Plays(_) | SparrowMutation::Accepts(_))),
         book: Rulebook::new(mutations.iter().enumerate()),
         named_book: Rulebook::new(mutations.iter().enumerate().take(MISREADINGS.len())),
         mutations,
@@ -82,6 +89,7 @@ static VARIANTS: LazyLock<Variants> = LazyLock::new(|| {
 struct DealAsRead {
     hands: [Hand; 4],
     wall: Vec<Tile>,
+    /// The seat that draws first.
     first: Seat,
 }
 
@@ -102,7 +110,7 @@ impl DealAsRead {
                     wall.into_iter().map(read).collect(),
                 );
             }
-            InputBug::DropsWallTile(place) if place < wall.len() => _ = wall.remove(place),
+            InputBug::DropsWallTile(index) if index < wall.len() => _ = wall.remove(index),
             InputBug::DropsWallTile(_) => {}
             InputBug::DropsLastWallTile => _ = wall.pop(),
             InputBug::ReversesWall => wall.reverse(),
@@ -116,18 +124,19 @@ impl DealAsRead {
         Self { hands, wall, first }
     }
 
-    /// For each verdict, those of `worlds` that give it. If time runs out, some worlds get no verdict.
+    /// Splits `worlds` by their verdicts, in the order of [`Answers::given`]. If time runs out, some worlds get no
+    /// verdict.
     fn play<const WORDS: usize>(
         &self,
         book: &Rulebook<WORDS>,
-        key: Option<MemoKeyBug>,
+        key_bug: Option<MemoKeyBug>,
         mut worlds: Worlds<WORDS>,
         context: &mut Context<'_>,
     ) -> [Worlds<WORDS>; 3] {
-        let mut play = Play::new(book, self.hands, key, context);
+        let mut play = Play::new(book, self.hands, key_bug, context);
         let mut given = [Worlds::NONE; 3];
-        for horizon in self.wall.len().min(SHORT_WALL)..=self.wall.len() {
-            match play.winners(self.first, &self.wall[..horizon], worlds) {
+        for prefix_len in self.wall.len().min(SHORT_WALL)..=self.wall.len() {
+            match play.winners(self.first, &self.wall[..prefix_len], worlds) {
                 Ok([alice, bob]) => {
                     (given[0], given[1], worlds) = (given[0] | alice, given[1] | bob, worlds & !(alice | bob))
                 }
@@ -138,15 +147,16 @@ impl DealAsRead {
         given
     }
 
-    /// The index of the verdict in a world that has all the misreadings in `which`.
-    fn verdict(&self, which: Misreadings, key: Option<MemoKeyBug>, context: &mut Context<'_>) -> Option<usize> {
+    /// The index in [`Answers::given`] of the verdict of one solution, which has all the misreadings in `which` and the
+    /// faulty memo `key_bug`, if there is one. Returns `None` if the search is stopped.
+    fn verdict(&self, which: Misreadings, key_bug: Option<MemoKeyBug>, context: &mut Context<'_>) -> Option<usize> {
         static BOOKS: LazyLock<Vec<OnceLock<Box<Rulebook<1>>>>> =
             LazyLock::new(|| (0..1 << MISREADINGS.len()).map(|_| OnceLock::new()).collect());
         let book = BOOKS[which.0 as usize].get_or_init(|| {
             let mutations: Vec<_> = which.variants().iter().map(Mistake::mutation).collect();
             Box::new(Rulebook::new(mutations.iter().map(|mutation| (0, mutation))))
         });
-        self.play(book, key, Worlds::only(0), context).iter().position(|worlds| worlds.any())
+        self.play(book, key_bug, Worlds::only(0), context).iter().position(|worlds| worlds.any())
     }
 }
 
@@ -155,7 +165,7 @@ pub fn verdict(deal: &Deal, which: Misreadings, context: &mut Context<'_>) -> Ve
     if which.variants().contains(Mistake::AlwaysTie) {
         return Verdict::Tie;
     }
-    DealAsRead::of(deal).verdict(which, None, context).map_or(Verdict::Unknown, |place| Sparrow.verdicts()[place])
+    DealAsRead::of(deal).verdict(which, None, context).map_or(Verdict::Unknown, |index| Sparrow.verdicts()[index])
 }
 
 /// The wall without its last tile.
@@ -163,35 +173,35 @@ fn all_but_last_wall_tile(deal: &Deal) -> Option<&[Tile]> {
     deal.wall().split_last().map(|(_, start)| start)
 }
 
-/// The index in [`Answers::given`] of what a solution with this bug prints. `right` gives the index of a deal's true
-/// verdict.
+/// The index in [`Answers::given`] of what a solution with this bug prints. `true_verdict` gives the index of a deal's
+/// true verdict.
 fn printed(
     output: OutputBug,
     deal: &Deal,
     previous: Option<&Deal>,
-    right: &mut impl FnMut(&Deal) -> Option<usize>,
+    true_verdict: &mut impl FnMut(&Deal) -> Option<usize>,
 ) -> Option<usize> {
     match (output, previous) {
         (OutputBug::Tie, _) => Some(TIE),
         (OutputBug::Garbage, _) => Some(GARBAGE),
-        (OutputBug::Swapped, _) => right(deal).map(|place| [1, 0, TIE][place]),
+        (OutputBug::Swapped, _) => true_verdict(deal).map(|index| [1, 0, TIE][index]),
         (OutputBug::GarbageOnWall(kinds), _) if deal.wall().iter().any(|tile| tile.bit() & kinds != 0) => Some(GARBAGE),
         (OutputBug::GarbageOnFour, _) if deal.masks().0.iter().any(|hand| hand.at_least(4) != 0) => Some(GARBAGE),
         (OutputBug::GarbageAfterEmptyWall, Some(previous)) if previous.wall_len() == 0 => Some(GARBAGE),
         (OutputBug::CachedByHands, Some(previous))
             if previous.masks() == deal.masks() && previous.wall_len() == deal.wall_len() =>
         {
-            right(previous)
+            true_verdict(previous)
         }
         (OutputBug::CachedByStart, Some(previous))
             if previous.masks() == deal.masks()
                 && all_but_last_wall_tile(previous)
                     .is_some_and(|start| !start.is_empty() && Some(start) == all_but_last_wall_tile(deal)) =>
         {
-            right(previous)
+            true_verdict(previous)
         }
-        (OutputBug::StaleWinner, Some(previous)) if right(deal)? == TIE => right(previous),
-        _ => right(deal),
+        (OutputBug::StaleWinner, Some(previous)) if true_verdict(deal)? == TIE => true_verdict(previous),
+        _ => true_verdict(deal),
     }
 }
 
@@ -224,21 +234,21 @@ impl Mutants for Sparrow {
         let Some(deal) = Deal::from_record(situation.record) else { return answers };
         let as_read = DealAsRead::of(&deal);
         let previous = situation.previous.and_then(Deal::from_record);
-        let together = wanted & variants.together;
-        let mut known = None;
-        let mut right = |asked: &Deal, context: &mut Context<'_>| {
+        let shared = wanted & variants.shared;
+        let mut cached = None;
+        let mut true_verdict = |asked: &Deal, context: &mut Context<'_>| {
             let mut solve = || {
                 let found = super::search::solve::verdict(asked, context);
                 self.verdicts().iter().position(|&verdict| verdict == found)
             };
-            if *asked == deal { *known.get_or_insert_with(solve) } else { solve() }
+            if *asked == deal { *cached.get_or_insert_with(solve) } else { solve() }
         };
-        for world in (wanted & !together).iter() {
-            let place = match variants.mutations.get(world) {
+        for world in (wanted & !shared).iter() {
+            let index = match variants.mutations.get(world) {
                 Some(&SparrowMutation::Prints(output)) => {
-                    printed(output, &deal, previous.as_ref(), &mut |deal| right(deal, context))
+                    printed(output, &deal, previous.as_ref(), &mut |deal| true_verdict(deal, context))
                 }
-                Some(&SparrowMutation::Remembers(key)) => as_read.verdict(Misreadings::default(), Some(key), context),
+                Some(&SparrowMutation::Remembers(bug)) => as_read.verdict(Misreadings::default(), Some(bug), context),
                 Some(&SparrowMutation::Searches(bug, order)) => {
                     backtracking::value(bug, order, as_read.hands, deal.wall(), context)
                         .ok()
@@ -246,25 +256,25 @@ impl Mutants for Sparrow {
                 }
                 Some(&SparrowMutation::Reads(reading)) => {
                     match DealAsRead::misread(&deal, reading, previous.as_ref()) {
-                        misread if misread == as_read => right(&deal, context),
+                        misread if misread == as_read => true_verdict(&deal, context),
                         misread => misread.verdict(Misreadings::default(), None, context),
                     }
                 }
                 _ => None,
             };
-            place.into_iter().for_each(|place| answers.given[place] |= Worlds::only(world));
+            index.into_iter().for_each(|index| answers.given[index] |= Worlds::only(world));
         }
-        if !together.any() {
+        if !shared.any() {
             return answers;
         }
-        if together.iter().all(|world| world < MISREADINGS.len()) {
-            let given = as_read.play(&variants.named_book, None, Worlds([together.0[0]]), context);
+        if shared.iter().all(|world| world < MISREADINGS.len()) {
+            let given = as_read.play(&variants.named_book, None, Worlds([shared.0[0]]), context);
             answers.given.iter_mut().zip(given).for_each(|(all, named)| all.0[0] |= named.0[0]);
         } else {
             answers
                 .given
                 .iter_mut()
-                .zip(as_read.play(&variants.book, None, together, context))
+                .zip(as_read.play(&variants.book, None, shared, context))
                 .for_each(|(all, given)| *all |= given);
         }
         answers

@@ -1,22 +1,29 @@
-//! The ways in which a variant of Sparrow departs from the rules, and a table of them for many variants at once.
+//! The ways in which a variant of Sparrow departs from a correct solution, and a table of the wrong rules of many
+//! variants at once. In that table each variant is a *world*, which is one bit of [`Worlds`].
 
 use strum::EnumCount;
 
 use crate::game_core::Worlds;
 use crate::games::sparrow::rules::{BySeat, Hand, SUITED, Seat, Tile, bits};
 
-/// A wrong rule at one point of play. The [`Rulebook`] switches it on for each seat and each value of a *parameter*,
-/// which the comments below explain. Where they do not, the parameter is how many seats after this one the discarder
-/// sits, or is not used.
+/// A wrong rule at one point of play.
+///
+/// A variant can follow a rule for some seats only, and for some values of the rule's *parameter* only. The parameter
+/// is a small number that describes the situation. For example, the parameter of `NoWinWithMelds` is the number of sets
+/// laid out, so a variant that follows it for the value 3 cannot win with a lone pair.
+///
+/// Most parameters are named in the comments below. Otherwise, for `NoWinOnDiscard` and the rules about a Pong or a
+/// Kong of a discard, the parameter is how many seats after the acting seat the discarder sits. Any other rule has
+/// none.
 #[derive(Clone, Copy, Debug, EnumCount)]
 pub enum WrongRule {
     // Winning.
     NoWinOnDraw,
     NoWinAfterKong,
-    /// The parameter is the number of discards made so far.
+    /// No win on a draw. The parameter is the number of discards made so far, up to 20.
     NoWinAtDepth,
     NoWinOnDiscard,
-    /// The parameter is the winning tile's position.
+    /// The parameter is the winning tile's bit index.
     NoWinOnKind,
     /// The parameter is the number of sets that the seat has laid out.
     NoWinWithMelds,
@@ -25,20 +32,24 @@ pub enum WrongRule {
     NoWinOnLastDiscard,
     /// The tiles of a seat's Pongs may be split anew together with its hand.
     SplitsPongs,
+    /// The seat cannot win on a discard that another seat could claim.
     ClaimBeatsWin,
+    /// A win on this seat's discard counts for this seat's side.
     DiscarderWins,
-    // Which of several winners counts. The seat is the discarder.
+    // Who wins when several seats can win on one discard. The seat is the discarder.
     NextInTurnWins,
     LastInTurnWins,
     HighestSeatWins,
     PartnerWins,
     OpponentWins,
+    /// The game is a tie if seats of both sides can win.
     NobodyWins,
     // Claiming.
     NoPong,
     NoKong,
+    /// A seat that holds three copies cannot Pong.
     NoPongFromThree,
-    /// The parameter is the claimed tile's position.
+    /// The parameter is the claimed tile's bit index.
     NoClaimOfKind,
     /// The parameter is the number of sets that the seat has laid out.
     NoClaimWithMelds,
@@ -46,42 +57,54 @@ pub enum WrongRule {
     NoClaimOnOrigin,
     NoClaimOnLastDiscard,
     MustClaim,
+    /// A seat that can Kong may not pass, but may still Pong.
     MustKong,
     MayChow,
     MayKongConcealed,
+    /// The seat may add a fourth tile from its hand to its Pong, which makes a Kong.
     MayUpgradePong,
     // After a claim.
     PongDraws,
+    /// A Pong takes only one tile out of the hand.
     PongKeepsTile,
     KongSkipsDraw,
+    /// The draw after a Kong comes from the back of the wall.
     KongDrawsLast,
+    /// A claim does not change which seat has the next ordinary draw.
     TurnStays,
+    /// The next ordinary draw goes to the seat after the one whose discard was claimed.
     TurnAfterDiscarder,
+    /// The next ordinary draw goes to the claimant.
     TurnAtClaimant,
+    /// The next draw goes to the seat after the one that declined a claim.
     PassMovesTurn,
-    // Discarding.
+    // Discarding. A seat never discards a tile that it "keeps". `Rulebook::new` relies on the rules that restrict the
+    // choice of discard being those from `KeepsDrawn` to `DiscardsDrawn`.
     KeepsDrawn,
     KeepsClaimed,
     KeepsLowest,
     KeepsHighest,
     /// The parameter is the number of copies that the seat holds.
     KeepsCopies,
-    /// The parameter is the tile's position.
+    /// The parameter is the tile's bit index.
     KeepsKind,
     /// The parameter is the distance from this seat to the seat that could claim the tile.
     KeepsClaimable,
     /// The parameter is the distance from this seat to the seat that could win on the tile.
     KeepsWait,
     DiscardsDrawn,
+    /// The game is a tie once the last wall tile is drawn without a win.
     NoLastDiscard,
     // The search, and the end.
+    /// The seat chooses its moves for the other side.
     PlaysForOthers,
-    /// A seat that has only losing discards gets a tie.
+    /// A seat gets a tie if all its discards lose, whether at once or later.
     NeverCornered,
-    /// The parameter is the number of discards made so far.
+    /// The game is a tie when the seat has to discard. The parameter is the number of discards made so far, up to 20.
     TiesAtDepth,
     EmptyWallLoses,
-    // Splitting a hand. The seat is not used, and the parameter is the position of the group's lowest tile.
+    // Splitting a hand into sets and a pair. These rules are read for the first seat, and apply to all. The parameter
+    // of the first three is the bit index of the lowest tile of the pair, triple or run.
     NoPair,
     NoTriple,
     NoRun,
@@ -91,22 +114,28 @@ pub enum WrongRule {
     NoTripleFromCopies,
     /// The parameter is the number of copies held.
     NoRunFromCopies,
-    /// The parameter is what the winning tile completes: 0 to 2 for that place in a run, 3 for a triple and 4 for the
-    /// pair.
+    /// The winning tile cannot complete a certain part of the hand. The parameter is 0 to 2 for the low, middle or high
+    /// tile of a run, 3 for a triple and 4 for the pair. A run is still allowed if the hand has another copy of the
+    /// tile.
     NoWinCompleting,
-    /// No run passes through a kind of which the hand has several. The parameter is 3 × (copies - 2), plus the kind's
-    /// place in the run.
+    /// No run passes through a kind of which the hand has several. The parameter is 3 × (copies - 2) + offset, where
+    /// the offset is 0 to 2 for the run's low, middle or high tile.
     NoRunThrough,
-    /// No run shares kinds with the sets that are left. The parameter is the mask of the shared places in the run.
+    /// No run shares kinds with the tiles that are still to be split. Bits 0 to 2 of the parameter say whether the
+    /// run's low, middle and high kinds are shared.
     NoRunSharing,
-    /// Once the pair is out, three of a kind are always taken for a triple.
+    /// A kind with exactly three copies still to be split is never part of a run.
     TriplesFirst,
     /// The split fails if the lowest kind that is left has four copies.
     NoFourLowest,
+    /// Only the lowest kind with two or more copies is tried as the pair.
     FirstPairOnly,
+    /// Only the highest kind with two or more copies is tried as the pair.
     LastPairOnly,
+    /// A triple is not tried if a run can start at its kind.
     RunsFirst,
     NoOverlappingRuns,
+    /// A winning hand may have several pairs.
     ManyPairs,
     /// A hand may have a pair in each suit, and a pair of honors.
     PairInEachSuit,
@@ -125,9 +154,9 @@ pub enum Origin {
 /// A wrong way to read a deal.
 #[derive(Clone, Copy, Debug)]
 pub enum InputBug {
-    /// The kinds in the mask are read as the kinds whose position is higher by this amount.
+    /// Each kind in the mask is read as another kind, whose bit index differs by this signed amount.
     Confuses(u64, i8),
-    /// The wall tile in this place, from 0, is lost.
+    /// The wall tile with this index is lost.
     DropsWallTile(usize),
     DropsLastWallTile,
     ReversesWall,
@@ -142,8 +171,8 @@ pub enum InputBug {
     StartsAtSeatTwo,
 }
 
-/// What a faulty memo's key has of the hands. Unless a variant says otherwise, the key also has the seat and the draws
-/// made.
+/// What is wrong with a memo's key. Most values name what the key records about the hands. Unless a value says
+/// otherwise, the key also records the seat to move and the number of draws made.
 #[derive(Clone, Copy, Debug)]
 pub enum MemoKeyBug {
     OwnHand,
@@ -170,7 +199,7 @@ pub enum MemoKeyBug {
 }
 
 impl MemoKeyBug {
-    /// A hash of what the key has of a position in which `seat` is to draw, with `left` tiles on the wall.
+    /// The faulty key, as a hash, of a position in which `seat` is to move and the wall has `left` tiles.
     pub fn key(self, hands: BySeat<Hand>, seat: Seat, left: usize) -> u64 {
         let part = |other: Seat| {
             let hand = hands[other];
@@ -199,12 +228,12 @@ impl MemoKeyBug {
     }
 }
 
-/// The order in which a search tries the answers to a discard that can be claimed.
+/// The order in which a search tries claiming a discard and letting it pass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ClaimOrder {
     ClaimFirst,
-    /// Such a search also checks a drawn tile for a win before it looks in its memo, so that the two orders stand for
-    /// more of the ways to write one.
+    /// This search also checks a drawn tile for a win before it looks in its memo. That second difference lets the two
+    /// orders cover more of the ways in which solutions are written.
     PassFirst,
 }
 
@@ -215,13 +244,13 @@ pub enum SearchBug {
     KeyAtDraw(MemoKeyBug),
     /// The memo has a faulty key, and is consulted before each discard.
     KeyAtDiscard(MemoKeyBug),
-    /// The memo has the right key, but takes the bound that a cut-off leaves for an exact value.
+    /// The memo has the right key, but treats the bounds from alpha-beta cut-offs as exact values.
     BoundsAsValues,
-    /// The tile that is drawn after a Kong is checked against the waits from before it.
+    /// The tile that is drawn after a Kong is checked against the waits that the hand had before the Kong.
     OldWaitsAfterKong,
     /// Undoing this kind of claim gives back one tile too few.
     UndoLosesTile { after: Origin },
-    /// A claim of this kind that wins is not undone.
+    /// This kind of claim is not undone if it leads to a win for the claimant's side.
     UndoSkippedOnWin { after: Origin },
 }
 
@@ -230,6 +259,7 @@ pub enum SearchBug {
 pub enum OutputBug {
     Tie,
     Swapped,
+    /// Never prints a verdict.
     Garbage,
     /// No answer if any of these kinds is on the wall.
     GarbageOnWall(u64),
@@ -237,7 +267,7 @@ pub enum OutputBug {
     GarbageOnFour,
     /// No answer after a deal whose wall is empty.
     GarbageAfterEmptyWall,
-    /// The previous deal's verdict, if it had the same hands.
+    /// The previous deal's verdict, if that deal had the same hands and the same wall length.
     CachedByHands,
     /// The previous deal's verdict, if the deals differ only in the last of several wall tiles.
     CachedByStart,
@@ -248,29 +278,32 @@ pub enum OutputBug {
 /// How one variant differs from a correct solution.
 #[derive(Clone, Debug)]
 pub enum SparrowMutation {
-    /// Follows each of these wrong rules, for a mask of seats and a mask of parameter values.
+    /// Follows each of these wrong rules, for a mask of seats and a mask of values of the rule's
+    /// [parameter](WrongRule).
     Plays(Vec<(WrongRule, u8, u64)>),
-    /// These masks of two kinds count as pairs, and those of three as sets.
+    /// Accepts each mask of two kinds as a pair, and each mask of three kinds as a set.
     Accepts(Vec<u64>),
     Reads(InputBug),
+    /// Adds a memo with a faulty key to the search in [`play`](super::play).
     Remembers(MemoKeyBug),
     Searches(SearchBug, ClaimOrder),
     Prints(OutputBug),
 }
 
-/// How many values a rule's parameter can have. The largest is the highest tile's position.
+/// How many values a rule's parameter can have. The largest is the highest tile's bit index.
 const PARAMETER_VALUES: usize = 40;
 
 /// For each wrong rule, seat and parameter value, the worlds that follow the rule.
 pub struct Rulebook<const WORDS: usize> {
     table: Box<[[[Worlds<WORDS>; PARAMETER_VALUES]; 4]; WrongRule::COUNT]>,
-    /// For each tile, the runs that hold it in some world, and those worlds.
+    /// For each tile's bit index, the masks of the runs that hold the tile, each with the worlds that accept it. Any
+    /// three different kinds that some world takes for a set count as a run.
     pub runs: [Vec<(u64, Worlds<WORDS>)>; PARAMETER_VALUES],
-    /// Two different kinds that some worlds take for a pair.
+    /// The masks of two different kinds that some worlds take for a pair, each with those worlds.
     pub false_pairs: Vec<(u64, Worlds<WORDS>)>,
-    /// For each tile, the kinds that share a set or a pair with it in some world.
+    /// For each tile's bit index, the kinds that share a set or a pair with the tile in some world.
     pub near: [u64; PARAMETER_VALUES],
-    /// Whether any world overlooks some discards.
+    /// Whether any world has a rule that forbids some discards.
     pub restricts_discards: bool,
 }
 
@@ -283,7 +316,7 @@ impl<const WORDS: usize> Rulebook<WORDS> {
             table,
             runs: std::array::from_fn(|_| Vec::new()),
             false_pairs: Vec::new(),
-            near: std::array::from_fn(|position| 1 << position),
+            near: std::array::from_fn(|bit_index| 1 << bit_index),
             restricts_discards: false,
         };
         bits(SUITED & SUITED >> 1 & SUITED >> 2).for_each(|low| book.accept(7 * low, Worlds::ALL));
@@ -310,6 +343,7 @@ impl<const WORDS: usize> Rulebook<WORDS> {
         book
     }
 
+    /// Makes `worlds` accept `group`, a mask of two or three kinds, as a pair or a run.
     fn accept(&mut self, group: u64, worlds: Worlds<WORDS>) {
         let add = |groups: &mut Vec<(u64, Worlds<WORDS>)>| match groups.iter_mut().find(|(known, _)| *known == group) {
             Some((_, known)) => *known |= worlds,

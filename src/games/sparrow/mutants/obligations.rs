@@ -1,4 +1,6 @@
-//! Every element of Sparrow's rules and format, as a deal that a test set should have.
+//! Sparrow's obligations: the deals that a test set should have, so that each element of the rules and the format, and
+//! each common bug in a search, decides some verdict. An obligation describes such a deal, and has a mutation whose
+//! answer on that deal has to be wrong.
 
 use super::catalogue::{
     ALWAYS, EVERYONE, FROM_OPPONENTS, FROM_PARTNER, HONORS, accepting, always, kinds, scoped, when,
@@ -13,31 +15,32 @@ use crate::games::sparrow::rules::{SUITED, Seat, Side, Tile};
 /// Adds every obligation to `list`.
 pub fn add(list: &mut Listing<SparrowMutation>) {
     for seat in Seat::ALL {
-        of_seat(list, seat);
+        add_for_seat(list, seat);
     }
     for side in [Side::Alice, Side::Bob] {
-        of_side(list, side);
+        add_for_side(list, side);
     }
-    tile_errors(list);
-    of_splitting(list);
-    of_the_format(list);
-    of_overlaps(list);
-    of_the_search(list);
-    of_transpositions(list);
+    add_for_tiles(list);
+    add_for_splitting(list);
+    add_for_format(list);
+    add_for_overlaps(list);
+    add_for_search(list);
+    add_for_transpositions(list);
 }
 
-fn of_seat(list: &mut Listing<SparrowMutation>, seat: Seat) {
+fn add_for_seat(list: &mut Listing<SparrowMutation>, seat: Seat) {
     let side = seat.side();
-    let only = 1 << seat.index();
+    let seats = 1 << seat.index();
+    // The mutation has to take the side's win away (`wins`), or make the side lose when it should not (`saves`).
     let (wins, saves) = (Turn::From(side.verdict()), Turn::To(side.other().verdict()));
     let mut won = |because: String, mutation| {
         _ = list.oblige(format!("a deal that {side:?} wins because {seat} {because}"), wins, mutation).worth(3)
     };
-    won("wins on an ordinary draw".into(), scoped(NoWinOnDraw, only, ALWAYS));
-    won("wins on the draw after its Kong".into(), scoped(NoWinAfterKong, only, ALWAYS));
-    won("wins on its partner's discard".into(), scoped(NoWinOnDiscard, only, FROM_PARTNER));
-    won("makes a Pong of its partner's discard".into(), scoped(NoPong, only, FROM_PARTNER));
-    won("makes a Kong of its partner's discard".into(), scoped(NoKong, only, FROM_PARTNER));
+    won("wins on an ordinary draw".into(), scoped(NoWinOnDraw, seats, ALWAYS));
+    won("wins on the draw after its Kong".into(), scoped(NoWinAfterKong, seats, ALWAYS));
+    won("wins on its partner's discard".into(), scoped(NoWinOnDiscard, seats, FROM_PARTNER));
+    won("makes a Pong of its partner's discard".into(), scoped(NoPong, seats, FROM_PARTNER));
+    won("makes a Kong of its partner's discard".into(), scoped(NoKong, seats, FROM_PARTNER));
     let mut turns = |on: String, turn, mutation| {
         _ = list.oblige(format!("a deal whose verdict turns on {on}"), turn, mutation).worth(3)
     };
@@ -46,23 +49,23 @@ fn of_seat(list: &mut Listing<SparrowMutation>, seat: Seat) {
         turns(
             format!("{seat} being able to win on {from}'s discard"),
             Turn::Any,
-            scoped(NoWinOnDiscard, only, 1 << distance),
+            scoped(NoWinOnDiscard, seats, 1 << distance),
         );
-        turns(format!("{seat}'s Pong of {from}'s discard"), Turn::Any, scoped(NoPong, only, 1 << distance));
+        turns(format!("{seat}'s Pong of {from}'s discard"), Turn::Any, scoped(NoPong, seats, 1 << distance));
     }
-    turns(format!("{seat}'s Kong of an opponent's discard"), Turn::Any, scoped(NoKong, only, FROM_OPPONENTS));
-    turns(format!("{seat} declining a claim"), Turn::Any, scoped(MustClaim, only, ALWAYS));
-    turns(format!("who draws after {seat}'s claim"), Turn::Any, scoped(TurnStays, only, ALWAYS));
-    turns(format!("{seat} having no safe discard"), Turn::Any, scoped(NeverCornered, only, ALWAYS));
+    turns(format!("{seat}'s Kong of an opponent's discard"), Turn::Any, scoped(NoKong, seats, FROM_OPPONENTS));
+    turns(format!("{seat} declining a claim"), Turn::Any, scoped(MustClaim, seats, ALWAYS));
+    turns(format!("who draws after {seat}'s claim"), Turn::Any, scoped(TurnStays, seats, ALWAYS));
+    turns(format!("{seat} having no safe discard"), Turn::Any, scoped(NeverCornered, seats, ALWAYS));
     turns(
         format!("the lowest of two winners on {seat}'s discard"),
         Turn::Any,
-        scoped(if seat.index() == 2 { NextInTurnWins } else { PartnerWins }, only, ALWAYS),
+        scoped(if seat.index() == 2 { NextInTurnWins } else { PartnerWins }, seats, ALWAYS),
     );
-    turns(format!("{seat} choosing the discard that saves its side"), saves, scoped(PlaysForOthers, only, ALWAYS));
+    turns(format!("{seat} choosing the discard that saves its side"), saves, scoped(PlaysForOthers, seats, ALWAYS));
 }
 
-fn of_side(list: &mut Listing<SparrowMutation>, side: Side) {
+fn add_for_side(list: &mut Listing<SparrowMutation>, side: Side) {
     let seats = 0b0101 << side as u8;
     let other = side.other();
     let (wins, saves) = (Turn::From(side.verdict()), Turn::To(other.verdict()));
@@ -138,9 +141,10 @@ fn of_side(list: &mut Listing<SparrowMutation>, side: Side) {
     );
 }
 
-fn tile_errors(list: &mut Listing<SparrowMutation>) {
+fn add_for_tiles(list: &mut Listing<SparrowMutation>) {
     let mut needs = |what: String, kinds: u64, rule| {
-        // Loops and tables go wrong at their ends, and each honor has a line of its own in a parser.
+        // These kinds get twice the weight, because loops and tables go wrong at their ends, and each honor has a line
+        // of its own in a parser.
         let is_edge = kinds & (HONORS | super::catalogue::kinds("A1 A7 A9 B1 B7 B9 C1 C7 C9")) != 0;
         list.oblige(format!("a deal whose verdict turns on {what}"), Turn::Any, when(rule, kinds))
             .worth(1 + u8::from(is_edge));
@@ -162,7 +166,7 @@ fn tile_errors(list: &mut Listing<SparrowMutation>) {
     needs("three concealed of 2 to 8".into(), middles, NoTriple);
 }
 
-fn of_splitting(list: &mut Listing<SparrowMutation>) {
+fn add_for_splitting(list: &mut Listing<SparrowMutation>) {
     let mut hand = |with: &str, mutation| {
         _ = list.oblige(format!("a deal whose verdict turns on a winning hand {with}"), Turn::Any, mutation).worth(4)
     };
@@ -182,7 +186,7 @@ fn of_splitting(list: &mut Listing<SparrowMutation>) {
     hand("whose pair is not its lowest", always(FirstPairOnly));
     hand("whose pair is not its highest", always(LastPairOnly));
     hand("with runs that overlap", always(NoOverlappingRuns));
-    let misses = [
+    let near_misses = [
         "A8 A9 B1",
         "A9 B1 B2",
         "B8 B9 C1",
@@ -197,7 +201,7 @@ fn of_splitting(list: &mut Listing<SparrowMutation>) {
         "A8 A9 A1, B8 B9 B1, C8 C9 C1",
         "A9 A1 A2, B9 B1 B2, C9 C1 C2",
     ];
-    for groups in misses {
+    for groups in near_misses {
         let example = groups.split(',').next().unwrap_or(groups);
         list.oblige(
             format!("a deal whose verdict would change if a near miss like {example} were a set"),
@@ -217,17 +221,17 @@ fn of_splitting(list: &mut Listing<SparrowMutation>) {
 }
 
 /// Hands in which sets compete for the same tiles, which a greedy split gets wrong.
-fn of_overlaps(list: &mut Listing<SparrowMutation>) {
+fn add_for_overlaps(list: &mut Listing<SparrowMutation>) {
     let mut hand = |with: &str, worth, mutation| {
         list.oblige(format!("a deal whose verdict turns on a winning hand with {with}"), Turn::Any, mutation)
             .worth(worth);
     };
     for (copies, words) in [(3, "three"), (4, "four")] {
-        for (place, part) in ["low end", "middle", "high end"].into_iter().enumerate() {
+        for (offset, part) in ["low end", "middle", "high end"].into_iter().enumerate() {
             hand(
                 &format!("{words} of a kind at the {part} of a run"),
                 6,
-                when(NoRunThrough, 1 << (3 * (copies - 2) + place)),
+                when(NoRunThrough, 1 << (3 * (copies - 2) + offset)),
             );
         }
     }
@@ -244,20 +248,20 @@ fn of_overlaps(list: &mut Listing<SparrowMutation>) {
     .worth(16);
 }
 
-/// Positions that a faulty memo takes for one, and claims that the search has to take back.
-fn of_the_search(list: &mut Listing<SparrowMutation>) {
-    let mut twins = |differ: &str, key| {
+/// Different positions to which a faulty memo gives the same key, and claims that the search has to undo.
+fn add_for_search(list: &mut Listing<SparrowMutation>) {
+    let mut confuses = |differ: &str, key| {
         let case = format!("a deal in which positions that differ only in {differ} differ in value");
         list.oblige(case, Turn::Any, Searches(SearchBug::KeyAtDraw(key), ClaimFirst)).worth(10);
     };
     for seat in Seat::ALL {
-        twins(&format!("the tiles that {seat} has kept"), MemoKeyBug::WithoutHand(seat));
+        confuses(&format!("the tiles that {seat} has kept"), MemoKeyBug::WithoutHand(seat));
     }
-    twins("the seat to draw", MemoKeyBug::HandsAndDraws);
-    twins("the draws made", MemoKeyBug::HandsAndSeat);
-    twins("honors", MemoKeyBug::OnlyKinds(SUITED));
-    twins("the first suit", MemoKeyBug::OnlyKinds(!0 << 10));
-    twins("how many of a kind a seat holds", MemoKeyBug::KindsWithoutCounts);
+    confuses("the seat to draw", MemoKeyBug::HandsAndDraws);
+    confuses("the draws made", MemoKeyBug::HandsAndSeat);
+    confuses("honors", MemoKeyBug::OnlyKinds(SUITED));
+    confuses("the first suit", MemoKeyBug::OnlyKinds(!0 << 10));
+    confuses("how many of a kind a seat holds", MemoKeyBug::KindsWithoutCounts);
     for (order, words) in [(ClaimFirst, "before"), (PassFirst, "after")] {
         for after in [Origin::Pong, Origin::Kong] {
             let case =
@@ -272,8 +276,8 @@ fn of_the_search(list: &mut Listing<SparrowMutation>) {
 }
 
 /// Bugs that show only when different lines of play lead to the same position, or to nearly the same. With four wall
-/// tiles that takes several claims in a row, and even then only about one deal in a thousand has it.
-fn of_transpositions(list: &mut Listing<SparrowMutation>) {
+/// tiles, such lines need several claims in a row, and even then only about one deal in a thousand shows the bug.
+fn add_for_transpositions(list: &mut Listing<SparrowMutation>) {
     use MemoKeyBug::*;
     use SearchBug::*;
     let bugs = [
@@ -294,7 +298,9 @@ fn of_transpositions(list: &mut Listing<SparrowMutation>) {
     }
 }
 
-fn of_the_format(list: &mut Listing<SparrowMutation>) {
+/// The limits of the input and of the depth of play, state that is left over from the previous deal, and two faulty
+/// memos.
+fn add_for_format(list: &mut Listing<SparrowMutation>) {
     for wall in 0..=4 {
         let tie = list.oblige(format!("a tie with N = {wall}"), Turn::From(Verdict::Tie), Prints(OutputBug::Garbage));
         tie.at(wall..=wall).worth(if wall == 0 { 60 } else { 2 });

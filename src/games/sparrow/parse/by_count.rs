@@ -10,7 +10,7 @@ use crate::games::sparrow::rules::{DEALT, Deal, MAX_WALL, Tile};
 use crate::input::{Tape, code};
 
 /// The length that the record at `at` claims, if the input has that many tokens.
-fn claimed(tape: &mut Tape<'_>, at: u64) -> Option<usize> {
+fn claimed_len(tape: &mut Tape<'_>, at: u64) -> Option<usize> {
     let wall = tape.code(at + DEALT as u64).map(usize::from).filter(|&wall| wall <= MAX_WALL)?;
     tape.code(at + (DEALT + wall) as u64).map(|_| DEALT + 1 + wall)
 }
@@ -18,7 +18,7 @@ fn claimed(tape: &mut Tape<'_>, at: u64) -> Option<usize> {
 /// The length of the record at `at`, if the tokens after it confirm that length. `is_last` says that this is the last
 /// of the Q cases that the file declares.
 pub fn record_len_at(tape: &mut Tape<'_>, at: u64, is_last: bool) -> Option<usize> {
-    let len = claimed(tape, at)?;
+    let len = claimed_len(tape, at)?;
     let next = at + len as u64;
     let ahead = tape.span(next, DEALT + 1).codes();
     let is_tile = |code: &u8| Tile::from_code(*code).is_some();
@@ -27,7 +27,7 @@ pub fn record_len_at(tape: &mut Tape<'_>, at: u64, is_last: bool) -> Option<usiz
         // The next case's hands follow, and then a token in the place of its N that cannot be one of its tiles.
         Some((_, [length])) if is_length(*length) => true,
         Some((hands, [length])) if !is_tile(length) => !hands.iter().any(|&code| is_length(code)),
-        Some((hands, [0])) if hands.iter().all(|&code| !is_length(code)) => follows_empty_wall(tape, next),
+        Some((hands, [0])) if hands.iter().all(|&code| !is_length(code)) => has_empty_wall(tape, next),
         // After the last case, the next token must not be a tile, which would extend the wall. Nor may it be a length
         // if N is `0`, for that `0` would then be a tile and the length the real N.
         _ if is_last => !ahead.first().is_some_and(|code| is_tile(code) || len == DEALT + 1 && is_length(*code)),
@@ -37,8 +37,9 @@ pub fn record_len_at(tape: &mut Tape<'_>, at: u64, is_last: bool) -> Option<usiz
     confirmed.then_some(len)
 }
 
-/// Whether the `0` in N's place of the record at `at` is its N, and not a tile that a wrong count has put there.
-fn follows_empty_wall(tape: &mut Tape<'_>, at: u64) -> bool {
+/// Whether the record at `at`, which has `0` where its N belongs, really has an empty wall. The `0` could instead be a
+/// tile that a wrong count has put there.
+fn has_empty_wall(tape: &mut Tape<'_>, at: u64) -> bool {
     let after = tape.span(at + DEALT as u64 + 1, DEALT + 1).codes();
     let hands = &after[..after.len().min(DEALT)];
     after.len() <= DEALT && !after.iter().any(|&code| code::is_number(code))
@@ -70,12 +71,12 @@ pub fn fault(tape: &mut Tape<'_>, at: u64, is_last: bool) -> Fault {
     Fault::of_case(vec![error], next_line(tape, at))
 }
 
-/// If the file has one case on each line, returns the start of the next line. The line at `at` has to be too short to
-/// hold two cases.
+/// The start of the next line, if the file seems to have one case on each line: the line at `at` is about as long as a
+/// case but too short for two, and a legal deal or the end of the input follows it.
 pub fn next_line(tape: &mut Tape<'_>, at: u64) -> Option<u64> {
     let len = tape.rest_of_line(at, 2 * (DEALT + 1));
     let next = at + len as u64;
     let next_len = tape.rest_of_line(next, DEALT + MAX_WALL + 2);
-    let goes_on = next_len == 0 || Deal::from_record(&tape.span(next, next_len).codes()).is_some();
-    (tape.starts_line(at) && (DEALT * 3 / 4..2 * (DEALT + 1)).contains(&len) && goes_on).then_some(next)
+    let is_next_valid = next_len == 0 || Deal::from_record(&tape.span(next, next_len).codes()).is_some();
+    (tape.starts_line(at) && (DEALT * 3 / 4..2 * (DEALT + 1)).contains(&len) && is_next_valid).then_some(next)
 }

@@ -25,6 +25,7 @@ pub fn fits(line_starts: u64, wall: usize) -> bool {
 struct TokenLine {
     start: u64,
     len: usize,
+    /// The code of the line's first token.
     first: u8,
 }
 
@@ -37,13 +38,14 @@ impl TokenLine {
         self.start + self.len as u64
     }
 
-    fn is_right_wall(self) -> bool {
+    /// Whether the line is a wall's length followed by that many tokens.
+    fn is_valid_wall(self) -> bool {
         usize::from(self.first) <= MAX_WALL && usize::from(self.first) + 1 == self.len
     }
 
     /// Whether the line looks more like a wall line, valid or not, than like a hand.
     fn is_like_wall(self) -> bool {
-        self.is_right_wall()
+        self.is_valid_wall()
             || is_length(self.first) && self.len != HAND_TILES
             || self.first == 0 && self.len <= HAND_TILES / 2
     }
@@ -55,7 +57,7 @@ pub fn record_len_at(tape: &mut Tape<'_>, at: u64) -> Option<usize> {
     for _ in 1..LINES {
         line = (line.len == HAND_TILES).then(|| TokenLine::at(tape, line.end()))??;
     }
-    line.is_right_wall().then_some(DEALT + line.len)
+    line.is_valid_wall().then_some(DEALT + line.len)
 }
 
 /// What is wrong with a case for which [`record_len_at`] finds no length.
@@ -73,11 +75,11 @@ pub fn fault(tape: &mut Tape<'_>, at: u64) -> Fault {
     if let Some(error) = case.first_unreadable() {
         return Fault::of_case(vec![error], None);
     }
-    let is_hand = |line: TokenLine| hands == LINES - 1 && !line.is_like_wall() && line.len >= HAND_TILES - 1;
+    let is_extra_hand = |line: TokenLine| hands == LINES - 1 && !line.is_like_wall() && line.len >= HAND_TILES - 1;
     // An extra hand line is reported as one fault, so its tiles are not also checked for fifth copies.
-    let checked = wall.filter(|&line| is_hand(line)).map_or(end, |line| line.start);
+    let checked_end = wall.filter(|&line| is_extra_hand(line)).map_or(end, |line| line.start);
     let mut errors =
-        faults::tile_errors(&case.part(0..offset(checked)), wall.map_or(usize::MAX, |line| offset(line.start)));
+        faults::tile_errors(&case.part(0..offset(checked_end)), wall.map_or(usize::MAX, |line| offset(line.start)));
     let has_error = |errors: &[Error], error: &Error| errors.iter().any(|other| other.line() == error.line());
     for (seat, line) in (1..).zip(&lines[..hands]).filter(|(_, line)| line.len != HAND_TILES) {
         let count = if line.len == LINE_LIMIT { "too many tiles".to_owned() } else { tiles(line.len) };
@@ -99,33 +101,35 @@ pub fn fault(tape: &mut Tape<'_>, at: u64) -> Fault {
             format!("expected seat {}'s hand, but this looks like the wall line", hands + 1),
         )),
         Some(line) if usize::from(line.first) > MAX_WALL => Some(faults::length_error(&case, offset(line.start))),
-        Some(line) if line.is_right_wall() => None,
+        Some(line) if line.is_valid_wall() => None,
         Some(line) => {
             let cause = format!("N is {}, but its line has {}", line.first, tiles(line.len - 1));
             Some(case.error(offset(line.start), cause))
         }
     });
-    let resume = resume(tape, &lines);
+    let resume = next_case_start(tape, &lines);
     Fault::of_case(errors, resume)
 }
 
 /// Where the next case starts, if the lines show it for certain.
-fn resume(tape: &mut Tape<'_>, lines: &[TokenLine]) -> Option<u64> {
+fn next_case_start(tape: &mut Tape<'_>, lines: &[TokenLine]) -> Option<u64> {
     // Five lines that end in the only wall line among them are one case, even if the next case is damaged.
     let wall = lines.iter().position(|line| line.is_like_wall());
     let next_is_hand = lines.get(LINES).is_none_or(|line| !line.is_like_wall() && line.len > HAND_TILES / 2);
     if wall == Some(LINES - 1) && next_is_hand && lines[LINES - 1].len < LINE_LIMIT {
         return Some(lines[LINES - 1].end());
     }
-    // Otherwise a line or two may be lost or added. Too few lines are skipped to hide a second case.
+    // Otherwise the case may have lost or gained a line or two. Skip the fewest lines after which a well-formed record
+    // or the end of the input follows. At most seven lines are skipped, which cannot hide a second case.
     (3..=lines.len()).find_map(|count| {
         let last = lines[count - 1];
         let one_case = lines[..count].iter().filter(|line| line.is_like_wall()).count() <= 1
             && wall.is_none_or(|wall| wall + 1 >= count.min(LINES));
-        // Before its own wall line, a case can look as if a whole one started early.
+        // Skipping only three lines that stop short of the case's wall line is not enough, because the rest of the case
+        // could look like the start of a whole one.
         let is_whole = wall.is_none_or(|wall| wall < count) || count >= LINES - 1;
-        let goes_on =
+        let is_next_valid =
             last.len < LINE_LIMIT && (tape.code(last.end()).is_none() || record_len_at(tape, last.end()).is_some());
-        (one_case && is_whole && goes_on).then_some(last.end())
+        (one_case && is_whole && is_next_valid).then_some(last.end())
     })
 }

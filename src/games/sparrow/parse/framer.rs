@@ -1,4 +1,5 @@
-//! A Sparrow file: Q, the number of cases, and then Q records.
+//! Finds the records of a Sparrow file, which has Q, the number of cases, and then Q records. Also parses a single
+//! [`Tile`] or [`Deal`] from text.
 
 use std::str::FromStr;
 
@@ -14,9 +15,11 @@ pub const STATEMENT_CASES: u64 = 20;
 
 pub struct SparrowFramer {
     cases: u64,
-    /// Whether the first case's hands span several lines. If so, every case is held to the five-line layout.
-    lined: bool,
+    /// Whether every case is held to the five-line layout. That is so under strict reading, and if the first case's
+    /// hands span several lines.
+    five_lines: bool,
     strict: Option<Strict>,
+    /// The errors in Q or its line that only strict reading reports.
     objections: Vec<Error>,
 }
 
@@ -26,7 +29,7 @@ impl SparrowFramer {
         let head = tape.span(title.end, 2);
         let starts_with_tile =
             |index: usize| head.run(index).first().is_some_and(|&code| Tile::from_code(code).is_some());
-        // A lone `0` is a count, and one that other tiles follow on its line is a tile.
+        // A first token `0` is taken for Q, unless a tile follows it on its line. Then it is the tile `0`.
         if starts_with_tile(0) && (head.code(0) != 0 || starts_with_tile(1) && !head.starts_line(1)) {
             return Err(match title.last_number() {
                 Some((line, index)) => {
@@ -57,24 +60,25 @@ impl SparrowFramer {
         Ok(framer)
     }
 
+    /// A framer for `cases` records from the token `first` on. The first record decides the layout.
     fn at(tape: &mut Tape<'_>, first: u64, cases: u64, strict: Option<Strict>) -> Self {
         let on_first_line = tape.rest_of_line(first, DEALT);
-        let lined = strict.is_some() || on_first_line < DEALT && tape.code(first + on_first_line as u64).is_some();
-        // A file with one case to a line still counts as such if tiles are missing from its first case.
+        let five_lines = strict.is_some() || on_first_line < DEALT && tape.code(first + on_first_line as u64).is_some();
+        // A long first line with a wall's length on it means one case to a line, even if that case lacks some tiles.
         let holds_wall =
             on_first_line > DEALT / 2 && tape.span(first, on_first_line).codes().into_iter().any(is_length);
-        Self { cases, lined: lined && (strict.is_some() || !holds_wall), strict, objections: Vec::new() }
+        Self { cases, five_lines: five_lines && (strict.is_some() || !holds_wall), strict, objections: Vec::new() }
     }
 
     fn record_len_at(&self, tape: &mut Tape<'_>, at: u64, case: u64) -> Option<usize> {
-        if self.lined {
+        if self.five_lines {
             by_lines::record_len_at(tape, at)
         } else {
             by_count::record_len_at(tape, at, case >= self.cases)
         }
     }
 
-    /// A strict reader's limit on N.
+    /// The limit on N under strict reading, and otherwise `u8::MAX`.
     fn longest_wall(&self) -> u8 {
         self.strict.map_or(u8::MAX, |strict| strict.max_wall.unwrap_or(STATEMENT_WALL))
     }
@@ -105,9 +109,10 @@ impl SparrowFramer {
         }
         // Without lines, a number among the tiles may be another case's N, and then the length is not certain after
         // all.
-        let in_step = self.lined || !codes.iter().enumerate().any(|(index, &code)| index != DEALT && is_length(code));
-        let resume = if in_step { Some(at + len as u64) } else { by_count::next_line(tape, at) };
-        errors.truncate(if in_step { usize::MAX } else { 1 });
+        let is_len_certain =
+            self.five_lines || !codes.iter().enumerate().any(|(index, &code)| index != DEALT && is_length(code));
+        let resume = if is_len_certain { Some(at + len as u64) } else { by_count::next_line(tape, at) };
+        errors.truncate(if is_len_certain { usize::MAX } else { 1 });
         Some(Fault::of_case(errors, resume.filter(|_| record.first_unreadable().is_none())))
     }
 }
@@ -125,21 +130,22 @@ impl Framer for SparrowFramer {
         true
     }
 
-    fn skim(&self, tokens: &Tokens, mut at: usize, most: usize, ends: &mut Vec<usize>) {
+    fn skim(&self, tokens: &Tokens, mut at: usize, max_records: usize, ends: &mut Vec<usize>) {
         let codes = tokens.codes();
         let longest = usize::from(self.longest_wall()).min(MAX_WALL);
-        let last = ends.len().saturating_add(most);
+        let max_ends = ends.len().saturating_add(max_records);
         while let Some(&code) = codes.get(at + DEALT).filter(|&&code| usize::from(code) <= longest) {
-            // Runs of one length have a loop of their own, in which no address has to wait for the load before it.
+            // Consecutive records of the same length get an inner loop. There the next record's address does not depend
+            // on loading this record's N, so the CPU need not wait for that load.
             let wall = usize::from(code);
             loop {
                 let next = at + DEALT + 1 + wall;
-                let confirmed = if self.lined {
+                let confirmed = if self.five_lines {
                     by_lines::fits(tokens.line_starts(at), wall)
                 } else {
                     codes.get(next + DEALT).is_some_and(|&code| is_length(code))
                 };
-                if !confirmed || ends.len() == last {
+                if !confirmed || ends.len() == max_ends {
                     return;
                 }
                 ends.push(next);
@@ -175,7 +181,7 @@ impl Framer for SparrowFramer {
         match self.record_len_at(tape, at, case) {
             Some(len) if careful => self.check(tape, at, len).map_or(Frame::Record(len), Frame::Fault),
             Some(len) => Frame::Record(len),
-            None if self.lined => Frame::Fault(by_lines::fault(tape, at)),
+            None if self.five_lines => Frame::Fault(by_lines::fault(tape, at)),
             None => Frame::Fault(by_count::fault(tape, at, case == self.cases)),
         }
     }

@@ -1,4 +1,5 @@
-//! What the other seats do with a discard: win on it, claim it, or let it pass.
+//! What the other seats do with a discard: win on it, claim it, or let it pass. The [parent module](super) explains
+//! *world* and *attacker*.
 
 use super::{Play, SeatTiles, TurnState, Won, distance};
 use crate::game_core::Worlds;
@@ -19,7 +20,7 @@ impl<const WORDS: usize> Play<'_, '_, WORDS> {
         let book = self.book;
         let claimant = from.others().find(|&seat| self.players[seat].hand.at_least(2) & tile.bit() != 0);
         let mut wins = BySeat([Worlds::NONE; 4]);
-        let mut over = Worlds::NONE;
+        let mut ended = Worlds::NONE;
         for seat in from.others() {
             wins[seat] = worlds & self.wins(seat, tile);
             if wins[seat].any() {
@@ -27,14 +28,14 @@ impl<const WORDS: usize> Play<'_, '_, WORDS> {
                     | book.at(NoWinOnOrigin, seat, origin as usize)
                     | book.of(NoWinOnLastDiscard, seat).when(progress.wall.is_empty())
                     | book.of(ClaimBeatsWin, seat).when(claimant.is_some_and(|claimant| claimant != seat)));
-                over |= wins[seat];
+                ended |= wins[seat];
             }
         }
-        let won = if over.any() { self.award(from, &wins) } else { Worlds::NONE };
+        let won = if ended.any() { self.award(from, &wins) } else { Worlds::NONE };
         Ok(won
-            | match claimant.filter(|_| (worlds & !over).any()) {
-                Some(seat) => self.claim(seat, from, origin, tile, progress, worlds & !over)?,
-                None => self.unclaimed(from, tile, progress, worlds & !over)?,
+            | match claimant.filter(|_| (worlds & !ended).any()) {
+                Some(seat) => self.claim(seat, from, origin, tile, progress, worlds & !ended)?,
+                None => self.unclaimed(from, tile, progress, worlds & !ended)?,
             })
     }
 
@@ -42,6 +43,7 @@ impl<const WORDS: usize> Play<'_, '_, WORDS> {
     /// `wins` has the worlds in which each seat could win on it. Returns the worlds in which the attacker wins.
     fn award(&self, from: Seat, wins: &BySeat<Worlds<WORDS>>) -> Worlds<WORDS> {
         let by = |side: Side| wins[side.seats()[0]] | wins[side.seats()[1]];
+        // The worlds in which the first seat in `order` that can win is one of the attacker's.
         let first_of = |order: [Seat; 4]| {
             order.iter().rfold(Worlds::NONE, |later, &seat| later & !wins[seat] | wins[seat].when(self.attacks(seat)))
         };
@@ -55,6 +57,7 @@ impl<const WORDS: usize> Play<'_, '_, WORDS> {
             (NobodyWins, by(self.attacker) & !by(self.attacker.other())),
             (DiscarderWins, (by(Side::Alice) | by(Side::Bob)).when(self.attacks(from))),
         ];
+        // The lowest seat wins, except in the worlds that follow one of the wrong rules, where its ruling counts.
         rulings
             .into_iter()
             .fold(first_of(Seat::ALL), |won, (rule, ruling)| won ^ (won ^ ruling) & self.book.of(rule, from))
@@ -67,7 +70,7 @@ impl<const WORDS: usize> Play<'_, '_, WORDS> {
         let kind = tile.bit();
         let player = self.players[seat];
         let mut choice = self.choice(seat, worlds);
-        choice.offer(Worlds::ALL, |worlds| self.go_on(progress, worlds))?;
+        choice.offer(Worlds::ALL, |worlds| self.next_turn(progress, worlds))?;
         for run in [7 * kind, (7 * kind) >> 1, (7 * kind) >> 2] {
             if run.count_ones() == 3 && run & !SUITED == 0 && run & !kind & !player.hand.at_least(1) == 0 {
                 let rest = player.laying_out(player.hand.minus(run & !kind));
@@ -105,7 +108,7 @@ impl<const WORDS: usize> Play<'_, '_, WORDS> {
 
         let mut choice = self.choice(seat, worlds);
         choice.offer(pass & !at(PassMovesTurn), |worlds| self.unclaimed(from, tile, progress, worlds))?;
-        choice.offer(pass & at(PassMovesTurn), |worlds| self.go_on(TurnState { turn: seat, ..progress }, worlds))?;
+        choice.offer(pass & at(PassMovesTurn), |worlds| self.next_turn(TurnState { turn: seat, ..progress }, worlds))?;
         let wrong_turns = [
             (at(TurnStays), progress.turn),
             (at(TurnAfterDiscarder), from),
@@ -117,13 +120,14 @@ impl<const WORDS: usize> Play<'_, '_, WORDS> {
             let agreeing = wrong_turns
                 .iter()
                 .chain([&right_turn])
-                .fold(Worlds::NONE, |all, &(worlds, its)| all | worlds.when(its == turn));
+                .fold(Worlds::NONE, |all, &(worlds, picked)| all | worlds.when(picked == turn));
             if !(agreeing & choice.open).any() {
                 continue;
             }
             let progress = TurnState { turn, ..progress };
             let ponged = SeatTiles { pongs: player.pongs | kind, ..player.laying_out(player.hand.minus_two(kind)) };
             let konged = player.laying_out(player.hand.minus_three(kind));
+            // Each move has the worlds that allow it, the seat's tiles after it, and whether the seat then draws.
             let moves = [
                 (pong & !(at(PongDraws) | at(PongKeepsTile)), ponged, false),
                 (pong & at(PongDraws), ponged, true),

@@ -1,8 +1,10 @@
-//! A plain search that plays many variants at once.
+//! A plain search that plays many variants of the rules at once. Each variant is a *world*, which is one bit of
+//! [`Worlds`].
 //!
-//! Every call takes the worlds in which its position arises, and returns those in which the attacker then forces a win.
-//! Variants agree on most of the tree, so playing them all costs little more than playing one. This search shares no
-//! pruning with the tuned search, whose pruning is unsound under wrong rules.
+//! The deal is searched once for each side, which is then the *attacker*. Each step of the search takes the worlds in
+//! which its position arises, and returns the worlds in which the attacker then forces a win. Variants agree on most of
+//! the tree, so playing them all costs little more than playing one. This search shares no pruning with the tuned
+//! search, whose pruning is unsound under wrong rules.
 
 mod claims;
 
@@ -20,7 +22,7 @@ const CACHE_SLOTS: usize = 128;
 #[derive(Clone, Copy)]
 struct SeatTiles {
     hand: Hand,
-    /// The kinds that the seat may [wait](Rulebook::waits) for, once they are needed.
+    /// The kinds that the seat may [wait](Rulebook::waits) for, or `None` until they are first needed.
     waits: Option<u64>,
     /// The kinds that the seat has laid out in Pongs.
     pongs: u64,
@@ -29,15 +31,17 @@ struct SeatTiles {
 }
 
 impl SeatTiles {
-    /// The hand with its Pongs taken back.
+    /// The hand together with the tiles of its Pongs.
     fn with_pongs(self) -> Hand {
         self.hand.plus(self.pongs).plus(self.pongs).plus(self.pongs)
     }
 
+    /// The seat with `hand` as its concealed tiles.
     fn holding(self, hand: Hand) -> Self {
         Self { hand, waits: None, ..self }
     }
 
+    /// The seat after it lays out one more set, which leaves it `hand`.
     fn laying_out(self, hand: Hand) -> Self {
         Self { melds: self.melds + 1, ..self.holding(hand) }
     }
@@ -49,6 +53,7 @@ struct TurnState<'a> {
     wall: &'a [Tile],
     /// The seat after which the next ordinary draw comes.
     turn: Seat,
+    /// How many discards have been made.
     discards: usize,
 }
 
@@ -62,8 +67,8 @@ struct Choice<const WORDS: usize> {
 }
 
 impl<const WORDS: usize> Choice<WORDS> {
-    /// Tries a move in the open worlds that `allow` it, and closes those in which the seat gets the result that it
-    /// wants.
+    /// Tries a move in the open worlds that `allow` it. A world stops being open if the move gives the seat the result
+    /// that it wants there.
     #[inline]
     fn offer(&mut self, allow: Worlds<WORDS>, play: impl FnOnce(Worlds<WORDS>) -> Won<WORDS>) -> Result<(), Stopped> {
         let worlds = self.open & allow;
@@ -90,11 +95,12 @@ pub struct Play<'a, 'c, const WORDS: usize> {
     /// Whether some world in play follows [`SplitsPongs`].
     splits_pongs: bool,
     players: BySeat<SeatTiles>,
+    /// A cache of hands and their waits, indexed by [`slot`].
     waits: [(Hand, u64); CACHE_SLOTS],
-    /// Hands with a last tile, and the worlds in which they win.
+    /// A cache of the worlds in which a hand wins on a tile, indexed by [`slot`].
     wins: [(Hand, Tile, Worlds<WORDS>); CACHE_SLOTS],
     /// What is wrong with the memo's key, if the variant keeps a faulty memo. Only one world can then be played.
-    key: Option<MemoKeyBug>,
+    key_bug: Option<MemoKeyBug>,
     memo: HashMap<u64, Worlds<WORDS>>,
 }
 
@@ -115,7 +121,7 @@ impl<'a, 'c, const WORDS: usize> Play<'a, 'c, WORDS> {
     pub fn new(
         book: &'a Rulebook<WORDS>,
         hands: [Hand; 4],
-        key: Option<MemoKeyBug>,
+        key_bug: Option<MemoKeyBug>,
         context: &'a mut Context<'c>,
     ) -> Self {
         let players = BySeat(hands.map(|hand| SeatTiles { hand, waits: None, pongs: 0, melds: 0 }));
@@ -127,12 +133,12 @@ impl<'a, 'c, const WORDS: usize> Play<'a, 'c, WORDS> {
             players,
             waits: [(Hand::EMPTY, 0); CACHE_SLOTS],
             wins: [(Hand::EMPTY, Tile::BLANK, Worlds::NONE); CACHE_SLOTS],
-            key,
+            key_bug,
             memo: HashMap::new(),
         }
     }
 
-    /// Those of `worlds` in which Alice wins, and those in which Bob does.
+    /// The subsets of `worlds` in which Alice wins and in which Bob wins, when `first` draws first.
     pub fn winners(
         &mut self,
         first: Seat,
@@ -182,7 +188,7 @@ impl<'a, 'c, const WORDS: usize> Play<'a, 'c, WORDS> {
 
     fn find_waits(&mut self, seat: Seat) -> u64 {
         let player = self.players[seat];
-        // Whatever completes the hand also completes it with its Pongs.
+        // The waits of the hand with its Pongs include those of the hand alone, so they serve for all worlds.
         let hand = if self.splits_pongs { player.with_pongs() } else { player.hand };
         let known = &mut self.waits[slot(hand, 0)];
         if known.0 != hand {
@@ -222,22 +228,25 @@ impl<'a, 'c, const WORDS: usize> Play<'a, 'c, WORDS> {
 
     /// The worlds in which the attacker wins because `seat` finds the wall empty.
     #[inline]
-    fn ending(&self, seat: Seat, worlds: Worlds<WORDS>) -> Worlds<WORDS> {
+    fn won_at_empty_wall(&self, seat: Seat, worlds: Worlds<WORDS>) -> Worlds<WORDS> {
         worlds & self.book.of(EmptyWallLoses, seat).when(!self.attacks(seat))
     }
 
     /// The next seat in turn draws.
-    fn go_on(&mut self, progress: TurnState<'_>, worlds: Worlds<WORDS>) -> Won<WORDS> {
+    fn next_turn(&mut self, progress: TurnState<'_>, worlds: Worlds<WORDS>) -> Won<WORDS> {
         let seat = progress.turn.next();
         self.draw(seat, Origin::Draw, TurnState { turn: seat, ..progress }, worlds)
     }
 
+    /// `seat` draws the next wall tile, if there is one. A variant with a faulty memo consults the memo first.
     fn draw(&mut self, seat: Seat, origin: Origin, progress: TurnState<'_>, worlds: Worlds<WORDS>) -> Won<WORDS> {
         let Some((&tile, wall)) = progress.wall.split_first().filter(|_| worlds.any()) else {
-            return Ok(self.ending(seat, worlds));
+            return Ok(self.won_at_empty_wall(seat, worlds));
         };
-        let Some(key) = self.key else { return self.take(seat, origin, tile, TurnState { wall, ..progress }, worlds) };
-        let key = key.key(BySeat(self.players.0.map(|player| player.hand)), seat, wall.len());
+        let Some(key_bug) = self.key_bug else {
+            return self.take(seat, origin, tile, TurnState { wall, ..progress }, worlds);
+        };
+        let key = key_bug.key(BySeat(self.players.0.map(|player| player.hand)), seat, wall.len());
         if let Some(&won) = self.memo.get(&key) {
             return Ok(won);
         }
@@ -246,7 +255,7 @@ impl<'a, 'c, const WORDS: usize> Play<'a, 'c, WORDS> {
         Ok(won)
     }
 
-    /// `seat` has drawn `tile`.
+    /// `seat` has drawn `tile`, and either wins on it or goes on to discard.
     #[inline(always)]
     fn take(
         &mut self,
@@ -267,7 +276,8 @@ impl<'a, 'c, const WORDS: usize> Play<'a, 'c, WORDS> {
             | self.with(seat, player, |play| play.discard(seat, origin, tile, progress, rest))?)
     }
 
-    /// `seat` has just drawn or claimed `new`, and has to discard.
+    /// `seat` has just drawn or claimed `new`, and chooses a discard. In some worlds it may make a Kong from its own
+    /// hand instead.
     fn discard(
         &mut self,
         seat: Seat,
@@ -283,18 +293,19 @@ impl<'a, 'c, const WORDS: usize> Play<'a, 'c, WORDS> {
         let worlds = worlds & !book.at(TiesAtDepth, seat, progress.discards.min(20));
         // Under rules that break the sizes of hands, a seat can run out of tiles.
         if held == 0 || !worlds.any() {
-            return self.go_on(progress, worlds);
+            return self.next_turn(progress, worlds);
         }
         self.context.visit()?;
         let mut choice = self.choice(seat, worlds);
         choice.open &= !book.of(NeverCornered, seat).when(!self.attacks(seat));
 
+        // `wanted` collects the kinds that another seat may win on or claim. Any other kind is *idle*.
         let may_chow = (worlds & book.of(MayChow, seat.next())).any();
         let mut wanted = if may_chow { self.players[seat.next()].hand.set_waits() } else { 0 };
-        // Once the wall is empty, every tile that nobody can take ends the game in the same way. Most nodes have such a
-        // tile, and end here.
-        let ends = progress.wall.is_empty().then(|| self.ending(progress.turn.next(), worlds));
-        if let Some(won) = ends.filter(|_| !book.restricts_discards && self.has_idle(seat, held & !wanted)) {
+        // Once the wall is empty, every idle discard ends the game in the same way. Most nodes have an idle tile, and
+        // return here.
+        let idle_result = progress.wall.is_empty().then(|| self.won_at_empty_wall(progress.turn.next(), worlds));
+        if let Some(won) = idle_result.filter(|_| !book.restricts_discards && self.has_idle(seat, held & !wanted)) {
             choice.offer(Worlds::ALL, |worlds| Ok(won & worlds))?;
             if !choice.open.any() {
                 return Ok(choice.outcome());
@@ -303,19 +314,21 @@ impl<'a, 'c, const WORDS: usize> Play<'a, 'c, WORDS> {
         for other in seat.others() {
             wanted |= self.waits(other) | self.players[other].hand.at_least(2);
         }
-        let idle = if ends.is_some_and(|won| !(choice.open & !(won ^ choice.attacks)).any()) { !wanted } else { 0 };
-        // The attacker's best hope is a tile that somebody takes, and the defender's is one that nobody does.
+        // Idle tiles are skipped if they end the game with a result that the seat wants in no open world.
+        let skipped =
+            if idle_result.is_some_and(|won| !(choice.open & !(won ^ choice.attacks)).any()) { !wanted } else { 0 };
+        // The likeliest good moves come first: wanted tiles for the attacker, and idle tiles for the defender.
         let first = if self.attacks(seat) { wanted } else { !wanted };
         let progress = TurnState { discards: progress.discards + 1, ..progress };
-        for tile in Tile::each(held & !idle & first).chain(Tile::each(held & !idle & !first)) {
+        for tile in Tile::each(held & !skipped & first).chain(Tile::each(held & !skipped & !first)) {
             let allowed = if book.restricts_discards { !self.keeps(seat, origin, new, tile) } else { Worlds::ALL };
             let rest = player.holding(hand.minus(tile.bit()));
-            choice.offer(allowed, |worlds| match ends {
+            choice.offer(allowed, |worlds| match idle_result {
                 _ if wanted & tile.bit() != 0 => {
                     self.with(seat, rest, |play| play.offer(seat, origin, tile, progress, worlds))
                 }
                 Some(won) => Ok(won & worlds),
-                None => self.with(seat, rest, |play| play.go_on(progress, worlds)),
+                None => self.with(seat, rest, |play| play.next_turn(progress, worlds)),
             })?;
             if !choice.open.any() {
                 return Ok(choice.outcome());
@@ -347,7 +360,7 @@ impl<'a, 'c, const WORDS: usize> Play<'a, 'c, WORDS> {
         Tile::each(kinds).any(|tile| self.book.near[tile.bit_index()] & unknown == 0)
     }
 
-    /// The worlds in which `seat` never thinks of discarding `tile`.
+    /// The worlds in which a wrong rule forbids `seat` to discard `tile`. It has just drawn or claimed `new`.
     fn keeps(&mut self, seat: Seat, origin: Origin, new: Tile, tile: Tile) -> Worlds<WORDS> {
         let book = self.book;
         let hand = self.players[seat].hand;
