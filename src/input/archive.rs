@@ -72,8 +72,8 @@ pub fn open(path: &Path) -> io::Result<Box<dyn Read + Send>> {
     unpacked(path, File::open(path)?)
 }
 
-/// The text of all the members of a gzip file. As in `gzip -d`, the file may end with zeros, which tapes and `dd` add to
-/// fill a block. flate2's own decoder of several members refuses those.
+/// The text of all the members (the concatenated streams) of a gzip file. As in `gzip -d`, the file may end with zeros,
+/// which tape drives and `dd` add to fill a block. flate2's `MultiGzDecoder` refuses such zeros.
 struct GzipMembers(GzDecoder<Box<dyn BufRead + Send>>);
 
 impl GzipMembers {
@@ -114,7 +114,7 @@ impl Read for GzipMembers {
 /// before any other damage may be wrong, so the read that finds such damage returns only the error.
 struct Unpacking<R> {
     decoder: R,
-    /// The error for a cut that has been reached, which the next read returns.
+    /// Set once the decoder finds that the archive is cut short. The first read that has no text returns this error.
     cut: Option<io::Error>,
 }
 

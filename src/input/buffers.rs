@@ -4,17 +4,17 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
 
-/// At most this many lent buffers are tracked for reuse. At the limit, the oldest is forgotten if a worker still holds
-/// it.
-const MOST_LENT: usize = 64;
+/// At most this many lent buffers are tracked for reuse. At the limit, the oldest buffer is dropped from the list even
+/// if a worker still holds it.
+const MAX_LENT: usize = 64;
 
 /// The buffers that have been given out, the oldest first.
 #[derive(Default)]
 pub(super) struct LentBuffers(VecDeque<Arc<Vec<u8>>>);
 
 impl LentBuffers {
-    /// Returns the bytes of `buffer` up to the end of `carry_over`. Afterwards `buffer` has its old length, and starts with the
-    /// bytes of `carry_over`.
+    /// Returns the bytes of `buffer` up to the end of `carry_over`. Afterwards `buffer` has its old length, and starts
+    /// with the bytes of `carry_over`.
     pub(super) fn give_out(&mut self, buffer: &mut Vec<u8>, carry_over: Range<usize>) -> Arc<Vec<u8>> {
         // A short read, as from a pipe, is copied, so that a few bytes do not keep a whole buffer in use.
         if carry_over.end < buffer.len() / 2 {
@@ -23,7 +23,7 @@ impl LentBuffers {
             return Arc::new(copy);
         }
         let pops_oldest =
-            self.0.len() >= MOST_LENT || self.0.front().is_some_and(|oldest| Arc::strong_count(oldest) == 1);
+            self.0.len() >= MAX_LENT || self.0.front().is_some_and(|oldest| Arc::strong_count(oldest) == 1);
         let mut next = pops_oldest.then(|| Arc::into_inner(self.0.pop_front()?)).flatten().unwrap_or_default();
         next.resize(buffer.len(), 0);
         next[..carry_over.len()].copy_from_slice(&buffer[carry_over.clone()]);
@@ -51,6 +51,6 @@ mod tests {
             held.extend((round % 7 == 0).then_some((text, vec![round; filled])));
         }
         assert!(held.iter().all(|(text, expected)| **text == *expected));
-        assert!(lent.0.len() <= MOST_LENT);
+        assert!(lent.0.len() <= MAX_LENT);
     }
 }

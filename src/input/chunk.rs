@@ -1,4 +1,5 @@
-//! A stretch of input that is scanned as one piece, and the positions of its tokens.
+//! Chunks: parts of an input that are each scanned on their own. This file chooses where to cut the input, and finds
+//! the line, the column and the excerpt for a token.
 
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
@@ -15,6 +16,7 @@ pub(super) const CONTEXT_BYTES: usize = 256;
 const EXCERPT_CHARS: usize = 40;
 /// A cut is looked for in this many bytes at the end of what has been read.
 pub(super) const CUT_REACH: usize = 4096;
+/// A *landmark* is a token whose byte offset and position are stored, so that later tokens can be counted from there.
 const TOKENS_PER_LANDMARK: usize = 64;
 
 /// Whole tokens of input, not yet scanned, with a little of the text on either side.
@@ -38,12 +40,13 @@ impl Text {
 
 /// Where to end a chunk within `text`, given that more input follows. `None` if more has to be read first.
 ///
-/// The cut comes after a line break if one is near, and otherwise after a separator with context to spare. It never
-/// splits CRLF. It splits a token only if that is far too long to be valid.
+/// The cut comes after the last line break within `CUT_REACH` bytes of the end. Failing that, it comes after a
+/// separator that leaves `CONTEXT_BYTES` for excerpts. It never splits CRLF, and splits a token only if the token is
+/// far too long to be valid.
 pub(super) fn cut(text: &[u8]) -> Option<usize> {
     let from = text.len().saturating_sub(CUT_REACH);
-    let settled = text.strip_suffix(b"\r").unwrap_or(text);
-    if let Some(line_end) = memchr::memrchr2(b'\n', b'\r', &settled[from..]) {
+    let without_last_return = text.strip_suffix(b"\r").unwrap_or(text);
+    if let Some(line_end) = memchr::memrchr2(b'\n', b'\r', &without_last_return[from..]) {
         return Some(from + line_end + 1);
     }
     let last = text.len().checked_sub(CONTEXT_BYTES)?;
@@ -91,7 +94,7 @@ pub struct Chunk {
     pub(super) origin: TextOffset,
     /// The number of tokens before the chunk.
     pub(super) first: u64,
-    /// Whether [`Chunk::look_for_layout_flawes`] has found none after the first two bytes.
+    /// Whether [`Chunk::look_for_layout_flaws`] has shown that there is no flaw after the first two bytes.
     pub(super) is_plain: bool,
     /// The offset and position of every 64th token. Only a chunk with a fault needs them.
     landmarks: OnceLock<Vec<(usize, TextOffset)>>,
@@ -113,8 +116,9 @@ impl Chunk {
         }
     }
 
-    /// Does ahead of time what it can of a strict tape's work. The tape then reads only a chunk that has a flaw of layout.
-    pub fn look_for_layout_flawes(&mut self) {
+    /// Runs the quick test for flaws of layout, which any worker can do. If the chunk passes, a strict tape checks only
+    /// its first two bytes.
+    pub fn look_for_layout_flaws(&mut self) {
         self.is_plain = is_plain(self.text.body());
     }
 
@@ -137,11 +141,11 @@ impl Chunk {
         let body = self.text.body();
         let landmarks = self.landmarks.get_or_init(|| {
             let mut last = (0, self.origin);
-            let mark = |word: Range<usize>| {
+            let to_landmark = |word: Range<usize>| {
                 last = (word.start, last.1.after(&body[last.0..word.start]));
                 last
             };
-            Words::new(body, 0).step_by(TOKENS_PER_LANDMARK).map(mark).collect()
+            Words::new(body, 0).step_by(TOKENS_PER_LANDMARK).map(to_landmark).collect()
         });
         landmarks.get(index / TOKENS_PER_LANDMARK).copied().unwrap_or((0, self.origin))
     }

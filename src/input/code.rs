@@ -1,14 +1,15 @@
 //! One byte per token.
 //!
-//! Every token that either game accepts is a number under 100, a letter, or a letter and a digit, so it fits a byte.
-//! Letter case and leading zeros are not kept. Anything else is [`OTHER`], and its text is looked up only to format an
-//! error or to read a large case count.
+//! Every token of a valid case is a number under 100, a letter, or a letter and a digit, so it fits a byte. Codes 0 to
+//! 99 are the numbers, 100 to 125 the letters, and 130 to 249 the *pairs* `A0` to `L9`. Letter case and leading zeros
+//! are not kept. Any other token but Ctrl-Z is [`OTHER`], and its text is looked up only where it matters: in an error,
+//! a title or a large case count.
 
 /// The largest number that is its own code.
 pub const MAX_NUMBER: u8 = 99;
 pub(super) const FIRST_LETTER: u8 = 100;
 pub(super) const FIRST_PAIR: u8 = 130;
-/// A letter and a digit have a code for this many letters, from `A`.
+/// Only this many letters, from `A` on, have codes for their pairs with a digit.
 pub(super) const PAIR_LETTERS: u8 = 12;
 /// Ctrl-Z, which DOS tools append to a text file.
 pub const CTRL_Z: u8 = 254;
@@ -50,7 +51,7 @@ pub const fn is_pair(code: u8) -> bool {
     code >= FIRST_PAIR && code < FIRST_PAIR + 10 * PAIR_LETTERS
 }
 
-/// Each code's text with a space after it, padded to three bytes, and then the length of both.
+/// For each code, bytes 0 to 2 hold its text and a space, padded with zeros. Byte 3 is the length without the padding.
 static SPELLINGS: [[u8; 4]; 256] = {
     let mut table = [[b'?', b' ', 0, 2]; 256];
     let mut code = 0;

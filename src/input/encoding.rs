@@ -13,7 +13,7 @@ pub(super) fn has_mark(text: &[u8]) -> bool {
 /// `reader` as UTF-8, by its byte-order mark. Bytes without a mark pass through unchanged.
 pub fn decoded(reader: impl Read) -> impl Read {
     // The decoder reads again after the end of input, which makes a terminal wait for a second Ctrl-D. Chaining an
-    // empty reader prevents that, because `Chain` never reads its first reader again once that has ended.
+    // empty reader prevents the extra read, because `Chain` never goes back to a first reader that has ended.
     DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader.chain(io::empty()))
 }
 

@@ -1,4 +1,4 @@
-//! What went wrong with an input, and where.
+//! What went wrong with an input, and where. Also helpers that build I/O errors and make text safe to show.
 
 use std::panic::AssertUnwindSafe;
 use std::path::Path;
@@ -156,7 +156,8 @@ impl From<Error> for io::Error {
 }
 
 impl Error {
-    /// The error that an I/O error carries, or else one with the I/O error's own words.
+    /// The [`Error`] that an I/O error wraps, or else a new error with the same message. A [`refusal`], or any other
+    /// `InvalidInput`, gets the kind `Invalid`, and the rest get `Io`.
     pub(crate) fn from_io(error: io::Error) -> Self {
         error.downcast().unwrap_or_else(|error: io::Error| {
             let mut this = Self::invalid(None, error.to_string());
@@ -169,7 +170,7 @@ impl Error {
     }
 }
 
-/// An error for a request that cannot be met as it is.
+/// An `InvalidInput` error, for a request that umpire refuses to carry out.
 pub fn refusal(message: impl Into<String>) -> io::Error {
     io::Error::new(io::ErrorKind::InvalidInput, message.into())
 }

@@ -20,7 +20,7 @@ const MAX_FRAME_BYTES: u64 = 4 << 20;
 /// How much of a stream is unpacked into one piece.
 const STREAM_PIECE_BYTES: usize = 512 << 10;
 
-/// A frame that is whole and small.
+/// A frame that is not cut short, and states a size of at most `MAX_FRAME_BYTES` of text.
 struct Frame {
     start: u64,
     end: u64,
@@ -28,11 +28,13 @@ struct Frame {
 }
 
 impl Frame {
-    /// The frame at `start`, in a file of `length` bytes.
+    /// The frame at `start`, in a file of `length` bytes. `None` if no whole, small frame starts there.
     fn at(file: &File, start: u64, length: u64) -> Option<Self> {
         let mut header = [0; MAX_HEADER_BYTES];
         file.read_at(&mut header, start).ok().filter(|_| header.starts_with(&MAGIC))?;
         let text_bytes = zstd::zstd_safe::get_frame_content_size(&header).ok()??;
+        // In the descriptor byte, bits 0-1 give the width of the dictionary ID, bit 2 says that there is a checksum,
+        // bit 5 that there is no window byte, and bits 6-7 give the width of the content size.
         let flags = header[MAGIC.len()];
         let has_window = flags & 0x20 == 0;
         let dictionary_bytes = [0, 1, 2, 4][usize::from(flags & 3)];
@@ -42,6 +44,7 @@ impl Frame {
         while text_bytes <= MAX_FRAME_BYTES && end - start <= 2 * MAX_FRAME_BYTES {
             let mut block = [0; 4];
             file.read_exact_at(&mut block[..3], end).ok()?;
+            // In a block's header, bit 0 marks the last block, bits 1-2 are its type, and the rest is its size.
             let block = u32::from_le_bytes(block);
             let is_one_repeated_byte = block >> 1 & 3 == 1;
             end += 3 + if is_one_repeated_byte { 1 } else { u64::from(block >> 3) };
@@ -57,7 +60,8 @@ impl Frame {
     fn unpack(&self, file: &File) -> io::Result<Vec<u8>> {
         let mut packed = vec![0; (self.end - self.start) as usize];
         file.read_exact_at(&mut packed, self.start).map_err(explained)?;
-        // The streaming decoder words the error, so that it does not depend on how the file is read.
+        // On failure, the streaming decoder is run to get its error, so that the message is the same however the file
+        // is read.
         zstd::bulk::decompress(&packed, self.text_bytes).map_err(|error| {
             let streamed = unpacked_zstd(io::Cursor::new(packed));
             streamed.and_then(|mut text| io::copy(&mut text, &mut io::sink())).err().unwrap_or_else(|| explained(error))
@@ -65,8 +69,9 @@ impl Frame {
     }
 }
 
-/// The pieces of a zstd file. `None` if it has to be streamed from its start: it is a pipe, its first frame does not
-/// suit, or its text may need decoding. The file's position is then unchanged.
+/// The pieces of a zstd file. `None` if it has to be streamed from its start: it is not a regular file, its first frame
+/// is not a [`Frame`] that unpacks, or its text may start with a byte-order mark. The file's position is then
+/// unchanged.
 pub(super) fn pieces(file: &File) -> Option<Pieces> {
     let length = file.metadata().ok().filter(|metadata| metadata.is_file())?.len();
     let first = Frame::at(file, 0, length)?.unpack(file).ok().filter(|text| text.len() >= 3 && !has_mark(text));
@@ -90,7 +95,7 @@ pub(super) fn pieces(file: &File) -> Option<Pieces> {
     })))
 }
 
-/// The next piece of the stream that begins at `start`. The first call opens it.
+/// The next piece of the stream that begins at `start`. The first call opens the stream.
 fn next_streamed(file: &File, start: u64, stream: &mut Option<Box<dyn Read + Send>>) -> io::Result<Option<Piece>> {
     let stream = match stream {
         Some(stream) => stream,

@@ -8,7 +8,8 @@ use std::sync::atomic::Ordering::SeqCst;
 
 use memmap2::{Mmap, MmapOptions};
 
-/// The addresses of one mapping, or zeros. Entries are reused and never freed, so reading the list takes no lock.
+/// A node of the list: the bounds of one mapping, or zeros if it is vacant. Entries are reused and never freed, so
+/// reading the list takes no lock.
 struct Entry {
     start: AtomicUsize,
     end: AtomicUsize,

@@ -1,7 +1,9 @@
 //! Turns bytes into tokens: mapped or streamed input, the scanner, and positions for errors.
 //!
-//! Nothing here knows a game. Input is cut into chunks, each chunk is scanned once into one-byte [`code`]s, and a
-//! [`Tape`] lets a game's framer look at those as one sequence.
+//! Nothing here knows a game. Input is cut into [`Piece`]s. Each piece is scanned once into a [`Chunk`], which has a
+//! one-byte [`code`] for each token. A [`Tape`] joins the chunks into one sequence of tokens, in which a game's framer
+//! finds where each case starts and ends. This module also unpacks compressed files, decodes UTF-16, finds title lines,
+//! and notes the flaws of layout that strict reading refuses.
 
 #[cfg(feature = "tools")]
 pub mod archive;

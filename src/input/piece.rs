@@ -26,9 +26,9 @@ pub struct Piece {
 
 /// A scanned piece.
 pub struct Scanned {
-    /// The bytes before the chunk. They continue the last line of the piece before.
+    /// The bytes before the chunk. They continue the last line of the previous piece.
     head: Vec<u8>,
-    /// `None` if the piece is ragged and has no line feed. All its bytes are then in `head`.
+    /// `None` if the piece is `Content::Ragged` and has no line feed. All its bytes are then in `head`.
     pub chunk: Option<Chunk>,
     /// The bytes after the chunk. The next piece continues their line.
     tail: Vec<u8>,
@@ -72,7 +72,7 @@ pub struct Seam {
 }
 
 impl Seam {
-    /// Takes the next piece. Returns the chunk that its first bytes complete, and then its own chunk.
+    /// Takes the next piece. Returns the chunk that the piece's `head` completes, and then the piece's own chunk.
     pub fn join(&mut self, Scanned { head, chunk, tail }: Scanned) -> [Option<Chunk>; 2] {
         self.bytes.extend(head);
         if chunk.is_none() {
@@ -83,7 +83,8 @@ impl Seam {
         [joined, chunk]
     }
 
-    /// The input's last chunk. If the input `is_cut`, its last token may not be whole, and is left out.
+    /// The input's last chunk. `is_cut` says that a failed read cut the input short. Its last token may then be
+    /// incomplete, and is left out.
     pub fn finish(&mut self, is_cut: bool) -> Option<Chunk> {
         let rest = &self.bytes[self.start..];
         self.take(if is_cut { after_last_separator(rest).unwrap_or(0) } else { rest.len() })
@@ -94,9 +95,9 @@ impl Seam {
             return None;
         }
         let body = self.start..self.start + len;
-        let kept = body.end.saturating_sub(CONTEXT_BYTES);
-        let rest = self.bytes[kept..].to_vec();
-        self.start = body.end - kept;
+        let context_start = body.end.saturating_sub(CONTEXT_BYTES);
+        let rest = self.bytes[context_start..].to_vec();
+        self.start = body.end - context_start;
         Some(Chunk::scan(Text { bytes: Arc::new(std::mem::replace(&mut self.bytes, rest)), body }))
     }
 }

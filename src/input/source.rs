@@ -1,4 +1,5 @@
-//! Where input comes from, and how it is cut into pieces: windows of a mapped file, or reads of a stream.
+//! Where input comes from, how it is cut into pieces (parts of a mapped file, frames of an archive, or reads of a
+//! stream), and the check that a file did not shrink meanwhile.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -14,8 +15,8 @@ use super::piece::{Content, Piece, Pieces};
 #[cfg(feature = "tools")]
 use super::{archive, frames};
 
-/// A mapping stays resident as it is read, so a file is mapped a few chunks at a time and each window is dropped
-/// with its last chunk.
+/// A mapping stays resident as it is read, so a file is mapped in windows of this many chunks. Each window is unmapped
+/// when its last chunk is dropped.
 const CHUNKS_PER_WINDOW: usize = 8;
 
 /// An input that has not been opened yet.
@@ -25,7 +26,7 @@ pub enum Source {
     /// A file whose extension says how it is compressed.
     #[cfg(feature = "tools")]
     Archive(PathBuf),
-    /// Anything else.
+    /// A stream that is already open, such as standard input.
     Reader(Box<dyn Read + Send>),
 }
 
@@ -74,8 +75,8 @@ impl TruncationCheck {
         state.error.clone()
     }
 
-    /// Whether the file is compressed, so that damage to it shows only once all of it has been read.
-    pub fn needs_the_end(&self) -> bool {
+    /// Whether the file is compressed. Damage to such a file may show only once all of it has been read.
+    pub fn must_read_to_end(&self) -> bool {
         self.state().is_archive
     }
 
@@ -126,7 +127,7 @@ impl Source {
     }
 }
 
-/// Calls `next` until it gives an error, or says that its text is the last.
+/// Calls `next` until it returns an error, or returns `true` to say that its text is the last.
 fn until_last<'a>(mut next: impl FnMut() -> io::Result<(Text, bool)> + Send + 'a) -> Texts<'a> {
     let mut is_over = false;
     Box::new(std::iter::from_fn(move || {
@@ -139,7 +140,7 @@ fn until_last<'a>(mut next: impl FnMut() -> io::Result<(Text, bool)> + Send + 'a
 /// The pieces of a file of `length` bytes, which is mapped one window at a time.
 ///
 /// The file is divided at each multiple of `chunk_bytes` without being read. The workers on both sides of such an edge
-/// then move it back to the same place between two tokens.
+/// then move the edge back to a [`cut`]. Both look at the same bytes, so they agree on the cut.
 fn map(file: File, length: u64, chunk_bytes: usize) -> Pieces {
     // A text longer than `CUT_REACH` always has a cut.
     const BEFORE_EDGE: usize = CUT_REACH + 1;
@@ -155,14 +156,14 @@ fn map(file: File, length: u64, chunk_bytes: usize) -> Pieces {
             let end = limit.min(start + chunk_bytes as u64);
             let window = window.clone();
             Ok(Piece::new((end - start) as usize, move || {
-                let settle = |edge: u64| {
+                let move_to_cut = |edge: u64| {
                     let at = (edge - base) as usize;
                     if edge == 0 || edge == length {
                         return at;
                     }
                     cut(&(*window).as_ref()[at - BEFORE_EDGE..at]).map_or(at, |cut| at - BEFORE_EDGE + cut)
                 };
-                let body = settle(start)..settle(end);
+                let body = move_to_cut(start)..move_to_cut(end);
                 Ok(Content::Whole(Text { bytes: window, body }))
             }))
         };
@@ -192,13 +193,13 @@ pub fn stream<'a>(reader: impl Read + Send + 'a, decode: bool, chunk_bytes: usiz
                 }
             };
             filled += count;
-            let Some(taken) = (if count == 0 { Some(filled - start) } else { cut(&buffer[start..filled]) }) else {
+            let Some(body_len) = (if count == 0 { Some(filled - start) } else { cut(&buffer[start..filled]) }) else {
                 continue;
             };
-            let end = start + taken;
-            let kept = end.saturating_sub(CONTEXT_BYTES);
-            let text = Text { bytes: lent.give_out(&mut buffer, kept..filled), body: start..end };
-            (start, filled) = (end - kept, filled - kept);
+            let end = start + body_len;
+            let context_start = end.saturating_sub(CONTEXT_BYTES);
+            let text = Text { bytes: lent.give_out(&mut buffer, context_start..filled), body: start..end };
+            (start, filled) = (end - context_start, filled - context_start);
             return Ok((text, count == 0));
         }
     })

@@ -29,7 +29,7 @@ impl Span {
         (self.range.end - self.range.start) as usize
     }
 
-    /// The number of tokens before these in their input.
+    /// The number of tokens before the span in its input.
     pub fn start(&self) -> u64 {
         self.range.start
     }
@@ -45,7 +45,7 @@ impl Span {
         Self::new(&self.chunks, at(range.start)..at(range.end))
     }
 
-    /// Appends the tokens that directly follow these.
+    /// Appends `next`, which has to start where this span ends.
     pub fn append(&mut self, next: Self) {
         let last = self.chunks.last().map(|chunk| chunk.first);
         self.chunks.extend(next.chunks.into_iter().filter(|chunk| Some(chunk.first) != last));

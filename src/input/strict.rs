@@ -39,7 +39,7 @@ pub struct LayoutFlaws {
     found: BTreeMap<Kind, (Place, u64)>,
     /// The last two bytes, the latest first. They start as line feeds, so that the input starts on a new line.
     recent: [u8; 2],
-    /// The end of the input so far, if it is in the middle of a line.
+    /// The end of the input so far, if the last line has no line break yet.
     open_line: Option<Place>,
     started: bool,
 }
@@ -57,9 +57,9 @@ impl LayoutFlaws {
         if !std::mem::replace(&mut self.started, true) && has_mark(body) {
             self.found.insert(Kind::ByteOrderMark, (chunk.place(0), 1));
         }
-        // The first two bytes are judged by the end of the chunk before.
-        let unchecked = if chunk.is_plain { &body[..body.len().min(2)] } else { body };
-        for (offset, &byte) in unchecked.iter().enumerate() {
+        // The quick test leaves out a chunk's first two bytes, because they depend on the end of the previous chunk.
+        let to_check = if chunk.is_plain { &body[..body.len().min(2)] } else { body };
+        for (offset, &byte) in to_check.iter().enumerate() {
             let kind = match (byte, self.recent) {
                 (b'0'..=b'9', [b'0', b' ' | b'\n']) => Some((Kind::LeadingZero, 1)),
                 (b'0'..=b'9' | b'A'..=b'Z', _) => None,
@@ -72,8 +72,8 @@ impl LayoutFlaws {
                 (b'\n' | b' '..=b'~', _) | (0x80..0xc0, [0x80..=0xff, _]) => None,
                 _ => Some((Kind::Foreign, 0)),
             };
-            if let Some((kind, back)) = kind {
-                self.found.entry(kind).or_insert_with(|| (chunk.place(offset.saturating_sub(back)), 0)).1 += 1;
+            if let Some((kind, bytes_back)) = kind {
+                self.found.entry(kind).or_insert_with(|| (chunk.place(offset.saturating_sub(bytes_back)), 0)).1 += 1;
             }
             self.recent = [byte, self.recent[0]];
         }
@@ -90,12 +90,12 @@ impl LayoutFlaws {
             .map(|(place, _)| Error::invalid(Some(place.clone()), Kind::ByteOrderMark.cause()))
     }
 
-    /// One error for each kind, in input order, once the whole input has been scanned.
-    /// A `loose` format allows extra spaces and blank lines.
+    /// One error for each kind of flaw, and one for a missing final line feed, in input order. Call it once the whole
+    /// input has been scanned. A `loose` format allows extra spaces and blank lines.
     pub fn errors(&self, loose: bool) -> Vec<Error> {
-        let counted =
+        let refused =
             self.found.iter().filter(|(kind, _)| !(loose && matches!(kind, Kind::ExtraSpace | Kind::BlankLine)));
-        let mut errors: Vec<Error> = counted
+        let mut errors: Vec<Error> = refused
             .map(|(kind, (place, count))| {
                 let others = if *count > 1 { format!(" (and {} more like it)", count - 1) } else { String::new() };
                 Error::invalid(Some(place.clone()), format!("{}{others}", kind.cause()))
@@ -131,15 +131,15 @@ mod tests {
             let text = [plain.as_str(), &odd, &plain].concat().into_bytes();
             prop_assert_eq!(is_plain(&text), is_plain_portable(&text));
             let errors = |cut: usize, looks_ahead: bool| {
-                let mut layout_flawes = LayoutFlaws::default();
+                let mut layout_flaws = LayoutFlaws::default();
                 for part in [&text[..cut], &text[cut..]] {
                     let mut chunk = Chunk::scan(Text::whole(part.to_vec()));
                     if looks_ahead {
-                        chunk.look_for_layout_flawes();
+                        chunk.look_for_layout_flaws();
                     }
-                    layout_flawes.scan(&chunk);
+                    layout_flaws.scan(&chunk);
                 }
-                layout_flawes.errors(false)
+                layout_flaws.errors(false)
             };
             for cut in [cut.index(text.len() + 1), plain.len(), plain.len() + odd.len() / 2] {
                 prop_assert_eq!(errors(cut, true), errors(cut, false));

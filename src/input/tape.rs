@@ -13,9 +13,9 @@ use super::strict::LayoutFlaws;
 
 /// A window that slides over an input's tokens.
 ///
-/// A tape with a feed blocks when it looks ahead, until the input has more or ends. A tape without one is given its
-/// chunks by [`Tape::push`], and never blocks. If it has to look beyond them, it acts as if the input ended there and
-/// notes that it has [starved](Tape::take_starved).
+/// A tape may have a *feed*, an iterator from which it pulls chunks. It then blocks when it looks ahead, until the
+/// input has more or ends. A tape without a feed is given its chunks by [`Tape::push`], and never blocks. If it has to
+/// look beyond those chunks, it acts as if the input ended there and notes that it has [starved](Tape::take_starved).
 pub struct Tape<'a> {
     feed: Option<Box<dyn Iterator<Item = io::Result<Chunk>> + Send + 'a>>,
     has_starved: bool,
@@ -24,13 +24,15 @@ pub struct Tape<'a> {
     chunks: VecDeque<Arc<Chunk>>,
     /// The number of tokens read so far.
     loaded: u64,
+    /// From the start of the input to the end of the last chunk.
     position: TextOffset,
+    /// Whether the next token to be read starts a line.
     after_break: bool,
-    layout_flawes: Option<LayoutFlaws>,
+    layout_flaws: Option<LayoutFlaws>,
 }
 
 impl<'a> Tape<'a> {
-    /// A tape over chunks in input order. A `strict` one also notes each departure from plain text.
+    /// A tape over chunks in input order. If `strict` is set, it also collects the input's flaws of layout.
     pub fn new(feed: impl Iterator<Item = io::Result<Chunk>> + Send + 'a, strict: bool) -> Self {
         Self { feed: Some(Box::new(feed.fuse())), ..Self::without_feed(strict) }
     }
@@ -45,7 +47,7 @@ impl<'a> Tape<'a> {
             loaded: 0,
             position: TextOffset::default(),
             after_break: true,
-            layout_flawes: strict.then(LayoutFlaws::default),
+            layout_flaws: strict.then(LayoutFlaws::default),
         }
     }
 
@@ -78,8 +80,8 @@ impl<'a> Tape<'a> {
         chunk.first = self.loaded;
         chunk.origin = self.position;
         self.position = self.position.then(chunk.length);
-        if let Some(layout_flawes) = &mut self.layout_flawes {
-            layout_flawes.scan(&chunk);
+        if let Some(layout_flaws) = &mut self.layout_flaws {
+            layout_flaws.scan(&chunk);
         }
         if chunk.tokens.codes.is_empty() {
             self.after_break |= chunk.tokens.after_break;
@@ -101,8 +103,8 @@ impl<'a> Tape<'a> {
         self.feed.is_none()
     }
 
-    /// Whether the tape has lacked a chunk since the last call. If so, whatever was concluded from it meanwhile has to
-    /// be thrown away, and worked out again after the next push.
+    /// Whether the tape has had to look beyond its chunks since the last call. If so, whatever the caller concluded in
+    /// that time has to be thrown away, and worked out again after the next push.
     pub fn take_starved(&mut self) -> bool {
         std::mem::take(&mut self.has_starved)
     }
@@ -117,7 +119,7 @@ impl<'a> Tape<'a> {
         self.loaded_piece(token)
     }
 
-    /// The scanned piece that holds a token, and the token's index in it, if the tape has read that far.
+    /// The tokens of the chunk that holds `token`, and its index among them. `None` if the tape has not read that far.
     pub fn loaded_piece(&self, token: u64) -> Option<(&Tokens, usize)> {
         let chunk = self.chunks.get(self.chunks.partition_point(|chunk| chunk.end() <= token))?;
         Some((&chunk.tokens, (token - chunk.first) as usize))
@@ -161,7 +163,7 @@ impl<'a> Tape<'a> {
         self.span(token - before, 1 + before as usize).error(before as usize, cause)
     }
 
-    /// Forgets what comes before `token`, except the one token that [`Tape::error`] may need.
+    /// Drops the chunks before `token`, but keeps the token just before it, which [`Tape::error`] may need.
     pub fn release(&mut self, token: u64) {
         while self.chunks.front().is_some_and(|chunk| chunk.end() < token) {
             self.chunks.pop_front();
@@ -183,6 +185,6 @@ impl<'a> Tape<'a> {
 
     /// The flaws of layout that have been found so far, if the tape is strict.
     pub fn layout_flawes(&self) -> Option<&LayoutFlaws> {
-        self.layout_flawes.as_ref()
+        self.layout_flaws.as_ref()
     }
 }

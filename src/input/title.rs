@@ -8,7 +8,7 @@ use super::tape::Tape;
 /// A file that starts with this many lines of words is not a test input.
 const MAX_LINES: usize = 100;
 const MAX_LINE_TOKENS: usize = 200;
-/// A run of this many tokens that have codes is taken for data. A run of three could be a date.
+/// This many tokens in a row, none with the code [`code::OTHER`], are taken for data. Three could be a date.
 const DATA_RUN: usize = 4;
 
 /// The cause given when data starts on a title's line.
@@ -19,7 +19,7 @@ pub const SHARES_LINE: &str = "a title shares its line with the data; move the t
 pub struct Title {
     /// The lines, in order.
     pub lines: Vec<Span>,
-    /// The first token after them.
+    /// The index of the first token after the title.
     pub end: u64,
 }
 
@@ -70,8 +70,8 @@ fn is_horizontal_rule(line: &Span) -> bool {
     line.len() == 1 && line.text(0).iter().all(u8::is_ascii_punctuation)
 }
 
-/// A word has two letters in a row, or a letter outside ASCII, or is all punctuation. A mistyped token of data, such
-/// as `-3`, `2x` or `O`, is none of these, and so is reported and not skipped.
+/// A word has two letters in a row, or a letter outside ASCII, or is all punctuation. A mistyped token of data, such as
+/// `-3`, `2x` or `O`, is not a word, so it is reported and not skipped as a title.
 fn is_word(token: &[u8]) -> bool {
     token.windows(2).any(|pair| pair.iter().all(u8::is_ascii_alphabetic))
         || String::from_utf8_lossy(token).chars().any(|character| !character.is_ascii() && character.is_alphabetic())

@@ -1,4 +1,4 @@
-//! Consecutive cases that one worker takes at once.
+//! Batches, which are consecutive cases that one worker takes at once, and the state that a run's threads share.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -55,7 +55,8 @@ pub(super) struct Done<T> {
     pub(super) output: T,
     /// The bytes that this result counts for in [`Gate::add_waiting`].
     pub(super) weight: usize,
-    /// What follows the output, if the batch was cut short.
+    /// If the batch was cut short, the rejection of its invalid case, or the new batches that have its unfinished
+    /// cases.
     pub(super) rest: Vec<Slot<T>>,
 }
 
@@ -68,7 +69,7 @@ pub(super) struct Batch {
     /// The [row](FramedCase::row) of the first case.
     pub(super) row: u64,
     pub(super) cases: u64,
-    /// The record before the first, if the plan keeps that. The batch then has one case.
+    /// The record before the first, if [`Plan::keeps_previous`] is set. The batch then has one case.
     pub(super) previous: Option<Vec<u8>>,
 }
 
@@ -96,13 +97,13 @@ impl Batch {
         self.span.part(offset..offset + len).codes()
     }
 
-    /// Runs the job on each case, until a case is invalid or the batch's time runs out.
+    /// Runs the job on each case, until a case is invalid, the batch's time runs out or a stop interrupts a search.
     fn work<J: Job>(self, shared: &Arc<Shared>, job: &Arc<J>) -> Done<J::Output> {
         let start = Instant::now();
         let plan = &shared.plan;
         let shares_time = self.cases > 1;
         let time =
-            if shares_time { Some(plan.timeout.map_or(SHARED_TIME, |own| own.min(SHARED_TIME))) } else { plan.timeout };
+            if shares_time { Some(plan.timeout.map_or(SHARED_TIME, |max| max.min(SHARED_TIME))) } else { plan.timeout };
         let interrupted = AtomicBool::new(false);
         let mut context = Context {
             method: plan.method,
@@ -139,7 +140,8 @@ impl Batch {
                 rest.push(self.reject(shared, number, offset, record.len()));
                 break;
             };
-            // An interrupted case is tried again, unless it has had its whole time limit to itself.
+            // An interrupted case is queued again, unless it has had its whole time limit to itself. If the run is
+            // stopping, the new batches do no work, so the case gets no result.
             if interrupted.load(Relaxed) && (shares_time || shared.should_stop()) {
                 for part in self.divide(number - self.first, offset) {
                     let (task, slot) = part.into_task(shared, job);

@@ -25,8 +25,9 @@ struct Current {
 /// Why the batcher cannot go on.
 enum Halt {
     NeedsDelivery,
+    /// The gate has no room, or is closed because the run has been stopped.
     NeedsRoom,
-    /// Every input has ended, a fault has ended the run, or the run has been dropped.
+    /// Every input has ended, or a fault has ended the run.
     Over,
 }
 
@@ -39,7 +40,7 @@ pub(super) struct Batcher<J: Job> {
     slots: Sender<Slot<J::Output>>,
     /// How many inputs the run has, and how many have ended.
     inputs: usize,
-    ended: usize,
+    inputs_ended: usize,
     /// How many selected cases have been passed on so far.
     rows: u64,
     current: Option<Current>,
@@ -47,12 +48,14 @@ pub(super) struct Batcher<J: Job> {
 
 impl<J: Job> Batcher<J> {
     pub(super) fn new(shared: Arc<Shared>, job: J, slots: Sender<Slot<J::Output>>, inputs: usize) -> Box<Self> {
-        Box::new(Self { shared, job: Arc::new(job), slots, inputs, ended: 0, rows: 0, current: None })
+        Box::new(Self { shared, job: Arc::new(job), slots, inputs, inputs_ended: 0, rows: 0, current: None })
     }
 
-    /// Sends on events for as long as there are deliveries and the gate has room, and then arranges to be run again.
+    /// Sends events to the run's caller while there are deliveries and the gate has room. Unless the run is over, it
+    /// then leaves the batcher with the inbox or the gate, to be run again later.
     ///
-    /// Returns the first batch, which the caller has to run or queue. The others have been queued on the pool.
+    /// Returns the task of the first batch, which this function's caller has to run or queue. Later batches have been
+    /// queued on the pool.
     #[must_use]
     pub(super) fn run(mut self: Box<Self>, inbox: &BatcherInbox<J>) -> Option<Task> {
         let shared = self.shared.clone();
@@ -95,13 +98,13 @@ impl<J: Job> Batcher<J> {
             (Delivery::Begin(feed), _) => {
                 let plan = self.shared.plan.clone();
                 let tape = Tape::without_feed(plan.strict.is_some());
-                let records = Records::new(tape, plan, self.ended, feed.name.clone(), feed.truncation.clone());
+                let records = Records::new(tape, plan, self.inputs_ended, feed.name.clone(), feed.truncation.clone());
                 self.current = Some(Current { feed, records, seam: Seam::default() });
             }
             (Delivery::Piece(scanned, guessed), Some(Current { records, seam, .. })) => {
-                let [joined, own] = seam.join(*scanned);
+                let [joined, piece_chunk] = seam.join(*scanned);
                 joined.into_iter().for_each(|chunk| records.push(chunk, Bounds::new()));
-                if let Some(chunk) = own {
+                if let Some(chunk) = piece_chunk {
                     records.push(chunk, guessed);
                 }
             }
@@ -109,15 +112,15 @@ impl<J: Job> Batcher<J> {
                 seam.finish(result.is_err()).into_iter().for_each(|chunk| records.push(chunk, Bounds::new()));
                 records.finish(result);
             }
-            // This was read ahead from an input that has ended early.
+            // The delivery was read ahead from an input that has since ended early, so it is dropped.
             (_, None) => {}
         }
     }
 
-    /// Sends on the events that the deliveries so far make certain. No record is held back, since the next delivery may
-    /// be long in coming.
+    /// Sends every event that the deliveries so far make certain. No record is held back to fill a batch, since the
+    /// next delivery may be long in coming. The first batch's task is left in `first`.
     fn send_events(&mut self, first: &mut Option<Task>) -> Halt {
-        while self.ended < self.inputs {
+        while self.inputs_ended < self.inputs {
             let Some(size) = self.shared.gate.room() else { return Halt::NeedsRoom };
             let size = if self.shared.plan.keeps_previous { 1 } else { size };
             let Some(Current { feed, records, .. }) = &mut self.current else { return Halt::NeedsDelivery };
@@ -147,7 +150,7 @@ impl<J: Job> Batcher<J> {
         Halt::Over
     }
 
-    /// Sends on the promise of a batch, and returns the task that fulfils it.
+    /// Sends the promise of a batch's result to the run's caller, and returns the task that fulfils the promise.
     fn send_batch(&mut self, Stretch { file, span, first, cases, previous, .. }: Stretch) -> Task {
         let batch = Batch { file, span, first, row: self.rows, cases, previous };
         let (task, slot) = batch.into_task(&self.shared, &self.job);
@@ -160,7 +163,7 @@ impl<J: Job> Batcher<J> {
         self.rows += u64::from(matches!(&event, Event::Rejected(rejection) if rejection.case.is_some()));
         if let Some(current) = self.current.take_if(|_| matches!(event, Event::End { .. })) {
             current.feed.closed.set(()).ok();
-            self.ended += 1;
+            self.inputs_ended += 1;
         }
         self.shared.gate.add_waiting(EVENT_BYTES);
         self.slots.send(Slot::Ready(event)).ok();
@@ -171,25 +174,26 @@ impl<J: Job> Batcher<J> {
 enum Next<T> {
     Records,
     Event(Event<T>),
+    /// Nothing is known until the next delivery.
     Starved,
 }
 
 /// Takes up to `size` consecutive selected records.
 fn gather<T>(records: &mut Records<'_>, size: u64) -> (Option<Stretch>, Next<T>) {
-    let mut held = None::<Stretch>;
+    let mut gathered = None::<Stretch>;
     loop {
-        let wanted = size - held.as_ref().map_or(0, |held| held.cases);
+        let wanted = size - gathered.as_ref().map_or(0, |gathered| gathered.cases);
         if wanted == 0 {
-            return (held, Next::Records);
+            return (gathered, Next::Records);
         }
-        match (records.next_up_to(wanted).map(Event::take_cases), &mut held) {
-            (None, _) => return (held, Next::Starved),
-            (Some(Err(event)), _) => return (held, Next::Event(event)),
-            (Some(Ok(stretch)), _) if !stretch.is_selected => return (held, Next::Records),
-            (Some(Ok(stretch)), None) => held = Some(stretch),
-            (Some(Ok(stretch)), Some(held)) => {
-                held.span.append(stretch.span);
-                held.cases += stretch.cases;
+        match (records.next_up_to(wanted).map(Event::take_cases), &mut gathered) {
+            (None, _) => return (gathered, Next::Starved),
+            (Some(Err(event)), _) => return (gathered, Next::Event(event)),
+            (Some(Ok(stretch)), _) if !stretch.is_selected => return (gathered, Next::Records),
+            (Some(Ok(stretch)), None) => gathered = Some(stretch),
+            (Some(Ok(stretch)), Some(gathered)) => {
+                gathered.span.append(stretch.span);
+                gathered.cases += stretch.cases;
             }
         }
     }

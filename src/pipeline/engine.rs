@@ -1,4 +1,4 @@
-//! The workers and their cache.
+//! The pool of workers and their cache, and an ordered parallel map over any items.
 
 use std::collections::VecDeque;
 use std::num::NonZeroUsize;
@@ -88,8 +88,8 @@ impl Engine {
     /// Like [`Engine::ordered_map`], but each item comes with an upper bound on the bytes that its work and result
     /// take.
     ///
-    /// The next item is taken only while those in flight come to less than `budget`. So they never take more than the
-    /// budget and one item, however many workers there are.
+    /// The next item is taken only while the items in flight total less than `budget` bytes. So they never take more
+    /// than the budget plus one item, however many workers there are.
     pub fn ordered_map_within<I: Send + 'static, T: Send + 'static>(
         &self,
         budget: usize,

@@ -22,7 +22,8 @@ pub struct Opened {
 }
 
 impl Opened {
-    /// Returns the errors, at least one, of a record whose bounds were found but whose content breaks the rules.
+    /// Returns the errors, at least one, of a record whose bounds were found but whose content breaks the rules. If the
+    /// file has been truncated, that is the only error.
     pub fn faults(&self, record: &Span, case: u64) -> Vec<Error> {
         let found = record.first_unreadable().map_or_else(|| self.game.diagnose(record), |error| vec![error]);
         let located = found.into_iter().map(|error| error.in_case(case)).collect();
@@ -73,8 +74,8 @@ impl<T> Event<T> {
     }
 }
 
-/// A run's progress counters, which any thread may read. Workers update them once per batch. The run's caller sets
-/// `expected` and `unknown`.
+/// A run's progress counters, which any thread may read. Workers update `cases` and `bytes` once per batch. The run's
+/// caller sets `expected` and `unknown`.
 #[derive(Debug, Default)]
 pub struct Progress {
     /// Cases done.

@@ -1,24 +1,27 @@
-//! Back pressure: how far the reader and the batcher may run ahead, and how large a batch is.
+//! Back pressure: how far the reader and the batcher may run ahead, how large a batch is, and when a caller that waits
+//! for results is woken.
 
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use super::promise::Task;
 
-/// The most bytes of text that are read ahead of the batcher for each worker, and the limits on that in all.
+/// The reader pauses once it is this many bytes of text ahead of the batcher, for each worker. The total over all
+/// workers is clamped between `MIN_TEXT` and `MAX_TEXT`.
 const TEXT_PER_THREAD: usize = 3 << 20;
 const MIN_TEXT: usize = 8 << 20;
 const MAX_TEXT: usize = 512 << 20;
-/// The most unfinished batches for each worker.
+/// The batcher pauses once there are this many unfinished batches for each worker.
 const BATCHES_PER_THREAD: usize = 8;
-/// The most tokens in unfinished batches for each worker. Each token keeps about four bytes resident.
+/// The batcher pauses once unfinished batches hold more than this many tokens for each worker. Each token keeps about
+/// four bytes resident.
 const TOKENS_PER_THREAD: usize = 768 << 10;
-/// The most bytes of results that may wait for an earlier case.
-const MAX_WAITING: usize = 24 << 20;
-/// The bytes that each result counts for, in addition to its own.
+/// The batcher pauses once the finished results that the caller has not taken come to more than this many bytes.
+const MAX_WAITING_BYTES: usize = 24 << 20;
+/// A fixed overhead that each event counts for against `MAX_WAITING_BYTES`, on top of the size of its output.
 pub(super) const EVENT_BYTES: usize = 1 << 10;
-/// Waking the caller for each result would cost a tenth of the time that a quick batch takes. So while more work is
-/// under way, it sleeps until this many batches or bytes of results have gathered.
+/// While more work is under way, a waiting caller sleeps until this many batches, or `GATHERED_BYTES` of results, have
+/// finished. Waking the caller for each result would cost a tenth of the time that a quick batch takes.
 const GATHERED_BATCHES: usize = 32;
 const GATHERED_BYTES: usize = 2 << 20;
 /// The time that a batch should take: much longer than waking a thread, and much shorter than a run.
@@ -29,22 +32,23 @@ const BATCH_TIME: Duration = Duration::from_micros(1500);
 struct Pending {
     /// Bytes of text that the batcher has not taken.
     text: usize,
+    /// The unfinished batches, and the tokens in them.
     batches: usize,
     tokens: usize,
-    /// Bytes of finished results.
+    /// Bytes of finished results that the caller has not taken.
     waiting: usize,
-    /// The batches and the bytes of results that have gathered since the caller fell asleep, if it sleeps.
+    /// While the caller sleeps, the number of batches and the bytes of results that have finished since it fell asleep.
     gathered: Option<(usize, usize)>,
     closed: bool,
     reader_waits: bool,
-    /// Resumes the batcher, if that has stopped for lack of room.
+    /// The task that resumes the batcher, while the batcher is paused for lack of room.
     resume: Option<Task>,
     /// Recent cases and the seconds they took. Each finished batch shrinks the older sums by a tenth.
     recent: (f64, f64),
 }
 
 impl Pending {
-    /// Whether the caller should sleep on. It should not once all the input so far has its results.
+    /// Whether the caller should stay asleep: work is still under way, and too few results have gathered.
     fn is_gathering(&self) -> bool {
         let is_busy = self.batches > 0 || self.text > 0 && !self.closed;
         is_busy && self.gathered.is_some_and(|(batches, bytes)| batches < GATHERED_BATCHES && bytes < GATHERED_BYTES)
@@ -77,7 +81,8 @@ impl Gate {
         self.pending.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Waits until `bytes` more may be read ahead. Returns `None` if the run is over.
+    /// Waits until the text that has been read ahead is under its limit, and then adds `bytes` to it. Returns `None` if
+    /// the run is over.
     pub(super) fn start_reading(&self, bytes: usize) -> Option<()> {
         let mut pending = self.pending();
         while !pending.closed && pending.text >= self.max_text {
@@ -101,7 +106,7 @@ impl Gate {
     }
 
     fn has_room(&self, pending: &Pending) -> bool {
-        pending.batches < self.max_batches && pending.tokens <= self.max_tokens && pending.waiting <= MAX_WAITING
+        pending.batches < self.max_batches && pending.tokens <= self.max_tokens && pending.waiting <= MAX_WAITING_BYTES
     }
 
     /// How many cases the next batch should have, or `None` if there is no room for one or the run is over.
@@ -113,7 +118,8 @@ impl Gate {
         (!pending.closed && self.has_room(&pending)).then_some((size as u64).max(1))
     }
 
-    /// Calls `resume` once there is room, or drops it once the run is over.
+    /// Calls `resume` once there is room and at most half of `max_batches` are unfinished. Drops it if the run ends
+    /// first.
     pub(super) fn when_room(&self, resume: Task) {
         self.change(|pending| pending.resume = Some(resume));
     }
@@ -123,7 +129,8 @@ impl Gate {
         let mut pending = self.pending();
         change(&mut pending);
         let is_closed = pending.closed;
-        // The reader is woken for several pieces at a time, and the batcher for several batches.
+        // The reader and the batcher are woken only at half of their limits, so that each then has several pieces or
+        // batches to do.
         let wakes_reader = pending.reader_waits && (is_closed || pending.text <= self.max_text / 2);
         pending.reader_waits &= !wakes_reader;
         let wakes_caller = !pending.is_gathering() && pending.gathered.take().is_some();

@@ -36,7 +36,7 @@ pub(super) type Parcel = (std::thread::Result<Delivery>, usize);
 pub(super) struct Inbox<C>(Mutex<Queue<C>>);
 
 struct Queue<C> {
-    /// How many parcels have been taken, which is the number of the first in `parcels`.
+    /// How many parcels have been taken. This is also the sequence number of `parcels[0]`.
     taken: u64,
     parcels: VecDeque<Option<Parcel>>,
     parked: Option<C>,
@@ -62,7 +62,7 @@ impl<C> Inbox<C> {
         queue.parked.take_if(|_| index == 0)
     }
 
-    /// Returns the consumer with the next parcel, or parks it if that has not come.
+    /// Returns the consumer with the next parcel, or parks the consumer if that parcel has not come.
     pub(super) fn take_or_park(&self, consumer: C) -> Option<(C, Parcel)> {
         let mut queue = self.queue();
         let Some(parcel) = queue.parcels.front_mut().and_then(Option::take) else {

@@ -8,7 +8,7 @@ use crate::game_core::Preceding;
 use crate::game_core::{Context, Effort};
 use crate::input::{Place, Span};
 
-/// One framed case.
+/// A case whose start and end in its input have been found.
 pub struct FramedCase<'a> {
     /// The input that the case comes from.
     pub file: &'a Opened,
@@ -18,7 +18,7 @@ pub struct FramedCase<'a> {
     pub row: u64,
     /// Its tokens. They may break the rules.
     pub record: &'a [u8],
-    /// The record before it in its input, if the plan [keeps that](super::Plan::keeps_previous).
+    /// The previous record of the same input, if [`keeps_previous`](super::Plan::keeps_previous) is set.
     pub previous: Option<&'a [u8]>,
     /// Whether the case shares its deadline with the rest of its batch. If so, it gets another try when the time runs
     /// out.
@@ -53,11 +53,11 @@ impl FramedCase<'_> {
 pub struct Worked<T> {
     /// The [number](FramedCase::number) of the first case.
     pub first: u64,
-    /// One for each case.
+    /// One result for each case.
     pub items: Vec<T>,
-    /// The work of their searches.
+    /// The work that the cases' searches did.
     pub effort: Effort,
-    /// The time that they took.
+    /// The time that the cases took.
     pub time: Duration,
 }
 
@@ -70,7 +70,7 @@ impl<T> Worked<T> {
     }
 }
 
-/// What to do with cases. Workers call it, so whatever it does is done in parallel.
+/// The work to do on each case. The workers call its methods in parallel.
 ///
 /// The cases of a batch share a short deadline. If that deadline interrupts a search, the batch drops the item and runs
 /// the case again with its full time limit. So a job need not tell the two kinds of time-out apart.
@@ -83,9 +83,9 @@ pub trait Job: Send + Sync + 'static {
     /// Works on one case. `None` if its record breaks the rules.
     fn case(&self, case: &FramedCase<'_>, context: &mut Context<'_>) -> Option<Self::Item>;
 
-    /// A shortcut for a job that can work on many cases at once. It may append the items of some of the records at the
-    /// start of `codes`, and returns the number of their tokens. The other records go through [`Job::case`]. The last
-    /// record in `codes` may be cut short.
+    /// A shortcut for a job that can work on many cases at once. It may work on some of the records at the start of
+    /// `codes`, appending an item for each, and returns how many tokens those records have. The other records go
+    /// through [`Job::case`]. The last record in `codes` may be cut short.
     fn many(&self, _file: &Opened, _codes: &[u8], _context: &mut Context<'_>, _items: &mut Vec<Self::Item>) -> usize {
         0
     }

@@ -20,7 +20,7 @@ pub struct Input {
 pub struct Plan {
     /// The games that an input may be. The likeliest is chosen for each.
     pub games: &'static [&'static dyn Game],
-    /// The game that every input has to be.
+    /// If set, every input has to be of this game.
     pub game: Option<&'static dyn Game>,
     /// How to read.
     pub access: Access,

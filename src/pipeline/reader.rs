@@ -27,13 +27,13 @@ pub(super) struct Reader<J: Job> {
 }
 
 impl<J: Job> Reader<J> {
-    /// Reads the inputs in order. Returns `None` if the run is over before they are.
+    /// Reads the inputs in order. Returns `None` if the run ends before all have been read.
     pub(super) fn read_all(&mut self, inputs: Vec<Input>) -> Option<()> {
         for Input { name, source } in inputs {
             let feed = Arc::new(Feed { name, ..Feed::default() });
             let begin = Delivery::Begin(feed.clone());
             self.send(0, self.shared.gate.max_text / INPUTS_AHEAD, || begin)?;
-            // A caller's reader that panics must not be mistaken for one that has reached its end.
+            // A panic in a `Source::Reader` becomes an error, so that it is not mistaken for the end of the input.
             let result = catch_unwind(AssertUnwindSafe(|| self.read(source, &feed)))
                 .unwrap_or_else(|_| Err(io::Error::other("the reader panicked")));
             self.send(0, 0, || Delivery::End(result))?;
@@ -43,7 +43,7 @@ impl<J: Job> Reader<J> {
 
     fn read(&mut self, source: Source, feed: &Arc<Feed>) -> io::Result<()> {
         let plan = &self.shared.plan;
-        // A strict reader refuses a byte-order mark, so it has to see it.
+        // Strict reading refuses a byte-order mark, so the text is then not decoded, which would strip the mark.
         for piece in source.open(plan.access, plan.strict.is_none(), &feed.truncation)? {
             let piece = piece?;
             let shared = self.shared.clone();
@@ -56,8 +56,9 @@ impl<J: Job> Reader<J> {
         Ok(())
     }
 
-    /// Waits for room, and then has the next delivery made from `bytes` of text. It counts for `weight` bytes in
-    /// the gate. Returns `None` if the run is over.
+    /// Waits for room in the gate, and then runs `make` and puts its delivery in the inbox. `bytes` is the size of the
+    /// text, which decides whether a worker or this thread does that. The delivery counts for `weight` bytes in the
+    /// gate. Returns `None` if the run is over.
     fn send(&mut self, bytes: usize, weight: usize, make: impl FnOnce() -> Delivery + Send + 'static) -> Option<()> {
         self.shared.gate.start_reading(weight)?;
         let number = self.sent;
@@ -84,7 +85,7 @@ fn scan(piece: Piece, feed: &Feed, shared: &Shared) -> Delivery {
     let mut guessed = Bounds::new();
     if let Some(chunk) = &mut scanned.chunk {
         if shared.plan.strict.is_some() {
-            chunk.look_for_layout_flawes();
+            chunk.look_for_layout_flaws();
         }
         if let Some(skimmer) = feed.skimmer.get() {
             guessed = skimmer.guess(chunk.tokens());

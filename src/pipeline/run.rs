@@ -48,7 +48,8 @@ impl<T: Send + 'static> Run<T> {
         Ok(Self { shared, slots, front: VecDeque::new(), reader, is_over: false })
     }
 
-    /// Calls `wait` with the time that it may take, after letting results gather if `wait` has nothing yet.
+    /// Gets a value from `wait`, whose argument is how long it may block. If no value is ready at once, this first
+    /// sleeps while results gather, and then blocks for the rest of `timeout`.
     fn receive<U>(
         &self,
         timeout: Duration,
@@ -77,7 +78,8 @@ impl<T: Send + 'static> Run<T> {
         let event = match front.map_or_else(|| self.receive(timeout, |time| self.slots.recv_timeout(time)), Ok) {
             Err(RecvTimeoutError::Timeout) => return Poll::Pending,
             Err(RecvTimeoutError::Disconnected) => {
-                // A panic also closes the channel. Joining re-raises it, so it is not mistaken for the end of input.
+                // A panic of the reader thread also closes the channel. Joining re-raises the panic, so that it is not
+                // mistaken for the end of input.
                 self.is_over = true;
                 self.join();
                 return Poll::Ready(None);

@@ -51,18 +51,18 @@ impl Selection {
     }
 
     /// Divides the cases of all inputs into `count` nearly equal shards, and returns what shard `index` (from 1)
-    /// selects of each input. `cases` has each input's number of cases. The shard with an input's last case reads to
-    /// the end of that input, so that it meets any fault there.
+    /// selects of each input, or `None` where it selects nothing. `cases` has each input's number of cases. The shard
+    /// with an input's last case reads to the end of that input, so that it finds any fault there.
     pub fn shard(index: u64, count: u64, cases: &[u64]) -> Vec<Option<Self>> {
-        // An input without cases still has to be read by one slice.
+        // An input without cases still has to be read by one shard.
         let sizes = cases.iter().map(|&cases| u128::from(cases.max(1)));
         let total: u128 = sizes.clone().sum();
         let [start, end] = [index - 1, index].map(|index| total * u128::from(index) / u128::from(count));
         let part = |before: &mut u128, size: u128| {
             let [skipped, last] = [start, end].map(|edge| edge.saturating_sub(*before).min(size) as u64);
             *before += size;
-            let open = if u128::from(last) == size { u64::MAX } else { last };
-            Some((skipped < last).then(|| Self::of([skipped + 1..=open])))
+            let range_end = if u128::from(last) == size { u64::MAX } else { last };
+            Some((skipped < last).then(|| Self::of([skipped + 1..=range_end])))
         };
         sizes.scan(0, part).collect()
     }

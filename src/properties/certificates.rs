@@ -32,7 +32,7 @@ fn certify(record: &[u8]) -> Result<(Deal, Certificate, Verdict), TestCaseError>
 }
 
 /// A random deal made from the fewest kinds that can fill it, so at most three of their copies are left out.
-fn of_few_kinds(wall: usize, dice: &mut Dice) -> Vec<u8> {
+fn deal_of_few_kinds(wall: usize, dice: &mut Dice) -> Vec<u8> {
     let mut kinds: Vec<_> = Tile::all().collect();
     dice.shuffle(&mut kinds);
     let mut tiles: Vec<_> = kinds[..(DEALT + wall).div_ceil(4)].iter().flat_map(|&tile| [tile; 4]).collect();
@@ -40,14 +40,14 @@ fn of_few_kinds(wall: usize, dice: &mut Dice) -> Vec<u8> {
     record_of(&tiles[..DEALT + wall])
 }
 
-/// Changes one thing that a certificate says.
+/// Changes one random field of a claim, or of one of its lemmas (the steps of the claim's proof).
 fn forge(certificate: &mut Certificate, dice: &mut Dice) {
-    let place = dice.below(certificate.0.len());
-    let claim = &mut certificate.0[place];
-    let place = dice.below(claim.lemmas.len());
+    let claim_index = dice.below(certificate.0.len());
+    let claim = &mut certificate.0[claim_index];
+    let lemma_index = dice.below(claim.lemmas.len());
     let seat = Seat::ALL[dice.below(4)];
     let kind = dice.below(34);
-    let lemma = &mut claim.lemmas[place];
+    let lemma = &mut claim.lemmas[lemma_index];
     match dice.below(8) {
         0 => claim.side = claim.side.other(),
         1 => claim.wins = !claim.wins,
@@ -56,7 +56,7 @@ fn forge(certificate: &mut Certificate, dice: &mut Dice) {
         4 => lemma.positions.hands[seat].0[kind] = 0,
         5 => lemma.positions.holds[seat].0[kind] += u8::from(seat.side() != claim.side),
         6 => lemma.positions.sets[seat] = dice.below(4) as u8,
-        _ => lemma.hints = (0..place).collect(),
+        _ => lemma.hints = (0..lemma_index).collect(),
     }
 }
 
@@ -70,7 +70,7 @@ proptest! {
 
     #[test]
     fn every_deal_of_very_few_kinds_has_a_certificate(wall in 1..=12usize, seed: u64) {
-        certify(&of_few_kinds(wall, &mut Dice::new(seed, 0, 0)))?;
+        certify(&deal_of_few_kinds(wall, &mut Dice::new(seed, 0, 0)))?;
     }
 
     /// Slightly changed copies of the deal are checked against its true certificate, and against ever more damaged
@@ -80,9 +80,9 @@ proptest! {
         let (_, mut certificate, _) = certify(&record)?;
         let dice = &mut Dice::new(seed, 0, 0);
         for _ in 0..6 {
-            let twin = Deal::from_record(&sparrow().mutate(&record, dice)).unwrap();
-            if let Ok(proved) = certificate.verify(&twin) {
-                prop_assert_eq!(proved, verdict(&twin, &mut Context::default()));
+            let similar_deal = Deal::from_record(&sparrow().mutate(&record, dice)).unwrap();
+            if let Ok(proved) = certificate.verify(&similar_deal) {
+                prop_assert_eq!(proved, verdict(&similar_deal, &mut Context::default()));
             }
             forge(&mut certificate, dice);
         }

@@ -1,4 +1,5 @@
-//! What line breaks mean in a cube file. Small cubes are used, as their shifted moves often fill every pin by chance.
+//! What line breaks mean in a cube file. The cubes are small because a lost or added number is hardest to notice there:
+//! the misaligned moves often still fill every pin by chance.
 
 use std::sync::{Arc, LazyLock};
 
@@ -56,7 +57,9 @@ proptest! {
         let mut damaged = games.clone();
         let mut lines: Vec<_> = games[game].split_inclusive('\n').map(str::to_owned).collect();
         let line = line.index(lines.len());
+        // Layouts 0 and 1 keep a line for each move. Layouts 2 and 3 are `folded`, with and without n alone.
         let layout = if line == 0 || lines.len() == 2 { 0 } else { layout };
+        // The slip drops or repeats the line, or drops or repeats its first number.
         lines[line] = match slip {
             0 => String::new(),
             1 => lines[line].repeat(2),

@@ -37,8 +37,9 @@ fn damage() -> impl Strategy<Value = Damage> {
     ]
 }
 
-/// Damages one token, and returns the new text and that token's index. If `framing` is given, the token is one of
-/// those, which are the counts that frame the records.
+/// Damages one token, and returns the new text and that token's index. `Cut` instead truncates the text at any byte,
+/// and returns `usize::MAX`. If `framing` is given, the token is chosen from those indices, which hold the numbers that
+/// decide where records end.
 fn apply(text: &str, damage: &Damage, at: Index, framing: Option<&[usize]>) -> (String, usize) {
     let mut tokens: Vec<(String, &str)> = text
         .split_inclusive([' ', '\n'])
@@ -57,6 +58,7 @@ fn apply(text: &str, damage: &Damage, at: Index, framing: Option<&[usize]>) -> (
     (tokens.into_iter().map(|(token, gap)| token + gap).collect(), index)
 }
 
+/// The case number and the verdict of each row of a CSV report.
 fn rows(report: &Report) -> Vec<(usize, &str)> {
     report
         .text
@@ -66,6 +68,7 @@ fn rows(report: &Report) -> Vec<(usize, &str)> {
         .collect()
 }
 
+/// Whether the game is Sparrow, and some records of that game.
 fn sets() -> impl Strategy<Value = (bool, Vec<Vec<u8>>)> {
     prop_oneof![
         (Just(true), prop::collection::vec(records(sparrow(), &[Uniform, Ready, Dense], 0..=4), 1..6)),
@@ -88,12 +91,13 @@ proptest! {
         let (mut header, mut footer) = (Vec::new(), Vec::new());
         game.write_header(records.len() as u64, &mut header);
         game.write_footer(&mut footer);
+        // Layout 0 keeps the usual lines, layout 1 has a line for each case, and layout 2 is all one line.
         let case_on_a_line = |record: &Vec<u8>| text_of(game, record).trim_end().replace('\n', if layout == 0 { "\n" } else { " " }) + "\n";
         let clean = [String::from_utf8(header).unwrap(), records.iter().map(case_on_a_line).collect(), String::from_utf8(footer).unwrap()].concat();
         let clean = if layout == 2 { clean.replace('\n', " ") } else { clean };
         let starts: Vec<usize> = records.iter().scan(usize::from(is_sparrow), |at, record| Some(std::mem::replace(at, *at + record.len()))).collect();
         let framing: Vec<usize> = starts.iter().map(|start| start + if is_sparrow { 40 } else { 0 }).chain([0]).collect();
-        let (text, damaged) = apply(&clean, &damage, at, aims_at_framing.then_some(&framing));
+        let (text, damaged_token) = apply(&clean, &damage, at, aims_at_framing.then_some(&framing));
 
         let run = |source, map, strict| {
             let access = Access { map, ..Access::default() };
@@ -105,11 +109,11 @@ proptest! {
             std::fs::write(&file, text).unwrap();
             [run(Source::Path(file.path().to_owned()), true, strict), run(trickle(text.as_bytes(), step), false, strict)]
         };
-        let words = |report: &Report| (report.text.clone(), report.faults.iter().map(ToString::to_string).collect::<Vec<_>>());
+        let as_text = |report: &Report| (report.text.clone(), report.faults.iter().map(ToString::to_string).collect::<Vec<_>>());
         let [mapped, streamed] = both_ways(&text.replace('\n', line_end), Some(Strict::default()));
-        prop_assert_eq!(words(&mapped), words(&streamed), "strictly: {:?} {:?}", text, line_end);
+        prop_assert_eq!(as_text(&mapped), as_text(&streamed), "strictly: {:?} {:?}", text, line_end);
         let [mapped, streamed] = both_ways(&text, None);
-        prop_assert_eq!(words(&mapped), words(&streamed), "{:?}", text);
+        prop_assert_eq!(as_text(&mapped), as_text(&streamed), "{:?}", text);
 
         let solver = Solver::new(&Options { cache_mib: 0, ..Options::default() }).unwrap();
         let verdict = |case: &str| if is_sparrow { solver.sparrow(&case.parse().unwrap()) } else { solver.tictactoe(&case.parse().unwrap()) }.name();
@@ -121,12 +125,13 @@ proptest! {
             prop_assert!(text.trim().is_empty() || mapped.faults.iter().all(|fault| fault.line().is_some()), "{:?}", mapped);
             // The real parser can find a fault from the line breaks, which the plain parser ignores.
             prop_assert!(plain.is_none() || layout == 0 && is_sparrow, "{:?} {:?}", text, mapped);
-            // Whatever verdict is written belongs to the case of that number, unless the damage made that case another.
-            let touched = |case: usize| (starts[case - 1].saturating_sub(1)..starts[case - 1] + records[case - 1].len()).contains(&damaged);
+            // Each verdict is that of the undamaged case with the same number, unless the damage turned that case into
+            // another valid case.
+            let is_touched = |case: usize| (starts[case - 1].saturating_sub(1)..starts[case - 1] + records[case - 1].len()).contains(&damaged_token);
             for (case, found) in rows(&mapped) {
                 prop_assert!(case <= records.len(), "{:?} {:?}", text, mapped);
-                let is_same_length = matches!(damage, Damage::Swap | Damage::Replace(_)) && framing[case - 1] != damaged;
-                prop_assert!(found == verdict(&text_of(game, &records[case - 1])) || touched(case) && is_same_length, "{:?} {:?}", text, mapped);
+                let is_same_length = matches!(damage, Damage::Swap | Damage::Replace(_)) && framing[case - 1] != damaged_token;
+                prop_assert!(found == verdict(&text_of(game, &records[case - 1])) || is_touched(case) && is_same_length, "{:?} {:?}", text, mapped);
             }
         }
     }

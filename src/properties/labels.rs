@@ -1,4 +1,5 @@
-//! Sparrow's labels against the reference solver, and against the values that `explain` shows.
+//! Sparrow's labels (the columns of `solve --with`) against the reference solver, and against the values that `explain`
+//! shows.
 
 use proptest::prelude::*;
 
@@ -8,9 +9,11 @@ use crate::game_core::{Context, Labelled};
 use crate::games::sparrow::rules::{Step, Table};
 use crate::{Deal, Options, Position, Solver, Verdict};
 
+/// A verdict, and the number of draws that the winner needs.
 type Value = (Verdict, Option<u8>);
 
-/// The reference solver's verdict after `steps`, and the shortest start of the wall on which it gives that winner.
+/// The reference solver's verdict after `steps`, and the length of the shortest prefix of the wall that gives the same
+/// winner.
 fn by_reference(deal: &Deal, steps: &[Step]) -> Value {
     let on_wall = |draws: usize| {
         let start = Table { wall: &deal.wall()[..draws], ..Table::new(deal) };
@@ -52,7 +55,8 @@ proptest! {
 proptest! {
     #![proptest_config(seeded(150))]
 
-    /// `Solver::values` uses the full search on the whole wall, and shares no code with the labels above that search.
+    /// `Solver::values` runs the full search on the whole wall. That search is all the code that it shares with the
+    /// labels.
     #[test]
     fn moves_agree_with_the_values_of_a_position_on_longer_walls(record in records(sparrow(), &[Ready, Dense], 5..=9)) {
         let solver = Solver::new(&Options { cache_mib: 1, timeout: None, ..Options::default() }).unwrap();

@@ -1,4 +1,5 @@
-//! Playing many variants at once gives each the verdict that it gets alone.
+//! Playing many variants of the rules at once gives each the verdict that it gets alone. Each variant is a *world*: one
+//! bit of [`Worlds`]. The last test checks the catalogues that list the variants.
 
 use proptest::prelude::*;
 
@@ -13,10 +14,10 @@ fn check(game: &dyn Game, record: &[u8], previous: &[u8], world: usize) -> Resul
     let alone = game.answers(situation, Worlds::only(world), &mut Context::default());
     prop_assert_eq!(together.given.map(|worlds| worlds.has(world)), alone.given.map(|worlds| worlds.has(world)));
     for index in 0..game.misreadings().len() {
-        let named = game.misread(record, Misreadings::only(index), situation.preceding, &mut Context::default());
+        let misread = game.misread(record, Misreadings::only(index), situation.preceding, &mut Context::default());
         prop_assert_eq!(
-            named,
-            together.given.iter().position(|worlds| worlds.has(index)).map(|place| game.verdicts()[place])
+            misread,
+            together.given.iter().position(|worlds| worlds.has(index)).map(|verdict| game.verdicts()[verdict])
         );
     }
     Ok(())
@@ -39,13 +40,13 @@ proptest! {
 #[test]
 fn a_third_of_the_mutants_is_held_out_and_every_name_is_its_own() {
     for catalogue in [sparrow().catalogue(), cube().catalogue()] {
-        let [seen, held_out] = [Role::Mutant, Role::HeldOut].map(|role| catalogue.with_roles(&[role]).count());
-        assert!(held_out >= 25 && seen / 2 - held_out <= 1);
-        let words: std::collections::HashSet<_> = catalogue
+        let [ordinary, held_out] = [Role::Mutant, Role::HeldOut].map(|role| catalogue.with_roles(&[role]).count());
+        assert!(held_out >= 25 && ordinary / 2 - held_out <= 1);
+        let labels: std::collections::HashSet<_> = catalogue
             .targets
             .iter()
             .map(|target| if target.name.is_empty() { &target.about } else { &target.name })
             .collect();
-        assert_eq!(words.len(), catalogue.targets.len());
+        assert_eq!(labels.len(), catalogue.targets.len());
     }
 }

@@ -1,4 +1,4 @@
-//! The output does not depend on threads, the cache, the kind of input or sharding.
+//! The output does not depend on threads, the cache, the kind of input, sharding, or whether deals are solved together.
 
 use proptest::prelude::*;
 
@@ -9,6 +9,7 @@ use crate::input::{Access, Source};
 use crate::pipeline::{Engine, Plan, Selection};
 use crate::results::{Format, RowLayout};
 
+/// A game's index in `GAMES`, and some records of that game.
 fn sets() -> impl Strategy<Value = (usize, Vec<Vec<u8>>)> {
     prop_oneof![
         (Just(0), prop::collection::vec(records(sparrow(), &[Uniform, Ready, Dense], 0..=6), 1..400)),
@@ -52,14 +53,14 @@ proptest! {
     fn guessed_records_and_zstd_frames_give_what_one_chunk_gives(
         (index, records) in sets(),
         line_end in prop::sample::select(&["\n", "\n", "\r\n", "\r", " "][..]),
-        (place, damage) in (any::<prop::sample::Index>(), prop::sample::select(&["", "", "1", " 1 ", "\n", "x"][..])),
+        (position, damage) in (any::<prop::sample::Index>(), prop::sample::select(&["", "", "1", " 1 ", "\n", "x"][..])),
         (frame_bytes, streamed_frame) in (100..40_000usize, 0..40usize),
         (keep_going, is_strict) in any::<(bool, bool)>(),
     ) {
         let copies = 100_000 / records.concat().len() + 1;
         let text = game(index).write_input(&vec![records; copies].concat());
         let mut text = String::from_utf8(text).unwrap().replace('\n', line_end);
-        text.insert_str(place.index(text.len()), damage);
+        text.insert_str(position.index(text.len()), damage);
         let folder = tempfile::tempdir().unwrap();
         let plain = folder.path().join("a.in");
         std::fs::write(&plain, &text).unwrap();
@@ -85,13 +86,13 @@ proptest! {
     #[test]
     fn deals_solved_together_get_the_answers_that_they_get_alone(
         mut records in prop::collection::vec(records(sparrow(), &[Uniform, Ready, Dense], 0..=4), 1..300),
-        (damaged, place, code) in any::<(prop::sample::Index, prop::sample::Index, prop::sample::Index)>(),
+        (damaged_record, position, damage_kind) in any::<(prop::sample::Index, prop::sample::Index, prop::sample::Index)>(),
     ) {
         // A tile is replaced by a number, which is no tile, or the last five tiles are made the same.
-        let record = damaged.get_mut(&mut records);
+        let record = damaged_record.get_mut(&mut records);
         let tiles: Vec<usize> = (0..record.len()).filter(|&at| at != 40).collect();
-        match code.index(3) {
-            0 => record[*place.get(&tiles)] = 7,
+        match damage_kind.index(3) {
+            0 => record[*position.get(&tiles)] = 7,
             1 => tiles.iter().rev().take(5).for_each(|&at| record[at] = record[0]),
             _ => {}
         }
@@ -102,8 +103,9 @@ proptest! {
     }
 
     #[test]
-    fn shards_join_into_the_whole_run((index, mut records) in sets(), most in 1..60usize, shards in 1..12u64) {
-        records.truncate(most % 7 * most + 1);
+    fn shards_join_into_the_whole_run((index, mut records) in sets(), size_seed in 1..60usize, shards in 1..12u64) {
+        // About one set in seven is cut to a single record, which leaves most shards empty.
+        records.truncate(size_seed % 7 * size_seed + 1);
         let text = game(index).write_input(&records);
         let engine = Engine::new(2, 0).unwrap();
         for format in [Format::Judge, Format::Csv, Format::JsonLines] {

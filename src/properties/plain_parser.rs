@@ -16,7 +16,7 @@ pub fn cases(is_sparrow: bool, text: &str) -> Option<Vec<String>> {
     (!is_sparrow || count == cases.len()).then_some(cases)
 }
 
-fn at_most<T: std::hash::Hash + Eq>(items: impl Iterator<Item = T>, limit: usize) -> bool {
+fn each_occurs_at_most<T: std::hash::Hash + Eq>(items: impl Iterator<Item = T>, limit: usize) -> bool {
     let mut counts = HashMap::new();
     items.for_each(|item| *counts.entry(item).or_insert(0) += 1);
     counts.values().all(|&count| count <= limit)
@@ -28,12 +28,12 @@ fn deal<'a>(tokens: &'a [&'a str]) -> Option<&'a [&'a str]> {
     let is_tile = |token: &&str| {
         matches!(token.as_bytes(), [b'A'..=b'C', b'1'..=b'9'] | [b'E' | b'S' | b'W' | b'N' | b'Z' | b'F' | b'0'])
     };
-    (tiles().all(is_tile) && at_most(tiles(), 4)).then_some(case)
+    (tiles().all(is_tile) && each_occurs_at_most(tiles(), 4)).then_some(case)
 }
 
 fn game<'a>(tokens: &'a [&'a str]) -> Option<&'a [&'a str]> {
     let size = tokens[0].parse::<usize>().ok().filter(|size| (1..=64).contains(size))?;
     let case = tokens.get(..1 + 2 * size.pow(3))?;
     let in_range = case.iter().all(|token| token.parse().is_ok_and(|number: usize| (1..=size).contains(&number)));
-    (in_range && at_most(case[1..].chunks(2), size)).then_some(case)
+    (in_range && each_occurs_at_most(case[1..].chunks(2), size)).then_some(case)
 }

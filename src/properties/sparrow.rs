@@ -1,4 +1,5 @@
-//! Sparrow's tuned search against plainer ones, and against itself under symmetries and any state of the cache.
+//! Sparrow's tuned search against plainer searches, and against itself under symmetries and any state of the cache.
+//! Also checks that the lines that `explain` shows are best play.
 
 use std::sync::LazyLock;
 
@@ -22,19 +23,20 @@ fn solve(record: &[u8], mut context: Context<'_>) -> Verdict {
 }
 
 /// The tuned search, on a budget that a few long deals exceed.
-fn bounded(record: &[u8], cache: Option<&Cache>) -> Verdict {
+fn solve_on_budget(record: &[u8], cache: Option<&Cache>) -> Verdict {
     solve(record, Context { cache, node_limit: Some(30_000), ..Context::default() })
 }
 
 /// Solves with the full search alone, which is the only search that uses the cache.
-fn cached(record: &[u8], cache: &Cache, node_limit: u64) -> Verdict {
+fn solve_with_full_search(record: &[u8], cache: &Cache, node_limit: u64) -> Verdict {
     let deal = Deal::from_record(record).unwrap();
     let context = &mut Context { cache: Some(cache), node_limit: Some(node_limit), ..Context::default() };
     search_fully(&SearchRoot::of(&deal), deal.wall(), context).map_or(Verdict::Unknown, solve::verdict_of)
 }
 
-/// An undecided deal proves nothing, so it is rejected. Too many rejections fail the test.
-fn agree(first: Verdict, second: Verdict) -> Result<(), TestCaseError> {
+/// Asserts that two verdicts are equal. An undecided deal proves nothing, so it is rejected as a test input. Too many
+/// rejections fail the test.
+fn assert_agree(first: Verdict, second: Verdict) -> Result<(), TestCaseError> {
     prop_assume!(first != Verdict::Unknown && second != Verdict::Unknown);
     prop_assert_eq!(first, second);
     Ok(())
@@ -65,10 +67,11 @@ proptest! {
         let mut context = Context { node_limit: Some(40_000), ..Context::default() };
         let expected = sparrow().misread(&record, Misreadings::default(), Preceding::default(), &mut context).unwrap();
         let found = solve(&record, Context { cache: Some(&CACHES[0]), ..Context::default() });
-        agree(found, expected)?;
+        assert_agree(found, expected)?;
     }
 
-    /// The shortcuts are the two bounds and the quick search.
+    /// The shortcuts are the two bounds and the quick search. The horizon is the number of wall tiles that may be
+    /// drawn.
     #[test]
     fn the_shortcuts_agree_with_the_full_search(record in records(sparrow(), &[Uniform, Ready, Dense, Dense], 1..=10)) {
         let deal = Deal::from_record(&record).unwrap();
@@ -94,7 +97,7 @@ proptest! {
             (suit, rank) => Tile::from_index(9 * suits[suit] + if mirrored[suit] { 8 - rank } else { rank }),
         };
         let renamed = record_of(&tiles(&record).into_iter().map(rename).collect::<Vec<_>>());
-        agree(bounded(&record, Some(&CACHES[0])), bounded(&renamed, Some(&CACHES[0])))?;
+        assert_agree(solve_on_budget(&record, Some(&CACHES[0])), solve_on_budget(&renamed, Some(&CACHES[0])))?;
     }
 }
 
@@ -103,24 +106,24 @@ proptest! {
 
     #[test]
     fn no_state_of_the_cache_changes_a_verdict(record in records(sparrow(), &[Uniform, Ready, Dense], 6..=40), limit in 0..3000u64) {
-        let expected = bounded(&record, None);
+        let expected = solve_on_budget(&record, None);
         let cold = Cache::new(1 << 16).unwrap();
         for cache in [&cold, &CACHES[0], &CACHES[1]] {
             // An abandoned search leaves only proofs behind.
-            let abandoned = cached(&record, cache, limit);
-            for found in [abandoned].into_iter().filter(|&found| found != Verdict::Unknown).chain([(); 2].map(|()| cached(&record, cache, 30_000))) {
-                agree(found, expected)?;
+            let abandoned = solve_with_full_search(&record, cache, limit);
+            for found in [abandoned].into_iter().filter(|&found| found != Verdict::Unknown).chain([(); 2].map(|()| solve_with_full_search(&record, cache, 30_000))) {
+                assert_agree(found, expected)?;
             }
         }
     }
 
-    /// The deals share their hands and most of their wall, so their positions meet in the cache.
+    /// Each deal is a slight change of the one before, so its search looks up the cache entries of earlier deals.
     #[test]
     fn entries_hold_across_similar_deals(record in records(sparrow(), &[Ready, Dense], 8..=12), seed: u64) {
         let mut record = record;
         let mut dice = Dice::new(seed, 0, 0);
         for _ in 0..6 {
-            agree(cached(&record, &CACHES[0], 30_000), bounded(&record, None))?;
+            assert_agree(solve_with_full_search(&record, &CACHES[0], 30_000), solve_on_budget(&record, None))?;
             let wall = &mut record[DEALT + 1..];
             wall.swap(dice.below(wall.len()), wall.len() - 1);
             record = sparrow().mutate(&record, &mut dice);
@@ -129,9 +132,9 @@ proptest! {
 
     #[test]
     fn a_win_on_a_prefix_of_the_wall_is_the_same_win_on_the_whole(record in records(sparrow(), &[Uniform, Ready, Dense], 96..=96), len in 0..30usize) {
-        let on_prefix = bounded(&record_of(&tiles(&record)[..DEALT + len]), Some(&CACHES[0]));
+        let on_prefix = solve_on_budget(&record_of(&tiles(&record)[..DEALT + len]), Some(&CACHES[0]));
         if on_prefix != Verdict::Tie {
-            agree(on_prefix, bounded(&record, None))?;
+            assert_agree(on_prefix, solve_on_budget(&record, None))?;
         }
     }
 
@@ -161,11 +164,12 @@ proptest! {
     }
 }
 
-/// The properties above pass over a deal that is not decided, so this shows that few are.
+/// The properties above skip a deal that is not decided, so this test shows that few deals are undecided.
 #[test]
 fn most_whole_deals_are_decided_within_the_budget() {
-    let decided = (0..100)
-        .filter(|&case| bounded(&sparrow().sample(Uniform, 96, &mut Dice::new(1, 0, case)), None) != Verdict::Unknown);
+    let decided = (0..100).filter(|&case| {
+        solve_on_budget(&sparrow().sample(Uniform, 96, &mut Dice::new(1, 0, case)), None) != Verdict::Unknown
+    });
     assert!(decided.count() >= 75);
 }
 
@@ -173,7 +177,7 @@ fn most_whole_deals_are_decided_within_the_budget() {
 #[test]
 fn threads_that_share_a_cache_change_no_verdict() {
     let deals: Vec<_> = (0..300).map(|case| sparrow().sample(Uniform, 96, &mut Dice::new(2, 0, case))).collect();
-    let expected: Vec<_> = deals.iter().map(|deal| bounded(deal, None)).collect();
+    let expected: Vec<_> = deals.iter().map(|deal| solve_on_budget(deal, None)).collect();
     let cache = Cache::new(1 << 20).unwrap();
     let hits = std::sync::atomic::AtomicU64::new(0);
     let solve_all = || {

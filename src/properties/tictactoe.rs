@@ -17,10 +17,10 @@ fn brute_force(record: &[u8]) -> (Verdict, Option<u32>) {
         let level = (1..).find(|&level| !balls.contains_key(&(row, column, level))).unwrap();
         balls.insert((row, column, level), number % 2);
         for (down, across, up) in (0..13).map(|digits| (digits / 9 - 1, digits / 3 % 3 - 1, digits % 3 - 1)) {
-            let is_own = |step: &i32| {
+            let is_movers_ball = |step: &i32| {
                 balls.get(&(row + step * down, column + step * across, level + step * up)) == Some(&(number % 2))
             };
-            if 1 + (1..).take_while(is_own).count() + (1..).map(|step| -step).take_while(is_own).count()
+            if 1 + (1..).take_while(is_movers_ball).count() + (1..).map(|step| -step).take_while(is_movers_ball).count()
                 == size as usize
             {
                 return (if number % 2 == 1 { Verdict::White } else { Verdict::Blue }, Some(number));

@@ -70,8 +70,8 @@ pub(super) fn bits(low: __m256i, high: __m256i) -> u64 {
     u64::from(_mm256_movemask_epi8(low) as u32) | u64::from(_mm256_movemask_epi8(high) as u32) << 32
 }
 
-/// Classifies 64 bytes. The 65th is the second byte of a token that starts on the last. Returns a code for each
-/// lane, and as `unknown` the lanes whose code would be wrong, should a token start there.
+/// Classifies 64 bytes. The 65th is the second byte of a token that starts on the 64th. Returns the block's masks and a
+/// code for each lane. The mask `unknown` has the lanes whose code would be wrong if a token started there.
 #[inline]
 #[target_feature(enable = "avx2")]
 fn classify(bytes: &[u8; 65]) -> (Block, __m256i) {
@@ -84,7 +84,7 @@ fn classify(bytes: &[u8; 65]) -> (Block, __m256i) {
 
     let (low, high) = (load(0), load(32));
     let (low_gaps, high_gaps) = (is_gap(low), is_gap(high));
-    // A pair that begins with a gap can only hold a token that starts on its second byte.
+    // A pair that begins with a gap (a separator) can only hold a token that starts on its second byte.
     let pairs = |here: __m256i, next: __m256i, separators: __m256i| {
         _mm256_blendv_epi8(here, next, _mm256_or_si256(_mm256_slli_epi16::<8>(separators), low_bytes(separators)))
     };
@@ -99,7 +99,7 @@ fn classify(bytes: &[u8; 65]) -> (Block, __m256i) {
     let alone = is_gap(second);
     let single = _mm256_blendv_epi8(_mm256_add_epi8(letter, all(FIRST_LETTER)), digit, is_digit);
     let tens = _mm256_blendv_epi8(_mm256_add_epi8(letter, all(FIRST_PAIR / 10)), digit, is_digit);
-    // Capped at 25, ten times a byte cannot carry into its neighbour.
+    // The cap of 25 keeps ten times a byte under 256, so the 16-bit product cannot carry into the next byte.
     let tens = _mm256_min_epu8(tens, all(25));
     let double = _mm256_add_epi8(_mm256_mullo_epi16(tens, _mm256_set1_epi16(10)), ones);
     let single_known = _mm256_or_si256(is_digit, at_most(letter, 25));

@@ -1,4 +1,5 @@
-//! The scanner's AVX-512 path. Each byte gets the code of a token that starts on it, and the real ones are packed.
+//! The scanner's AVX-512 path. Each byte gets the code that a token would have if it started there. The codes at the
+//! bytes where tokens do start are then packed together.
 
 use std::arch::x86_64::*;
 

@@ -7,12 +7,14 @@ use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch, _pext_u64};
 
 use super::Tokens;
 
-/// The six ASCII separators differ in their low four bits, which makes this table a perfect hash of them.
+/// The six separators that the vector scanners know, each at the index of its low four bits. A byte is one of them
+/// exactly if a shuffle of this table by that byte gives the byte back.
 pub(super) const SEPARATORS: [u8; 16] = *b" \0\0\0\0\0\0\0\0\t\n;,\r\0\0";
 /// How far ahead text is fetched. The processor's own prefetching stops at the end of each page.
 const PREFETCH_BYTES: usize = 2048;
 
-/// One bit for each byte of a block.
+/// What a scanner found in 64 bytes. Each mask but `unknown` has one bit for each byte, the first byte in the lowest
+/// bit.
 pub(super) struct Block {
     /// Separators.
     pub(super) separators: u64,
@@ -20,7 +22,7 @@ pub(super) struct Block {
     pub(super) returns: u64,
     /// Line feeds.
     pub(super) line_feeds: u64,
-    /// Not 0 if a token that starts in the block has the code `OTHER`.
+    /// Not 0 if the block has a token or a byte that this scanner cannot give a code.
     pub(super) unknown: u64,
 }
 
@@ -37,7 +39,8 @@ pub(super) fn token_starts(separators: u64, ink_before: u64) -> u64 {
 /// `step` gets a block with the byte after it, the previous block's mask of ink, and a pointer to room for 32 codes.
 ///
 /// # Safety
-/// The processor must have BMI2, and `step` must write a code there for each of the block's [`token_starts`].
+/// The processor must have BMI2, and `step` must write a code through that pointer for each of the block's
+/// [`token_starts`].
 #[inline(always)]
 pub(super) unsafe fn walk(tokens: &mut Tokens, text: &[u8], step: impl Fn(&[u8; 65], u64, *mut u8) -> Block) -> bool {
     let first = tokens.codes.len();
@@ -72,7 +75,8 @@ pub(super) unsafe fn walk(tokens: &mut Tokens, text: &[u8], step: impl Fn(&[u8; 
         unusual |= (token_bytes & !starts & (token_bytes << 2 | ink_before >> 62)) | block.unknown;
         ink_before = token_bytes;
 
-        // Adding a break's bit to its run of gaps carries into the first byte after the run.
+        // Adding a line break's bit to its run of separators carries into the first byte after the run. So `sum` has a
+        // bit at each token that starts a line.
         let breaks = block.returns | block.line_feeds;
         let (sum, carried) = block.separators.overflowing_add(breaks);
         let (sum, carried_again) = sum.overflowing_add(u64::from(after_break));

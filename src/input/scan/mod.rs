@@ -13,8 +13,9 @@ use std::ops::Range;
 
 use super::code;
 
-/// The vector scanner gives up on a whole piece at the first unusual token, so pieces are small.
-const PIECE_BYTES: usize = 64 << 10;
+/// A text is scanned in segments of about this size. They are small because a vector scanner gives up on a whole
+/// segment if one token is unusual.
+const SEGMENT_BYTES: usize = 64 << 10;
 
 /// A vector scanner. It appends a text's tokens and returns true, or changes nothing and returns false.
 type Vector = fn(&mut Tokens, &[u8]) -> bool;
@@ -47,18 +48,18 @@ impl Tokens {
         let mut tokens = Self::with_room_for(text);
         let mut rest = text;
         while !rest.is_empty() {
-            let beyond = rest.get(PIECE_BYTES..).unwrap_or_default();
-            let end = memchr::memchr2(b' ', b'\n', beyond).map_or(rest.len(), |gap| PIECE_BYTES + gap + 1);
-            let piece;
-            (piece, rest) = rest.split_at(end);
-            if !vectors.iter().any(|extend| extend(&mut tokens, piece)) {
-                tokens.extend_scalar(piece);
+            let beyond = rest.get(SEGMENT_BYTES..).unwrap_or_default();
+            let end = memchr::memchr2(b' ', b'\n', beyond).map_or(rest.len(), |gap| SEGMENT_BYTES + gap + 1);
+            let segment;
+            (segment, rest) = rest.split_at(end);
+            if !vectors.iter().any(|extend| extend(&mut tokens, segment)) {
+                tokens.extend_scalar(segment);
             }
         }
         tokens
     }
 
-    /// The twin of [`Tokens::scan`] without vector code.
+    /// The same as [`Tokens::scan`], without vector code.
     pub fn scan_scalar(text: &[u8]) -> Self {
         let mut tokens = Self::with_room_for(text);
         tokens.extend_scalar(text);
@@ -103,7 +104,7 @@ pub(super) fn is_separator(character: char) -> bool {
     character.is_whitespace() || matches!(character, ',' | ';')
 }
 
-/// The byte ranges of the tokens in a text. This is what defines a token.
+/// The byte ranges of the tokens in a text. This iterator defines what a token is, and the vector scanners must agree.
 pub(super) struct Words<'a> {
     text: &'a [u8],
     at: usize,
@@ -154,7 +155,7 @@ impl Iterator for Words<'_> {
     }
 }
 
-/// Whether the byte at `at` counts as a line break: a CR, or an LF that follows none.
+/// Whether the byte at `at` counts as a line break: a CR, or an LF that does not follow a CR.
 #[inline]
 pub(super) fn ends_line(text: &[u8], at: usize) -> bool {
     text[at] == b'\r' || (text[at] == b'\n' && (at == 0 || text[at - 1] != b'\r'))

@@ -8,11 +8,11 @@ use super::Tokens;
 use super::avx2::{self, EVEN_BYTES, bits, lanes_of, low_bytes, store_packed};
 use super::blocks::{Block, token_starts, walk};
 
-/// So many bytes at the start of a text show whether this scanner is worth a try.
+/// This scanner is tried only if this many bytes at the start of a text are all digits, spaces and line feeds.
 const SAMPLE_BYTES: usize = 64;
 
 /// Appends the tokens of `text`. Returns false, and leaves `tokens` unchanged, if the processor lacks the instructions,
-/// or the text has another character or a number of three digits.
+/// or the text has another character or a number of three or more digits.
 pub(super) fn extend(tokens: &mut Tokens, text: &[u8]) -> bool {
     let looks_plain = text.iter().take(SAMPLE_BYTES).all(|byte| matches!(byte, b'0'..=b'9' | b' ' | b'\n'));
     // SAFETY: the processor has the features that `scan` is compiled for.
@@ -36,12 +36,12 @@ fn scan(tokens: &mut Tokens, text: &[u8]) -> bool {
         let lanes = |low, high| _mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packus_epi16(low, high));
 
         if starts == EVEN_BYTES && separators == !EVEN_BYTES {
-            // Each lane is one digit and a gap, as in all of a small cube's moves.
+            // Each lane is one digit and a separator, as in all of a small cube's moves.
             // SAFETY: `walk` gives room for 32 bytes.
             unsafe { _mm256_storeu_si256(out.cast(), lanes(digits(low), digits(high))) };
         } else {
             let numbers = |here, next| {
-                // A pair that begins with a gap can only hold a token that starts on its second byte.
+                // A pair that begins with a separator can only hold a token that starts on its second byte.
                 let begins_with_gap = _mm256_cmpgt_epi16(_mm256_set1_epi16(b'0'.into()), low_bytes(here));
                 let token = _mm256_blendv_epi8(here, next, begins_with_gap);
                 let is_one_digit = _mm256_cmpgt_epi16(_mm256_set1_epi16(i16::from(b'0') << 8), token);

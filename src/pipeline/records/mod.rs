@@ -1,4 +1,5 @@
-//! One input as a sequence of records, faults and its end. It needs no thread.
+//! Frames one input: finds where each record (the tokens of one case) starts and ends. [`Records`] reports the records,
+//! the faults and the input's end as events, and runs on its caller's thread.
 
 mod opening;
 mod skimmer;
@@ -15,9 +16,11 @@ use super::plan::Plan;
 use crate::game_core::{Fault, Frame, RECORD_HEAD_TOKENS};
 use crate::input::{Chunk, Error, Span, Tape, TruncationCheck};
 
-/// A chunk or a record with fewer tokens than this may have been typed, and is cheap to look at again and again.
+/// If both a chunk and the loaded part of a record have fewer tokens than this, a person may be typing the input. Such
+/// a record is cheap to frame again after each chunk.
 const FEW_TOKENS: u64 = 256;
-/// A record that claims more tokens than this is framed without waiting for them, since its claim is likely a fault.
+/// If a record's stated length is over this many tokens, it is framed without waiting for them all, since that length
+/// is probably wrong.
 const MAX_AWAITED_TOKENS: usize = 1 << 20;
 
 /// Consecutive records. Unless the plan is strict or keeps going, their content has not been checked.
@@ -28,11 +31,11 @@ pub struct Stretch {
     pub span: Span,
     /// The number of the first case.
     pub first: u64,
-    /// How many there are.
+    /// The number of records.
     pub cases: u64,
-    /// Whether the plan selects them.
+    /// Whether the plan selects these records.
     pub is_selected: bool,
-    /// The record before the first, if the plan keeps that.
+    /// The record just before these, if [`Plan::keeps_previous`] is set.
     pub previous: Option<Vec<u8>>,
 }
 
@@ -47,14 +50,14 @@ enum State {
 enum Ending {
     /// The data is complete, perhaps with a warning.
     Complete(Option<Error>),
-    /// Reading cannot go on after these errors, which may lie in a selected case.
+    /// Reading cannot go on after these errors. The number is that of their case, if they lie in a selected case.
     Fault(Vec<Error>, Option<u64>),
 }
 
 /// The tape lacks a chunk, so the step has changed nothing and has to be taken again.
 struct Starved;
 
-/// The events of one input, up to its [`Event::End`]. As an iterator it gives one record at a time.
+/// The events of one input, up to its [`Event::End`]. As an iterator it gives selected records one at a time.
 pub struct Records<'a> {
     tape: Tape<'a>,
     plan: Plan,
@@ -66,11 +69,12 @@ pub struct Records<'a> {
     found: VecDeque<Event<Stretch>>,
     /// The first token of the next record.
     at: u64,
-    /// The number of cases before that record.
+    /// The number of cases before the next record.
     cases: u64,
-    /// The last record, if the plan keeps that.
+    /// The latest record, if [`Plan::keeps_previous`] is set.
     previous: Option<Vec<u8>>,
-    /// Records that have been skimmed in the chunk that starts with the token `bounds_base`.
+    /// The bounds that the [`Skimmer`] has found in one chunk. They count from that chunk's first token, whose index in
+    /// the input is `bounds_base`.
     bounds: Bounds,
     bounds_base: u64,
     skimmer: Option<Arc<Skimmer>>,
@@ -106,13 +110,13 @@ impl<'a> Records<'a> {
         }
     }
 
-    /// The next event. A stretch of selected records has no more than `most` of them. `None` after the last event, and
-    /// also while a tape without a feed needs another [push](Records::push).
-    pub fn next_up_to(&mut self, most: u64) -> Option<Event<Stretch>> {
+    /// The next event. A [`Stretch`] of selected records has at most `limit` records. Returns `None` after the last
+    /// event, and also while the tape is waiting for another [push](Records::push).
+    pub fn next_up_to(&mut self, limit: u64) -> Option<Event<Stretch>> {
         while self.found.is_empty() {
             let step = match &self.state {
                 State::Unopened => self.open(),
-                State::Reading(file, skimmer) => self.advance(&file.clone(), &skimmer.clone(), most),
+                State::Reading(file, skimmer) => self.advance(&file.clone(), &skimmer.clone(), limit),
                 State::Closing => self.close(),
                 State::Over => return None,
             };
@@ -176,18 +180,19 @@ impl<'a> Records<'a> {
     }
 
     /// Finds the next records, fault or end.
-    fn advance(&mut self, file: &Arc<Opened>, skimmer: &Skimmer, most: u64) -> Result<(), Starved> {
+    fn advance(&mut self, file: &Arc<Opened>, skimmer: &Skimmer, limit: u64) -> Result<(), Starved> {
         self.tape.release(self.at);
-        let Some((is_selected, alike)) = self.plan.selection.run_from(self.cases + 1) else {
+        let Some((is_selected, run_len)) = self.plan.selection.run_from(self.cases + 1) else {
             self.end(Some(Ending::Complete(None)));
             return Ok(());
         };
-        let announced = file.declared.map_or(u64::MAX, |declared| declared.saturating_sub(self.cases));
-        // The first case over a strict reader's limit takes the slow path, which words the fault.
+        // The cases that the header has announced and that have not come yet.
+        let due = file.declared.map_or(u64::MAX, |declared| declared.saturating_sub(self.cases));
+        // Skimming stops at the strict limit on cases, so that the slow path reports the first case over the limit.
         let allowed = self.plan.strict.and_then(|strict| strict.max_cases?.checked_sub(self.cases));
-        let most = alike.min(announced).min(allowed.unwrap_or(u64::MAX)).min(if is_selected { most } else { u64::MAX });
-        let most = if self.plan.keeps_previous { most.min(1) } else { most };
-        let (cases, tokens) = match self.skim(skimmer, most) {
+        let limit = run_len.min(due).min(allowed.unwrap_or(u64::MAX)).min(if is_selected { limit } else { u64::MAX });
+        let limit = if self.plan.keeps_previous { limit.min(1) } else { limit };
+        let (cases, tokens) = match self.skim(skimmer, limit) {
             Some(skimmed) => skimmed,
             None => match self.frame(skimmer)? {
                 Frame::Record(len) => (1, len),
@@ -216,10 +221,11 @@ impl<'a> Records<'a> {
         Ok(())
     }
 
-    /// The fast path. Returns the number of records, from 1 to `most`, that it finds next, and the number of their
-    /// tokens.
-    fn skim(&mut self, skimmer: &Skimmer, most: u64) -> Option<(u64, usize)> {
-        // The record that begins in the chunk before leads up to the guessed start.
+    /// The fast path. Returns how many of the next records it finds, from 1 to `limit`, and their total number of
+    /// tokens. `None` if the next record needs the slow path.
+    fn skim(&mut self, skimmer: &Skimmer, limit: u64) -> Option<(u64, usize)> {
+        // A record before the guessed start, such as one that spans two chunks, takes the slow path. Skimming it would
+        // overwrite the guessed bounds.
         if self.bounds.first().is_some_and(|&start| self.at < self.bounds_base + start as u64) {
             return None;
         }
@@ -232,7 +238,7 @@ impl<'a> Records<'a> {
                 0
             }
         };
-        let cases = most.min((self.bounds.len() - 1 - first) as u64);
+        let cases = limit.min((self.bounds.len() - 1 - first) as u64);
         (cases > 0).then(|| (cases, self.bounds[first + cases as usize] - self.bounds[first]))
     }
 
@@ -245,8 +251,9 @@ impl<'a> Records<'a> {
         self.check_starved().map(|()| frame)
     }
 
-    /// Whether the next record goes on in a chunk that has not come. Framing it would word an error, which takes a pass
-    /// over its chunk, only to throw that away. Typed input is framed all the same, so that its faults show at once.
+    /// Whether to wait for another chunk before framing the next record. Framing an incomplete record would build an
+    /// error, at the cost of a pass over the chunk, and the error would be thrown away. Input that may be typed by hand
+    /// is framed without waiting, so that its faults show at once.
     fn is_incomplete(&mut self, skimmer: &Skimmer) -> bool {
         let loaded = self.tape.loaded().saturating_sub(self.at);
         let Some((tokens, _)) = self.tape.loaded_piece(self.at) else { return true };
@@ -281,7 +288,7 @@ impl<'a> Records<'a> {
     /// Reports the ending, the flaws of layout and the end of the input.
     fn close(&mut self) -> Result<(), Starved> {
         // A compressed input is read to its end, so that its checksum confirms the cases that were taken from it.
-        if self.ending.is_some() && self.truncation.needs_the_end() {
+        if self.ending.is_some() && self.truncation.must_read_to_end() {
             self.tape.skip_to_end();
             self.check_starved()?;
         }
@@ -293,15 +300,15 @@ impl<'a> Records<'a> {
             },
             None => {}
         }
-        self.reject_layout_flawes()?;
+        self.reject_layout_flaws()?;
         self.truncation.close();
         self.found.push_back(Event::End { index: self.index, cases: self.cases });
         self.state = State::Over;
         Ok(())
     }
 
-    /// A failed read or a truncated file. Either makes the input seem to end early, and is then the real cause of
-    /// whatever looks wrong with it.
+    /// The error of a failed read or a truncated file, if there was one. Either makes the input seem to end early, so
+    /// this error is reported in place of whatever else looks wrong.
     fn failure(&self) -> Option<Error> {
         self.tape.read_error().cloned().or_else(|| self.truncation.error())
     }
@@ -310,7 +317,8 @@ impl<'a> Records<'a> {
         self.found.extend(warning.map(|warning| Event::Warning(warning.in_file(self.name.as_deref()))));
     }
 
-    /// Reports a fault. Returns whether reading goes on: that is `resumed`, or false if the input could not be read.
+    /// Reports a fault, or the [failure](Self::failure) that caused it. Returns whether reading goes on: `resumed`, or
+    /// false after a failure.
     fn reject(&mut self, errors: Vec<Error>, case: Option<u64>, resumed: bool) -> bool {
         let (errors, case, resumed) =
             self.failure().map_or((errors, case, resumed), |error| (vec![error], None, false));
@@ -321,13 +329,12 @@ impl<'a> Records<'a> {
 
     /// Reports the flaws of layout that a strict reader refuses. The whole input is checked even if a fault ended the
     /// framing early. Otherwise the counts would depend on how far the tape happened to have read.
-    fn reject_layout_flawes(&mut self) -> Result<(), Starved> {
+    fn reject_layout_flaws(&mut self) -> Result<(), Starved> {
         let Some(is_loose) = self.skimmer.as_ref().map(|skimmer| skimmer.framer.is_loose()) else { return Ok(()) };
         if self.plan.strict.is_some() && self.failure().is_none() {
             self.tape.skip_to_end();
             self.check_starved()?;
-            let errors =
-                self.tape.layout_flawes().map(|layout_flawes| layout_flawes.errors(is_loose)).unwrap_or_default();
+            let errors = self.tape.layout_flawes().map(|flaws| flaws.errors(is_loose)).unwrap_or_default();
             if !errors.is_empty() {
                 self.reject(errors, None, true);
             }

@@ -5,7 +5,7 @@ use crate::input::title::Title;
 use crate::input::{Error, LayoutFlaws, Span, Tape, printable, title};
 use crate::pipeline::plan::Plan;
 
-/// Finds the title and the game.
+/// Finds the title and the game. Fails if the plan names a game and the data looks far more like another.
 pub(super) fn read(tape: &mut Tape<'_>, plan: &Plan) -> Result<(Title, &'static dyn Game), Error> {
     if tape.code(0).is_none() {
         return Err(Error::invalid(None, "the input is empty"));
@@ -38,13 +38,13 @@ pub(super) fn read(tape: &mut Tape<'_>, plan: &Plan) -> Result<(Title, &'static 
 }
 
 /// A line's tokens as text that is safe to show.
-fn words(line: &Span) -> String {
+fn printable_line(line: &Span) -> String {
     (0..line.len()).map(|index| printable(line.text(index))).collect::<Vec<_>>().join(" ")
 }
 
 /// Whether the line could be the first line of one of the game's answer files.
 fn opens_answers(game: &dyn Game, line: &Span) -> bool {
-    let line = format!("{}\n", words(line));
+    let line = format!("{}\n", printable_line(line));
     game.verdicts().iter().any(|&verdict| game.write_answers(&[verdict]).starts_with(line.as_bytes()))
 }
 
@@ -57,5 +57,5 @@ pub(super) fn title_message(title: &Title, is_strict: bool) -> Option<Error> {
         count => format!(" and {count} more lines"),
     };
     let action = if is_strict { "a strict file has no title, but this has" } else { "skipped the title" };
-    Some(Error::invalid(first.place(0), format!("{action} `{}`{more}", words(first))))
+    Some(Error::invalid(first.place(0), format!("{action} `{}`{more}", printable_line(first))))
 }

@@ -1,9 +1,10 @@
-//! The fast way to frame: finding all the ordinary records of a chunk at once.
+//! Skimming, the fast way to find where records start and end. It takes a chunk's well-formed records all at once, and
+//! leaves any other record to [`Framer::frame`].
 
 use crate::game_core::{Framer, Game};
 use crate::input::Tokens;
 
-/// Records are found and checked this many at a time, so that little is found in vain after an unsound one.
+/// A careful skimmer finds and checks this many records at a time, so that little work is wasted after a bad record.
 const GROUP: usize = 64;
 
 /// The bounds of consecutive records in a chunk, as indices of tokens: the start of the first, and then the end of
@@ -14,8 +15,8 @@ pub type Bounds = Vec<usize>;
 pub struct Skimmer {
     pub(super) game: &'static dyn Game,
     pub(super) framer: Box<dyn Framer>,
-    /// Whether only sound records are accepted. To continue after a bad record, each record must be checked before the
-    /// start of the next is looked for.
+    /// Whether only sound records, which obey the rules, are accepted. To continue after a bad record, each record must
+    /// be checked before the start of the next is looked for.
     pub(super) is_careful: bool,
 }
 
@@ -40,8 +41,9 @@ impl Skimmer {
 
     /// The records from a guessed start, for a chunk whose predecessors have not been framed yet.
     ///
-    /// The bounds that follow a start depend on nothing before it. So once the true framing arrives at any of these
-    /// bounds, the rest of them are true as well. If it steps past the first and meets none, the guess was wrong.
+    /// The bounds that follow a start do not depend on the tokens before that start. So once the in-order framing lands
+    /// on any guessed bound, all the later bounds are right too. If it passes the first bound and lands on none, the
+    /// guess was wrong.
     pub fn guess(&self, tokens: &Tokens) -> Bounds {
         self.framer.guess_start(tokens).map_or_else(Bounds::new, |start| self.skim(tokens, start))
     }

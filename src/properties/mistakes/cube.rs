@@ -18,8 +18,8 @@ struct Filled {
     player: usize,
     first_move: usize,
     last_move: usize,
-    /// The line's place in a scan of the cube by i, j, level and direction.
-    place: usize,
+    /// The line's index in a scan of the cube by i, j, level and direction.
+    line_index: usize,
 }
 
 /// What a program with this mistake prints for the last of `cases`, or `None` if it prints no verdict.
@@ -76,8 +76,8 @@ fn play(mistake: &str, case: &str, starter: usize, previous: Option<&String>) ->
     let index = |[i, j, level]: Point| ((i * n + j) * n + level) as usize;
     let lines = lines(mistake, n);
     let mut lines_through = vec![Vec::new(); n.pow(3) as usize];
-    for (place, line) in lines.iter().enumerate() {
-        line.cells.iter().for_each(|&cell| lines_through[index(cell)].push(place));
+    for (line_index, line) in lines.iter().enumerate() {
+        line.cells.iter().for_each(|&cell| lines_through[index(cell)].push(line_index));
     }
     let mut old_board = vec![EMPTY; lines_through.len()];
     if let ("board-not-cleared" | "diagonal-counts-not-cleared", Some(old)) = (mistake, previous) {
@@ -90,7 +90,8 @@ fn play(mistake: &str, case: &str, starter: usize, previous: Option<&String>) ->
     let mut filled = Vec::new();
     let balls = balls(mistake, case);
     for (number, &ball) in (1..).zip(&balls).filter(|(_, ball)| inside(ball)) {
-        // This program looks only at the end, so a ball that a later one replaces counts for nothing.
+        // Under `no-gravity` the program looks only at the final board, so a ball that a later ball replaces counts for
+        // nothing.
         if mistake == "no-gravity" && balls[number..].contains(&ball) {
             continue;
         }
@@ -98,13 +99,13 @@ fn play(mistake: &str, case: &str, starter: usize, previous: Option<&String>) ->
         board[index(ball)] = player;
         placed_at[index(ball)] = number;
         let mut found = Vec::new();
-        for &place in &lines_through[index(ball)] {
-            let line = &lines[place];
+        for &line_index in &lines_through[index(ball)] {
+            let line = &lines[line_index];
             let sees_old = mistake == "board-not-cleared" || axes(line.step) > 1;
             let owner = |at: usize| if board[at] == EMPTY && sees_old { old_board[at] } else { board[at] };
             if line.cells.iter().all(|&cell| owner(index(cell)) == player) && notices(mistake, n, line, ball, number) {
                 let first_move = line.cells.iter().map(|&cell| placed_at[index(cell)]).min().unwrap();
-                found.push(Filled { player, first_move, last_move: number, place });
+                found.push(Filled { player, first_move, last_move: number, line_index });
             }
         }
         // A cube of one cell has one line, although every direction finds it.
@@ -155,7 +156,8 @@ fn lines(mistake: &str, n: i32) -> Vec<Line> {
 
 /// The copies of a true line, one step away from it, that the program accepts although they cross the cube's edge.
 fn shifted(mistake: &str, n: i32, step: Point, cells: &[Point]) -> Vec<Vec<Point>> {
-    // Running on carries from the level to j, from j to i, and from i to the level. Wrapping carries nothing.
+    // Under `rows-run-on`, a coordinate that overflows carries into another: the level into j, j into i, and i into the
+    // level. Under the mistakes that wrap, it carries nothing.
     let carry = match (mistake, axes(step)) {
         ("diagonals-wrap", 2..) | ("space-diagonals-wrap", 3) => 0,
         ("rows-run-on", 1) => 1,
@@ -210,7 +212,8 @@ fn misses(mistake: &str, n: i32, start: Point, step: Point) -> bool {
         "size-2-is-a-draw" => n == 2,
         "room-for-29" => n == 30 && in_last_plane,
         "pins-in-16-bits" => n > 16,
-        // The line that is checked instead is the same one only if its two fixed coordinates are equal.
+        // The program checks the line with the two fixed coordinates swapped, which is this line only if they are
+        // equal.
         "transposed-check" if axes(step) == 1 => {
             let fixed: Vec<i32> = (0..3).filter(|&axis| step[axis] == 0).map(|axis| start[axis]).collect();
             fixed[0] != fixed[1]
@@ -219,7 +222,7 @@ fn misses(mistake: &str, n: i32, start: Point, step: Point) -> bool {
     }
 }
 
-/// Whether the program accepts a line that lacks its ball number `gap`.
+/// Whether the program accepts a line whose cell at index `gap` is not the player's.
 fn may_lack(mistake: &str, n: i32, step: Point, gap: i32) -> bool {
     let (first, last) = (gap == 0, gap == n - 1);
     match mistake {
@@ -269,8 +272,8 @@ fn winner(mistake: &str, n: i32, filled: &[Filled]) -> Option<usize> {
         "second-line-wins" => filled.get(1).or(Some(first)),
         "white-checked-first" => last_of(WHITE).or(Some(first)),
         "blue-checked-first" => last_of(BLUE).or(Some(first)),
-        "first-in-scan-wins" => filled.iter().min_by_key(|line| line.place),
-        "last-in-scan-wins" => filled.iter().max_by_key(|line| line.place),
+        "first-in-scan-wins" => filled.iter().min_by_key(|line| line.line_index),
+        "last-in-scan-wins" => filled.iter().max_by_key(|line| line.line_index),
         "first-started-wins" => filled.iter().min_by_key(|line| line.first_move),
         "move-numbers-in-a-byte" => filled.iter().min_by_key(|line| line.last_move % 256),
         "latest-line-dates-player" => [WHITE, BLUE].into_iter().filter_map(last_of).min_by_key(|line| line.last_move),

@@ -19,7 +19,7 @@ pub fn add(hand: &mut Hand, tile: usize) {
 /// The pairs and sets that a program accepts.
 pub struct Shapes<'a> {
     mistake: &'a str,
-    /// For each kind, the groups whose lowest tile it is. The tiles of a group are in order.
+    /// For each kind, the groups (pairs and sets) that have it as their lowest tile. The tiles of a group are in order.
     groups: Vec<Vec<Vec<usize>>>,
 }
 
@@ -76,12 +76,13 @@ impl<'a> Shapes<'a> {
         Self { mistake, groups }
     }
 
-    /// Whether a hand wins. It includes `new`, the tile that it has just been given.
+    /// Whether a hand wins. The hand includes `new`, the tile that it has just been given.
     pub fn wins(&self, hand: &Hand, new: usize) -> bool {
         self.split(&mut hand.clone(), 0, &mut Vec::new(), &|groups| self.allows(hand, new, groups))
     }
 
-    /// Tries every way to split the tiles that are `left` into groups. None of them is lower than `lowest`.
+    /// Whether the tiles that are `left` can be split into groups that, together with those already `taken`, pass
+    /// `allows`. No tile that is left is lower than `lowest`.
     fn split<'s>(
         &'s self,
         left: &mut Hand,

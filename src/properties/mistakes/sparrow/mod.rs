@@ -55,6 +55,6 @@ fn read(mistake: &str, case: &str) -> ([Hand; 4], Vec<usize>) {
     };
     let tokens: Vec<&str> = case.split(' ').collect();
     let mut hands = [[0; 34]; 4];
-    (0..40).for_each(|place| add(&mut hands[place / 10], tile(tokens[place])));
+    (0..40).for_each(|index| add(&mut hands[index / 10], tile(tokens[index])));
     (hands, tokens[41..].iter().map(|name| tile(name)).collect())
 }

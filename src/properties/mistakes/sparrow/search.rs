@@ -1,4 +1,5 @@
-//! A plain search of a Sparrow deal, with a switch for each mistake in play. Seats count from 0 here.
+//! A plain search of a Sparrow deal, with a switch for each mistake in play. Seats count from 0 here. The numbered
+//! steps are those of a turn in `docs/rules.md`.
 
 use std::collections::HashMap;
 
@@ -58,7 +59,7 @@ struct Turn {
     after: Move,
     drawn: Option<usize>,
     claimed: Option<usize>,
-    /// The seat whose discard was claimed, and the one that discarded first in this chain of claims.
+    /// The seat whose discard was claimed, and the seat that discarded first in this chain of claims.
     claimed_from: usize,
     first_discarder: usize,
 }
@@ -126,7 +127,7 @@ impl Solver<'_> {
             }
     }
 
-    /// Step 1 of the rules.
+    /// Step 1: the seat on turn draws a tile, and may win with it.
     fn draw(&mut self, mut table: Table, turn: Turn) -> Score {
         let seat = turn.seat;
         let from_back = turn.after == Move::Kong && self.is("kong-draws-from-back");
@@ -134,8 +135,8 @@ impl Solver<'_> {
             let loses = self.is("empty-wall-loses") || self.is("empty-wall-is-bobs") && win_for(seat) > TIE;
             return if loses { -win_for(seat) } else { TIE };
         };
-        let unchecked = self.is("no-self-draw") || turn.after == Move::Kong && self.is("no-win-after-kong");
-        if !unchecked && self.wins_with(&table, seat, tile) {
+        let skips_win_check = self.is("no-self-draw") || turn.after == Move::Kong && self.is("no-win-after-kong");
+        if !skips_win_check && self.wins_with(&table, seat, tile) {
             return win_for(seat);
         }
         table.wall = rest;
@@ -146,7 +147,7 @@ impl Solver<'_> {
         self.discard(table, Turn { drawn: Some(tile), ..turn })
     }
 
-    /// Step 2. A program that tries no discard at all is left with a loss.
+    /// Step 2: the seat chooses its best discard. A program that tries no discard at all is left with a loss.
     fn discard(&mut self, table: Table, turn: Turn) -> Score {
         if matches!((table.discards, self.mistake), (4, "four-discards-deep") | (6, "six-discards-deep")) {
             return TIE;
@@ -192,7 +193,7 @@ impl Solver<'_> {
         }
     }
 
-    /// Steps 3 to 5.
+    /// Steps 3 to 5: what follows a discard.
     fn discarded(&mut self, table: Table, turn: Turn, tile: usize) -> Score {
         // The deck has four of a kind, so only one seat can hold two more.
         let claimant = (0..4).find(|&seat| seat != turn.seat && table.hands[seat][tile] >= 2);
@@ -240,7 +241,7 @@ impl Solver<'_> {
         Some(win_for(winners[0]))
     }
 
-    /// Step 4, for the seat that has the tiles to claim the discard.
+    /// Step 4: `seat`, which has the tiles to claim the discard, chooses between a Pong, a Kong and passing.
     fn offer(&mut self, table: Table, turn: Turn, tile: usize, seat: usize) -> Score {
         let distance = (seat + 4 - turn.seat) % 4;
         let (held, goal) = (table.hands[seat][tile], self.goal(seat));
@@ -275,7 +276,7 @@ impl Solver<'_> {
         better(goal, best, passed)
     }
 
-    /// Step 5.
+    /// Step 5: nobody has claimed the discard, so the next turn starts.
     fn unclaimed(&mut self, table: Table, turn: Turn, tile: usize) -> Score {
         let next_seat = match self.mistake {
             "turn-ignores-claim" => seat_after(turn.first_discarder),
@@ -292,9 +293,9 @@ impl Solver<'_> {
         let seat = seat_after(turn.seat);
         let mut best = passed;
         for start in (tile.saturating_sub(2)..=tile).filter(|start| *start < 27 && start % 9 < 7) {
-            let own: Vec<usize> = (start..start + 3).filter(|&other| other != tile).collect();
-            if best != win_for(seat) && own.iter().all(|&other| table.hands[seat][other] > 0) {
-                best = better(win_for(seat), best, self.discard(table.lay_out(seat, &own), Turn { seat, ..turn }));
+            let in_hand: Vec<usize> = (start..start + 3).filter(|&other| other != tile).collect();
+            if best != win_for(seat) && in_hand.iter().all(|&other| table.hands[seat][other] > 0) {
+                best = better(win_for(seat), best, self.discard(table.lay_out(seat, &in_hand), Turn { seat, ..turn }));
             }
         }
         best
