@@ -56,7 +56,8 @@ impl Word for AtomicU64 {
 
 pub(super) struct Entry<'a, W, const SIZE: usize = WORDS>(pub(super) &'a [W; SIZE]);
 
-/// The payload takes the `LEN` words after the key. The loom tests use a shorter one, since each word doubles their work.
+/// The payload takes the `LEN` words after the key. The loom tests use a shorter payload, since each word doubles their
+/// work.
 impl<W: Word, const SIZE: usize> Entry<'_, W, SIZE> {
     #[inline]
     pub(super) fn read<const LEN: usize>(&self, key: u128) -> Option<[u64; LEN]> {

@@ -1,26 +1,28 @@
-//! The list of rows that belong to one key, and how it is packed into a word of the directory.
+//! The list of rows that belong to one key, and how the list is packed into a word of the directory. The [parent
+//! module](super) describes rows and the directory.
 
 use std::ops::Range;
 
-/// A list with this many rows replaces its oldest.
+/// Once a list has this many rows, each new row replaces the oldest.
 pub const MAX_ROWS: usize = 256;
-/// How many rows a list has room for. When it is full it moves to the next size.
+/// The capacities that a list can have, in rows. A full list is copied to a block of the next capacity.
 const SIZES: [usize; 5] = [0, 4, 16, 64, MAX_ROWS];
 
 const COUNT_BITS: u32 = (2 * MAX_ROWS).ilog2();
 
-/// A run of rows, in the order that they were written.
+/// A block of consecutive rows. They are written in order, and past [`MAX_ROWS`] the block is used as a ring.
 #[derive(Clone, Copy)]
 pub struct List {
-    /// Some bits of the key, so that another key's rows are seldom read.
+    /// Some bits of the key's hash, so that another key's rows are seldom read.
     tag: u32,
+    /// The index of the block's first row.
     start: usize,
-    /// How many rows have been written. Past [`MAX_ROWS`] it goes round, so it stays under twice that.
+    /// How many rows have been written. On reaching twice [`MAX_ROWS`], the count goes back to [`MAX_ROWS`].
     count: usize,
 }
 
 impl List {
-    /// Unpacks a word of the directory. The list is empty if the word belongs to a key with another hash.
+    /// Unpacks a word of the directory. The list is empty if the word belongs to a key with another tag.
     #[inline]
     pub fn of(hash: u32, word: u64) -> Self {
         let tag = hash << COUNT_BITS;
@@ -28,7 +30,8 @@ impl List {
         Self { tag, start: (word >> 32) as usize, count: if count < 2 * MAX_ROWS { count } else { 0 } }
     }
 
-    /// The word that [`List::of`] reads.
+    /// The word that [`List::of`] reads. The count is in the low [`COUNT_BITS`] bits, the tag in the rest of the low
+    /// half, and the start in the high half.
     #[inline]
     pub fn word(self) -> u64 {
         (self.start as u64) << 32 | u64::from(self.tag) | self.count as u64
@@ -47,7 +50,7 @@ impl List {
         [self.start..self.start + next, self.start + next..self.start + end]
     }
 
-    /// How many rows were written after this one.
+    /// How many of the list's rows were written after `row`.
     #[inline]
     pub fn age(self, row: usize) -> usize {
         (self.count - 1 - (row - self.start)) % MAX_ROWS

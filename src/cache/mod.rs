@@ -1,16 +1,18 @@
 //! The transposition cache: one table of fixed size, shared by all threads without a lock.
 //!
-//! The cache knows no game. It keeps many payloads under one 128-bit key, and may forget any at any time. It has three parts:
+//! The cache knows no game. It keeps many payloads under one 128-bit key, and may forget any payload at any time. It
+//! has three parts:
 //!
 //! - The [entries](entry) hold the keys and the payloads. They form a ring, so a new entry replaces the oldest.
-//! - A key's [list] has a row for each of its latest entries. The row holds the entry's number and its [`FilterBits`], which
-//!   are called its marks. A look-up reads only the entries whose marks are a subset of the look-up's own. Most keys have a
-//!   few rows, but the busiest keys of a hard search need hundreds, so lists grow.
-//! - The directory has a word for each list, at an index that the key's hash picks.
+//! - A key's [list] has a row for each of its latest entries. The row holds the entry's index and its *filter*, the
+//!   [`FilterBits`] that the payload requires. A look-up gives the bits that it satisfies, and reads only the entries
+//!   whose filter is a subset of those bits. Most keys have a few rows, but the busiest keys of a hard search need
+//!   hundreds, so lists grow.
+//! - The directory says where each list's rows are. It has one word for a list, at an index that the key's hash picks.
 //!
-//! The lists and the directory are only hints. Threads use them without synchronisation, and their memory is reused
-//! while old lists may still point to it. That can cause a miss or a wasted read, but never a wrong hit: what a hit
-//! returns comes from its entry alone.
+//! The lists and the directory are only hints. Threads use them without synchronisation, and rows and entries are
+//! reused while old lists may still point to them. Either can cause a miss or a wasted read, but never a wrong hit:
+//! what a hit returns comes from its entry alone.
 
 mod entry;
 mod list;
@@ -27,43 +29,45 @@ use memmap2::{MmapOptions, MmapRaw};
 
 use crate::input::Error;
 
-/// The table has this many rows, and one word of the directory, for each entry.
+/// For each entry, the table has this many rows. It also has one word of the directory for each entry.
 const ROWS_PER_ENTRY: usize = 2;
 const ROW_BYTES: usize = size_of::<FilterBits>() + size_of::<u32>();
 const BYTES_PER_ENTRY: usize = size_of::<[u64; WORDS]>() + size_of::<u64>() + ROWS_PER_ENTRY * ROW_BYTES;
 /// A search reserves at least this many entries or rows at a time, so that threads seldom contend for the counters.
 const BATCH: usize = 32;
-/// A payload that is found behind this many newer rows is stored again, so that payloads in use are not evicted.
+/// A payload that a look-up finds is stored again if its list has at least this many newer rows, so that payloads in
+/// use are not evicted.
 const RENEWAL_AGE: usize = 64;
 
 /// A bit for each condition that a payload requires, or that a look-up satisfies. The game decides what the bits mean.
 pub type FilterBits = u64;
 
-/// Hands out the indices of an array in a cycle. The counter changes often, so it has a processor's cache line to
-/// itself.
+/// Hands out the indices of an array in a cycle. The counter changes often, so it is aligned to fill one of the
+/// processor's cache lines alone.
 #[repr(align(64))]
 #[derive(Default)]
 struct RingCounter(AtomicU64);
 
 impl RingCounter {
-    /// Takes `count` consecutive indices below `len`, and returns the first. They come from `own`, the range that the
-    /// search has reserved. A new range is reserved when that one is too short.
+    /// Takes `count` consecutive indices below `len`, and returns the first. The indices come from `reserved`, the
+    /// range that the search has reserved. If `reserved` is too short, a new range replaces it.
     #[inline]
-    fn take(&self, count: usize, len: usize, own: &mut Range<usize>) -> usize {
-        if own.len() < count {
+    fn take(&self, count: usize, len: usize, reserved: &mut Range<usize>) -> usize {
+        if reserved.len() < count {
             let size = count.max(BATCH);
             let start = (self.0.fetch_add(size as u64, Relaxed) % (len - size + 1) as u64) as usize;
-            *own = start..start + size;
+            *reserved = start..start + size;
         }
-        own.start += count;
-        own.start - count
+        reserved.start += count;
+        reserved.start - count
     }
 }
 
-/// A lossy map from keys to proofs.
+/// A lossy map from keys to payloads.
 pub struct Cache {
     /// An anonymous mapping. It starts as zeros, and takes no memory until it is used.
     memory: MmapRaw,
+    /// The number of entries.
     entries: usize,
     next_entry: RingCounter,
     next_row: RingCounter,
@@ -74,45 +78,48 @@ pub struct Lease<'c> {
     cache: &'c Cache,
     entries: &'c [[AtomicU64; WORDS]],
     directory: &'c [AtomicU64],
-    /// Each row's marks, and the number of its entry.
-    marks: &'c [AtomicU64],
-    numbers: &'c [AtomicU32],
+    /// The rows, as two arrays: each row's filter, and the index of its entry.
+    filters: &'c [AtomicU64],
+    row_entries: &'c [AtomicU32],
     /// The entries and the rows that this search has reserved and not yet used.
-    own_entries: Range<usize>,
-    own_rows: Range<usize>,
+    reserved_entries: Range<usize>,
+    reserved_rows: Range<usize>,
 }
 
 impl Lease<'_> {
-    /// The key's place in the directory, and its list, which is empty if another key has taken that place.
+    /// The key's index in the directory, and the key's list. The list is empty if another key has taken that word of
+    /// the directory.
     #[inline]
     fn list(&self, key: u128) -> (usize, List) {
         let hash = (key as u64 ^ (key >> 64) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        let place = (((hash >> 32) * self.directory.len() as u64) >> 32) as usize;
-        (place, List::of(hash as u32, self.directory[place].load(Relaxed)))
+        let slot = (((hash >> 32) * self.directory.len() as u64) >> 32) as usize;
+        (slot, List::of(hash as u32, self.directory[slot].load(Relaxed)))
     }
 
-    /// Calls `accept` on the payloads under `key` whose marks are all in `present`, newest first. Returns the first
-    /// result that is not `None`.
+    /// Calls `accept` on the payloads under `key` whose filter is a subset of the bits that `satisfied` returns, newest
+    /// first. Returns the first result that is not `None`. If the accepted payload may soon be evicted, it is stored
+    /// again.
     #[inline]
     pub fn find<T>(
         &mut self,
         key: u128,
-        present: impl Fn() -> FilterBits,
+        satisfied: impl Fn() -> FilterBits,
         accept: impl Fn(&Payload) -> Option<T>,
     ) -> Option<T> {
         let (_, list) = self.list(key);
         if list.is_empty() {
             return None;
         }
-        let present = present();
+        let satisfied = satisfied();
         for mut rows in list.rows() {
-            while let Some(row) = last_within(&self.marks[rows.clone()], present).map(|row| rows.start + row) {
-                let number = self.numbers[row].load(Relaxed) as usize;
-                if let Some(payload) = Entry(&self.entries[number]).read(key)
+            while let Some(row) = last_match(&self.filters[rows.clone()], satisfied).map(|row| rows.start + row) {
+                let entry = self.row_entries[row].load(Relaxed) as usize;
+                if let Some(payload) = Entry(&self.entries[entry]).read(key)
                     && let Some(found) = accept(&payload)
                 {
-                    if list.age(row) >= RENEWAL_AGE || self.is_old(number) {
-                        self.put(key, self.marks[row].swap(!0, Relaxed), payload);
+                    if list.age(row) >= RENEWAL_AGE || self.is_old(entry) {
+                        // The old row gets a filter with every bit set, so that look-ups skip it.
+                        self.put(key, self.filters[row].swap(!0, Relaxed), payload);
                     }
                     return Some(found);
                 }
@@ -123,43 +130,43 @@ impl Lease<'_> {
     }
 
     /// Whether an entry is in the quarter of the ring that will be overwritten next. A search learns the ring's write
-    /// position only when it reserves entries, so this is false until the search has stored something.
+    /// position only when it reserves entries, so the result is false until the search has stored something.
     #[inline]
-    fn is_old(&self, number: usize) -> bool {
-        let next = self.own_entries.end;
+    fn is_old(&self, entry: usize) -> bool {
+        let next = self.reserved_entries.end;
         let len = self.entries.len();
-        next > 0 && (if number < next { number + len } else { number }) - next < len / 4
+        next > 0 && (if entry < next { entry + len } else { entry }) - next < len / 4
     }
 
-    /// Stores a payload. If another thread is writing the same entry or list, it may be dropped.
+    /// Stores a payload. If another thread is writing the same entry or list, the payload may be dropped.
     #[inline]
-    pub fn put(&mut self, key: u128, marks: FilterBits, payload: Payload) {
-        let number = self.cache.next_entry.take(1, self.entries.len(), &mut self.own_entries);
-        Entry(&self.entries[number]).write(key, payload);
-        let (place, mut list) = self.list(key);
+    pub fn put(&mut self, key: u128, filter: FilterBits, payload: Payload) {
+        let entry = self.cache.next_entry.take(1, self.entries.len(), &mut self.reserved_entries);
+        Entry(&self.entries[entry]).write(key, payload);
+        let (slot, mut list) = self.list(key);
         if let Some(room) = list.room_wanted() {
-            let start = self.cache.next_row.take(room, self.marks.len(), &mut self.own_rows);
+            let start = self.cache.next_row.take(room, self.filters.len(), &mut self.reserved_rows);
             for (from, to) in list.rows()[0].clone().zip(start..) {
-                self.set_row(to, self.marks[from].load(Relaxed), self.numbers[from].load(Relaxed));
+                self.set_row(to, self.filters[from].load(Relaxed), self.row_entries[from].load(Relaxed));
             }
             list.move_to(start);
         }
-        self.set_row(list.push(), marks, number as u32);
-        self.directory[place].store(list.word(), Relaxed);
+        self.set_row(list.push(), filter, entry as u32);
+        self.directory[slot].store(list.word(), Relaxed);
     }
 
     #[inline]
-    fn set_row(&self, row: usize, marks: FilterBits, number: u32) {
-        self.marks[row].store(marks, Relaxed);
-        self.numbers[row].store(number, Relaxed);
+    fn set_row(&self, row: usize, filter: FilterBits, entry: u32) {
+        self.filters[row].store(filter, Relaxed);
+        self.row_entries[row].store(entry, Relaxed);
     }
 }
 
-/// The index of the last row whose marks are all in `present`. Hard searches spend much of their time here, so the rows
-/// are tested eight at a time.
+/// The index of the last row whose filter is a subset of `satisfied`. Hard searches spend much of their time here, so
+/// the rows are tested eight at a time.
 #[inline]
-fn last_within(rows: &[AtomicU64], present: FilterBits) -> Option<usize> {
-    let last = |rows: &[AtomicU64]| rows.iter().rposition(|marks| marks.load(Relaxed) & !present == 0);
+fn last_match(rows: &[AtomicU64], satisfied: FilterBits) -> Option<usize> {
+    let last = |rows: &[AtomicU64]| rows.iter().rposition(|filter| filter.load(Relaxed) & !satisfied == 0);
     let (rest, eights) = rows.as_rchunks::<8>();
     let in_eights = eights.iter().enumerate().rev().find_map(|(step, rows)| Some(rest.len() + 8 * step + last(rows)?));
     in_eights.or_else(|| last(rest))
@@ -198,13 +205,23 @@ impl Cache {
         }
         let start = self.memory.as_mut_ptr().cast::<AtomicU64>();
         let words = (WORDS + 1) * len + rows;
-        // SAFETY: the mapping is aligned to a page, and has `BYTES_PER_ENTRY` for each entry, which is what these two slices take.
-        // It lives as long as `self`, and is reached only through these atomics, for which any bits are valid.
-        let (words, numbers) = unsafe { (from_raw_parts(start, words), from_raw_parts(start.add(words).cast(), rows)) };
+        // SAFETY: the mapping is aligned to a page, and has `BYTES_PER_ENTRY` for each entry, which is what these two
+        // slices take. The mapping lives as long as `self`, and is reached only through these atomics, for which any
+        // bits are valid.
+        let (words, row_entries) =
+            unsafe { (from_raw_parts(start, words), from_raw_parts(start.add(words).cast(), rows)) };
         let (entries, rest) = words.split_at(WORDS * len);
         let entries = entries.as_chunks().0;
-        let (directory, marks) = rest.split_at(len);
-        Some(Lease { cache: self, entries, directory, marks, numbers, own_entries: 0..0, own_rows: 0..0 })
+        let (directory, filters) = rest.split_at(len);
+        Some(Lease {
+            cache: self,
+            entries,
+            directory,
+            filters,
+            row_entries,
+            reserved_entries: 0..0,
+            reserved_rows: 0..0,
+        })
     }
 }
 
@@ -215,8 +232,8 @@ mod tests {
 
     use super::*;
 
-    fn found(lease: &mut Lease<'_>, key: u128, present: FilterBits, wanted: u64) -> bool {
-        lease.find(key, || present, |payload| (*payload == [wanted; 13]).then_some(())).is_some()
+    fn found(lease: &mut Lease<'_>, key: u128, satisfied: FilterBits, wanted: u64) -> bool {
+        lease.find(key, || satisfied, |payload| (*payload == [wanted; 13]).then_some(())).is_some()
     }
 
     #[test]
@@ -255,13 +272,13 @@ mod tests {
     }
 
     #[test]
-    fn a_payload_is_found_only_under_its_key_and_with_all_its_marks() {
+    fn a_payload_is_found_only_under_its_key_and_with_all_its_filter_bits() {
         let cache = Cache::new(1 << 20).unwrap();
         let lease = &mut cache.lease().unwrap();
         assert!(!found(lease, 0, !0, 0));
         lease.put(1, 0b11, [5; 13]);
         let asked = [(1, 0b111), (2, !0), (1, 0b01), (1, !1)];
-        assert_eq!(asked.map(|(key, present)| found(lease, key, present, 5)), [true, false, false, false]);
+        assert_eq!(asked.map(|(key, satisfied)| found(lease, key, satisfied, 5)), [true, false, false, false]);
     }
 
     /// The smallest table reuses its rows and entries many times, while old lists still point to them.

@@ -1,4 +1,5 @@
-//! The checker. It plays each lemma by the rules up to the next draw, and trusts nothing of the search.
+//! The checker. It plays each [lemma](super::Lemma) of a [`Claim`] by the rules up to the next draw, where the lemma's
+//! *hints*, which are earlier lemmas, have to cover the position. It trusts nothing of the search.
 
 use std::cell::Cell;
 
@@ -19,7 +20,7 @@ pub struct Rejection {
 
 /// A line of play on which the claim does not hold.
 struct FailingLine {
-    /// The moves of the line, in reverse order.
+    /// The moves of the line, in reverse order. Each is a seat, a verb for the message, and a tile.
     moves: Vec<(Seat, &'static str, Tile)>,
     end: End,
 }
@@ -27,7 +28,8 @@ struct FailingLine {
 /// Why a line of play fails.
 enum End {
     Because(&'static str),
-    /// Only a hint that itself fails covers the position reached.
+    /// The true hints do not cover the position reached. The lemma with this index is a hint that covers it or is a
+    /// near miss, but that itself fails.
     BadHint(usize),
 }
 
@@ -81,7 +83,8 @@ pub fn check(claim: &Claim, deal: &Deal) -> Result<(), Rejection> {
     if is_true[place] {
         return Ok(());
     }
-    // Keeping the moves of every false lemma would take much memory, so those that are to blame are played again.
+    // Keeping the moves of every false lemma would take much memory, so the lemmas to blame are played again: first the
+    // last lemma, and then each false hint that a failure points to.
     while let (Err(FailingLine { moves, end }), _) = check_lemma(place, &is_true) {
         match end {
             End::BadHint(hint) => place = hint,
@@ -113,7 +116,7 @@ fn coverage(claim: &Claim, lemma: &Positions, positions: &Positions) -> Coverage
         && claim.side.other().seats().iter().all(|&seat| positions.holds[seat].contains(&lemma.holds[seat]));
     let seats =
         claim.side.other().seats().into_iter().filter(|&seat| !lemma.hands[seat].contains(&positions.hands[seat]));
-    let mut over = seats.flat_map(|seat| {
+    let mut excess_kinds = seats.flat_map(|seat| {
         (0..KINDS)
             .filter(move |&kind| positions.hands[seat].0[kind] > lemma.hands[seat].0[kind])
             .map(move |kind| (seat, kind))
@@ -121,9 +124,9 @@ fn coverage(claim: &Claim, lemma: &Positions, positions: &Positions) -> Coverage
     if !(is_alike && has_enough) {
         return Coverage::Unrelated;
     }
-    match over.next() {
+    match excess_kinds.next() {
         None => Coverage::Full,
-        Some((seat, kind)) if over.next().is_none() => Coverage::NearMiss(seat, kind),
+        Some((seat, kind)) if excess_kinds.next().is_none() => Coverage::NearMiss(seat, kind),
         Some(_) => Coverage::Unrelated,
     }
 }
@@ -226,14 +229,14 @@ impl Checker<'_> {
         claims(true).fold(self.reach_draw(positions, from.next()), |best, ours| either(best, || claim(ours)))
     }
 
-    /// `seat` is about to draw, so the lemma's hints have to cover the position.
+    /// `seat` is about to draw, so the lemma's hints have to cover the position, unless the claim's draws have run out.
     fn reach_draw(&self, positions: &Positions, seat: Seat) -> Checked {
         if positions.drawn == self.wall.len() || !self.may_go_on(self.hints.len()) {
             return self.out_of_draws();
         }
         let positions = &Positions { seat, ..*positions };
-        // The tiles that a real position would have to hold to escape every near miss. If they are more than a legal
-        // hand has, then the near misses together cover every real position.
+        // The tiles that a real position would have to hold to escape every `Coverage::NearMiss`. If they are more than
+        // a legal hand has, then the near misses together cover every real position.
         let mut escapes = positions.holds;
         let mut end = End::Because("no hint covers the position");
         for &hint in self.hints {
@@ -252,8 +255,8 @@ impl Checker<'_> {
     }
 }
 
-/// Succeeds if either choice succeeds. Otherwise it returns the first failure if a bad hint explains that one, and else
-/// the second.
+/// Succeeds if either choice succeeds. If both fail, it returns the first failure if that failure ends in a bad hint,
+/// and otherwise the second failure.
 fn either(first: Checked, second: impl FnOnce() -> Checked) -> Checked {
     first.or_else(|first| second().map_err(|second| if matches!(first.end, End::BadHint(_)) { first } else { second }))
 }

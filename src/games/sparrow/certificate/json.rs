@@ -1,4 +1,4 @@
-//! Claims as lines of JSON.
+//! Writes and reads a certificate's [`Claim`]s, one on each line of JSON.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -64,7 +64,8 @@ fn are_empty(lists: &[Cow<'_, str>; 4]) -> bool {
     lists.iter().all(|list| list.is_empty())
 }
 
-/// The lemmas of a line. Each is converted as soon as it is parsed, so that the line is not held in a third form.
+/// The lemmas of a line. Each is converted as soon as it is parsed, so that no list of [`WrittenLemma`]s is held
+/// besides the text and the [`Lemma`]s.
 #[derive(Default)]
 struct ReadLemmas {
     lemmas: Vec<Lemma>,
@@ -133,7 +134,7 @@ pub fn write_claim(case: u64, claim: &Claim, out: &mut Vec<u8>) {
     out.push(b'\n');
 }
 
-/// The case and the claim of a line. An error says how it is malformed.
+/// The case and the claim of a line. An error says how the line is malformed.
 pub fn read_claim(text: &[u8]) -> Result<(u64, Claim), String> {
     #[derive(Deserialize)]
     struct Versioned {
@@ -177,6 +178,7 @@ fn not_a_claim(error: &serde_json::Error) -> String {
     format!("not a claim: {}", printable(message.replace(" line 1 column", " column")))
 }
 
+/// Converts the lemma at index `place` of its claim, and checks that its fields are in range.
 fn read_lemma(place: usize, lemma: WrittenLemma<'_>) -> Result<Lemma, String> {
     let counts = |lists: &[Cow<'_, str>; 4]| {
         let mut all = [TileCounts::from_iter([]); 4];

@@ -1,4 +1,7 @@
 //! Certificates: verdicts that can be checked without trusting the search. `docs/certificates.md` has the format.
+//!
+//! A certificate is a list of [`Claim`]s, each of which says that one side wins or survives. A claim is backed by a
+//! list of [`Lemma`]s.
 
 mod check;
 #[cfg(feature = "json")]
@@ -12,7 +15,7 @@ use super::rules::{BySeat, Deal, Seat, Side, TileCounts};
 use crate::game_core::Verdict;
 use crate::input::Error;
 
-/// Many real positions in which `seat` is about to draw. As a lemma, it says that a claim holds in all of them.
+/// A set of real positions in which `seat` is about to draw.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Positions {
     pub seat: Seat,
@@ -27,6 +30,7 @@ pub struct Positions {
     pub holds: BySeat<TileCounts>,
 }
 
+/// One step of a claim's proof. It says that the claim holds in all of `positions`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Lemma {
     pub positions: Positions,
@@ -48,6 +52,7 @@ pub struct Claim {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Established {
     winner: Option<Side>,
+    /// For Alice and for Bob: whether the other side is shown to have no forced win on the whole wall.
     survives: [bool; 2],
 }
 

@@ -34,21 +34,21 @@ mod avx2 {
 
     const FIRST_HONOR: usize = 27;
     const LAST_SUITED: Tile = Tile::from_index(FIRST_HONOR - 1);
-    /// A suited tile's code is its position plus this offset.
+    /// A suited tile's code is its [`Tile::bit_index`] plus this offset.
     const SUITED_BASE: u8 = LAST_SUITED.code() - LAST_SUITED.bit_index() as u8;
-    /// Two tables for byte shuffles: the honors' codes and their positions. Both are indexed by the low four bits of
+    /// Two tables for byte shuffles: the honors' codes and their bit indices. Both are indexed by the low four bits of
     /// the code, in which the honors all differ.
     const HONORS: [[[u8; 16]; 2]; 2] = {
         let mut codes = [0; 16];
-        let mut positions = [0; 16];
+        let mut bit_indices = [0; 16];
         let mut index = FIRST_HONOR;
         while index < KINDS {
             let tile = Tile::from_index(index);
-            (codes[tile.code() as usize % 16], positions[tile.code() as usize % 16]) =
+            (codes[tile.code() as usize % 16], bit_indices[tile.code() as usize % 16]) =
                 (tile.code(), tile.bit_index() as u8);
             index += 1;
         }
-        [[codes; 2], [positions; 2]]
+        [[codes; 2], [bit_indices; 2]]
     };
 
     #[inline]
@@ -58,8 +58,8 @@ mod avx2 {
             (|a, b| _mm256_and_si256(a, b), |a, b| _mm256_or_si256(a, b), |a, b| _mm256_xor_si256(a, b));
         let zero = _mm256_setzero_si256();
         let bytes = |byte: u8| _mm256_set1_epi8(byte as i8);
-        // The positions of eight tiles of each seat. A token that is not a tile gets a position that no kind has.
-        let positions = |first: usize| {
+        // The bit indices of eight tiles of each seat. A token that is not a tile gets an index that no kind has.
+        let bit_indices = |first: usize| {
             let seat = |seat: usize| bytemuck::pod_read_unaligned::<u64>(&dealt[seat * HAND_TILES + first..][..8]);
             let codes: __m256i = must_cast([seat(0), seat(1), seat(2), seat(3)]);
             let look_up = |table: usize| _mm256_shuffle_epi8(must_cast(HONORS[table]), codes);
@@ -67,13 +67,14 @@ mod avx2 {
             let is_past = _mm256_cmpgt_epi8(suited, bytes(LAST_SUITED.bit_index() as u8));
             or(_mm256_andnot_si256(is_past, suited), and(_mm256_cmpeq_epi8(look_up(0), codes), look_up(1)))
         };
-        let front = positions(0);
-        let back = positions(HAND_TILES - 8);
-        let tile = |positions, place: i64| {
-            let pick = _mm256_set_epi64x(!0xff | (place + 8), !0xff | place, !0xff | (place + 8), !0xff | place);
-            [_mm256_sllv_epi64(_mm256_set1_epi64x(1), _mm256_shuffle_epi8(positions, pick)), zero, zero, zero]
+        let front = bit_indices(0);
+        let back = bit_indices(HAND_TILES - 8);
+        let tile = |bit_indices, byte: i64| {
+            let pick = _mm256_set_epi64x(!0xff | (byte + 8), !0xff | byte, !0xff | (byte + 8), !0xff | byte);
+            [_mm256_sllv_epi64(_mm256_set1_epi64x(1), _mm256_shuffle_epi8(bit_indices, pick)), zero, zero, zero]
         };
-        // The planes are the ones, twos and fours of each count, and whether the count has passed seven.
+        // A sum is four masks of kinds: the ones, twos and fours bit of each kind's count, and whether the count has
+        // passed seven.
         let sum = |a: [__m256i; 4], b: [__m256i; 4]| {
             let add = |a, b, carry| (xor(xor(a, b), carry), or(and(a, b), and(xor(a, b), carry)));
             let (ones, carry) = add(a[0], b[0], zero);
@@ -81,17 +82,18 @@ mod avx2 {
             let (fours, carry) = add(a[2], b[2], carry);
             [ones, twos, fours, or(or(a[3], b[3]), carry)]
         };
-        let pair = |positions, place| sum(tile(positions, place), tile(positions, place + 1));
-        let each = sum(sum(sum(pair(front, 0), pair(front, 2)), sum(pair(front, 4), pair(front, 6))), pair(back, 6));
+        let pair = |bit_indices, byte| sum(tile(bit_indices, byte), tile(bit_indices, byte + 1));
+        let per_seat =
+            sum(sum(sum(pair(front, 0), pair(front, 2)), sum(pair(front, 4), pair(front, 6))), pair(back, 6));
         let swap = |plane| _mm256_shuffle_epi32::<0x4e>(plane);
-        let halves = sum(each, [swap(each[0]), swap(each[1]), swap(each[2]), swap(each[3])]);
+        let halves = sum(per_seat, [swap(per_seat[0]), swap(per_seat[1]), swap(per_seat[2]), swap(per_seat[3])]);
         let swap = |plane| _mm256_permute4x64_epi64::<0x4e>(plane);
         let all = sum(halves, [swap(halves[0]), swap(halves[1]), swap(halves[2]), swap(halves[3])]);
 
         let masks = |[ones, twos, fours, _]: [__m256i; 4]| {
             [or(or(ones, twos), fours), or(twos, fours), or(and(ones, twos), fours), fours]
         };
-        let [one, two, three, four] = masks(each);
+        let [one, two, three, four] = masks(per_seat);
         let (low, high) = (|a, b| _mm256_unpacklo_epi64(a, b), |a, b| _mm256_unpackhi_epi64(a, b));
         for (seat, (a, b)) in
             [(low(one, two), low(three, four)), (high(one, two), high(three, four))].into_iter().enumerate()

@@ -9,7 +9,7 @@ use crate::input::{Error, code};
 
 /// The longest possible wall: all of the deck that is not dealt.
 pub const MAX_WALL: usize = 96;
-/// The statement's limit on the wall.
+/// The longest wall that the problem's statement allows.
 pub const STATEMENT_WALL: u8 = 4;
 
 /// A Sparrow case: four hands of ten tiles and a wall, with at most four copies of any tile.
@@ -94,6 +94,7 @@ impl Deal {
         record_of(&self.tiles())
     }
 
+    /// The four hands as bit masks.
     #[inline]
     pub(crate) fn masks(&self) -> &BySeat<Hand> {
         &self.hands
@@ -117,7 +118,8 @@ impl Deal {
     }
 }
 
-/// The record of four hands and a wall.
+/// The record of a deal, which has one byte for each token: the hands' tiles, the wall's length and the wall's tiles.
+/// `tiles` is the four hands and then the wall.
 pub fn record_of(tiles: &[Tile]) -> Vec<u8> {
     let (dealt, wall) = tiles.split_at(DEALT);
     let mut record = Vec::with_capacity(tiles.len() + 1);

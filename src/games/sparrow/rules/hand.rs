@@ -7,7 +7,8 @@ pub const HAND_TILES: usize = 10;
 /// Tiles in all four hands. In a record they are followed by N, the wall's length.
 pub const DEALT: usize = 4 * HAND_TILES;
 
-/// Up to four tiles of each kind. Mask `k` has the kinds of which there are more than `k`.
+/// Up to four tiles of each kind. The mask at index `k`, or *level* `k`, has the bit of each kind of which there are
+/// more than `k`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Hand([u64; 4]);
 
@@ -75,7 +76,7 @@ impl Hand {
     /// The smaller count of each kind.
     #[inline]
     #[must_use]
-    pub fn meet(self, other: Self) -> Self {
+    pub fn intersection(self, other: Self) -> Self {
         Self(std::array::from_fn(|level| self.0[level] & other.0[level]))
     }
 
@@ -86,11 +87,11 @@ impl Hand {
         Self(self.0.map(|level| level & kinds))
     }
 
-    /// With no more of each of `kinds` than `most` has.
+    /// With no more of each of `kinds` than `limits` has.
     #[inline]
     #[must_use]
-    pub fn cut(self, kinds: u64, most: Self) -> Self {
-        self.meet(most.union(Self([!kinds; 4])))
+    pub fn capped(self, kinds: u64, limits: Self) -> Self {
+        self.intersection(limits.union(Self([!kinds; 4])))
     }
 
     /// How many tiles there are.
@@ -99,7 +100,7 @@ impl Hand {
         self.0.iter().map(|level| level.count_ones()).sum()
     }
 
-    /// Each tile.
+    /// Iterates over the tiles, with one item for each copy.
     pub fn tiles(self) -> impl Iterator<Item = Tile> {
         self.0.into_iter().flat_map(Tile::each)
     }
@@ -110,7 +111,9 @@ impl Hand {
         (0..4).fold(0, |kinds, level| kinds | self.0[level] & !other.0[level])
     }
 
-    /// The hand in two words: the three bits of each count, in planes of 40 bits.
+    /// The hand in two words, with each kind's count in binary. The low 40 bits of the first word are the counts' ones
+    /// bits, and those of the second word are the twos bits. The fours bits are split: the lowest 24 are at the top of
+    /// the first word, and the rest start at bit 40 of the second.
     #[inline]
     pub fn pack(self) -> [u64; 2] {
         let [one, two, three, four] = self.0;
@@ -125,7 +128,8 @@ impl Hand {
         Self([odd | middle | four, middle | four, odd & middle | four, four])
     }
 
-    /// The lowest tile of each run in the hand.
+    /// The lowest kind of each run in the hand. For one bit `low` of the result, `7 * low` is the mask of the whole
+    /// run.
     #[inline]
     pub fn runs(&self) -> u64 {
         let suited = self.0[0] & SUITED;
@@ -139,8 +143,8 @@ impl Hand {
 
     /// False only if the hand has no two sets without a tile in common. It takes no branch.
     ///
-    /// If the hand has two such runs, the lower can be swapped for the hand's lowest run, which still shares no tile
-    /// with the other.
+    /// If the hand has two runs without a tile in common, the lower run can be swapped for the hand's lowest run, which
+    /// still shares no tile with the higher run. So only the lowest run has to be removed.
     #[inline]
     pub fn may_have_two_sets(&self) -> bool {
         let runs = self.runs();
@@ -149,7 +153,8 @@ impl Hand {
         (second_run | triples & triples.wrapping_sub(1) != 0) | (runs != 0) & (triples != 0)
     }
 
-    /// The kinds that the hand has twice, and those within two ranks of one of its suited tiles.
+    /// The kinds that the hand has twice, and those one or two ranks from one of its suited tiles. The mask may have a
+    /// few other bits at the ends of a suit, so it serves only to order moves.
     #[inline]
     pub fn neighbours(&self) -> u64 {
         let suited = self.0[0] & SUITED;
@@ -178,7 +183,7 @@ impl Hand {
     }
 
     /// Calls `then` for each set that starts at a kind in `from`, and returns the union of the results. `then` gets the
-    /// tiles that the set leaves, and the mask of the set's lowest kind and all higher ones, so that nested calls meet
+    /// tiles that the set leaves, and the mask of the set's lowest kind and all higher ones, so that nested calls visit
     /// each choice of sets in one order only.
     #[inline(always)]
     fn after_each_set(&self, from: u64, then: impl Fn(Self, u64) -> u64) -> u64 {
@@ -186,7 +191,8 @@ impl Hand {
         bits(self.0[2] & from).fold(runs, |all, kind| all | then(self.minus_three(kind), kind.wrapping_neg()))
     }
 
-    /// The new tile completes either the pair, beside a whole set, or the set, beside a whole pair.
+    /// The waits of a hand with one set to make. The new tile completes either the pair, beside a whole set, or the
+    /// set, beside a whole pair.
     #[inline(always)]
     fn waits_for_last_set(&self) -> u64 {
         let singles = self.after_each_set(!0, |rest, _| rest.0[0]);

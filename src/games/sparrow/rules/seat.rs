@@ -38,7 +38,7 @@ impl Side {
     }
 }
 
-/// A place at the table. It displays from 1.
+/// A place at the table. It displays as `seat 1` to `seat 4`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Seat(u8);
 
@@ -78,7 +78,7 @@ impl Seat {
         if self.0 & 1 == 0 { Side::Alice } else { Side::Bob }
     }
 
-    /// The seat's place in [`Side::seats`].
+    /// The seat's index in [`Side::seats`]: 0 or 1.
     #[inline]
     pub fn within_side(self) -> usize {
         self.index() >> 1

@@ -1,4 +1,5 @@
-//! Tiles, and sets of kinds as bit masks.
+//! Tiles, and sets of kinds as bit masks. A *kind* is one of the 34 different tiles, and the deck has four copies of
+//! each.
 
 use std::fmt;
 
@@ -129,7 +130,7 @@ impl Tile {
     }
 }
 
-/// Each bit of a mask, as a mask.
+/// Iterates over the set bits of a mask, lowest first. Each item is a mask of one bit.
 #[inline]
 pub fn bits(mut mask: u64) -> impl Iterator<Item = u64> {
     std::iter::from_fn(move || {

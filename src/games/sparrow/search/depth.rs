@@ -1,8 +1,9 @@
 //! How soon a deal is won, and what each first discard leads to.
 //!
 //! Play never reaches the tiles after the winning draw. So a side can force a win with `n` tiles exactly if it wins on
-//! the wall's first `n` tiles, and every answer here comes from [`winner`] on a shortened wall. That function starts at
-//! a draw. The choices before the next draw, which are discards and claims, are tried here one by one.
+//! the wall's first `n` tiles, and the fewest draws are found by calling [`winner`] on shortened walls. That function
+//! needs a position in which a seat is about to draw. The choices before the next draw, which are discards and claims,
+//! are tried here one by one.
 
 use super::SearchRoot;
 use super::solve::winner;
@@ -22,8 +23,8 @@ pub fn fewest_draws(deal: &Deal, context: &mut Context<'_>) -> Result<u8, Stoppe
     shortest_winning_wall(&SearchRoot::of(deal), deal.wall(), context)
 }
 
-/// Each kind that seat 1 can discard first, with the win that follows, or `None` for a tie. There are no such kinds if
-/// the wall is empty or the first draw wins.
+/// Each kind that seat 1 can discard first, with the win that follows, or `None` for a tie. The list is empty if the
+/// wall is empty or the first draw wins.
 pub fn first_discards(deal: &Deal, context: &mut Context<'_>) -> Result<Vec<(Tile, Option<Win>)>, Stopped> {
     let mut play = Play { hands: *deal.masks(), wall: deal.wall(), drawn: 1 };
     let waits = play.waits();
@@ -39,7 +40,7 @@ pub fn first_discards(deal: &Deal, context: &mut Context<'_>) -> Result<Vec<(Til
     Ok(discards)
 }
 
-/// The length of the shortest start of `wall` that has a winner. The whole wall is known to have one.
+/// The length of the shortest prefix of `wall` with which a side can force a win. The whole wall must have a winner.
 fn shortest_winning_wall(root: &SearchRoot<'_>, wall: &[Tile], context: &mut Context<'_>) -> Result<u8, Stopped> {
     // The cost of a search grows quickly with the wall, so counting upwards is cheaper than bisecting.
     for draws in 1..wall.len() {
@@ -107,9 +108,11 @@ impl Play<'_> {
         Ok(best)
     }
 
-    /// Replaces `best` with the result of another choice, if `seat` prefers that.
+    /// Replaces `best` with the result of another choice, if `seat` prefers that result.
     ///
-    /// Only a quicker win beats a win, so the other choice is then tried on a wall that ends before the winning draw.
+    /// If `best` is already a win for the side of `seat`, only a quicker win can beat it. In that case `choice` is
+    /// tried on a wall that ends before the last draw that `best` needs, or is not tried at all if that draw has been
+    /// made.
     fn improve(
         mut self,
         seat: Seat,

@@ -3,7 +3,10 @@
 //! [`solve`] is the entry point. It tries the [`shortcuts`], and then [`deepen`] puts questions to the full search in
 //! [`tree`]. That search returns a [`proof`], keeps proofs in the cache through [`memo`], and chooses which move to try
 //! next by [`order`]. Every part gets the tiles that a hand wins on from [`waits`]. [`staged`] is the entry point for
-//! many deals with short walls.
+//! many deals with short walls, and `depth` finds how soon a deal is won.
+//!
+//! A `u64` of tiles is a mask with one bit for each kind. A hand's *waits* are the kinds that it wins on. To *claim* a
+//! discard is to make a Pong or a Kong with it.
 
 mod deepen;
 #[cfg(feature = "tools")]

@@ -14,6 +14,7 @@ pub struct SeatState {
     pub could_hold: Hand,
     /// Sets still to be made: three, less those laid out.
     pub sets: u8,
+    /// The cached result of [`Self::waits`], or [`UNKNOWN`].
     waits: u64,
 }
 
@@ -61,7 +62,8 @@ impl SeatState {
         }
     }
 
-    /// The state after discarding `tile`. Fewer tiles cannot have more waits, so a hand without waits stays so.
+    /// The state after discarding `tile`. Fewer tiles cannot have more waits, so a hand that had no waits still has
+    /// none.
     #[inline]
     pub fn without(&self, tile: Tile) -> Self {
         Self { hand: self.hand.minus(tile.bit()), waits: if self.waits == 0 { 0 } else { UNKNOWN }, ..*self }

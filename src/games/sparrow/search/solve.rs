@@ -11,8 +11,9 @@ use crate::game_core::{Context, Method, Stopped, Verdict};
 use crate::games::sparrow::certificate::Certificate;
 use crate::games::sparrow::rules::{BySeat, Deal, Side, Table, Tile};
 
-/// The nodes that the quick search gets for a question, on a short wall and on a longer one. The second budget is small
-/// because on a longer wall the full search often has to follow, and then repeats the quick search's work.
+/// The nodes that the quick search gets for a question, on a wall of up to [`SHORT_WALL`] tiles and on a longer wall.
+/// The second budget is small because on a longer wall the full search often has to follow, and then repeats the quick
+/// search's work.
 const SHORT_WALL_BUDGET: u64 = 200_000;
 const LONG_WALL_BUDGET: u64 = 2000;
 const SHORT_WALL: usize = 12;
@@ -44,8 +45,9 @@ pub fn verdict_of(winner: Option<Side>) -> Verdict {
     winner.map_or(Verdict::Tie, Side::verdict)
 }
 
-/// The same as [`winner`] for the start of a deal, with a fast path for a short wall. The test in [`bound`] alone
-/// settles most shuffled deals, so it runs before all other work, even the set-up of the quick search.
+/// The same as [`winner`] for the start of a deal, with a fast path for a wall of up to [`FIRST_HORIZON`] tiles. The
+/// test in [`bound`] alone settles most shuffled deals, so it runs before all other work, even the set-up of the quick
+/// search.
 #[inline(always)]
 fn winner_of_deal(deal: &Deal, context: &mut Context<'_>) -> Result<Option<Side>, Stopped> {
     let start = &SearchRoot::of(deal);
@@ -59,7 +61,8 @@ fn winner_of_deal(deal: &Deal, context: &mut Context<'_>) -> Result<Option<Side>
     }
 }
 
-/// The side that can force a win with a wall that needs no deepening, given that only the `attackers` may be able to.
+/// The side that can force a win, if any, with a wall of up to [`FIRST_HORIZON`] tiles. `attackers` says for each side
+/// whether it may have a win. A side marked false has to be known to have none.
 #[inline(always)]
 pub(super) fn winner_on_short_wall(
     start: &SearchRoot,
@@ -74,7 +77,8 @@ pub(super) fn winner_on_short_wall(
     }
 }
 
-/// The side that can force a win. The quick search goes first, over ever longer horizons as in [`deepen`].
+/// The side that can force a win, or `None` for a tie. The quick search goes first, over ever longer horizons as in
+/// [`deepen`]. If it gives up, the full search starts from the beginning.
 #[inline(never)]
 pub fn winner(start: &SearchRoot, wall: &[Tile], context: &mut Context<'_>) -> Result<Option<Side>, Stopped> {
     let mut horizon = wall.len().min(FIRST_HORIZON);
@@ -88,7 +92,8 @@ pub fn winner(start: &SearchRoot, wall: &[Tile], context: &mut Context<'_>) -> R
     }
 }
 
-/// Asks the quick search whether one of the `attackers` can force a win within the horizon.
+/// Asks the quick search whether one of the `attackers` can force a win within the horizon. At the start of a deal, a
+/// side that [`alone`] rules out is not asked about.
 #[inline(never)]
 fn ask_quickly(
     start: &SearchRoot,
@@ -135,7 +140,8 @@ pub fn prove(deal: &Deal, context: &mut Context<'_>) -> Result<Certificate, Stop
     if let Some(side) = deepen(&mut search, &start, wall, wall.len().saturating_sub(1))? {
         return Ok(Certificate(Vec::from_iter(search.claim(Reply::Wins(side)))));
     }
-    // The test in `bound` gives no lemmas, so the search is asked about the whole wall for both sides.
+    // `deepen` skips the questions that the test in `bound` answers, and that test gives nothing to put in a
+    // certificate. So the search itself is asked about the whole wall for both sides.
     let mut claims = Vec::new();
     for attacker in [Side::Bob, Side::Alice] {
         let reply = search.ask(Question { attacker, horizon: wall.len() as u8 }, u64::MAX)?.ok_or(Stopped)?;

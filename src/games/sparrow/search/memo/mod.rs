@@ -1,14 +1,14 @@
 //! How the search keeps its proofs in the shared cache.
 //!
-//! A proof holds for whole ranges of hands, so a key leaves out the hands. It covers everything else that decides the
-//! value: how many sets each seat still has to make, the seat to draw, the winner, and the rest of the wall. It also
-//! covers the tiles that each seat could have kept, to group the proofs that are likely to apply. The key is a 128-bit
-//! hash of all this. Many proofs share a key, and each is checked against the hands. So different deals share entries,
-//! unless a certificate is being made. An entry then refers to lemmas that only its own search has, and each such
-//! search hashes the wall with a seed of its own.
+//! A proof holds for whole [ranges](Range) of hands, so a key leaves out the hands. It covers everything else that
+//! decides the value: how many sets each seat still has to make, the seat to draw, the winner, and the rest of the
+//! wall. It also covers the tiles that each seat could have kept, to group the proofs that are likely to apply. The key
+//! is a 128-bit hash of all this. Many proofs share a key, and each is checked against the hands. So different deals
+//! share entries, unless a certificate is being made. In that case an entry refers to lemmas (the steps of the
+//! certificate) that only its own search has, so each such search hashes the wall with a seed of its own.
 //!
-//! The horizon is not in an attacker's key, so that one question's wins serve the next. An entry says which of two
-//! things it proves, with a count of further draws:
+//! The [`Question`]'s horizon is not in the key of the attacker's proofs, so that one question's wins serve the next.
+//! An entry says which of two things it proves, with a count of further draws:
 //!
 //! - **A win** within that many draws. It settles a question if the winner is the defender, since the attacker then
 //!   never wins, or if those draws end within the horizon.
@@ -48,16 +48,18 @@ pub struct Memo<'a> {
     wall: &'a [Tile],
     is_proving: bool,
     /// For each number of draws, the hash of the rest of the wall. The list is empty until the cache is first used.
-    rests: Vec<u128>,
+    wall_hashes: Vec<u128>,
     /// The node count from which the cache is used.
     from_node: u64,
 }
 
-/// Where a position's proofs are kept, for a win of either side.
+/// What is needed to look up and store one position's proofs, whichever side they favour.
 pub struct Keys {
+    /// The part of the key that is the same for both sides.
     shared: u128,
     drawn: u8,
     is_narrow: bool,
+    /// The node count on reaching the position, from which the cost of its proof is measured.
     nodes_before: u64,
 }
 
@@ -65,7 +67,7 @@ impl Keys {
     /// The key for proofs in favour of `winner`: that it wins or, as the defender, survives. A defender's proofs are
     /// mostly of survival, and of no use past their horizon, so a defender's key includes the horizon. That key also
     /// records whether the attacker tried only a few discards, as in `Search::ask_narrowly`. A defence against such an
-    /// attacker proves nothing against one that tries them all.
+    /// attacker proves nothing against an attacker that tries every discard.
     #[inline]
     fn of(&self, winner: Side, question: Question) -> u128 {
         let defence = u128::from(self.is_narrow) << 32 | u128::from(question.horizon) << 1;
@@ -85,7 +87,7 @@ impl<'a> Memo<'a> {
     pub fn new(wall: &'a [Tile], is_proving: bool, context: &Context<'a>) -> Self {
         let lease = context.cache.and_then(|cache| cache.lease());
         let from_node = if lease.is_some() { context.effort.nodes + WARM_UP_NODES } else { u64::MAX };
-        Self { lease, wall, is_proving, rests: Vec::new(), from_node }
+        Self { lease, wall, is_proving, wall_hashes: Vec::new(), from_node }
     }
 
     /// Whether a position with this many draws left is worth looking up.
@@ -98,8 +100,9 @@ impl<'a> Memo<'a> {
     fn hash_wall(&mut self) {
         static PROVERS: AtomicU64 = AtomicU64::new(1);
         let seed = if self.is_proving { PROVERS.fetch_add(1, Relaxed) } else { 0 };
-        let positions: Vec<u8> = self.wall.iter().map(|tile| tile.bit_index() as u8).collect();
-        self.rests = (0..positions.len()).map(|drawn| xxh3_128_with_seed(&positions[drawn..], seed)).collect();
+        let bit_indices: Vec<u8> = self.wall.iter().map(|tile| tile.bit_index() as u8).collect();
+        self.wall_hashes =
+            (0..bit_indices.len()).map(|drawn| xxh3_128_with_seed(&bit_indices[drawn..], seed)).collect();
     }
 
     /// The keys of the position in which `seat` is about to draw.
@@ -112,7 +115,7 @@ impl<'a> Memo<'a> {
         is_narrow: bool,
         effort: &Effort,
     ) -> Keys {
-        if self.rests.is_empty() {
+        if self.wall_hashes.is_empty() {
             self.hash_wall();
         }
         let seat_and_sets =
@@ -120,11 +123,12 @@ impl<'a> Memo<'a> {
         let could_hold =
             players.0.each_ref().map(|player| player.could_hold.at_least(1) ^ player.could_hold.at_least(2) << 24);
         let group = xxh3_64(bytemuck::bytes_of(&could_hold));
-        let shared = self.rests[drawn] ^ u128::from(group) << 64 ^ u128::from(seat_and_sets) << 8;
+        let shared = self.wall_hashes[drawn] ^ u128::from(group) << 64 ^ u128::from(seat_and_sets) << 8;
         Keys { shared, is_narrow, drawn: drawn as u8, nodes_before: effort.nodes }
     }
 
-    /// The winner, if a stored proof settles the question and covers these hands.
+    /// Looks for a stored proof that settles the question and covers these hands. If there is one, writes it to `proof`
+    /// and returns its winner.
     #[inline]
     pub fn recall(
         &mut self,
@@ -136,7 +140,7 @@ impl<'a> Memo<'a> {
     ) -> Option<Side> {
         effort.probes += 1;
         let lease = self.lease.as_mut()?;
-        let left = question.horizon - keys.drawn;
+        let draws_left = question.horizon - keys.drawn;
         for winner in [question.attacker.other(), question.attacker] {
             let ours = winner.seats().map(|seat| &players[seat].hand);
             let theirs = winner.other().seats();
@@ -146,7 +150,7 @@ impl<'a> Memo<'a> {
                 let further = (last_word >> 32) as u8;
                 let is_win = last_word >> 40 & 1 == 1;
                 let defends = winner != question.attacker;
-                let settles = if is_win { defends || further <= left } else { defends && further >= left };
+                let settles = if is_win { defends || further <= draws_left } else { defends && further >= draws_left };
                 let tiles = [hand(0), hand(1)];
                 let ranges = [Range::new(hand(2), hand(4)), Range::new(hand(3), hand(5))];
                 let covers = |place: usize| {
@@ -169,7 +173,9 @@ impl<'a> Memo<'a> {
         None
     }
 
-    /// Stores a finished proof.
+    /// Stores a finished proof, unless it took fewer than [`MIN_COST`] nodes. The payload has two words for each packed
+    /// hand: the winner's two `tiles`, then the loser's two `within`, then its two `holds`. [`USED_BITS`] describes the
+    /// last word.
     #[inline]
     pub fn record(
         &mut self,

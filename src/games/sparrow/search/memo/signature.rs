@@ -1,9 +1,10 @@
 //! A one-word signature of a proof's conditions, so that a cache look-up can skip most proofs without reading them.
 //!
 //! The proofs under one key agree on what each seat could have kept, which is some 70 tiles in all. Each of those tiles
-//! gets a bit. For a winning seat the bit says that the seat holds the tile, and for a losing seat that it has
-//! discarded the tile. So a proof applies only if every bit of its signature is also set in the position's signature.
-//! Tiles that share a bit only let more proofs through to the full check.
+//! gets a bit, except a seat's third and fourth copies of a kind. For a winning seat the bit says that the seat holds
+//! the tile, and for a losing seat that it has discarded the tile. So a proof applies only if every bit of its
+//! signature is also set in the position's signature. Tiles that share a bit only let more proofs through to the full
+//! check.
 
 use crate::cache::FilterBits;
 use crate::games::sparrow::rules::{BySeat, Hand, Side, bits};
@@ -61,7 +62,7 @@ mod tests {
     use crate::games::sparrow::rules::Tile;
     use crate::testing::seeded;
 
-    /// What a seat could hold, and a smaller and a larger part of that.
+    /// The tiles that a seat could hold, then six of those tiles, then ten that include the six.
     fn nested() -> impl Strategy<Value = [Hand; 3]> {
         let tiles = subsequence(Tile::all().flat_map(|tile| [tile; 4]).collect::<Vec<_>>(), 12..30).prop_shuffle();
         tiles.prop_map(|tiles| [tiles.len(), 6, 10].map(|len| tiles[..len].iter().copied().collect()))

@@ -7,8 +7,8 @@ use crate::games::sparrow::search::seat_state::SeatState;
 const SLOTS_PER_DRAW: usize = 512;
 
 /// Two hashes of a position in which a seat has a choice. Both cover the seat, the draws so far and the sets laid out.
-/// The first also covers the seat's hand. The second instead covers every tile that the seat could have kept, so more
-/// lines of play share it.
+/// The first also covers the seat's hand. The second instead covers the tiles that the seat could have kept, so more
+/// lines of play share that hash. Both count at most two copies of a kind.
 #[derive(Clone, Copy)]
 pub struct KillerKey([u64; 2]);
 
@@ -41,22 +41,23 @@ impl Killers {
 
     /// The index of a hash's slot, and the tag that the slot stores for that hash.
     #[inline]
-    fn place(&self, hash: u64) -> (usize, u8) {
+    fn slot(&self, hash: u64) -> (usize, u8) {
         ((((hash >> 32) * self.0.len() as u64) >> 32) as usize, (hash >> 32) as u8)
     }
 
-    /// The tile that was last discarded or claimed for a win under this key, if that tile is one of `tiles`.
+    /// The tile that was last discarded or claimed for a win under this key, if that tile is one of `tiles`. The key's
+    /// second hash is used only if the first has no slot with its tag.
     #[inline]
     pub fn get(&self, killer_key: KillerKey, tiles: u64) -> Option<Tile> {
-        let (place, _) =
-            killer_key.0.into_iter().map(|hash| self.place(hash)).find(|&(place, tag)| self.0[place].0 == tag)?;
-        Some(self.0[place].1).filter(|tile| tiles & tile.bit() != 0)
+        let (index, _) =
+            killer_key.0.into_iter().map(|hash| self.slot(hash)).find(|&(index, tag)| self.0[index].0 == tag)?;
+        Some(self.0[index].1).filter(|tile| tiles & tile.bit() != 0)
     }
 
     #[inline]
     pub fn set(&mut self, killer_key: KillerKey, tile: Tile) {
-        for (place, tag) in killer_key.0.map(|hash| self.place(hash)) {
-            self.0[place] = (tag, tile);
+        for (index, tag) in killer_key.0.map(|hash| self.slot(hash)) {
+            self.0[index] = (tag, tile);
         }
     }
 }

@@ -12,7 +12,7 @@ type CountByKind = [u32; 40];
 pub struct MoveHistory {
     /// How often a win has needed a seat's first, second, third or fourth copy of a kind.
     needs: BySeat<[CountByKind; 4]>,
-    /// How often a seat's range has had to leave a kind out.
+    /// How often [`Self::blame`] has chosen a kind for a seat's [range](super::proof::range::Range) to leave out.
     blames: BySeat<CountByKind>,
     /// How often a seat has won by discarding a kind, after each number of draws.
     wins: Vec<BySeat<CountByKind>>,
@@ -24,8 +24,8 @@ impl MoveHistory {
         Self { needs: BySeat([none.0; 4]), blames: none, wins: vec![none; wall_len + 1] }
     }
 
-    /// The most promising of `tiles` to discard from `hand`: one that the seat has seldom needed, and whose discard has
-    /// often won after this many draws.
+    /// The most promising of `tiles` to discard from `hand`: a tile that the seat's wins have seldom needed, that its
+    /// ranges have seldom had to leave out, and whose discard has often won after this many draws.
     #[inline]
     pub fn best(&self, seat: Seat, drawn: usize, hand: &Hand, tiles: u64) -> Tile {
         let cost = |tile: &Tile| {
@@ -52,8 +52,8 @@ impl MoveHistory {
         }
     }
 
-    /// Chooses which of `tiles` a range should leave out. Choosing the same kind each time keeps the ranges alike, so
-    /// their intersections stay wide.
+    /// Chooses which of `tiles` a range should leave out, and counts the choice. Choosing the same kind each time keeps
+    /// the ranges alike, so their intersections stay wide.
     #[inline]
     pub fn blame(&mut self, seat: Seat, tiles: u64) -> Tile {
         let blames = &mut self.blames[seat];
@@ -68,14 +68,14 @@ fn count(counts: &mut CountByKind, tile: Tile) {
     counts[tile.bit_index()] = counts[tile.bit_index()].saturating_add(1);
 }
 
-/// The one of `tiles` that left the wall last. That tile has to be held for the shortest time before it is discarded,
-/// so the proof demands the fewest tiles of the earlier positions.
+/// The kind in `tiles` that left the wall last, or the lowest kind if none of them was drawn. The latest tile has to be
+/// held for the shortest time before it is discarded, so the proof demands the fewest tiles of the earlier positions.
 #[inline]
 pub fn latest(drawn: &[Tile], tiles: u64) -> Tile {
     drawn.iter().copied().rfind(|tile| tiles & tile.bit() != 0).unwrap_or(Tile::lowest(tiles))
 }
 
-/// Those of `tiles` that are `preferred`, or all of `tiles` if none is.
+/// The kinds in `tiles` that are `preferred`, or all of `tiles` if none is.
 #[inline]
 pub fn preferring(preferred: u64, tiles: u64) -> u64 {
     if tiles & preferred != 0 { tiles & preferred } else { tiles }

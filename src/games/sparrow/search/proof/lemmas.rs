@@ -1,4 +1,4 @@
-//! Keeping the search's proofs as the lemmas of a certificate.
+//! Keeps the search's proofs, so that they can become the [lemmas](Lemma) of a certificate's [`Claim`].
 
 use std::collections::HashMap;
 
@@ -12,11 +12,11 @@ use crate::games::sparrow::search::seat_state::SeatState;
 /// grants memory. A lemma itself takes about eight times as many bytes.
 const CACHE_BYTES_PER_LEMMA: usize = 16;
 /// The lower and the upper bound on the number of lemmas allowed, whatever the cache's size.
-const ROOM: (usize, usize) = (4 << 20, 1 << 28);
+const CAPACITY_BOUNDS: (usize, usize) = (4 << 20, 1 << 28);
 /// The bit that marks a link as the union of two other links. Any other link is a lemma's number, counted from 1.
 const UNION: Link = 1 << 31;
 
-/// A lemma, with its hands packed.
+/// A [`Proof`] and the position that it is about, with the hands packed by [`Hand::pack`].
 struct PackedLemma {
     seat: Seat,
     drawn: u8,
@@ -27,22 +27,24 @@ struct PackedLemma {
     hints: Link,
 }
 
-/// Every proof that the search of one deal has returned from a draw.
+/// The lemmas of one deal's search. Each is the proof of a position in which a seat is about to draw.
 pub struct LemmaStore {
-    /// The most lemmas that may be kept.
-    room: usize,
-    notes: Vec<PackedLemma>,
+    /// The number of lemmas at which the store is full, and the search has to stop.
+    capacity: usize,
+    lemmas: Vec<PackedLemma>,
+    /// The two parts of each link that has the [`UNION`] bit, indexed by the link's other bits.
     unions: Vec<[Link; 2]>,
 }
 
 impl LemmaStore {
     pub fn new(cache: Option<&Cache>) -> Self {
-        let room = (cache.map_or(0, Cache::bytes) / CACHE_BYTES_PER_LEMMA).clamp(ROOM.0, ROOM.1);
-        Self { room, notes: Vec::new(), unions: Vec::new() }
+        let capacity =
+            (cache.map_or(0, Cache::bytes) / CACHE_BYTES_PER_LEMMA).clamp(CAPACITY_BOUNDS.0, CAPACITY_BOUNDS.1);
+        Self { capacity, lemmas: Vec::new(), unions: Vec::new() }
     }
 
     pub fn is_full(&self) -> bool {
-        self.notes.len() >= self.room
+        self.lemmas.len() >= self.capacity
     }
 
     /// Returns a link to the lemmas of both links.
@@ -56,8 +58,8 @@ impl LemmaStore {
 
     /// Stores `proof` as a lemma about the position in which `seat` is about to draw. The new lemma becomes the proof's
     /// only hint.
-    pub fn note(&mut self, players: &BySeat<SeatState>, seat: Seat, drawn: usize, proof: &mut Proof) {
-        self.notes.push(PackedLemma {
+    pub fn add(&mut self, players: &BySeat<SeatState>, seat: Seat, drawn: usize, proof: &mut Proof) {
+        self.lemmas.push(PackedLemma {
             seat,
             drawn: drawn as u8,
             sets: players.0.map(|player| player.sets),
@@ -66,7 +68,7 @@ impl LemmaStore {
             holds: proof.ranges.map(|range| range.holds.pack()),
             hints: proof.hints,
         });
-        proof.hints = self.notes.len() as Link;
+        proof.hints = self.lemmas.len() as Link;
     }
 
     /// The claim that the lemma at `root` proves, with the lemmas that it needs.
@@ -76,22 +78,24 @@ impl LemmaStore {
         claim
     }
 
-    /// Adds the lemmas of `link` to the claim, each after the lemmas that it needs, and returns their indices there.
-    fn copy(&self, link: Link, claim: &mut Claim, places: &mut HashMap<Link, usize>) -> Vec<usize> {
+    /// Adds the lemmas of `link` to the claim, each after the lemmas that it needs, and returns their indices in the
+    /// claim. `copied` has the index of each lemma that was added before. A lemma about a position after the claim's
+    /// last draw is left out.
+    fn copy(&self, link: Link, claim: &mut Claim, copied: &mut HashMap<Link, usize>) -> Vec<usize> {
         let mut links = vec![link];
         let mut found = Vec::new();
         while let Some(link) = links.pop() {
             if link & UNION != 0 {
                 links.extend(self.unions[(link ^ UNION) as usize]);
-            } else if let Some(&place) = places.get(&link) {
-                found.push(place);
-            } else if let Some(note) =
-                self.notes.get((link as usize).wrapping_sub(1)).filter(|note| usize::from(note.drawn) < claim.draws)
+            } else if let Some(&index) = copied.get(&link) {
+                found.push(index);
+            } else if let Some(lemma) =
+                self.lemmas.get((link as usize).wrapping_sub(1)).filter(|lemma| usize::from(lemma.drawn) < claim.draws)
             {
-                let hints = self.copy(note.hints, claim, places);
-                places.insert(link, claim.lemmas.len());
+                let hints = self.copy(lemma.hints, claim, copied);
+                copied.insert(link, claim.lemmas.len());
                 found.push(claim.lemmas.len());
-                claim.lemmas.push(Lemma { positions: note.positions(claim.side), hints });
+                claim.lemmas.push(Lemma { positions: lemma.positions(claim.side), hints });
             }
         }
         found.sort_unstable();
@@ -119,7 +123,7 @@ mod tests {
 
     #[test]
     fn a_larger_cache_gives_room_for_more_lemmas() {
-        let rooms = [0, 64, 256].map(|mib| LemmaStore::new(Some(&Cache::new(mib << 20).unwrap())).room);
-        assert_eq!(rooms, [4 << 20, 4 << 20, 16 << 20]);
+        let capacities = [0, 64, 256].map(|mib| LemmaStore::new(Some(&Cache::new(mib << 20).unwrap())).capacity);
+        assert_eq!(capacities, [4 << 20, 4 << 20, 16 << 20]);
     }
 }

@@ -6,7 +6,7 @@ pub mod range;
 use crate::games::sparrow::rules::{Hand, Seat, Side, Tile};
 use range::Range;
 
-/// Can the attacker force a win with the first `horizon` tiles of the wall?
+/// Can the attacker force a win with the first `horizon` tiles of the wall? The other side is the defender.
 #[derive(Clone, Copy)]
 pub struct Question {
     pub attacker: Side,
@@ -25,16 +25,18 @@ pub enum Reply {
 /// The value of [`Proof::draws`] for a defender's strategy that holds only because the horizon ends the game.
 pub const PAST_HORIZON: u8 = u8::MAX;
 
-/// A reference to a set of lemmas in a [`LemmaStore`](lemmas::LemmaStore). 0 is the empty set.
+/// A reference to a set of lemmas in a [`LemmaStore`](lemmas::LemmaStore). A lemma is a proof that is kept for a
+/// certificate. 0 is the empty set.
 pub type Link = u32;
 
-/// The conditions on the four hands under which one side's strategy wins.
+/// The conditions on the four hands under which one side's strategy wins. Each array is indexed by
+/// [`Seat::within_side`].
 #[derive(Clone, Copy, Debug)]
 pub struct Proof {
     /// The tiles that each of the winner's two seats has to hold.
     pub tiles: [Hand; 2],
-    /// The kinds among `tiles` that each seat wins with, claims with or passes to its partner. It holds the other kinds
-    /// only to have a safe discard. This serves to order the moves, and no verdict depends on it.
+    /// The kinds among `tiles` that each seat wins with, claims with or passes to its partner. The seat holds the other
+    /// kinds only to have a safe discard. This field serves to order the moves, and no verdict depends on it.
     pub used: [u64; 2],
     /// The hands that each of the loser's two seats may have.
     pub ranges: [Range; 2],
@@ -45,13 +47,13 @@ pub struct Proof {
 }
 
 impl Proof {
-    /// No conditions at all.
+    /// The proof that puts no condition on any hand.
     pub const NOTHING: Self =
         Self { tiles: [Hand::EMPTY; 2], used: [0; 2], ranges: [Range::ALL; 2], draws: 0, hints: 0 };
 
     /// The tiles that `seat`, which is on the winning side, has to hold.
     #[inline]
-    pub fn of(&mut self, seat: Seat) -> &mut Hand {
+    pub fn tiles_of(&mut self, seat: Seat) -> &mut Hand {
         &mut self.tiles[seat.within_side()]
     }
 
@@ -64,7 +66,7 @@ impl Proof {
     /// Requires the winning `seat` to hold one more copy of `tile`.
     #[inline]
     pub fn add(&mut self, seat: Seat, tile: Tile) {
-        *self.of(seat) = self.of(seat).plus(tile.bit());
+        *self.tiles_of(seat) = self.tiles_of(seat).plus(tile.bit());
     }
 
     /// Marks `kinds` as [used](Self::used) by the winning `seat`.

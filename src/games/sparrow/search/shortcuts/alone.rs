@@ -2,8 +2,8 @@
 //!
 //! Let the opponents never claim, and discard only *safe* tiles, which the side can neither win on nor claim. All that
 //! is left to choose is which tiles the two partners pass to each other, since keeping every other tile is at least as
-//! good as any discard. If no such line wins, and the opponents have a safe tile at each of their turns, then
-//! discarding those tiles is their defence.
+//! good as any discard. If no such line wins, and the opponents have a safe tile at each of their turns, then the
+//! opponents defend by discarding safe tiles.
 
 use crate::games::sparrow::rules::{BySeat, Hand, Side, Tile, bits};
 use crate::games::sparrow::search::waits::planes::Planes;
@@ -23,11 +23,11 @@ struct Alone<'a> {
     sets: [u8; 2],
     /// For each partner, the kinds that were dealt to the opponent who plays next.
     dealt_next: [u64; 2],
-    /// How many of the tiles dealt to them the opponents have discarded.
+    /// How many tiles the two opponents have discarded from their dealt hands.
     spent: u32,
     /// The kinds of which a partner has had all four copies, in any line. [`Planes`] counts only to three, so three of
-    /// such a kind count as four, which can only add waits. No tile leaves a real four, since a claim needs the kind in
-    /// both hands.
+    /// such a kind count as four, which can only add waits. A hand that really has all four never gives one up, since a
+    /// claim needs the kind in both hands.
     fours: u64,
     /// The draws examined so far, in all lines together.
     draws: u32,
@@ -44,12 +44,14 @@ pub fn can_win(dealt: &BySeat<Hand>, waits: &BySeat<u64>, wall: &[Tile], side: S
     let fours = dealt[seats[0]].at_least(4) | dealt[seats[1]].at_least(4);
     let mut alone = Alone { wall, sets: [3; 2], dealt_next, spent: 0, fours, draws: 0 };
     let [first, second] = seats.map(|seat| (Planes::of(&dealt[seat]), waits[seat]));
-    if side == Side::Alice { alone.draw::<0, 1>(first, second, 0) } else { alone.pass::<1, 0>(second, first) }
+    if side == Side::Alice { alone.draw::<0, 1>(first, second, 0) } else { alone.opponent_turn::<1, 0>(second, first) }
 }
 
-/// Each method is for partner `ME`, and says whether some line wins. `YOU` is the other partner. These are constants
-/// for speed.
+/// `ME` is the partner that a method is about, and `YOU` is the other partner. They are constants for speed. A method
+/// that plays a move returns true if the side may win: some line wins, an opponent may have no safe tile, or the budget
+/// is spent.
 impl Alone<'_> {
+    /// Pairs the tiles of `ME` with their waits.
     #[inline(always)]
     fn waiting<const ME: usize>(&self, tiles: Planes) -> Waiting {
         let sets = self.sets[ME];
@@ -58,21 +60,21 @@ impl Alone<'_> {
             if tiles.triples() & self.fours == 0 {
                 waits_of_planes(tiles, sets)
             } else {
-                with_fours(tiles, self.fours, sets)
+                waits_with_fours(tiles, self.fours, sets)
             },
         )
     }
 
-    /// `ME` draws the tile at index `place` of the remaining wall.
+    /// `ME` draws, after an opponent has taken `skipped` tiles (0 or 1) from the remaining wall.
     #[inline(always)]
     fn draw<const ME: usize, const YOU: usize>(
         &mut self,
         (mine, waits): Waiting,
         yours: Waiting,
-        place: usize,
+        skipped: usize,
     ) -> bool {
         let wall = self.wall;
-        let Some([tile, rest @ ..]) = wall.get(place..) else { return false };
+        let Some([tile, rest @ ..]) = wall.get(skipped..) else { return false };
         self.draws += 1;
         if waits & tile.bit() != 0 || self.draws > BUDGET {
             return true;
@@ -94,10 +96,10 @@ impl Alone<'_> {
     fn discard<const ME: usize, const YOU: usize, const LEFT: usize>(
         &mut self,
         mine: Planes,
-        (yours, wanted): Waiting,
+        (yours, your_waits): Waiting,
     ) -> bool {
-        mine.held() & wanted != 0
-            || (LEFT > 0 || mine.held() & yours.pairs() != 0) && self.play_on::<ME, YOU, LEFT>(mine, yours, wanted)
+        mine.held() & your_waits != 0
+            || (LEFT > 0 || mine.held() & yours.pairs() != 0) && self.play_on::<ME, YOU, LEFT>(mine, yours, your_waits)
     }
 
     /// Continues [`Self::discard`] when `YOU` wins on none of the tiles of `ME`: play moves on, or `YOU` claims a tile.
@@ -105,11 +107,11 @@ impl Alone<'_> {
         &mut self,
         mine: Planes,
         yours: Planes,
-        wanted: u64,
+        your_waits: u64,
     ) -> bool {
-        let kept = self.waiting::<ME>(mine);
-        if LEFT == 1 && self.lacks_a_safe_tile::<ME>(kept, (yours, wanted))
-            || LEFT == 2 && self.pass::<ME, YOU>(kept, (yours, wanted))
+        let keeping_all = self.waiting::<ME>(mine);
+        if LEFT == 1 && self.lacks_a_safe_tile::<ME>(keeping_all, (yours, your_waits))
+            || LEFT == 2 && self.opponent_turn::<ME, YOU>(keeping_all, (yours, your_waits))
         {
             return true;
         }
@@ -118,7 +120,7 @@ impl Alone<'_> {
             // Fewer tiles cannot have more waits.
             let rest = mine.minus(kind);
             let pong = yours.minus_two(kind);
-            let rest = if kept.1 == 0 { (rest, 0) } else { self.waiting::<ME>(rest) };
+            let rest = if keeping_all.1 == 0 { (rest, 0) } else { self.waiting::<ME>(rest) };
             self.discard::<YOU, ME, LEFT>(pong, rest)
                 || LEFT > 0 && pong.held() & kind != 0 && self.kong::<YOU, ME>(pong.minus(kind), rest.0, rest.1)
         });
@@ -126,15 +128,16 @@ impl Alone<'_> {
         wins
     }
 
+    /// `ME` has just made a Kong, and draws.
     #[inline(never)]
-    fn kong<const ME: usize, const YOU: usize>(&mut self, mine: Planes, yours: Planes, wanted: u64) -> bool {
-        self.draw::<ME, YOU>(self.waiting::<ME>(mine), (yours, wanted), 0)
+    fn kong<const ME: usize, const YOU: usize>(&mut self, mine: Planes, yours: Planes, your_waits: u64) -> bool {
+        self.draw::<ME, YOU>(self.waiting::<ME>(mine), (yours, your_waits), 0)
     }
 
     /// The opponent after `ME` draws. That opponent discards the drawn tile if it is safe, and otherwise a safe tile
     /// from its dealt hand.
     #[inline(always)]
-    fn pass<const ME: usize, const YOU: usize>(&mut self, mine: Waiting, yours: Waiting) -> bool {
+    fn opponent_turn<const ME: usize, const YOU: usize>(&mut self, mine: Waiting, yours: Waiting) -> bool {
         if self.lacks_a_safe_tile::<ME>(mine, yours) {
             return true;
         }
@@ -145,8 +148,8 @@ impl Alone<'_> {
         wins
     }
 
-    /// Whether the opponent's next draw is `useful` to the side, so that the opponent has to discard a dealt tile
-    /// instead.
+    /// Whether the opponent's next draw is among the `useful` kinds, which the side can win on or claim, so that the
+    /// opponent has to discard a dealt tile instead.
     #[inline(always)]
     fn would_spend(&self, useful: u64) -> bool {
         self.wall.first().is_some_and(|tile| useful & tile.bit() != 0)
@@ -164,12 +167,13 @@ impl Alone<'_> {
 
 /// The kinds that either partner can win on or claim.
 #[inline(always)]
-fn useful((mine, waits): Waiting, (yours, wanted): Waiting) -> u64 {
-    mine.pairs() | waits | yours.pairs() | wanted
+fn useful((mine, waits): Waiting, (yours, your_waits): Waiting) -> u64 {
+    mine.pairs() | waits | yours.pairs() | your_waits
 }
 
+/// The waits of `tiles`, with each triple of a kind in `fours` counted as four.
 #[cold]
 #[inline(never)]
-fn with_fours(tiles: Planes, fours: u64, sets: u8) -> u64 {
+fn waits_with_fours(tiles: Planes, fours: u64, sets: u8) -> u64 {
     waits(&tiles.with_fourth(fours), sets)
 }

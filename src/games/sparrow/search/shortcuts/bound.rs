@@ -5,12 +5,13 @@
 //!
 //! Count a seat's laid-out sets as part of its hand. Every tile of its winning hand but the last was dealt to it, drawn
 //! by its side, or dealt to its partner and claimed. A claim adds one tile to a kind of which the seat had two, and no
-//! kind is claimed twice. So those tiles lie within the seat's *reach*: its dealt hand, its side's draws, and one more
-//! of each pair that the partner was dealt. The last tile is in at most one of the three sets, so the reach has a wait,
-//! and two sets.
+//! kind is claimed twice. So those tiles lie within the seat's *reach*: its dealt hand and its side's draws, plus one
+//! more tile of each kind that these have twice and that the partner was dealt. The last tile is in at most one of the
+//! three sets, so a seat can win only if its reach has two sets and a wait (a kind that it wins on).
 //!
-//! The opponents have such discards if the side has no pair of any tile that they draw. They also do if each was dealt
-//! as many kinds that the side has no pair of as there are draws for the opponents.
+//! The opponents always have a discard that the side cannot claim if the side has no pair of any tile that they draw.
+//! They also have one if each opponent was dealt enough kinds that the side has no pair of: as many as the opponents
+//! have draws.
 
 use crate::games::sparrow::rules::{BySeat, Hand, Seat, Side, Tile};
 use crate::games::sparrow::search::waits::waits;
@@ -23,7 +24,7 @@ pub struct Screening {
     /// The seats for which the order of draws may shift, so that the proof does not apply: the seat may make a Kong, or
     /// the next seat may be forced to offer a Pong to the seat's side.
     pub shifted: u8,
-    /// The reach of each seat, indexed by the level of the [`Hand`] mask and then by seat.
+    /// The reach of each seat, indexed by which of a [`Hand`]'s four masks it is, and then by seat.
     reaches: [[u64; 4]; 4],
 }
 
@@ -45,7 +46,7 @@ pub fn sides_of(seats: u8) -> [bool; 2] {
 pub fn can_win(hands: &BySeat<Hand>, wall: &[Tile]) -> [bool; 2] {
     let screening = screen(hands, wall);
     let mut hopeful = screening.hopeful;
-    // The reach's waits are computed only if one seat is hopeful. With several, doing so seldom pays.
+    // The reach's waits are computed only if exactly one seat is hopeful. With several, doing so seldom pays.
     if hopeful.is_power_of_two() && waits(&screening.reach_of(hopeful.trailing_zeros()), 3) == 0 {
         hopeful = 0;
     }
@@ -58,6 +59,7 @@ fn with_draws(hand: Hand, side: Side, wall: &[Tile]) -> Hand {
     wall.iter().skip(side as usize).step_by(2).fold(hand, |hand, tile| hand.plus(tile.bit()))
 }
 
+/// The seat's reach, as the module's header defines it.
 #[inline]
 fn reach(hands: &BySeat<Hand>, seat: Seat, wall: &[Tile]) -> Hand {
     let own = with_draws(hands[seat], seat.side(), wall);
@@ -117,7 +119,8 @@ mod avx2 {
         let dealt = level(1);
         let mut theirs = zero;
         let (mut one, mut two, mut three, mut four) = (dealt, level(2), level(3), level(4));
-        // Tile by tile, since a read of two at once would have to wait for the writes that have just filled the wall.
+        // The wall is read one tile at a time, since a read of two at once would have to wait for the writes that have
+        // just filled the wall.
         let mut drawing = lanes(!0, 0, !0, 0);
         for tile in wall {
             let ours = and(_mm256_set1_epi64x(tile.bit() as i64), drawing);

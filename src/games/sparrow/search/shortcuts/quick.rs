@@ -1,8 +1,9 @@
 //! The search for easy questions, which are nearly all of those on a short wall.
 //!
-//! This search has the rules of [`discard`](crate::games::sparrow::search::tree::discard) without ranges or the cache, so a node costs a fraction as
-//! much. A result covers the loser's hands that lie within the present ones. The search gives up on a question that
-//! turns out to be hard.
+//! Like the [full search](crate::games::sparrow::search::tree), this search first lets a seat keep every tile, and then
+//! discards a tile that the win does not use. But it has no ranges of hands, no void proofs and no cache, so a node
+//! costs a fraction as much. A result covers the loser's hands that are a part of the hands searched. The search gives
+//! up on a question that turns out to be hard.
 
 use crate::game_core::{Context, NODES_PER_CHECK};
 use crate::games::sparrow::rules::{BySeat, Hand, Seat, Side, Tile};
@@ -10,10 +11,11 @@ use crate::games::sparrow::search::order::latest;
 use crate::games::sparrow::search::waits::waits;
 use crate::games::sparrow::search::{Question, Reply, SearchRoot};
 
-/// Who wins, and for each of the winner's seats the kinds of which it could do without one tile, all at once.
+/// Who wins, and the *spare* kinds of each of the winner's seats. The win still holds if the seat lacks one tile of
+/// every spare kind at the same time.
 ///
-/// Each of the winner's seats has a 64-bit mask of kinds. Two bits stand for no kind and serve as flags: bit 0 is the
-/// winning side, and bit 64 is [`Self::REAL`].
+/// Each of the winner's seats has a 64-bit mask of kinds. The lowest bit of each mask stands for no kind, and serves as
+/// a flag: bit 0 is the winning side, and bit 64 is [`Self::REAL`].
 #[derive(Clone, Copy)]
 struct QuickProof(u128);
 
@@ -21,7 +23,7 @@ impl QuickProof {
     /// Set if a hand is completed, and clear if the defender wins only by reaching the horizon.
     const REAL: u128 = 1 << 64;
 
-    /// A win that needs no tiles.
+    /// A win that needs no tiles, so that every kind is spare.
     #[inline]
     fn of(winner: Side) -> Self {
         Self(!1 | winner as u128)
@@ -58,14 +60,15 @@ pub struct Quick<'a, 'c> {
     extra: BySeat<u8>,
     /// The waits of each seat. The entry of a seat that has to discard is out of date.
     waits: BySeat<u64>,
-    /// The wall up to the horizon.
+    /// The wall up to the [`Question`]'s horizon.
     wall: &'a [Tile],
+    /// The result when a draw finds `wall` empty: the defender wins, without [`QuickProof::REAL`].
     at_horizon: QuickProof,
     /// The discard that last won for each seat, indexed by the number of draws modulo 8.
     killers: [BySeat<Tile>; 8],
     context: &'a mut Context<'c>,
-    /// The nodes left until the search next checks its limits. The context has counted them in advance. At 0 the search
-    /// has given up, and every result is thrown away.
+    /// The nodes left until the search next checks its limits. The context's node count already includes them. At 0 the
+    /// search has given up, and every result is thrown away.
     until_check: u64,
     /// The context's node count at which the search gives up.
     last_node: u64,
@@ -107,7 +110,7 @@ impl<'a, 'c> Quick<'a, 'c> {
 
     /// Counts a node, and says whether to give up.
     #[inline]
-    fn is_spent(&mut self) -> bool {
+    fn should_give_up(&mut self) -> bool {
         if self.until_check > 1 {
             self.until_check -= 1;
             return false;
@@ -115,6 +118,8 @@ impl<'a, 'c> Quick<'a, 'c> {
         self.reaches_a_limit()
     }
 
+    /// Checks the budget and the context, and returns whether to give up. Otherwise it allows [`NODES_PER_CHECK`] more
+    /// nodes.
     #[cold]
     fn reaches_a_limit(&mut self) -> bool {
         if self.until_check > 0 {
@@ -131,7 +136,7 @@ impl<'a, 'c> Quick<'a, 'c> {
         self.hands[seat].at_least(2)
     }
 
-    /// `seat` wins on `tile`. A hand of legal size has nothing to spare.
+    /// The result when `seat` wins on `tile`. A hand of legal size has nothing to spare.
     #[inline(always)]
     fn win_on(&self, seat: Seat, tile: Tile) -> QuickProof {
         let hand = &self.hands[seat];
@@ -153,7 +158,7 @@ impl<'a, 'c> Quick<'a, 'c> {
         outcome
     }
 
-    /// `seat` has to discard. Each seat has its own copy of the code, in which the indices of all four seats are
+    /// `seat` has to discard. The search is compiled once for each seat, so that the indices of all four seats are
     /// constants.
     #[inline(always)]
     fn discard(&mut self, seat: Seat, drawn: usize) -> QuickProof {
@@ -167,52 +172,52 @@ impl<'a, 'c> Quick<'a, 'c> {
 
     fn discard_as<const SEAT: usize>(&mut self, drawn: usize) -> QuickProof {
         let seat = Seat::ALL[SEAT];
-        if self.is_spent() {
+        if self.should_give_up() {
             return QuickProof::of(seat.side());
         }
         let held = self.hands[seat].at_least(1);
         let partner = seat.partner();
         let [low, high] = seat.side().other().seats();
         let fatal = held & (self.waits[low] | self.waits[high]);
-        let feeds = held & self.waits[partner];
-        if feeds != 0 {
+        let partner_waits = held & self.waits[partner];
+        if partner_waits != 0 {
             let rivals = [low, high].map(|rival| if rival < partner { self.waits[rival] } else { 0 });
-            let winning = feeds & !rivals[0] & !rivals[1];
+            let winning = partner_waits & !rivals[0] & !rivals[1];
             if winning != 0 {
                 let tile = Tile::lowest(winning);
                 return self.win_on(partner, tile).needing(seat, tile.bit() & !self.hands[seat].at_least(2));
             }
         }
-        let claimed = held & self.claims(partner);
+        let partner_claims = held & self.claims(partner);
         let mut lost = QuickProof::of(low.side());
-        let mut left = held & !fatal;
+        let mut untried = held & !fatal;
         let mut spare = 0;
-        let mut is_covered = false;
-        let mut kept = lost;
-        if left != 0 {
+        let mut keep_loses = false;
+        let mut if_kept = lost;
+        if untried != 0 {
             if drawn < self.wall.len() {
                 self.waits[seat] = waits(&self.hands[seat], self.sets[seat]);
             }
             self.extra[seat] += 1;
-            kept = self.draw(seat.next(), drawn);
+            if_kept = self.draw(seat.next(), drawn);
             self.extra[seat] -= 1;
-            if kept.is_for(seat) {
-                spare = left & kept.spare(seat);
+            if if_kept.is_for(seat) {
+                spare = untried & if_kept.spare(seat);
                 let safe = spare & !self.claims(low) & !self.claims(high);
                 if safe != 0 {
-                    return kept.needing(seat, latest(&self.wall[..drawn], safe).bit());
+                    return if_kept.needing(seat, latest(&self.wall[..drawn], safe).bit());
                 }
             } else {
-                (lost, left, is_covered) = (kept, left & claimed, true);
+                (lost, untried, keep_loses) = (if_kept, untried & partner_claims, true);
             }
         }
-        while left != 0 {
-            let tile = self.most_promising(seat, drawn, left, spare);
-            left ^= tile.bit();
+        while untried != 0 {
+            let tile = self.most_promising(seat, drawn, untried, spare);
+            untried ^= tile.bit();
             // Keeping every tile has already shown what follows if nobody claims the discard: for a spare tile if
             // keeping won, and for any tile if keeping lost.
-            let passed = (is_covered || spare & tile.bit() != 0)
-                .then(|| if is_covered { lost } else { kept.needing(seat, tile.bit()) });
+            let passed = (keep_loses || spare & tile.bit() != 0)
+                .then(|| if keep_loses { lost } else { if_kept.needing(seat, tile.bit()) });
             let outcome = self.try_discard(seat, tile, drawn, passed);
             if outcome.is_for(seat) {
                 self.killers[drawn % 8][seat] = tile;
@@ -222,13 +227,13 @@ impl<'a, 'c> Quick<'a, 'c> {
         }
         // The opponents need their win on a fatal tile, unless they can let the tile pass and the partner can neither
         // win on it nor claim it.
-        Tile::each(if is_covered { fatal & (claimed | feeds) } else { fatal }).fold(lost, |lost, tile| {
+        Tile::each(if keep_loses { fatal & (partner_claims | partner_waits) } else { fatal }).fold(lost, |lost, tile| {
             lost.and(self.win_on(if self.waits[low] & tile.bit() != 0 { low } else { high }, tile))
         })
     }
 
-    /// Picks the discard to try next from `tiles`. It prefers the killer, then a `spare` tile, then a tile with no
-    /// neighbour, then a tile that completes no set.
+    /// Picks the discard to try next from `tiles`. It prefers the killer (the discard that last won), then a `spare`
+    /// tile, then a tile with no neighbour, then a tile that completes no set.
     #[inline(always)]
     fn most_promising(&self, seat: Seat, drawn: usize, tiles: u64, spare: u64) -> Tile {
         let hand = &self.hands[seat];

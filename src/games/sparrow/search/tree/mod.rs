@@ -1,33 +1,34 @@
 //! The walk over the game tree: draws and claims. [`discard`](discard) has the rules that prune it.
 //!
-//! The search asks yes-or-no questions: can the *attacker* win before the horizon? If not, the defender counts as the
-//! winner.
+//! The search asks yes-or-no questions: can one side, the *attacker*, win within the *horizon*, which is a number of
+//! draws? If not, the other side, the *defender*, counts as the winner.
 //!
-//! A seat has to discard, but the search may let it keep every tile. Keeping is a bound and not a legal move: the hand
-//! then has spare tiles, wins with any part of itself, and stands for all the legal hands within it. So no hand is ever
-//! under legal size.
+//! A seat has to discard, but the search may let it keep every tile. Keeping is not a legal move, but a bound on what
+//! any discard can achieve: the hand then has spare tiles, wins with any part of itself, and stands for all the legal
+//! hands within it. So no hand is ever under legal size.
 //!
-//! Each call returns the winning side and a [`Proof`], which says more than was asked, and speaks of real positions
-//! only:
+//! Each call returns the winning side and a [`Proof`], which covers more than the *present* hands, the hands that the
+//! search has at this node. A proof speaks of real positions only, in which no hand has spare tiles:
 //!
 //! > The winner wins with any legal hands that hold `tiles`, against any legal hands in the `ranges`.
 //!
-//! The winner's present hands hold `tiles`, and the [ranges](super::proof::range::Range) cover the loser's present hands. The
-//! winner's real hands may have other tiles too. Those tiles add only discards and claims that the winner need not
-//! make, and wins for its own side. Every pruning rule keeps the statement above true, and a certificate's lemma makes
-//! the same statement. The one exception is a defence against a [narrow](Search::ask_narrowly) attacker.
+//! The winner's present hands hold `tiles`, and the [ranges](super::proof::range::Range) cover the loser's present
+//! hands. The winner's real hands may have other tiles too. Those tiles only give the winner more ways to win, and more
+//! discards and claims, which it need not make. Every pruning rule keeps the statement above true, and a certificate's
+//! lemma makes the same statement. The one exception is a defence against a [narrow](Search::ask_narrowly) attacker.
 //!
 //! # Void proofs
 //!
 //! A proof is *void* if `tiles` demands more tiles of a seat than a legal hand has. No real position holds those tiles,
 //! so the statement is true whatever the rest of the proof says. A side can therefore return a void proof without any
-//! search, provided that the present hand holds the tiles, which takes a hand with spare tiles. The proof says only
+//! search, provided that the present hand holds the tiles, which only a hand with spare tiles can. The proof says only
 //! that the seat has kept too much.
 //!
-//! A void proof stays void on the way up the tree. Each step back changes `tiles` by at least as much as it changes the
-//! legal size: a draw by one tile less, a discard by one more, and a claim by the copies that were laid out. So the
-//! proof is of no use at the turn at which the seat first kept every tile, and the seat tries its real discards there.
-//! The hands at the root are legal and hold `tiles`, so no reply and no certificate rests on a void proof.
+//! A void proof stays void on the way up the tree. Stepping back over a draw lowers the legal size by one, and the size
+//! of `tiles` by at most one. Stepping back over a discard raises both by one, and over a claim by the copies that were
+//! laid out. So the proof is of no use at the turn at which the seat first kept every tile, and the seat tries its real
+//! discards there. The hands at the root are legal and hold `tiles`, so no reply and no certificate rests on a void
+//! proof.
 
 mod discard;
 
@@ -47,8 +48,8 @@ use crate::games::sparrow::rules::{BySeat, Deal, Hand, Seat, Side, Tile};
 pub struct SearchRoot<'a> {
     pub hands: &'a BySeat<Hand>,
     pub seat: Seat,
-    /// Whether the position is known to be the start of a deal. Only there do the quick proofs in `bound` and `alone`
-    /// apply.
+    /// Whether the position is known to be the start of a deal. The shortcuts `bound` and `alone` apply only to such a
+    /// position.
     pub is_deal: bool,
 }
 
@@ -75,7 +76,7 @@ pub struct Search<'a, 'c> {
     start: SearchRoot<'a>,
     whole_wall: &'a [Tile],
     memo: Memo<'a>,
-    /// The lemmas, if a certificate is being made.
+    /// The proofs that are kept for a certificate, if one is being made.
     lemmas: Option<LemmaStore>,
     /// The proof behind the last reply.
     root: Proof,
@@ -93,7 +94,8 @@ pub struct Search<'a, 'c> {
 }
 
 impl<'a, 'c> Search<'a, 'c> {
-    /// Creates a search. If `proving` is true, it keeps lemmas and can give [claims](Search::claim).
+    /// Creates a search. If `proving` is true, it keeps its proofs, so that [`Search::claim`] can give them for a
+    /// certificate.
     pub fn new(start: SearchRoot<'a>, wall: &'a [Tile], proving: bool, context: &'a mut Context<'c>) -> Self {
         Self {
             start,
@@ -132,9 +134,9 @@ impl<'a, 'c> Search<'a, 'c> {
 
     /// The same as [`Self::ask`] for an attacker that tries only its most promising discards.
     ///
-    /// The attacker's win is exact, because its proof is made of the attacker's own proofs alone, and those answer every
-    /// move of the defender. The defender's proofs are not true statements here, so the cache keeps them apart, and
-    /// [`Reply::Holds`] says only that no win was found.
+    /// The attacker's win is exact, because its proof is made of the attacker's own proofs alone, and those proofs
+    /// answer every move of the defender. The defender's proofs are not true statements here, so the cache keeps them
+    /// apart, and [`Reply::Holds`] says only that no win was found.
     pub fn ask_narrowly(&mut self, question: Question, budget: u64) -> Result<Option<Reply>, Stopped> {
         self.narrow_side = Some(question.attacker);
         let reply = self.ask(question, budget);
@@ -142,7 +144,7 @@ impl<'a, 'c> Search<'a, 'c> {
         Ok(reply?.map(|reply| if reply == Reply::Wins(question.attacker) { reply } else { Reply::Holds }))
     }
 
-    /// The last reply as a claim, if the search is proving.
+    /// The last reply as a certificate's [`Claim`], if the search is proving.
     pub fn claim(&self, reply: Reply) -> Option<Claim> {
         let (side, draws) = match reply {
             Reply::Wins(side) => (side, self.root.draws),
@@ -156,7 +158,7 @@ impl<'a, 'c> Search<'a, 'c> {
         self.context.is_over() || self.lemmas.as_ref().is_some_and(LemmaStore::is_full)
     }
 
-    /// Counts a node.
+    /// Counts a node. Every [`NODES_PER_CHECK`] nodes, it fails if `last_node` is reached or the whole search is over.
     #[inline]
     fn visit(&mut self) -> Result<(), Stopped> {
         self.context.effort.nodes += 1;
@@ -167,19 +169,19 @@ impl<'a, 'c> Search<'a, 'c> {
     /// Merges `proof`, which answers one more of the loser's choices, into `all`.
     #[inline]
     pub(super) fn include(&mut self, all: &mut Proof, proof: &Proof) {
-        for place in 0..2 {
-            all.tiles[place] = all.tiles[place].union(proof.tiles[place]);
-            all.used[place] |= proof.used[place];
-            all.ranges[place] = all.ranges[place].meet(&proof.ranges[place]);
+        for seat_in_side in 0..2 {
+            all.tiles[seat_in_side] = all.tiles[seat_in_side].union(proof.tiles[seat_in_side]);
+            all.used[seat_in_side] |= proof.used[seat_in_side];
+            all.ranges[seat_in_side] = all.ranges[seat_in_side].intersection(&proof.ranges[seat_in_side]);
         }
         all.draws = all.draws.max(proof.draws);
         all.hints = self.lemmas.as_mut().map_or(0, |lemmas| lemmas.union(all.hints, proof.hints));
     }
 
     /// The proof of a game that is over, whatever the losers hold. Their ranges still stop at the tiles that they could
-    /// have kept, so that the ranges stay quick to narrow.
+    /// have kept, so that the ranges stay quick to shrink.
     #[inline]
-    pub(super) fn ended(&self, winner: Side, draws: u8) -> Proof {
+    pub(super) fn game_over_proof(&self, winner: Side, draws: u8) -> Proof {
         Proof {
             ranges: winner.other().seats().map(|seat| Range::new(self.players[seat].could_hold, Hand::EMPTY)),
             draws,
@@ -187,25 +189,26 @@ impl<'a, 'c> Search<'a, 'c> {
         }
     }
 
-    /// `seat` wins on `tile`.
+    /// The proof for a game that ends because `seat` wins on `tile`.
     pub(super) fn win_on(&self, seat: Seat, tile: Tile, drawn: usize) -> Proof {
-        let mut proof = self.ended(seat.side(), drawn as u8);
+        let mut proof = self.game_over_proof(seat.side(), drawn as u8);
         let part = self.players[seat].hand.winning_part(self.players[seat].sets, tile);
-        *proof.of(seat) = part;
+        *proof.tiles_of(seat) = part;
         proof.mark_used(seat, part.at_least(1));
         proof
     }
 
-    /// `seat` is about to draw, and `drawn` tiles have left the wall.
+    /// Searches the position in which `seat` is about to draw, and `drawn` tiles have left the wall. Returns the
+    /// winner, and writes its proof to `proof`.
     pub(super) fn draw(&mut self, seat: Seat, drawn: usize, proof: &mut Proof) -> Result<Side, Stopped> {
         let Some(&tile) = self.wall.get(drawn) else {
-            *proof = self.ended(self.question.attacker.other(), PAST_HORIZON);
+            *proof = self.game_over_proof(self.question.attacker.other(), PAST_HORIZON);
             return Ok(self.question.attacker.other());
         };
         self.visit()?;
         if self.players[seat].waits() & tile.bit() != 0 {
             *proof = self.win_on(seat, tile, drawn + 1);
-            self.lemmas.iter_mut().for_each(|lemmas| lemmas.note(&self.players, seat, drawn, proof));
+            self.lemmas.iter_mut().for_each(|lemmas| lemmas.add(&self.players, seat, drawn, proof));
             return Ok(seat.side());
         }
         let effort = &mut self.context.effort;
@@ -225,24 +228,24 @@ impl<'a, 'c> Search<'a, 'c> {
         if winner == seat.side() {
             if proof.draws != PAST_HORIZON {
                 let used = proof.used[seat.within_side()];
-                self.history.count_needs(seat, &proof.of(seat).only(used));
+                self.history.count_needs(seat, &proof.tiles_of(seat).only(used));
             }
             // The wall supplies one copy of the tile, so the seat needs one less beforehand.
-            *proof.of(seat) = proof.of(seat).minus(tile.bit());
-            proof.used[seat.within_side()] &= proof.of(seat).at_least(1);
+            *proof.tiles_of(seat) = proof.tiles_of(seat).minus(tile.bit());
+            proof.used[seat.within_side()] &= proof.tiles_of(seat).at_least(1);
         } else {
             proof.range(seat).before_drawing(tile);
             proof.range(seat).bar_wins(tile.bit(), seat, &before, &mut self.history);
         }
-        self.lemmas.iter_mut().for_each(|lemmas| lemmas.note(&self.players, seat, drawn, proof));
+        self.lemmas.iter_mut().for_each(|lemmas| lemmas.add(&self.players, seat, drawn, proof));
         if let Some(keys) = &keys {
             self.memo.record(keys, &self.players, self.question, winner, proof, &mut self.context.effort);
         }
         Ok(winner)
     }
 
-    /// `seat` may claim `tile`. If `next` is given, `seat` may also pass, and then `next` draws. Returns the winner,
-    /// and whether `seat` wins by claiming.
+    /// Searches the position in which `seat` may claim `tile`. If `next` is given, `seat` may also pass, and then
+    /// `next` draws. Returns the winner, and whether `seat` wins by claiming.
     pub(super) fn offer(
         &mut self,
         seat: Seat,
@@ -255,8 +258,8 @@ impl<'a, 'c> Search<'a, 'c> {
         let before = self.players[seat];
         let mut losses = Proof::NOTHING;
         let killer_key = KillerKey::of_offer(&self.players, seat, drawn, tile);
-        // Each choice is the number of copies to lay out, and 0 is a pass. A win by passing needs fewer tiles, and says
-        // something about the other discards too, so passing goes first unless a claim last won here.
+        // Each choice is the number of copies to lay out, and 0 is a pass. A win by passing needs fewer tiles, and its
+        // proof may cover the other discards too, so passing goes first unless a claim last won here.
         for copies in if self.killers.get(killer_key, tile.bit()).is_some() { [2, 3, 0] } else { [0, 2, 3] } {
             let winner = match (copies, next) {
                 (0, Some(next)) => self.draw(next, drawn, proof)?,

@@ -1,12 +1,12 @@
-//! [`Hand::waits`], from a table.
+//! Looks up a hand's *waits*, the kinds that it wins on, in a table. The result is that of [`Hand::waits`].
 //!
-//! A set or a pair lies within one *group*: a suit, or the honors. Take the most sets of each group, and add them up. A
-//! group's pair is *free* if taking it leaves all of the group's sets, and *costly* if taking it breaks one. One new
-//! tile adds at most one set, or a pair. So a hand that is not complete already has waits in two cases only:
+//! A set or a pair lies within one *group*: a suit, or the honors. Count the most sets that each group can make, and
+//! add the counts up. A group's pair is *free* if taking it leaves all of the group's sets, and *costly* if taking it
+//! breaks one. One new tile adds at most one set, or a pair. So an incomplete hand has waits in two cases only:
 //!
 //! - The hand lacks one set. The tile has to add that set, and leave a free pair.
-//! - The hand lacks no set, and has no free pair. The tile has to give its own group a free pair, or add a set to make up
-//!   for a costly pair in another group.
+//! - The hand lacks no set, and has no free pair. The tile has to give its own group a free pair, or add a set to make
+//!   up for a costly pair in another group.
 //!
 //! A group's entry has its waits for each case, and counts whose sum over the groups says which case holds. The table
 //! is filled as it is used, so a small file touches little of it.
@@ -19,15 +19,18 @@ use std::sync::atomic::Ordering::Relaxed;
 use crate::games::sparrow::rules::{Hand, bits};
 use planes::Planes;
 
-/// The kinds in a group, and their mask.
+/// The number of kinds in a suit, and a mask of that many bits.
 const RANKS: u32 = 9;
 const GROUP: u64 = (1 << RANKS) - 1;
 /// Where each group starts in a mask. The last is the honors.
 const STARTS: [u32; 4] = [1, 11, 21, 31];
-/// An index has two bits for the count of each kind. The honors come after a suit's entries.
+/// The index of the honors' first entry. The three suits share the entries before it. Within either part, an index is
+/// the group's bits of [`Planes::odd`], with its bits of [`Planes::two`] above them.
 const HONORS: usize = 1 << (2 * RANKS);
 
-/// Each entry has the counts, and then five masks. Threads that race to fill one store the same value.
+/// An entry has three counts in its low [`COUNT_BITS`] bits, and then five masks of waits, of [`RANKS`] bits each. The
+/// first three masks are for a hand that lacks no set, and has no, one or several costly pairs. The last two are for a
+/// hand that lacks one set, and has one or several free pairs. Threads that race to fill an entry store the same value.
 static TABLE: [AtomicU64; HONORS + HONORS / 4] = [const { AtomicU64::new(0) }; HONORS + HONORS / 4];
 
 /// The units of an entry's three counts: a costly pair, a free pair, and a set by which the group falls short of four.
@@ -37,8 +40,8 @@ const FREE: u64 = 1 << 3;
 const SHORT: u64 = 1 << 6;
 const COUNT_BITS: u32 = 11;
 
-/// For each sum of the counts and the sets needed: the bit offset of the mask of waits that applies, or 0 if the
-/// entries cannot give the waits.
+/// The index is the sum of the four entries' counts, plus [`SHORT`] for each set that the hand needs. The value is the
+/// bit offset of the mask of waits that applies, or 0 if the entries cannot give the waits.
 static SHIFTS: [u8; 1 << COUNT_BITS] = {
     let mut shifts = [0; 1 << COUNT_BITS];
     let mut sum = 0;
@@ -66,7 +69,7 @@ static SHIFTS: [u8; 1 << COUNT_BITS] = {
 #[cold]
 fn entry(index: usize) -> u64 {
     let start = STARTS[if index < HONORS { 0 } else { 3 }];
-    let other = 1 << STARTS[1];
+    let other_group_kind = 1 << STARTS[1];
     let (odd, two) = ((index as u64 & GROUP) << start, (index as u64 >> RANKS & GROUP) << start);
     let hand = Hand::from_masks([odd | two, two, odd & two, 0]);
     let sets = (1..=3).take_while(|&sets| hand.has_sets(sets)).count() as u8;
@@ -74,8 +77,9 @@ fn entry(index: usize) -> u64 {
     let free = pair_leaves(sets);
     let costly = !free && sets > 0 && pair_leaves(sets - 1);
     let one_more = |hand: Hand| if sets < 3 { hand.waits(sets + 1) } else { 0 };
+    // The waits that give this group a free pair, and those that add a set if another group supplies the pair.
     let frees = if free { 0 } else { hand.waits(sets) };
-    let adds = one_more(hand.plus(other).plus(other));
+    let adds = one_more(hand.plus(other_group_kind).plus(other_group_kind));
     // If just one group has a pair, and it is this group, then the other groups have none.
     let masks = [
         frees,
@@ -125,14 +129,14 @@ pub fn waits(hand: &Hand, sets: u8) -> u64 {
     }
 }
 
-/// Waits that include all those that need four of a kind. Three of the four are then a set, or one is in a run that the
-/// hand has.
+/// Some of the hand's waits, including every wait that needs all four tiles of a kind. In such a win, either three of
+/// the four are a set, or one of them is in a run that the hand already has.
 #[inline(never)]
 fn with_fourth_copies(hand: Hand, sets: u8) -> u64 {
-    let Some(left) = sets.checked_sub(1) else { return 0 };
+    let Some(sets_left) = sets.checked_sub(1) else { return 0 };
     let fours = hand.at_least(4);
     let runs = bits(hand.runs() & (fours | fours >> 1 | fours >> 2)).map(|low| hand.minus(7 * low));
-    runs.chain(bits(fours).map(|kind| hand.minus_three(kind))).fold(0, |all, rest| all | waits(&rest, left))
+    runs.chain(bits(fours).map(|kind| hand.minus_three(kind))).fold(0, |all, rest| all | waits(&rest, sets_left))
 }
 
 /// The waits of a hand with no four of a kind. A hand that is complete already waits for any tile.
@@ -141,6 +145,8 @@ pub fn waits_of_planes(tiles: Planes, sets: u8) -> u64 {
     look_up(tiles, sets).unwrap_or_else(|| fill_and_look_up(tiles, sets).unwrap_or(!0))
 }
 
+/// The slow path of [`waits()`]. It fills the hand's entries and looks again. A hand that is complete or has four of a
+/// kind is left to [`Hand::waits`].
 #[cold]
 #[inline(never)]
 fn after_filling(hand: Hand, sets: u8) -> u64 {
@@ -174,15 +180,15 @@ mod tests {
         let dice = &mut Dice::new(1, 0, 0);
         let mut answered = 0;
         for index in 0..TABLE.len() {
-            let place = if index < HONORS { index % 3 } else { 3 };
-            let mut hand = group(index, place);
+            let group_number = if index < HONORS { index % 3 } else { 3 };
+            let mut hand = group(index, group_number);
             for other in 1..=4 {
                 for sets in 0..=3 {
                     assert_eq!(waits(&hand, sets), hand.waits(sets), "{hand:?} {sets}");
                     answered += usize::from(look_up(Planes::of(&hand), sets).is_some_and(|waits| waits != 0));
                 }
                 let few = dice.below(HONORS) & dice.below(HONORS) & (dice.below(HONORS) | GROUP as usize);
-                hand = hand.union(group(few, (place + other) % 4));
+                hand = hand.union(group(few, (group_number + other) % 4));
             }
         }
         assert!(answered > 100_000, "{answered}");
