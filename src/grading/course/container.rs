@@ -22,7 +22,7 @@ pub enum Container {
 pub struct Item {
     /// A relative path that stays within its folder.
     pub path: String,
-    /// What the container knows it by.
+    /// Its index in the zip, or in the paths of [`Container::Folder`].
     pub index: usize,
 }
 
@@ -38,19 +38,21 @@ impl Item {
     }
 }
 
-/// Whether a path leads through something that is no part of a program. The `depth` parts at its top may have any name
-/// that is not hidden.
+/// Whether any part of `path` is left out by its name, as a hidden file or a tool's folder is. The first `depth` parts
+/// name students, so those are left out only if they are hidden or made by the operating system.
 fn is_left_out(path: &str, depth: usize) -> bool {
     path.split('/').enumerate().any(|(level, part)| is_name_left_out(part, level >= depth))
 }
 
-/// A dot and a space do not hide a name here, because Moodle writes those for a student with no first name.
+/// [`is_left_out_by_name`], except that a name which starts with a dot and a space is not hidden. Moodle writes such a
+/// name for a student with no first name.
 fn is_name_left_out(name: &str, within_submission: bool) -> bool {
     is_left_out_by_name(Path::new(name.strip_prefix(". ").unwrap_or(name)), within_submission)
 }
 
 impl Container {
-    /// A folder, with its files. A link counts only if it stays within the top-level entry that it is in.
+    /// Lists the files and subfolders of a folder, except those that are left out by name. A link to a file counts only
+    /// if it stays within the top-level entry that it is in.
     pub fn folder(folder: &Path) -> io::Result<(Self, Vec<Item>)> {
         let (mut paths, mut items) = (Vec::new(), Vec::new());
         for top in all_entries(folder)? {
@@ -77,7 +79,9 @@ impl Container {
         Ok((Self::Folder(paths), items))
     }
 
-    /// A zip, with its files. `name` is what warnings call it. `holds_students` says that its top-level entries are students'.
+    /// Opens a zip and lists its entries. It skips links, paths that lead outside, and entries that are left out by
+    /// name. `name` is what warnings call the zip. `holds_students` says that each top-level entry belongs to one
+    /// student.
     pub fn zip(file: File, name: &str, holds_students: bool, observer: &dyn Observer) -> io::Result<(Self, Vec<Item>)> {
         let archive = ZipArchive::new(BufReader::new(file))?;
         let mut items = Vec::new();

@@ -27,22 +27,23 @@ pub struct GradeSheet {
     submissions: BTreeMap<usize, usize>,
 }
 
-/// A CSV file, with what is needed to write it as it was. Its cells stay bytes, so any encoding survives.
+/// A CSV file, with what is needed to write it as it was. Its cells stay bytes, so an older encoding such as Latin-1
+/// survives. Only UTF-16 with a byte-order mark is converted, to UTF-8.
 struct Table {
     text: Vec<u8>,
     header: Header,
     rows: Vec<ByteRecord>,
-    has_mark: bool,
+    has_bom: bool,
 }
 
 impl Table {
-    /// Reads a file whose header has this heading.
+    /// Reads a CSV file. `heading` is the title of the column for the points, which shows which row is the header.
     fn read(path: &Path, heading: &str) -> io::Result<Self> {
         let (bytes, mut text) = (fs::read(path)?, Vec::new());
         decoded(&bytes[..]).read_to_end(&mut text)?;
         let header = Header::find(&text, |headings| !columns_for(headings, heading).is_empty());
         let rows = header.rows(&text[..]).into_byte_records().collect::<Result<_, _>>()?;
-        Ok(Self { text, header, rows, has_mark: encoding_rs::Encoding::for_bom(&bytes).is_some() })
+        Ok(Self { text, header, rows, has_bom: encoding_rs::Encoding::for_bom(&bytes).is_some() })
     }
 }
 
@@ -75,7 +76,7 @@ impl GradeSheet {
         if by_id.is_empty() {
             return Err(refusal("--fill finds rows by student id, and only a --class from a course site has those"));
         }
-        // A username such as `xy12` is not the student `12`.
+        // An id may be a number with words around it, but not in the column `Username`: `xy12` is not the student `12`.
         let ids_have_words = !columns_named(headings, "Username").contains(&id_column);
         let mut matched = BTreeMap::new();
         for (row, cells) in table.rows.iter().enumerate().skip(table.header.row + 1) {
@@ -105,7 +106,8 @@ impl GradeSheet {
         path.with_extension("graded.csv")
     }
 
-    /// Whether the copy's path has a file that differs from the sheet in more than the points, and so is not an earlier copy.
+    /// Whether a file exists at the [`copy_path`](Self::copy_path) that is not an earlier filled copy of this sheet,
+    /// because it cannot be read or differs in more than the points.
     pub fn copy_is_foreign(&self) -> bool {
         let path = Self::copy_path(&self.path);
         let others = |table: &Table| -> Vec<Vec<Vec<u8>>> {
@@ -120,11 +122,12 @@ impl GradeSheet {
                 .is_ok_and(|copy| others(&copy) == others(&self.table))
     }
 
-    /// The sheet with each submission's points, where it has any.
-    pub fn filled(&self, points: &[Option<f64>], wants_mark: bool) -> io::Result<Vec<u8>> {
-        let Table { text, header, rows, has_mark } = &self.table;
-        // The mark would be false on a sheet in an older encoding.
-        let start = if *has_mark || wants_mark && text.is_utf8() { BYTE_ORDER_MARK.to_vec() } else { Vec::new() };
+    /// The sheet as CSV, with the `points` of each submission filled in. A row without points stays as it is. The
+    /// result has a byte-order mark if the sheet had one, or if `wants_bom` is set and the sheet is UTF-8.
+    pub fn filled(&self, points: &[Option<f64>], wants_bom: bool) -> io::Result<Vec<u8>> {
+        let Table { text, header, rows, has_bom } = &self.table;
+        // A byte-order mark claims that the file is UTF-8, so a sheet in an older encoding does not get one.
+        let start = if *has_bom || wants_bom && text.is_utf8() { BYTE_ORDER_MARK.to_vec() } else { Vec::new() };
         let terminator = if text.contains_str("\r\n") { csv::Terminator::CRLF } else { csv::Terminator::Any(b'\n') };
         let mut writer = csv::WriterBuilder::new()
             .delimiter(header.delimiter)
@@ -153,8 +156,8 @@ fn find_column(headings: &[String], wanted: &str) -> Result<usize, &'static str>
     }
 }
 
-/// The columns that fit a heading best: exactly, in another letter case, or but for the number that Canvas adds to an
-/// assignment's title.
+/// The columns whose heading is `wanted`. If none matches exactly, letter case is ignored. If still none matches, so is
+/// the number that Canvas adds to an assignment's title, as in `Homework (123)`.
 fn columns_for(headings: &[String], wanted: &str) -> Vec<usize> {
     let without_number = |heading: &String| {
         let parts = heading.strip_suffix(')').and_then(|rest| rest.rsplit_once(" ("));

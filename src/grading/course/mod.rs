@@ -76,7 +76,8 @@ impl ClassReader<'_> {
         self.unpack(path, &mut Container::Folder(vec![path.to_owned()]), hand_in)
     }
 
-    /// Takes off a folder that holds everything, if it holds a site's download or is named after the zip that it is in.
+    /// Strips an outer folder that holds all the items from their paths, if that folder holds a site's download or is
+    /// named after the zip that it is in. Items that already look like a site's download stay as they are.
     fn unwrapped(&self, items: Vec<Item>, zip_name: Option<&str>) -> Vec<Item> {
         let top = items.first().map(Item::top).filter(|&top| items.iter().all(|item| item.top() == top));
         let inner: Option<Vec<_>> = top.and(items.iter().map(Item::below_top).collect());
@@ -90,7 +91,7 @@ impl ClassReader<'_> {
         }
     }
 
-    /// Sorts a site's download by student, and says what was recognised and what was left out.
+    /// Groups a site's download by student, and tells the observer what was recognised and what was left out.
     fn sort(&self, class: &Path, site: &str, naming: &Naming, items: Vec<Item>) -> io::Result<Vec<HandIn>> {
         let (sorted, class) = (naming.sort(items, |name| !self.is_program(name)), show(class));
         let mut hand_ins = sorted.hand_ins;
@@ -119,8 +120,8 @@ impl ClassReader<'_> {
         is_zip(name) || self.languages.of(name.as_ref()).is_some()
     }
 
-    /// A submission for each file or folder directly in a folder. They are read where they are. Only one that has a zip
-    /// and no source file is unpacked.
+    /// A submission for each file or folder directly in the folder `class`. Submissions are read in place, with one
+    /// exception: a submission that has a zip among the `items`, and no source file, is unpacked.
     fn plain_folder(&self, class: &Path, container: &mut Container, items: &[Item]) -> io::Result<Vec<Submission>> {
         let mut zipped: BTreeMap<_, _> =
             by_top(items.to_vec()).into_iter().map(|hand_in| (hand_in.name.clone(), hand_in)).collect();
@@ -140,7 +141,8 @@ impl ClassReader<'_> {
         if found.is_empty() { Err(refusal(format!("--class {} is empty", show(class)))) } else { Ok(found) }
     }
 
-    /// Copies a student's files into the workshop, which removes them when the grading is over.
+    /// Makes a submission of a student's files by unpacking them into the [`Workshop`], the temporary folder that is
+    /// removed when the grading is over.
     fn unpack(&self, class: &Path, container: &mut Container, hand_in: HandIn) -> io::Result<Submission> {
         let HandIn { name, student, items } = hand_in;
         let folder = self.workshop.new_folder()?;
@@ -161,7 +163,7 @@ impl ClassReader<'_> {
     }
 }
 
-/// A hand-in for each top-level file or folder, in natural order.
+/// Groups the items into a [`HandIn`] for each top-level file or folder, in natural order (`2` before `10`).
 fn by_top(items: Vec<Item>) -> Vec<HandIn> {
     let mut by_name = BTreeMap::<_, Vec<_>>::new();
     for item in items {

@@ -15,7 +15,7 @@ use crate::input::printable;
 static NAMINGS: LazyLock<BTreeMap<String, Naming>> =
     LazyLock::new(|| toml::from_str(include_str!("sites.toml")).expect("the built-in table is valid"));
 
-/// One table of `sites.toml`, which describes the keys.
+/// How one course site names the files in its download. This is one table of `sites.toml`, which describes the keys.
 #[derive(Deserialize)]
 pub struct Naming {
     skipped: Pattern,
@@ -30,11 +30,11 @@ pub struct HandIn {
     /// The name of the gradebook's row.
     pub name: String,
     pub student: Option<Student>,
-    /// The files, under their own names.
+    /// The files, under the names that the student gave them.
     pub items: Vec<Item>,
 }
 
-/// A download, sorted.
+/// A download, grouped by student.
 pub struct Sorted {
     pub hand_ins: Vec<HandIn>,
     /// The items whose names do not follow the site's patterns.
@@ -46,13 +46,16 @@ pub struct Sorted {
 /// One student's files, before the old ones are dropped.
 #[derive(Default)]
 struct Uploads {
+    /// The name of the gradebook's row, if the site's pattern captures one.
     submission: Option<String>,
-    /// The files of each attempt, each with the number of its upload and its name as the site gives it.
+    /// The files of each attempt, as (the upload's number, the file's name with any suffix that the site added, the
+    /// item).
     attempts: BTreeMap<String, Vec<(u64, String, Item)>>,
 }
 
 impl Naming {
-    /// The naming of a site. For [`Site::Auto`] it is the one that most of the top-level entries follow, if there is one.
+    /// A site's name and its naming. For [`Site::Auto`] this is the site whose patterns over half of the top-level
+    /// entries follow, unless they [follow them by chance](Self::fits_by_chance).
     pub fn of(site: Site, items: &[Item]) -> Option<(&'static str, &'static Self)> {
         let mut all = NAMINGS.iter().map(|(name, naming)| (name.as_str(), naming));
         if site != Site::Auto {
@@ -68,8 +71,9 @@ impl Naming {
         (2 * known > count(&|_| true) && !best.1.fits_by_chance(items)).then_some(best)
     }
 
-    /// Whether the numbers in the names cannot be a site's, like the dates in `hw_2026_10_ann.py` and `hw_2026_10_bo.py`. A
-    /// site gives each student an id of their own, and each upload a new number.
+    /// Whether the names match the patterns although their numbers cannot be a site's, like the dates in
+    /// `hw_2026_10_ann.py` and `hw_2026_10_bo.py`. A site gives each student an id of their own, and each upload a new
+    /// number.
     fn fits_by_chance(&self, items: &[Item]) -> bool {
         let numbers = |item: &Item| {
             let found = self.files.iter().find_map(|pattern| pattern.0.captures(&item.path))?;
@@ -83,12 +87,15 @@ impl Naming {
         shares_id || all.len() > 1 && all.first() == all.last()
     }
 
+    /// Whether `path` matches any of the site's patterns, including the pattern for files to skip.
     fn knows(&self, path: &str) -> bool {
         self.files.iter().chain([&self.skipped]).any(|pattern| pattern.0.is_match(path))
     }
 
-    /// A file for which `is_data` holds also keeps its name as the site gives it, because that may be the student's own
-    /// choice, as in `table-3.txt`.
+    /// Groups the items by student. Only a student's last attempt is kept, and in it only the last upload of each file.
+    ///
+    /// The suffix that the site adds to a repeated name is removed. A file for which `is_data` holds is also kept under
+    /// its name with the suffix, because the student may have chosen that name, as in `table-3.txt`.
     pub fn sort(&self, items: Vec<Item>, is_data: impl Fn(&str) -> bool) -> Sorted {
         let mut by_student = BTreeMap::<(String, String), Uploads>::new();
         let mut sorted = Sorted { hand_ins: Vec::new(), strays: Vec::new(), replaced: Vec::new() };
@@ -110,7 +117,7 @@ impl Naming {
             files.sort_by_key(|(upload, ..)| *upload);
             let (mut latest, mut as_given) = (BTreeMap::new(), BTreeMap::new());
             for (_, name, item) in files {
-                let earlier = latest.insert(self.own_name(&name), item.clone());
+                let earlier = latest.insert(self.without_suffix(&name), item.clone());
                 sorted.replaced.extend(earlier.map(|earlier| earlier.path));
                 as_given.extend(is_data(&name).then_some((name, item)));
             }
@@ -127,7 +134,7 @@ impl Naming {
     }
 
     /// A file's name without what the site has added to it.
-    fn own_name(&self, name: &str) -> String {
+    fn without_suffix(&self, name: &str) -> String {
         let Some(suffix) = &self.suffix else { return name.to_owned() };
         let pattern = Regex::new(&format!(r"^(.+){suffix}(\.[^.]+)$")).expect("the built-in table is valid");
         pattern.replace(name, "$1$2").into_owned()

@@ -1,4 +1,4 @@
-//! Copying one student's files into a folder of ours, and opening the zips among them, within limits.
+//! Copying one student's files into a temporary folder, and opening the zips among them, within limits.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -12,7 +12,7 @@ use crate::grading::submissions::languages::Languages;
 use crate::grading::submissions::source::numbered_copy;
 use crate::input::{failed_to, printable};
 
-/// The limits of one student. A zip counts, and so does all that is in it.
+/// How much one student's files may unpack to. Both a zip itself and its contents count.
 const MAX_BYTES: u64 = 256 << 20;
 const MAX_FILES: usize = 10_000;
 /// How many zips may lie within each other, apart from the download itself.
@@ -24,6 +24,7 @@ const MAX_FOLDER_DEPTH: usize = 32;
 pub enum UnpackError {
     /// The student's fault, in words for the gradebook.
     Theirs(String),
+    /// An error that is not the student's fault, such as a full disk. It ends the grading.
     Ours(io::Error),
 }
 
@@ -54,7 +55,7 @@ impl Unpacker<'_> {
         let files =
             if self.tidies { last_copies(files) } else { files.map(|item| (item.path.clone(), item)).collect() };
         let has_source = files.keys().any(|name| self.languages.of(name.as_ref()).is_some());
-        // Zips come last, so that the names which are taken are known.
+        // Zips come last, so that their contents can be checked against the names that the other files have taken.
         let (zips, plain): (Vec<_>, Vec<_>) = files.iter().partition(|(name, _)| is_zip(name));
         for (name, item) in plain.into_iter().chain(zips) {
             self.cancel.check().map_err(|error| UnpackError::Ours(error.into()))?;
@@ -81,15 +82,16 @@ impl Unpacker<'_> {
             let zip = copy.rewind().and_then(|()| copy.try_clone()).map_err(UnpackError::Ours)?;
             let opened = Container::zip(zip, &format!("{}: {shown}", self.owner), false, self.observer);
             let (mut inner, items) = opened.map_err(|error| damaged(&shown, &error))?;
-            // The zip's files go beside it, so that its neighbours can import them. If a name is taken, they get a folder.
+            // The zip's files go into the folder that holds the zip, so that the files there can import them. If one of
+            // their names is taken, they go into a folder with the zip's name instead.
             let beside = if files.len() == 1 { folder } else { folder_of(&path) };
             let is_taken = |item: &Item| {
-                let place = beside.join(numbered_copy(item.top()).0);
-                place.exists() || files.keys().any(|other| other != name && folder.join(other) == place)
+                let target = beside.join(numbered_copy(item.top()).0);
+                target.exists() || files.keys().any(|other| other != name && folder.join(other) == target)
             };
             let clashes = items.iter().any(is_taken);
             self.unpack(&mut inner, &items, if clashes { &path } else { beside }, nesting + 1)?;
-            // A program beside the zip may read the zip itself.
+            // The zip itself is kept too if there are source files outside it, because they may read it.
             if has_source && !path.exists() {
                 copy.rewind().and_then(|()| io::copy(&mut copy, &mut create(&path)?)).map_err(to_write_error)?;
             }
@@ -97,7 +99,8 @@ impl Unpacker<'_> {
         Ok(())
     }
 
-    /// The size that a zip declares may be false, so the bytes are counted as they come.
+    /// Copies an item into the file `to`. The bytes count toward [`MAX_BYTES`] as they come, because the size that a
+    /// zip declares may be false. `shown` and `folder` are for error messages.
     fn copy(
         &mut self,
         container: &mut Container,
@@ -128,7 +131,8 @@ pub fn is_zip(name: &str) -> bool {
     Path::new(name).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
 }
 
-/// Of each file and its numbered copies, the copy with the highest number, under the name without a number.
+/// Keeps only the highest-numbered copy of each file, under its name without the number. Of `sol.py` and `sol (2).py`,
+/// this maps `sol.py` to the second.
 fn last_copies<'a>(items: impl Iterator<Item = &'a Item>) -> BTreeMap<String, &'a Item> {
     let mut copies: Vec<_> = items.map(|item| (numbered_copy(&item.path), item)).collect();
     copies.sort_by_key(|((_, number), _)| *number);
@@ -139,7 +143,8 @@ fn damaged(name: &str, error: &io::Error) -> UnpackError {
     UnpackError::Theirs(format!("{name} had to be unpacked, and cannot be read: {}", printable(error.to_string())))
 }
 
-/// A name that the file system refuses, or that is both a file's and a folder's, is the student's fault.
+/// Decides whose fault a failed write is. A name that the file system refuses, or that is both a file's and a folder's,
+/// is the student's fault.
 fn write_error(error: io::Error, name: &str, folder: &Path) -> UnpackError {
     match error.kind() {
         ErrorKind::AlreadyExists | ErrorKind::NotADirectory | ErrorKind::InvalidFilename | ErrorKind::InvalidInput => {

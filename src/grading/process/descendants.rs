@@ -7,7 +7,7 @@ use rustix::process::Pid;
 /// A living descendant, or one that has ended and waits to be reaped.
 pub struct Descendant {
     pub pid: Pid,
-    /// When it started, which tells it from a later process with its number.
+    /// Its start time, which tells it from a later process with the same pid.
     pub birth: u64,
     pub threads: u64,
     /// Its own CPU time.
@@ -16,7 +16,7 @@ pub struct Descendant {
     pub reaped_cpu: Duration,
     /// Its resident memory in bytes.
     pub memory: u64,
-    /// Whether its children vanish unreaped, and their CPU time with them.
+    /// Whether it ignores SIGCHLD. Its children then vanish unreaped, and their CPU time with them.
     pub ignores_children: bool,
     /// Whether one of its threads is running, or is waiting for a processor.
     pub is_runnable: bool,
@@ -46,7 +46,8 @@ mod linux {
     }
 
     impl Census {
-        /// The descendants now. A page that several share counts once in all.
+        /// Lists the current descendants. A page of memory that several processes share is divided among them, so that
+        /// it is not counted twice.
         pub fn take(&mut self) -> Vec<Descendant> {
             let listed = fs::read_dir("/proc").into_iter().flatten().flatten();
             let listed: HashSet<(i32, u64)> =
@@ -73,7 +74,8 @@ mod linux {
             members.iter().filter_map(|stat| describe(stat, members.len() > 1)).collect()
         }
 
-        /// The bytes in files that these processes hold open, and that have no name.
+        /// The bytes in files that these processes hold open, and that have no name, such as deleted files. The file
+        /// `except` is not counted.
         pub fn nameless_bytes(processes: &[Descendant], except: &fs::Metadata) -> u64 {
             let open =
                 processes.iter().filter_map(|process| fs::read_dir(format!("/proc/{}/fd", process.pid)).ok()).flatten();
@@ -86,6 +88,8 @@ mod linux {
         }
     }
 
+    /// Measures one process. With `may_share`, its memory is its proportional set size, which divides each shared page
+    /// among the processes that use it.
     fn describe(stat: &Stat, may_share: bool) -> Option<Descendant> {
         let ticks = |ticks: u64| Duration::from_secs_f64(ticks as f64 / procfs::ticks_per_second() as f64);
         let share = || {
@@ -110,7 +114,8 @@ mod linux {
         })
     }
 
-    /// `/proc` counts in hundredths of a second, which would round a brief child down to nothing.
+    /// A process's CPU time, from its CPU clock. `/proc` counts in hundredths of a second, which would round a brief
+    /// child down to nothing.
     fn exact_cpu(pid: i32) -> Option<Duration> {
         let (mut clock, mut time) = (0, libc::timespec { tv_sec: 0, tv_nsec: 0 });
         // SAFETY: each call writes only through its pointer, which is to a live value.

@@ -9,8 +9,8 @@ use super::protocol::{Ending, Receipt};
 use crate::grading::marking::status::Status;
 use crate::storage::Spill;
 
-/// The lines in which runtimes report a failed allocation: how each starts, and what it has further on. A program's own
-/// text, such as `out of memory`, proves nothing.
+/// The lines in which runtimes report a failed allocation, as (how the report starts, text later on its line). The
+/// patterns are this specific because a program's own text, such as `out of memory`, proves nothing.
 const OUT_OF_MEMORY: [(&str, &str); 12] = [
     // C++, with GNU's library and with LLVM's.
     ("terminate called after throwing", "std::bad_alloc"),
@@ -31,7 +31,8 @@ const OUT_OF_MEMORY: [(&str, &str); 12] = [
     ("# Fatal ", " out of memory"),
     ("RangeError: Array buffer allocation failed", ""),
 ];
-/// What programs print when the machine refuses them something. The last is gcc's report that the kernel killed a part of it.
+/// What programs print when the machine refuses them a resource. The last is gcc's report that the kernel killed one of
+/// its processes.
 const REFUSED: [&str; 5] = [
     "temporarily unavailable",
     "unable to create native thread",
@@ -39,7 +40,7 @@ const REFUSED: [&str; 5] = [
     "No space left",
     "Killed signal terminated program",
 ];
-/// How much is kept for the reports of an output that broke its limit.
+/// How much of an output that broke its limit is kept for the reports.
 const KEPT_FLOOD_BYTES: usize = 64 << 10;
 
 /// What the reports need of a run. One is kept for each submission that fails, so long texts are in the temporary file.
@@ -110,7 +111,8 @@ impl Execution {
         Self { failure, ..this }
     }
 
-    /// A failed build or run that never started, with `message` in the place of its standard error.
+    /// A stand-in for a build or a run that never started, with `message` as its standard error. Its `failure` is
+    /// `None`.
     pub fn with_message(message: &str) -> Self {
         Self { errors: format!("{message}\n").into(), ..Self::default() }
     }
@@ -122,7 +124,8 @@ impl Execution {
         KeptRun { failure: self.failure.clone(), output: Spill::on_disk(output), errors: Spill::on_disk(&self.errors) }
     }
 
-    /// A failure for lack of memory, if the runtime has reported one.
+    /// A failure for lack of memory, if the runtime has reported one and standard error has none of the [`REFUSED`]
+    /// messages.
     pub fn lack_of_memory(&self) -> Option<(Status, String)> {
         // A report may follow the program's own text on a line that the program did not end.
         let is_report = |line: &[u8]| {
@@ -143,7 +146,7 @@ impl Execution {
     /// The line of standard error that says most about a failure, escaped and cut short.
     pub fn main_error_line(&self) -> Option<String> {
         const SHOWN_BYTES: usize = 160;
-        // Go starts with the name of the package, after a `#`.
+        // Lines that start with `#` are skipped, because Go's compiler first prints `#` and the name of the package.
         let lines = || self.errors.lines().map(|line| line.trim()).filter(|line| !matches!(line, [] | [b'#', ..]));
         let signs = ["error", "Error", "ERROR", "Exception", "undefined reference", "multiple definition"];
         let is_error = |line: &&[u8]| !line.ends_with(b":") && signs.iter().any(|word| line.contains_str(word));

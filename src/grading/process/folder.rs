@@ -67,7 +67,7 @@ impl Usage {
         Ok(())
     }
 
-    /// Counts a folder's own entries, and returns the names of the subfolders that may hold more.
+    /// Counts the entries directly in `folder`, and returns the names of the subfolders that have to be visited.
     fn count(&mut self, folder: &File) -> io::Result<Vec<CString>> {
         let mut subfolders = Vec::new();
         for entry in Dir::read_from(folder)? {
@@ -92,8 +92,8 @@ impl Usage {
     }
 }
 
-/// Puts a submission's file or folder in a run's `folder`. A confined run cannot write through a link, so it gets one.
-/// Any other run gets a copy, so that nothing passes from it to the next.
+/// Puts a submission's data file or folder in a run's `folder`. A confined run gets a symbolic link, since it cannot
+/// write to the link's target. Any other run gets a copy, so that its changes do not reach the next run.
 pub(super) fn provide(data: &Path, folder: &Path, is_confined: bool) -> io::Result<()> {
     let target = folder.join(data.file_name().unwrap_or_default());
     if is_confined {

@@ -37,10 +37,12 @@ const FAST_SURVEY_INTERVAL: Duration = Duration::from_micros(500);
 /// The launcher's state, which lasts from one run to the next.
 struct Launcher<'a> {
     scratch: &'a Path,
-    /// The last launch and its prepared sandbox. An order that has no launch reuses them.
+    /// The last launch and its prepared sandbox. An [`Order`] that has no launch reuses them.
     last: Option<(Launch, Option<Arc<Cage>>)>,
     census: Census,
+    /// Becomes readable on each SIGCHLD.
     child_ended: UnixStream,
+    /// Standard output, which the grader reads.
     grader: BufWriter<File>,
 }
 
@@ -82,7 +84,8 @@ fn serve(scratch: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// Undoes what the operator's shell would pass on to programs: ignored signals, open descriptors and soft limits.
+/// Undoes what the user's shell would pass on to programs: ignored or blocked signals, open descriptors and soft
+/// limits. Also turns off core dumps and, on Linux, makes this process adopt its orphaned descendants.
 fn reset_inherited_settings() -> io::Result<()> {
     for signal in (1..32).filter(|&signal| signal != libc::SIGPIPE) {
         // SAFETY: the default action runs no code of ours.
@@ -149,6 +152,7 @@ impl Stream {
     }
 }
 
+/// Appends `more` to `kept`, and drops the middle once `kept` is longer than [`KEPT_ERRORS`] allows.
 fn keep_ends(kept: &mut Vec<u8>, more: &[u8]) -> io::Result<()> {
     kept.extend_from_slice(more);
     if kept.len() > KEPT_ERRORS.0 + KEPT_ERRORS.1 {
@@ -157,6 +161,7 @@ fn keep_ends(kept: &mut Vec<u8>, more: &[u8]) -> io::Result<()> {
     Ok(())
 }
 
+/// The folder that a launch writes in: its build's folder, or else `scratch`.
 fn writable<'a>(launch: &'a Launch, scratch: &'a Path) -> &'a Path {
     if let Place::Build(folder) = &launch.place { folder.as_ref() } else { scratch }
 }
@@ -187,7 +192,7 @@ fn spawn(
     })
 }
 
-/// How a confined run has broken one of its caps, if it has.
+/// A message, if a confined run is over its cap on processes, threads or files, or if its files cannot be counted.
 fn exceeded_cap(
     tree: &ProcessTree<'_>,
     living: &[Descendant],
@@ -254,7 +259,8 @@ impl Launcher<'_> {
             let now = Instant::now();
             if now >= next_survey && tree.status.is_none() {
                 let living = tree.survey();
-                // The time that a run spends waiting for a processor is the machine's, so its clock is CPU time plus sleep.
+                // Time spent waiting for a processor is not the run's fault, so the wall-clock limit applies to CPU
+                // time plus time asleep.
                 let cpu = tree.cpu(&living);
                 is_late = cpu > limits.cpu || cpu + tree.asleep > limits.wall();
                 cap = cage.as_ref().and_then(|_| exceeded_cap(&tree, &living, folder, &input, limits));

@@ -30,7 +30,7 @@ pub struct Limits {
     pub files: u64,
 }
 
-/// One of the kernel's limits.
+/// One of the kernel's resource limits, and how much of that resource a run needs.
 struct Need {
     resource: Resource,
     /// The option of the shell's `ulimit`, and what it limits.
@@ -57,7 +57,9 @@ impl Limits {
         ]
     }
 
-    /// Replaces the limits that this process has inherited, as far as their ceilings allow. It makes only system calls.
+    /// Sets this process's resource limits for a run, within the hard limits that it has inherited. The stack is
+    /// limited, and so are a confined run's file size and open files. The other soft limits in [`Self::needs`] are
+    /// raised to their hard limits. This runs in the new process just before the exec, and makes only system calls.
     pub(super) fn impose(&self, is_confined: bool) -> io::Result<()> {
         let maximum = getrlimit(Resource::Stack).maximum;
         // Linux refuses to reserve more than the machine has, so with a larger stack no thread could start.
@@ -75,7 +77,7 @@ impl Limits {
         Ok(())
     }
 
-    /// An inherited ceiling that could have made a run fail.
+    /// A message, if umpire has inherited a hard limit that is low enough to have made a run fail.
     pub(super) fn inherited_shortfall(&self) -> Option<String> {
         let is_short = |need: &Need| getrlimit(need.resource).maximum.is_some_and(|ceiling| ceiling < need.amount);
         let (option, what) = self.needs().into_iter().find(is_short)?.name;
@@ -83,7 +85,8 @@ impl Limits {
     }
 }
 
-/// A warning, if an inherited ceiling keeps programs from using all their `memory` as stack. macOS always has such a ceiling.
+/// A warning, if an inherited hard limit keeps programs from using all their `memory` as stack. macOS always has such a
+/// limit.
 pub fn low_stack_warning(memory: u64) -> Option<String> {
     let ceiling = getrlimit(Resource::Stack).maximum.filter(|&ceiling| ceiling < memory)?;
     Some(format!(

@@ -9,7 +9,7 @@ use std::thread;
 
 use crate::input::failed_to;
 
-/// With less room than this, a compiler or a scratch file may have run out of it.
+/// With less free space or fewer free inodes than this, a build or a run may have failed for lack of room.
 const SPARE_BYTES: u64 = 64 << 20;
 const SPARE_FILES: u64 = 64;
 /// More threads than a compiler or a runtime starts by itself.
@@ -36,6 +36,7 @@ pub(super) fn check_disk(folder: &Path) -> io::Result<()> {
 
 /// An error if the user, or the machine, is short of processes. Threads count toward the same limits.
 pub(super) fn check_processes() -> io::Result<()> {
+    // Each thread waits on this lock until all have been started, so that they exist at the same time.
     let gate = RwLock::new(());
     let started = thread::scope(|scope| {
         let _closed = gate.write();

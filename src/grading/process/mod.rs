@@ -1,6 +1,7 @@
 //! Running one program once, within limits.
 //!
-//! The grader holds a [`runner`], which talks by [`protocol`] to a [`launcher`] process, which starts the program.
+//! The grader, which is umpire's main process, holds a [`runner`]. The runner talks by [`protocol`] to a [`launcher`]
+//! process, and the launcher starts the program.
 
 pub mod confinement;
 mod descendants;

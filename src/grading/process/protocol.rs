@@ -1,4 +1,5 @@
-//! What the grader and a launcher say to each other. A message is a line of JSON, and some are followed by bytes.
+//! What the grader and a [launcher](super::launcher) say to each other. A message is a line of JSON, and some messages
+//! are followed by bytes.
 
 use std::ffi::OsString;
 use std::io::{self, BufRead, Write};
@@ -24,6 +25,7 @@ pub enum Place {
 /// A command, and how to start it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Launch {
+    /// The program and its arguments.
     pub words: Vec<OsString>,
     /// Variables to add to its environment.
     pub environment: Vec<(String, String)>,
@@ -37,7 +39,7 @@ pub struct Launch {
 /// serves only one kind.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum LaunchKind {
-    Free,
+    Unconfined,
     Build,
     Run,
 }
@@ -45,14 +47,14 @@ pub(super) enum LaunchKind {
 impl Launch {
     pub(super) fn kind(&self) -> LaunchKind {
         match (&self.confinement, &self.place) {
-            (None, _) => LaunchKind::Free,
+            (None, _) => LaunchKind::Unconfined,
             (_, Place::Build(_)) => LaunchKind::Build,
             _ => LaunchKind::Run,
         }
     }
 }
 
-/// A run to make. Its input follows.
+/// The grader's request for one run. `input_bytes` of input follow it.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Order {
     /// `None` repeats the launch of the last order.
@@ -61,7 +63,7 @@ pub(super) struct Order {
     pub(super) input_bytes: u64,
 }
 
-/// What a launcher sends back: any amount of output, and then one of the others.
+/// What a launcher sends back for an [`Order`]: any number of `Output` messages, and then `Done` or `Failed`.
 #[derive(Serialize, Deserialize)]
 pub(super) enum Report {
     /// This many bytes of standard output follow.
@@ -80,17 +82,18 @@ pub(super) enum Ending {
     OverTimeLimit,
     OverMemoryLimit,
     OverOutputLimit,
-    /// It went over a cap on processes or files, as this text says.
+    /// It went over a cap on processes, threads or files, or its files could not be counted. The text says which.
     OverCap(String),
 }
 
-/// A finished run.
+/// How a run ended, and what it used.
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Receipt {
     pub(super) ending: Ending,
     pub(super) cpu: Duration,
     pub(super) wall: Duration,
     pub(super) memory: u64,
+    /// How many bytes of standard error follow the message.
     pub(super) error_bytes: u64,
 }
 

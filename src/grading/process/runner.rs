@@ -1,4 +1,4 @@
-//! The grader's end of a [launcher](super::launcher).
+//! The grader's end of a [launcher](super::launcher), and the temporary folder in which programs are built and run.
 
 use std::ffi::OsString;
 use std::io::{self, BufReader, BufWriter, Read, Write};
@@ -18,12 +18,12 @@ use crate::game_core::Cancel;
 use crate::input::failed_to;
 use crate::storage::Spill;
 
-/// How often a wait for a run looks whether it should be given up.
+/// How often a wait for a run checks whether the grading has been cancelled.
 const POLL_INTERVAL: Timespec = Timespec { tv_sec: 0, tv_nsec: 20_000_000 };
 
 /// The temporary folder in which programs are built and run.
 pub struct Workshop {
-    /// Once this is set, the run in hand is given up and fails.
+    /// Once this is set, the current run is abandoned and returns an error.
     pub cancel: Cancel,
     /// Holds every other folder.
     pub folder: TempDir,
@@ -31,7 +31,7 @@ pub struct Workshop {
     executable: PathBuf,
 }
 
-/// Words an error of building or running programs.
+/// Adds the context `cannot run programs` to an error from building or running programs.
 pub fn cannot_run(error: io::Error) -> io::Error {
     io::Error::new(error.kind(), format!("cannot run programs: {error}"))
 }
@@ -46,7 +46,7 @@ impl Workshop {
         Ok(Self { cancel: cancel.clone(), folder: folder.map_err(failed_to("write in", &temporary))?, executable })
     }
 
-    /// An empty folder of one build's or one launcher's own.
+    /// A new, empty folder inside the workshop.
     pub fn new_folder(&self) -> io::Result<TempDir> {
         tempfile::Builder::new()
             .prefix("work-")
@@ -62,10 +62,10 @@ impl Drop for Workshop {
     }
 }
 
-/// Makes one run at a time. Dropping it ends the run in hand.
+/// Runs programs, one at a time. Dropping it ends the current run.
 pub struct Runner<'a> {
     workshop: &'a Workshop,
-    /// One for each kind of launch, once that is needed.
+    /// A launcher for each [`LaunchKind`](super::protocol::LaunchKind), which is started when it is first needed.
     launchers: [Option<LauncherProcess>; 3],
     scratch: TempDir,
 }
@@ -76,7 +76,8 @@ impl<'a> Runner<'a> {
         Ok(Self { workshop, launchers: Default::default(), scratch: workshop.new_folder()? })
     }
 
-    /// Runs a command. An error is never the program's fault, and a crash that the machine may have caused is an error.
+    /// Runs a command. An error is never the program's fault. If the program crashes while the machine is short of disk
+    /// space or processes, or under too low an inherited limit, this returns an error and not a failed run.
     pub fn run(&mut self, launch: &Launch, input: &Spill, limits: Limits) -> io::Result<Execution> {
         let launcher = match &mut self.launchers[launch.kind() as usize] {
             Some(launcher) => launcher,
@@ -108,7 +109,7 @@ impl Drop for Runner<'_> {
     }
 }
 
-/// A launcher process. Dropping it ends the run in hand.
+/// A launcher process. Dropping it ends the current run.
 struct LauncherProcess {
     process: Child,
     reports: BufReader<ChildStdout>,
@@ -118,7 +119,7 @@ struct LauncherProcess {
 }
 
 impl LauncherProcess {
-    /// It has a process group of its own, so that it outlives a Ctrl-C and clears up.
+    /// Starts a launcher in a process group of its own, so that it outlives a Ctrl-C and clears up.
     fn start(workshop: &Workshop, scratch: &Path) -> io::Result<Self> {
         let mut command = Command::new(&workshop.executable);
         command.arg(LAUNCHER_FLAG).arg(scratch).process_group(0);
@@ -127,7 +128,7 @@ impl LauncherProcess {
         Ok(Self { process, reports, cancel: workshop.cancel.clone(), last: None })
     }
 
-    /// A run's receipt, its output and its errors.
+    /// Has the launcher run a program. Returns the receipt, the standard output and the kept part of standard error.
     fn run(&mut self, launch: &Launch, input: &Spill, limits: Limits) -> io::Result<(Receipt, Vec<u8>, Vec<u8>)> {
         let is_new = self.last.as_ref() != Some(launch);
         let order = Order {
@@ -136,7 +137,7 @@ impl LauncherProcess {
             input_bytes: input.len(),
         };
         let mut orders = BufWriter::new(self.process.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?);
-        // A launcher that has stopped reading says why.
+        // A broken pipe is ignored here. A launcher that has stopped reading sends the reason, which `collect` returns.
         match send(&mut orders, &order, &[])
             .and_then(|()| io::copy(&mut input.whole(), &mut orders))
             .and_then(|_| orders.flush())
@@ -151,6 +152,7 @@ impl LauncherProcess {
         Ok((receipt, output, errors))
     }
 
+    /// Reads the launcher's reports until the run ends, and appends the program's standard output to `output`.
     fn collect(&mut self, output: &mut Vec<u8>) -> io::Result<Receipt> {
         loop {
             self.cancel.check()?;

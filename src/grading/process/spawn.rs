@@ -13,6 +13,7 @@ use rustix::process::Pid;
 
 /// A program to start.
 pub(super) struct Start<'a> {
+    /// The program and its arguments.
     pub(super) words: &'a [OsString],
     /// The program's whole environment.
     pub(super) environment: BTreeMap<OsString, OsString>,

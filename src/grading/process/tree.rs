@@ -9,12 +9,14 @@ use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 use super::descendants::{Census, Descendant};
 
-/// One survey stands for at most this much time. After a longer gap, it is the launcher that was kept from running.
+/// The most time asleep that one [survey](ProcessTree::survey) can add. A longer gap between two surveys means that the
+/// launcher itself was kept from running.
 const LONGEST_GAP: Duration = Duration::from_millis(250);
 
 /// The processes of one run. Dropping it ends them all.
 pub(super) struct ProcessTree<'a> {
     census: &'a mut Census,
+    /// The run's first process, which leads its process group.
     leader: Pid,
     /// How the first process ended.
     pub(super) status: Option<ExitStatus>,
@@ -32,8 +34,9 @@ pub(super) struct ProcessTree<'a> {
     /// also accounts for processes that are too brief to be seen.
     pub(super) asleep: Duration,
     last_survey: Instant,
+    /// How many processes have been reaped. [`Self::end`] restarts the count, to learn how many were left at the end.
     reaped: usize,
-    is_gone: bool,
+    is_ended: bool,
 }
 
 impl<'a> ProcessTree<'a> {
@@ -51,7 +54,7 @@ impl<'a> ProcessTree<'a> {
             asleep: Duration::ZERO,
             last_survey: Instant::now(),
             reaped: 0,
-            is_gone: false,
+            is_ended: false,
         }
     }
 
@@ -75,8 +78,8 @@ impl<'a> ProcessTree<'a> {
     /// surveys includes those children, but omits the time that each process used after it was last seen. Neither total
     /// is ever too high, so this returns the larger.
     pub(super) fn cpu(&self, living: &[Descendant]) -> Duration {
-        let kernels = self.reaped_cpu + living.iter().map(|process| process.cpu + process.reaped_cpu).sum::<Duration>();
-        kernels.max(self.seen_cpu.values().sum())
+        let exact = self.reaped_cpu + living.iter().map(|process| process.cpu + process.reaped_cpu).sum::<Duration>();
+        exact.max(self.seen_cpu.values().sum())
     }
 
     /// Reaps the processes that have ended. Returns whether any child is left.
@@ -101,9 +104,9 @@ impl<'a> ProcessTree<'a> {
         }
     }
 
-    /// Kills the process group, and then any process that has left the group.
+    /// Kills the process group, and then any process that has left the group. Waits until all have been reaped.
     pub(super) fn end(&mut self) {
-        if !std::mem::replace(&mut self.is_gone, true) {
+        if !std::mem::replace(&mut self.is_ended, true) {
             kill_process_group(self.leader, Signal::KILL).ok();
             self.reaped = usize::from(self.status.is_some());
             while self.reap() {

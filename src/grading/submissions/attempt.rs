@@ -15,7 +15,7 @@ use crate::grading::solved::SolvedTest;
 const OUTPUT_BYTES: u64 = 8 << 20;
 const OUTPUT_BYTES_PER_CASE: u64 = 64;
 
-/// What a confined run may write to files.
+/// How many bytes a confined run may write to files.
 const FILE_BYTES: u64 = 64 << 20;
 
 impl Rules {
@@ -49,13 +49,14 @@ impl Rules {
             marks = Marks::of(&execution.output, test, cases.clone(), self.spacing)?;
             if marks.score.first_failure.is_some() {
                 runner.check_disk()?;
-                // A Java thread that runs out of memory ends alone, and leaves the exit code 0.
+                // A Java thread that runs out of memory ends without ending its process, so the exit code can still be
+                // 0.
                 execution.failure = execution.lack_of_memory();
             }
         }
         if let Some((status, cause)) = &execution.failure {
-            let telling = execution.main_error_line().map(|line| format!(": {line}")).unwrap_or_default();
-            marks = Marks::all(*status, cases.len(), Some(format!("{cause}{telling}")));
+            let error_line = execution.main_error_line().map(|line| format!(": {line}")).unwrap_or_default();
+            marks = Marks::all(*status, cases.len(), Some(format!("{cause}{error_line}")));
         }
         marks.score.usage = Some((execution.cpu, execution.memory));
         Ok((marks, execution))

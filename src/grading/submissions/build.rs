@@ -13,12 +13,18 @@ use super::compiler::Compiler;
 use super::units::Sources;
 use crate::grading::process::execution::Execution;
 
-/// How often a build is tried again with fewer files.
+/// How many times a build is tried again with fewer files.
 const MAX_RETRIES: usize = 3;
 
 /// The folder in which the program has been built, or the compiler's run that failed.
 pub(super) type Compiled = Result<BuildFolder, Execution>;
 
+/// Builds the program whose entry point has the index `entry` in [`Sources::units`].
+///
+/// The first round compiles the entry point with the `likely` files of its language. These leave out the files that
+/// another file imports, the entry points that would clash with this one, and tests unless the entry point is a test.
+/// If that round fails, a second round starts from all the files of the language. If both fail, the first round's
+/// failure is returned.
 pub(super) fn build(sources: &Sources<'_>, entry: usize, compiler: &mut Compiler<'_, '_>) -> io::Result<Compiled> {
     let (units, language) = (&sources.units, sources.units[entry].language);
     let all: Vec<_> =
@@ -63,7 +69,8 @@ pub(super) fn build(sources: &Sources<'_>, entry: usize, compiler: &mut Compiler
     Ok(Err(reported.unwrap_or_default()))
 }
 
-/// Whether a line of the compiler's messages starts with this file's path, or with the end of that path.
+/// Whether a line of the compiler's messages starts with this file's path, or with the last parts of that path.
+/// Warnings do not count.
 fn blames(failure: &Execution, path: &str) -> bool {
     let extension = path.rsplit('.').next().unwrap_or_default();
     let is_about = |line: &str| {

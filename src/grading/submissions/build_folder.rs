@@ -1,4 +1,5 @@
-//! Copying a submission into the folder that it is built in, under names that its compiler takes.
+//! Copying a submission into the folder that it is built in, under names that its compiler accepts, and setting the
+//! placeholders that describe that folder.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
@@ -18,14 +19,16 @@ use crate::input::failed_to;
 /// A copy of a submission.
 pub(super) struct BuildFolder {
     pub folder: TempDir,
-    /// The path in the folder of each unit. A unit has none if an earlier one has taken its name.
+    /// For each source file in [`Sources::units`], the path of its copy in the folder. `None` if an earlier file has
+    /// taken that name, or if the name is invalid.
     pub paths: Vec<Option<String>>,
-    /// The folder's own placeholders, and those of the entry point.
+    /// The values of the placeholders that describe the folder and the entry point.
     pub values: Values,
 }
 
 impl BuildFolder {
-    /// Copies the files for a program that starts in the unit `entry`.
+    /// Copies all the submission's files. `entry` is the index in [`Sources::units`] of the file that the program
+    /// starts in.
     pub fn new(sources: &Sources<'_>, entry: usize, workshop: &Workshop) -> io::Result<Self> {
         let mut this =
             Self { folder: workshop.new_folder()?, paths: vec![None; sources.units.len()], values: Values::default() };
@@ -48,7 +51,8 @@ impl BuildFolder {
         for index in [entry].into_iter().chain(sources.beside(entry)) {
             let unit = &sources.units[index];
             let extensions = &unit.language.extensions;
-            // A lone file is called `main`, so that it cannot hide a module of the same name.
+            // The copy of a single-file submission is called `main`, so that it cannot hide a module with the file's
+            // own name.
             let mut path = if sources.is_lone {
                 Path::new("main").with_extension(unit.name.extension().unwrap_or_default())
             } else {
@@ -87,7 +91,8 @@ impl BuildFolder {
         Ok(this)
     }
 
-    /// Makes the folder of `{links}`, with a link to everything in the `subfolders`. Of two with one name, the first is linked.
+    /// Makes the folder of `{links}`, with a link to everything in the `subfolders`. If two files have the same name,
+    /// the first gets the link.
     fn link_all(&mut self, subfolders: &BTreeSet<String>) -> io::Result<()> {
         const LINKS: &str = ".links";
         let links = self.folder.path().join(LINKS);
@@ -104,8 +109,9 @@ impl BuildFolder {
         Ok(())
     }
 
-    /// The files and folders that a run finds in its working folder. They hold the submission's data files, under their paths
-    /// from the entry point's folder and from each folder above it.
+    /// The files and folders to put in a run's working folder, so that the program finds its data files. A data file
+    /// can then be opened by its path from the entry point's folder, or from any folder above that. If names clash, the
+    /// folder nearest to the entry point wins.
     pub fn data(&self, sources: &Sources<'_>, entry: &Path) -> Vec<OsString> {
         let mut by_name = BTreeMap::new();
         for base in entry.ancestors().skip(1) {
@@ -139,7 +145,8 @@ impl BuildFolder {
     }
 }
 
-/// A relative path that no command takes for an option.
+/// A relative path as a command's argument. It gets a leading `./` unless it starts with a letter or a digit, so that
+/// no command takes it for an option.
 fn as_word(path: &Path) -> String {
     let text = path.to_string_lossy();
     if text.starts_with(char::is_alphanumeric) { text.into_owned() } else { format!("./{text}") }

@@ -13,7 +13,8 @@ pub(super) struct CargoProject {
 }
 
 impl CargoProject {
-    /// The project that holds the file `entry`, if there is one.
+    /// The project of the nearest `Cargo.toml` above the file `entry`. `None` if there is no manifest, or if it is
+    /// invalid or names no crate.
     pub fn around(entry: &Path, sources: &Sources<'_>) -> Option<Self> {
         let with_manifest = |folder| Some((folder, sources.other_file(&Path::join(folder, "Cargo.toml"))?));
         let (folder, text) = entry.ancestors().skip(1).find_map(with_manifest)?;

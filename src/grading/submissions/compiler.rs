@@ -1,4 +1,4 @@
-//! Starting a language's commands, confined and within the limits of a build.
+//! Preparing the launch of a language's commands, and running the commands of a build within a build's limits.
 
 use std::ffi::OsString;
 use std::io;
@@ -27,7 +27,7 @@ pub(super) const BUILD_LIMITS: Limits =
     Limits { cpu: Duration::from_secs(60), memory: 4 << 30, stack: 256 << 20, output: 16 << 20, files: 256 << 20 };
 /// No more commands are started for a submission once they have taken this much CPU time in all.
 const SUBMISSION_TIME: Duration = Duration::from_secs(180);
-/// How much of a compiler's standard output is kept.
+/// How much of a failed compiler's standard output is added to its error messages.
 const KEPT_OUTPUT_BYTES: usize = 64 << 10;
 
 /// What all the builds of one grading share.
@@ -40,7 +40,8 @@ pub struct Builder<'a> {
     pub(super) samples: SolvedTests,
     /// The folder of `{cache}`.
     cache: TempDir,
-    /// Whether a build has used the cache. The first runs alone, so that the others do not repeat its work.
+    /// Whether a command that uses the cache has succeeded. Until then, such commands hold this lock and run one at a
+    /// time, so that they do not all repeat the work of filling the cache.
     is_cache_warm: Mutex<bool>,
 }
 
@@ -55,7 +56,8 @@ impl<'a> Builder<'a> {
         Ok(Self { workshop, policy, rules, samples, cache, is_cache_warm: Mutex::new(false) })
     }
 
-    /// How to start one of a language's commands. Beside its toolchain, the command may read the `folders`.
+    /// Prepares the command `words` of a language: fills in its placeholders, and sets its environment and confinement.
+    /// If it is confined, it may read the `folders` as well as the system and its toolchain.
     pub(super) fn launch(
         &self,
         language: &Language,
@@ -69,7 +71,7 @@ impl<'a> Builder<'a> {
         let judge = self.rules.defines_online_judge.then_some("ONLINE_JUDGE");
         values.set("{judge}", judge);
         values.set("{memory}", [mib]);
-        // A JVM takes no larger stack.
+        // A JVM refuses a stack of over 1024 MiB.
         values.set("{stack}", [mib.min(1024)]);
         values.set("{cache}", [self.cache.path().to_string_lossy()]);
 
@@ -108,7 +110,8 @@ impl<'a, 'w> Compiler<'a, 'w> {
         Self { builder, runner, spent: Duration::ZERO, is_doubtful: false }
     }
 
-    /// Runs a command in the first of the `folders`. It may read the others. The inner result is its output, or its failure.
+    /// Runs a command in the first of the `folders`, and lets it read the other folders. The inner result is the
+    /// command's standard output, or its failed run.
     pub fn run(
         &mut self,
         language: &Language,
@@ -131,7 +134,8 @@ impl<'a, 'w> Compiler<'a, 'w> {
         if execution.failure.is_none() {
             return Ok(Ok(output));
         }
-        // Some compilers complain on standard output. The folders' names mean nothing to an author.
+        // Some compilers print their errors on standard output. The temporary folders' paths are removed from the
+        // messages, because they mean nothing to an author.
         execution.errors.extend(output.iter().take(KEPT_OUTPUT_BYTES));
         for folder in folders {
             execution.errors = execution.errors.replace(folder.join("").as_os_str().as_encoded_bytes(), "");
@@ -139,7 +143,8 @@ impl<'a, 'w> Compiler<'a, 'w> {
         Ok(Err(execution))
     }
 
-    /// Runs a command under each of the `standards` until it succeeds. If it never does, the result is the first failure.
+    /// Runs a command with each of the `standards` as `{standard}` until it succeeds, is killed or breaks a limit. If
+    /// it never succeeds, the result is the first failure. A command without `{standard}` runs once.
     pub fn run_in_any(
         &mut self,
         standards: &[String],
@@ -156,9 +161,9 @@ impl<'a, 'w> Compiler<'a, 'w> {
                 Ok(_) => return Ok(Ok(())),
                 Err(failure) => {
                     // A compiler that broke a limit would do so again.
-                    let is_error = failure.code.is_some();
+                    let has_exit_code = failure.code.is_some();
                     first_failure.get_or_insert(failure);
-                    if !is_error {
+                    if !has_exit_code {
                         break;
                     }
                 }

@@ -1,4 +1,7 @@
-//! Choosing the file that a submission starts in, and the way to start it, by building the candidates and trying them.
+//! Choosing a submission's entry point, the file that it starts in, and the way to start it. The candidates are built,
+//! and tried on small tests.
+//!
+//! A [`Unit`] is one source file, and a `unit` of type `usize` is an index into [`Sources::units`].
 
 use std::fs;
 use std::io;
@@ -29,7 +32,7 @@ const MAX_CANDIDATES: usize = 50;
 
 /// The result of building a submission.
 pub struct Built {
-    /// The name and the language of the entry point, unless none could be chosen.
+    /// The name and the language of the entry point. `None` if no entry point could be chosen.
     pub entry: Option<(String, Arc<Language>)>,
     pub program: Result<Program, Unbuilt>,
     /// Whether other work on the machine may have changed the result, so that the build should be repeated alone.
@@ -49,24 +52,26 @@ pub enum Unbuilt {
 /// How a program did on a small test, from worst to best.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Trial {
-    /// It did not find a module, which suggests that it was started in the wrong way.
+    /// The program did not find a module, which suggests that it was started in the wrong way.
     CannotImport,
     /// The program printed nothing and exited without an error.
     Silent,
     /// It did not build, or crashed, or printed something other than one verdict for each case.
     Malformed,
+    /// The program printed a verdict for each case, but failed the test.
     Wrong,
     Right,
 }
 
-/// A file that the program may start in, once it has been built and tried.
+/// A possible entry point, with the result of its build. If it was built but did not have to be tried, `trial` is
+/// [`Trial::CannotImport`].
 struct Candidate {
     unit: usize,
     program: Result<Program, Unbuilt>,
     trial: Trial,
 }
 
-/// Candidates with a lower rank are preferred.
+/// A sort key that puts the preferred candidates first: (is a test, is not named `main`, is imported by another file).
 fn rank(unit: &Unit<'_>) -> (bool, bool, bool) {
     (unit.is_test, !unit.stem().trim_matches('_').eq_ignore_ascii_case("main"), unit.is_imported)
 }
@@ -88,7 +93,8 @@ impl Builder<'_> {
         Ok(Built { entry, program, is_doubtful: compiler.is_doubtful })
     }
 
-    /// Why the language's trivial program cannot be built and run as submissions are, if it cannot.
+    /// Builds and runs the language's `trivial` program as if it were a submission. Returns a message if the build or
+    /// the run fails, since the toolchain is then at fault.
     pub fn toolchain_fault(&self, language: &Arc<Language>, runner: &mut Runner<'_>) -> io::Result<Option<String>> {
         let Some(trivial) = &language.trivial else { return Ok(None) };
         let (folder, name) = (self.workshop.new_folder()?, Path::new("Main").with_extension(&language.extensions[0]));
@@ -108,7 +114,8 @@ impl Builder<'_> {
     }
 }
 
-/// The entry point, built. The inner error lists the candidates if none stands out.
+/// Chooses the entry point, and returns it with the result of its build. If no single candidate is best, the inner
+/// error is a message that lists those that tie.
 fn choose(sources: &Sources<'_>, compiler: &mut Compiler<'_, '_>) -> io::Result<Result<Candidate, String>> {
     let units = &sources.units;
     let mut objects = Objects::compile_all(sources, compiler)?;
@@ -122,14 +129,16 @@ fn choose(sources: &Sources<'_>, compiler: &mut Compiler<'_, '_>) -> io::Result<
     starts.sort_by_key(|&unit| rank(&units[unit]));
     starts.truncate(MAX_CANDIDATES);
 
-    // The preferred candidates are tried first. If one of them prints answers, the others could not win, so they are spared.
+    // Candidates of equal rank are tried as a group, the best rank first. The first group in which a candidate prints
+    // verdicts wins, and later groups are not tried. If no group wins, the first group is kept.
     let mut preferred = None;
     for group in starts.chunk_by(|&first, &second| rank(&units[first]) == rank(&units[second])) {
         let mut tried = Vec::new();
         for &unit in group {
             tried.push(try_out(sources, unit, starts.len() > 1, objects.as_mut(), compiler)?);
         }
-        // A broken `main` must not be replaced by, say, the slow solution that its author tested it against.
+        // A `main` that does not build must not be replaced by, say, the slow solution that its author tested it
+        // against.
         let is_broken_main = matches!(&tried[..], [only] if only.program.is_err() && !rank(&units[only.unit]).1);
         if tried.iter().any(|candidate| candidate.trial >= Trial::Wrong) {
             tried.retain(|candidate| candidate.trial >= Trial::Wrong);
@@ -146,10 +155,12 @@ fn choose(sources: &Sources<'_>, compiler: &mut Compiler<'_, '_>) -> io::Result<
     if left.iter().any(|candidate| candidate.trial != Trial::Silent) {
         left.retain(|candidate| candidate.trial != Trial::Silent);
     }
-    // If none prints answers, one that does not build is likely the solution, and its error is what the author needs.
+    // If no candidate prints verdicts, a candidate that does not build is likely the solution, and the author needs to
+    // see its error.
     if left.iter().any(|candidate| candidate.program.is_err()) {
         left.retain(|candidate| candidate.program.is_err());
     }
+    // Of numbered copies, such as `sol.py` and `sol (1).py`, only the highest number stays.
     let copy_of = |candidate: &Candidate| numbered_copy(&units[candidate.unit].name.to_string_lossy());
     let copies: Vec<_> = left.iter().map(copy_of).collect();
     left.retain(|candidate| {
@@ -167,7 +178,8 @@ fn choose(sources: &Sources<'_>, compiler: &mut Compiler<'_, '_>) -> io::Result<
     })
 }
 
-/// Builds the program that starts in `unit`. If it `has_rivals`, or can be started in several ways, it is tried on the sample.
+/// Builds the program that starts in `unit`. If there are other candidates (`has_rivals`), or several ways to start the
+/// program, this also tries it on the small tests and keeps the best way.
 fn try_out(
     sources: &Sources<'_>,
     unit: usize,
@@ -196,6 +208,7 @@ fn try_out(
     }
 
     let mut program = Program::new(launches[0].clone(), Some(language), Some(folder.folder));
+    // The best pair of trials so far, and the index of the launch that gave it.
     let mut best = ([Trial::CannotImport; 2], 0);
     for (index, launch) in launches.iter().enumerate().filter(|_| has_rivals || launches.len() > 1) {
         program.launch = launch.clone();
@@ -213,7 +226,8 @@ fn try_out(
 
 /// The ways to start a built program: as a script or as a module, and beside its data files or in an empty folder.
 ///
-/// The empty folder is for a program that reads an old `input.txt` if it finds one, or that writes over an old log.
+/// The empty folder is for a program that would read a leftover `input.txt` in place of its input, or that would try to
+/// overwrite a leftover log.
 fn launches(
     sources: &Sources<'_>,
     unit: usize,
@@ -233,8 +247,9 @@ fn launches(
     Ok(with_data.chain(launches.iter().cloned()).collect())
 }
 
-/// A program's two best trials on the small tests of the games that are graded, the better one first. The second trial
-/// only ranks the ways to start one program, so unless it `needs_second`, the first right answer ends the runs.
+/// Runs a program on the small tests of the games that are graded, and returns its two best results, the better one
+/// first. The second result only ranks the ways to start one program. So the runs stop after one test is passed, or
+/// after two with `needs_second`.
 fn try_on_samples(program: &Program, needs_second: bool, compiler: &mut Compiler<'_, '_>) -> io::Result<[Trial; 2]> {
     let rules = Rules { spacing: Spacing::Any, ..compiler.builder.rules };
     let mut best = [Trial::CannotImport; 2];

@@ -1,4 +1,5 @@
-//! Java wants a source file named after its public class, whatever the student called the file.
+//! Finding a Java file's public class and the class to run. Java wants a source file named after its public class,
+//! whatever the student called the file.
 
 /// The names that a source file needs.
 #[derive(Debug, PartialEq, Eq)]
@@ -9,7 +10,7 @@ pub struct Names {
     pub main: String,
 }
 
-/// Words and single marks, outside comments and literals.
+/// Splits Java source into words and single punctuation characters, and skips comments, strings and character literals.
 fn tokens(mut text: &str) -> Vec<&str> {
     let is_word = |character: char| character.is_alphanumeric() || matches!(character, '_' | '$' | '.');
     let skipped = [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
@@ -38,8 +39,9 @@ fn tokens(mut text: &str) -> Vec<&str> {
     tokens
 }
 
-/// Finds the public class, and the class to run. Of several with a `main`, that is the one named as the student's file
-/// was, or else `Main`, the public one or the first.
+/// Finds the public class, and the class to run. `stem` is the name of the student's file, without its extension. Of
+/// several classes with a `main`, this prefers the class named `stem`, then `Main`, then the public class, then the
+/// first.
 pub fn names(source: &str, stem: &str) -> Names {
     let (mut package, mut public, mut with_main, mut current) = (None, None, Vec::new(), None);
     let (mut depth, mut is_public) = (0, false);

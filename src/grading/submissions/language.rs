@@ -96,7 +96,7 @@ impl Language {
             .chain(for_objects)
     }
 
-    /// Where those commands are. An error names one that is not installed.
+    /// Where the language's [`tools`](Self::tools) are installed. An error names a tool that is not installed.
     pub fn toolchain(&self) -> Result<&Toolchain, &str> {
         self.toolchain.get_or_init(|| Toolchain::find(self.tools(), &self.locate)).as_ref().map_err(String::as_str)
     }
@@ -106,7 +106,8 @@ impl Language {
         self.entry.as_ref().map_or(!text.trim().is_empty(), |pattern| pattern.0.is_match(text))
     }
 
-    /// Whether two files that are entry points would clash. Java's classes may each have a `main`.
+    /// Whether two files that match the `entry` pattern would clash in one build. False for a language without that
+    /// pattern, and for Java, whose classes may each have a `main`.
     pub(super) fn has_one_entry(&self) -> bool {
         self.entry.is_some() && !self.is_java()
     }
@@ -116,7 +117,8 @@ impl Language {
         self.extensions[0] == "java"
     }
 
-    /// The names, without folders and extensions, of the source files that this text takes in by itself.
+    /// The words in the names that `text` imports or includes, as the `imports` pattern finds them. `lib/hand.js` gives
+    /// `lib`, `hand` and `js`, so an imported file's stem is among the words.
     pub(super) fn imported_by<'t>(&self, text: &'t str) -> impl Iterator<Item = &'t str> {
         let lists = self.imports.iter().flat_map(|pattern| pattern.0.captures_iter(text));
         lists

@@ -1,7 +1,8 @@
-//! Turns a command or source files into a program that can run.
+//! What can be graded: saved answers, a command or source files. This module turns the last two into a program that can
+//! run.
 //!
-//! [`source`] lists a submission's files. [`entry`] then chooses the file that the program
-//! starts in. It builds each candidate by [`build`] or [`objects`], which start their compilers through [`compiler`].
+//! [`source`] lists a submission's files. [`entry`] then chooses the entry point, the file that the program starts in.
+//! It builds each candidate with [`build`] or [`objects`], which start their compilers through [`compiler`].
 
 mod attempt;
 mod build;
@@ -64,7 +65,7 @@ impl Submission {
         Self { name, kind, student: None }
     }
 
-    /// The program in a file or a folder.
+    /// The submission whose source code is in a file or a folder. It is [`Kind::Unfit`] if no program is found there.
     pub fn at(path: &Path, name: String, languages: &Languages) -> Self {
         let unfit = |reason| Kind::Unfit { path: path.to_owned(), reason };
         Self::new(name, SourceCode::find(path, languages).map_or_else(unfit, Kind::Source))
@@ -94,7 +95,7 @@ impl Submission {
         }
     }
 
-    /// What it wrote in the run of its `evidence`.
+    /// The submission's output in the failed run that `evidence` records. For a saved output, this is the test's file.
     pub fn output<'a>(&'a self, evidence: &'a Evidence) -> &'a dyn Reread {
         let saved = match (&self.kind, &evidence.input) {
             (Kind::Saved(outputs), Some((test, _))) => outputs[*test].as_ref(),

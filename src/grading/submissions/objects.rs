@@ -1,5 +1,8 @@
-//! Building a folder of C and C++ file by file. The objects show which files define `main`, and the linker takes from the
-//! others what such a file needs.
+//! Building a folder of C and C++ file by file. Each source file, or [`Unit`](super::units::Unit), is compiled to an
+//! object file, whose symbols show whether it defines `main`. An entry point is then linked with the objects that have
+//! no `main`.
+//!
+//! `unit` and `entry` are indices into [`Sources::units`].
 
 use std::collections::HashMap;
 use std::fs;
@@ -18,6 +21,7 @@ use crate::grading::process::execution::Execution;
 /// The file that a language's `compile` makes.
 const OUTPUT: &str = ".object";
 
+/// The object files of one submission.
 pub(super) struct Objects<'a> {
     sources: &'a Sources<'a>,
     /// The units whose language compiles to objects.
@@ -80,7 +84,8 @@ impl<'a> Objects<'a> {
         Ok(())
     }
 
-    /// Links the program that starts in the unit `entry`.
+    /// Links the program that starts in the unit `entry`. If the link fails for lack of a name that a file which does
+    /// not compile mentions, the failure returned is that file's compiler error.
     pub fn link(&mut self, entry: usize, compiler: &mut Compiler<'_, '_>) -> io::Result<Compiled> {
         let (units, language) = (&self.sources.units, self.sources.units[entry].language);
         let main = match self.get(entry, language) {
@@ -89,11 +94,14 @@ impl<'a> Objects<'a> {
         };
         let others: Vec<_> = self.sources.beside(entry).into_iter().filter(|&unit| self.has(unit)).collect();
         let foreign = others.iter().map(|&unit| units[unit].language).find(|other| !Arc::ptr_eq(other, language));
-        // With both C and C++, either compiler may have to link. The author may also have given all files to one of them.
+        // Each attempt is a linker and, optionally, one language to compile every file as. With both C and C++ files,
+        // there are two more attempts: linking with the other language's compiler, and compiling every file in the
+        // entry point's language, as the author may have done.
         let mixed = foreign.into_iter().flat_map(|foreign| [(foreign, None), (language, Some(language))]);
         let mut first_failure = None;
         for (linker, common_language) in [(language, None)].into_iter().chain(mixed) {
-            // `namesakes` are the objects of files that have the name of a nearer file which does not compile.
+            // `broken` has the names of the files that do not compile. `namesakes` has the objects of files with one of
+            // those names that lie further from the entry point, and so may be old copies.
             let (mut paths, mut namesakes, mut broken) = (Vec::new(), Vec::new(), Vec::new());
             for &unit in &others {
                 let (language, name) = (common_language.unwrap_or(units[unit].language), units[unit].name.file_name());
@@ -122,8 +130,9 @@ impl<'a> Objects<'a> {
         Ok(Err(self.needed_failure(&others, &failure).unwrap_or(failure)))
     }
 
-    /// Links all the objects, since a file may do its work in a global's constructor alone. If they clash, the linker gets
-    /// them as an archive, from which it takes only those that are needed.
+    /// Links the object `main` with the `others`. All are linked at first, since a file may do its work in a global's
+    /// constructor alone. If that fails, as it does when two objects define one name, the linker gets the `others` as
+    /// an archive, from which it takes only the objects that are needed.
     fn link_with(
         &self,
         entry: usize,
@@ -152,7 +161,8 @@ impl<'a> Objects<'a> {
         Ok(result.map(|_| folder))
     }
 
-    /// The compiler's failure on a file that mentions a name which the linker could not find.
+    /// The compiler's error for the first of the `units` that does not compile and that mentions a name which the
+    /// linker could not find. That error is the likely cause of `link_failure`.
     fn needed_failure(&self, units: &[usize], link_failure: &Execution) -> Option<Execution> {
         let missing = missing_names(link_failure);
         let failure_if_needed = |&unit: &usize| {

@@ -31,8 +31,9 @@ impl Values {
         self.0.insert(placeholder, values.into_iter().map(|value| value.to_string()).collect());
     }
 
-    /// A copy of `word` for each value of its placeholders, so none if a placeholder has no values. Text within a value is
-    /// never taken for a placeholder, and neither is a shell's `${name}`.
+    /// Expands `word` into one word for each combination of its placeholders' values. For example, `-I{subfolders}`
+    /// gives a word for each subfolder, and no word if there are none. Text within a value is never taken for a
+    /// placeholder, and neither is a shell's `${name}`.
     pub fn fill(&self, word: &str) -> Vec<String> {
         let starts = word.match_indices('{').map(|(start, _)| start).filter(|&start| !word[..start].ends_with('$'));
         let mut found = starts

@@ -18,7 +18,8 @@ use crate::grading::process::execution::Execution;
 use crate::grading::process::protocol::{Launch, Place};
 use crate::input::printable;
 
-/// What the shell of a `--run` calls itself, so that its own complaints can be told from a program's.
+/// The name (`$0`) of the shell that runs a `--run` command. The shell starts its own error messages with this name,
+/// which tells them from the program's.
 const SHELL_NAME: &str = "umpire --run";
 
 /// A program that is ready to run.
@@ -29,7 +30,7 @@ pub struct Program {
     pub time_factor: f64,
     /// Bytes that its runtime may use beside the memory limit.
     pub extra_memory: u64,
-    /// Where it was built.
+    /// The folder that it was built in, which is removed when this is dropped.
     _folder: Option<TempDir>,
 }
 
@@ -48,7 +49,8 @@ impl Program {
         let heap =
             format!("-Xmx{}m {}", (memory >> 20).max(16), std::env::var("JAVA_TOOL_OPTIONS").unwrap_or_default());
         let environment = java.map(|_| ("JAVA_TOOL_OPTIONS".to_owned(), heap)).into_iter().collect();
-        // A plain command is spared the shell, whose start can cost more than a batch does.
+        // A binary whose arguments have no shell syntax is started directly, because starting a shell can take longer
+        // than solving a batch of cases.
         let words = if line.split(' ').all(is_plain) && is_binary(first) {
             line.split_ascii_whitespace().collect()
         } else {
@@ -63,7 +65,8 @@ impl Program {
         ))
     }
 
-    /// What the shell said, if this run of a command line ended because the line names something that cannot start.
+    /// An error message, if this is a shell command and `execution` ended because the shell could not find or execute a
+    /// program (exit code 127 or 126).
     pub fn never_started(&self, execution: &Execution) -> Option<String> {
         let is_shell = self.launch.words.last().is_some_and(|word| word == SHELL_NAME);
         let complaint =
@@ -73,7 +76,8 @@ impl Program {
     }
 }
 
-/// Lets a command line read the folder that it starts in, the files that it names and the toolchains of its commands.
+/// The confinement for a command line. Besides the system, the line may read the folder that it starts in, the files
+/// that it names and the toolchains of its commands.
 pub fn confinement_of(line: &str, languages: &Languages, policy: &Policy) -> Confinement {
     let (mut paths, mut search_path) = (vec![PathBuf::from(".")], Vec::new());
     for word in line.split(|character| !is_plain(&String::from(character))).filter(|word| !word.is_empty()) {
@@ -110,10 +114,12 @@ pub fn files_named_in(line: &str, languages: &Languages) -> Vec<PathBuf> {
     sources.chain(in_folders).chain(on_path).filter(|path| path.is_file()).collect()
 }
 
+/// Whether no character of `word` has a special meaning to the shell.
 fn is_plain(word: &str) -> bool {
     word.chars().all(|character| character.is_alphanumeric() || "/._-+,:@".contains(character))
 }
 
+/// Asks the shell to check the syntax of `line`. If the `first` word is a plain name, also checks that it can be run.
 fn check_with_shell(line: &str, first: &str) -> Result<(), String> {
     let ask = |words: &[&str]| {
         Command::new("/bin/sh")
@@ -135,7 +141,8 @@ fn check_with_shell(line: &str, first: &str) -> Result<(), String> {
     Ok(())
 }
 
-/// Whether the system can start this program by itself. A script without a `#!` line needs a shell.
+/// Whether the command `name` is an ELF binary. Anything else is left to the shell, because a script without a `#!`
+/// line needs one.
 fn is_binary(name: &str) -> bool {
     let mut magic = [0; 4];
     let is_read = which::which(name)

@@ -16,8 +16,8 @@ use crate::results::Listed;
 
 /// Folders that tools make. Their source files are not the author's.
 const TOOL_FOLDERS: [&str; 6] = ["venv", "virtualenv", "site-packages", "node_modules", "__pycache__", "CMakeFiles"];
-/// A folder of any name was made by a tool if it has one of these. They mark an environment of Python or conda, and a
-/// build of Cargo, CMake or .NET.
+/// A folder of any name was made by a tool if it contains one of these paths. They mark an environment of Python or
+/// conda, or a build of Cargo, CMake or .NET.
 const TOOL_MARKS: [&str; 7] = [
     "pyvenv.cfg",
     "bin/activate",
@@ -29,9 +29,10 @@ const TOOL_MARKS: [&str; 7] = [
 ];
 /// What macOS and Windows put in folders by themselves.
 const SYSTEM_FILES: [&str; 3] = ["__MACOSX", "Thumbs.db", "desktop.ini"];
-/// A larger file that is not source is left out if the folder would otherwise be over its limits.
+/// A file above this size that is not source is left out if it would take the folder over [`MAX_BYTES`].
 const LARGE_FILE_BYTES: u64 = 1 << 20;
-/// The limits of a folder, apart from what is left out. They are well within those of a build.
+/// The limits of a submission's folder, not counting the files that are left out. They are well within a build's
+/// limits.
 const MAX_FILES: usize = 1000;
 const MAX_BYTES: u64 = 64 << 20;
 
@@ -43,7 +44,7 @@ static NUMBERED: LazyLock<Regex> =
 pub struct SourceCode {
     /// The file, or the folder.
     pub path: PathBuf,
-    /// At least one of them has a language.
+    /// The author's files. At least one of them has a language.
     pub(super) files: Vec<AuthorFile>,
     /// Whether `path` is a single file.
     pub(super) is_lone: bool,
@@ -60,7 +61,8 @@ pub(super) struct AuthorFile {
 }
 
 impl SourceCode {
-    /// The error is a message for the author, which says why the file or folder is not a program.
+    /// Lists the author's files at `path`. The error is a message for the author, which says why the file or folder is
+    /// not a program.
     pub fn find(path: &Path, languages: &Languages) -> Result<Self, String> {
         let is_lone = !path.is_dir();
         let file = |name: PathBuf| AuthorFile {
@@ -97,7 +99,8 @@ impl AuthorFile {
     }
 }
 
-/// The path of the file that this one is a numbered copy of, and the number. Any other file is its own copy number 0.
+/// Splits a numbered copy's path into the original's path and the number: `sol (2).py` gives `("sol.py", 2)`. Any other
+/// path is returned as it is, with the number 0.
 pub fn numbered_copy(path: &str) -> (String, u64) {
     match NUMBERED.captures(path) {
         Some(parts) => (format!("{}{}", &parts[1], &parts[3]), parts[2].parse().unwrap_or(u64::MAX)),
@@ -110,8 +113,8 @@ pub fn is_system_file(path: &Path) -> bool {
     path.file_name().is_some_and(|name| SYSTEM_FILES.iter().any(|known| name.eq_ignore_ascii_case(known)))
 }
 
-/// Whether a file or folder is no part of a program by its name alone. A tool's folder counts only `within_submission`,
-/// because a student may have any name.
+/// Whether the name alone shows that a file or folder is no part of a program. The [`TOOL_FOLDERS`] are left out only
+/// if `within_submission`, because a folder that is named after a student may have any name.
 pub fn is_left_out_by_name(path: &Path, within_submission: bool) -> bool {
     is_hidden(path) || is_system_file(path) || within_submission && TOOL_FOLDERS.iter().any(|name| path.ends_with(name))
 }
@@ -123,15 +126,16 @@ fn is_made_by_tool(folder: &Path) -> bool {
 /// The author's files, by their paths in the folder. A link counts only if it stays within the folder, so that it cannot
 /// lead to the tests.
 fn files_in(folder: &Path, languages: &Languages) -> Result<Vec<PathBuf>, String> {
-    // An author may have built or made an environment in the folder itself, and then has source files at its top.
+    // A folder that looks tool-made is still accepted if it has source files at its top. The author may have run a
+    // build, or made an environment, in the submission's own folder.
     let mut top = fs::read_dir(folder).into_iter().flatten().flatten();
     if is_made_by_tool(folder) && !top.any(|entry| languages.of(&entry.path()).is_some()) {
         return Err("it is a folder that a tool made, such as a virtual environment".to_owned());
     }
-    let is_own = |entry: &DirEntry| !is_left_out_by_name(entry.path(), true) && !is_made_by_tool(entry.path());
+    let is_authors = |entry: &DirEntry| !is_left_out_by_name(entry.path(), true) && !is_made_by_tool(entry.path());
     let real = folder.canonicalize().map_err(|error| error.to_string())?;
     let (mut files, mut large_files, mut bytes) = (Vec::new(), Vec::new(), 0);
-    for entry in WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter().filter_entry(is_own) {
+    for entry in WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter().filter_entry(is_authors) {
         let path = entry.map_err(|error| io::Error::from(error).to_string())?.into_path();
         let target = path.canonicalize().ok().filter(|target| target.starts_with(&real));
         let file = target.and_then(|target| target.metadata().ok()).filter(fs::Metadata::is_file);
@@ -167,7 +171,7 @@ fn why_no_source(files: &[AuthorFile], languages: &Languages) -> String {
     }
 }
 
-/// The first few of some paths, with commas between them.
+/// The first few of the `paths`, with commas between them, for a message.
 pub(super) fn listed<'a>(paths: impl IntoIterator<Item = &'a Path>) -> String {
     let mut few = Listed::default();
     paths.into_iter().for_each(|path| few.push(path));

@@ -1,4 +1,4 @@
-//! Where a language's commands are installed, so that a confined program can be let in there and nowhere else.
+//! Finding where a language's commands are installed, so that a confined program can be allowed to read those folders.
 
 use std::collections::HashMap;
 use std::ffi::OsStr;
@@ -8,22 +8,23 @@ use std::process::{Command, Stdio};
 
 use bstr::ByteSlice;
 
-/// The parts of a home folder that can belong to a toolchain installed straight into it.
-const PARTS: [&str; 5] = ["bin", "lib", "lib64", "libexec", "include"];
+/// The subfolders that can belong to a toolchain which is installed straight into `/`, a home folder or `.local`.
+const TOOLCHAIN_SUBFOLDERS: [&str; 5] = ["bin", "lib", "lib64", "libexec", "include"];
 
-/// Some installed commands.
+/// The installed commands that a language or a command line needs.
 #[derive(Default)]
 pub struct Toolchain {
     /// Each command's file.
     pub commands: HashMap<String, PathBuf>,
     /// The folders that the commands are in.
     pub search_path: Vec<PathBuf>,
-    /// All that they need to read.
+    /// The folders and files of the commands' installations, which the commands need to read.
     pub homes: Vec<PathBuf>,
 }
 
 impl Toolchain {
-    /// Finds `tools` on `PATH`, or in the folders that `locate` prints. An error is the name of one that is missing.
+    /// Finds each of the `tools`. `locate` is an optional command that prints installation folders, whose `bin` is
+    /// searched before `PATH`. An error is the name of a tool that is missing.
     pub fn find<'a>(tools: impl IntoIterator<Item = &'a str>, locate: &[String]) -> Result<Self, String> {
         let ask = |(program, words): (&String, &[String])| {
             Command::new(program).args(words).stdin(Stdio::null()).output().ok()
@@ -41,23 +42,26 @@ impl Toolchain {
         Ok(found)
     }
 
-    /// The variables that its commands need. Conda's wrappers find the real commands through one.
+    /// The variable `CONDA_PREFIX` and its value, if the toolchain is in a conda environment. Conda's wrappers find the
+    /// real commands through it.
     pub fn environment(&self) -> Option<(String, String)> {
         let prefix = self.homes.iter().find(|home| home.join("conda-meta").is_dir())?;
         Some(("CONDA_PREFIX".to_owned(), prefix.to_str()?.to_owned()))
     }
 }
 
-/// A command in a `bin` folder belongs to the folder above that. Any other stands alone.
+/// The paths of a command's installation. For a command in a `bin` folder, the installation is the folder above `bin`.
+/// For any other command, it is only the command's file.
 fn home_of(command: &Path) -> Vec<PathBuf> {
     let root = command.parent().filter(|folder| folder.ends_with("bin")).and_then(Path::parent);
     root.map_or_else(|| vec![command.to_owned()], home_at)
 }
 
-/// All of `root`, unless that would take in the user's own files.
+/// The paths of the installation in `root`. This is all of `root`, or only its [`TOOLCHAIN_SUBFOLDERS`] if `root` may
+/// also hold the user's own files.
 fn home_at(root: &Path) -> Vec<PathBuf> {
     let is_personal = root.ends_with(".local")
         || root.parent().is_none()
         || std::env::home_dir().is_some_and(|home| home.canonicalize().unwrap_or(home).starts_with(root));
-    if is_personal { PARTS.map(|part| root.join(part)).to_vec() } else { vec![root.to_owned()] }
+    if is_personal { TOOLCHAIN_SUBFOLDERS.map(|part| root.join(part)).to_vec() } else { vec![root.to_owned()] }
 }

@@ -24,6 +24,7 @@ pub(super) struct Sources<'a> {
     pub units: Vec<Unit<'a>>,
     /// The headers and the data files.
     pub others: Vec<(&'a Path, Vec<u8>)>,
+    /// Whether the submission is a single file, and not a folder.
     pub is_lone: bool,
 }
 
@@ -43,7 +44,7 @@ pub(super) struct Unit<'a> {
 }
 
 impl<'a> Sources<'a> {
-    /// The inner error is the submission's own, such as a dangling link.
+    /// Reads the files. The inner error is a problem with the submission itself, such as a dangling link.
     pub fn read(source: &'a SourceCode) -> io::Result<Result<Self, String>> {
         let mut sources = Self { units: Vec::new(), others: Vec::new(), is_lone: source.is_lone };
         for file in &source.files {
@@ -69,7 +70,7 @@ impl<'a> Sources<'a> {
                 is_imported: false,
             });
         }
-        // A `main` in a block comment is dead code, if there is another.
+        // A `main` inside a block comment is ignored, unless no file has a `main` outside such comments.
         let is_live =
             |unit: &Unit<'_>| unit.may_be_entry && unit.language.is_entry(&BLOCK_COMMENT.replace_all(&unit.text, "\n"));
         if sources.units.iter().any(is_live) {
@@ -83,8 +84,8 @@ impl<'a> Sources<'a> {
         Ok(Ok(sources))
     }
 
-    /// The indices of the units other than `entry`, the nearest to it first, and then those with shorter names. Of a file
-    /// and its old copy, such as `backup/hand.c` or `hand - Copy.c`, the file itself then comes first.
+    /// The indices of all the units but `entry`, sorted by their folder's distance from `entry`, and then by the length
+    /// of their name. So `hand.c` comes before its old copies, such as `backup/hand.c` or `hand - Copy.c`.
     pub fn beside(&self, entry: usize) -> Vec<usize> {
         let mut others: Vec<_> = (0..self.units.len()).filter(|&index| index != entry).collect();
         let unit = |index: usize| &self.units[index];

@@ -1,4 +1,5 @@
-//! Linux's means of confinement: Landlock for files and signals, seccomp for the rest, and no capabilities.
+//! Confinement on Linux. Landlock restricts files, TCP and signals, seccomp filters other system calls, and all
+//! capabilities are dropped.
 
 use std::hash::{BuildHasher, RandomState};
 use std::io;
@@ -16,7 +17,8 @@ use super::{Confinement, syscalls};
 /// The Landlock version that has all that is used here. An older kernel enforces what it knows.
 const LANDLOCK: ABI = ABI::V6;
 
-/// Whether the kernel takes our filters. A filter binds only its own thread, so a spare one tries them.
+/// Whether the kernel accepts our seccomp filters. A filter binds only the thread that applies it, so a throwaway
+/// thread tries them.
 static HAS_SECCOMP: LazyLock<bool> = LazyLock::new(|| {
     let attempt = || {
         syscalls::filters(false, 0)
@@ -26,28 +28,29 @@ static HAS_SECCOMP: LazyLock<bool> = LazyLock::new(|| {
 });
 
 /// An empty ruleset that fails on any feature that the kernel lacks.
-fn demand() -> Ruleset {
+fn strict_ruleset() -> Ruleset {
     Ruleset::default().set_compatibility(CompatLevel::HardRequirement)
 }
 
 /// Whether the kernel knows all the rights to files of this Landlock version.
-fn has_files(abi: ABI) -> bool {
-    demand().handle_access(AccessFs::from_all(abi)).and_then(Ruleset::create).is_ok()
+fn has_file_rights(abi: ABI) -> bool {
+    strict_ruleset().handle_access(AccessFs::from_all(abi)).and_then(Ruleset::create).is_ok()
 }
 
-/// What this kernel stops although it should be allowed. Landlock's first version has no right that could allow it.
+/// Describes what confinement on this kernel forbids although it should be allowed, if anything. Landlock's first
+/// version has no right that allows moving a file between folders.
 pub fn overreach() -> Option<&'static str> {
-    (has_files(ABI::V1) && !has_files(ABI::V2))
+    (has_file_rights(ABI::V1) && !has_file_rights(ABI::V2))
         .then_some("renaming or linking a file from one of their own folders to another (Linux 5.19 allows that)")
 }
 
-/// What this kernel cannot keep a program from.
+/// Describes each thing that this kernel cannot keep a program from doing.
 pub fn gaps() -> Vec<&'static str> {
     let gaps = [
-        (!has_files(ABI::V1), "reading and writing your files (Landlock, Linux 5.13)"),
-        (has_files(ABI::V1) && !has_files(ABI::V3), "truncating your files (Linux 6.2)"),
+        (!has_file_rights(ABI::V1), "reading and writing your files (Landlock, Linux 5.13)"),
+        (has_file_rights(ABI::V1) && !has_file_rights(ABI::V3), "truncating your files (Linux 6.2)"),
         (
-            demand().scope(Scope::Signal).and_then(Ruleset::create).is_err(),
+            strict_ruleset().scope(Scope::Signal).and_then(Ruleset::create).is_err(),
             "signalling other processes (Landlock, Linux 6.12)",
         ),
         (
@@ -63,11 +66,11 @@ pub fn gaps() -> Vec<&'static str> {
 /// number that lets our own `setpgid` call through. Every run inherits the filters, because the kernel takes longer to compile
 /// a filter than a short run lasts.
 fn restrict_launcher(is_build: bool) -> io::Result<u64> {
-    // Only root may lower the bounding set, and only root has anything to lose there.
+    // A failure is ignored: only root may lower the bounding set, and only root has anything to lose there.
     CapabilitySet::all().iter().try_for_each(remove_capability_from_bounding_set).ok();
     let none = CapabilitySet::empty();
     set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?;
-    // With this, neither root's exec nor a set-user-ID program regains any.
+    // With this, no exec regains capabilities, neither as root nor through a set-user-ID program.
     rustix::thread::set_no_new_privs(true)?;
     rustix::process::umask(rustix::fs::Mode::from_raw_mode(0o077));
     let password = RandomState::new().hash_one(());
@@ -86,9 +89,10 @@ pub struct Cage {
 }
 
 impl Cage {
-    /// A cage in which a program, or with `is_build` a compiler, may write in `folder`. The first one also restricts this process.
+    /// A cage in which a program, or with `is_build` a compiler, may write in `folder`. The first call also restricts
+    /// the calling process, the launcher, by [`restrict_launcher`].
     pub fn new(confinement: &Confinement, folder: &Path, is_build: bool) -> io::Result<Self> {
-        let own = AccessFs::from_all(LANDLOCK) & !(AccessFs::MakeChar | AccessFs::MakeBlock | AccessFs::MakeSock);
+        let rights = AccessFs::from_all(LANDLOCK) & !(AccessFs::MakeChar | AccessFs::MakeBlock | AccessFs::MakeSock);
         let ruleset = || -> Result<RulesetCreated, RulesetError> {
             Ruleset::default()
                 .handle_access(AccessFs::from_all(LANDLOCK))?
@@ -98,8 +102,8 @@ impl Cage {
                 .add_rules(path_beneath_rules(&confinement.readable, AccessFs::from_read(LANDLOCK)))?
                 .add_rules(path_beneath_rules(&confinement.listable, AccessFs::ReadDir))?
                 .add_rules(path_beneath_rules(["/dev/null"], AccessFs::from_file(LANDLOCK)))?
-                .add_rules(path_beneath_rules(&confinement.writable, own))?
-                .add_rules(path_beneath_rules([folder], own))
+                .add_rules(path_beneath_rules(&confinement.writable, rights))?
+                .add_rules(path_beneath_rules([folder], rights))
         };
         static PASSWORD: OnceLock<io::Result<u64>> = OnceLock::new();
         let password = *PASSWORD
@@ -109,7 +113,8 @@ impl Cage {
         Ok(Self { ruleset: ruleset().map_err(io::Error::other)?, password })
     }
 
-    /// Makes this process the leader of a group that nothing can leave, and confines it for good.
+    /// Makes this process the leader of a new process group, and confines it for good. Except in a build, the seccomp
+    /// filters keep it and its children from leaving the group.
     pub fn enter(&self) -> io::Result<()> {
         // SAFETY: the call takes no pointers. The kernel ignores its third argument, which is for the filter.
         if unsafe { libc::syscall(libc::SYS_setpgid, 0, 0, self.password) } != 0 {

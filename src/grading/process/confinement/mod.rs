@@ -1,7 +1,7 @@
 //! Keeping a program from the tests, the network and other processes, with no root, daemon or set-up.
 //!
-//! The grader works out what a program may read, by [`policy`]. The launcher makes a [`Cage`] of that, and each run enters
-//! it just before it starts.
+//! The grader uses [`policy`] to work out a [`Confinement`], which lists the paths that a program may use. The launcher
+//! turns that list into a [`Cage`], a sandbox that the kernel enforces. Each run enters the cage just before it starts.
 
 #[cfg(target_os = "linux")]
 mod cage;
@@ -18,21 +18,22 @@ pub use cage::{Cage, gaps, overreach};
 pub use elsewhere::{Cage, gaps, overreach};
 use serde::{Deserialize, Serialize};
 
-/// What a confined program may see.
+/// The paths that a confined program may read, list or write in.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Confinement {
     /// Files and folders that it may read and execute.
     readable: Vec<OsString>,
     /// Folders that it may list, because they hold both what it may read and what it may not.
     listable: Vec<OsString>,
-    /// Folders that it may write in, beside its own.
+    /// Folders that it may write in, besides its scratch folder or its build's folder.
     pub writable: Vec<OsString>,
     /// Its `PATH`.
     search_path: OsString,
 }
 
 impl Confinement {
-    /// The whole environment of a program that may write in `folder`. The last two variables make runs repeatable.
+    /// The variables that a confined program gets in place of the user's environment. Its launch may add more. `folder`
+    /// is where the program may write. The last two variables make runs repeatable.
     pub(super) fn environment<'a>(&'a self, folder: &'a Path) -> [(&'static str, &'a OsStr); 6] {
         [
             ("PATH", &self.search_path),
@@ -49,7 +50,7 @@ impl Confinement {
 mod elsewhere {
     use std::io;
 
-    /// Only Linux has the means.
+    /// A cage that confines nothing, and only gives the run its own process group. Confinement needs Linux.
     pub struct Cage;
 
     impl Cage {

@@ -1,7 +1,7 @@
 //! Which files a confined program may read.
 //!
-//! Landlock can only allow. So a secret under a folder that is allowed, such as tests under `/usr/share`, is kept out by
-//! allowing everything beside it instead of the folder.
+//! Landlock has rules that allow a path, but none that deny one. So if a folder that should be readable holds a secret,
+//! such as tests under `/usr/share`, the folder's other entries are allowed one by one instead of the folder.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use super::Confinement;
 
-/// The system, as far as it is there.
+/// The system's paths, which every program may read. Those that do not exist are skipped.
 const SYSTEM: &[&str] = &[
     "/usr",
     "/bin",
@@ -31,7 +31,8 @@ const SYSTEM: &[&str] = &[
     "/etc/ssl/openssl.cnf",
     "/etc/ssl/certs",
 ];
-/// The starts of the other names in `/etc` that toolchains read. The rest may hold secrets that root's programs could read.
+/// Programs may also read the entries of `/etc` whose names start with one of these, because toolchains need them. The
+/// rest of `/etc` may hold secrets, which a program could read if umpire runs as root.
 const SETTINGS: &[&str] = &[
     "ld.so",
     "ld-musl",
@@ -48,14 +49,18 @@ const SETTINGS: &[&str] = &[
 ];
 const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
 
-/// What no program may read.
+/// Decides what confined programs may read.
 pub struct Policy {
+    /// The files and folders to keep programs from. A path inside a secret folder can still be allowed by naming that
+    /// path itself, as a build's folder is.
     secrets: BTreeSet<PathBuf>,
+    /// The system's paths without the secrets. Every confinement starts from this one.
     system: Confinement,
 }
 
 impl Policy {
-    /// Keeps programs from these files and folders. One that does not exist yet stays out of reach too.
+    /// A policy that keeps programs from these files and folders. A secret that does not exist yet stays out of reach
+    /// too, provided that its parent folder exists.
     pub fn new(secrets: impl IntoIterator<Item = PathBuf>) -> Self {
         let real = |path: PathBuf| {
             let path = std::path::absolute(path).ok()?;
@@ -88,13 +93,14 @@ impl Policy {
         confinement
     }
 
+    /// Makes `path` readable, except for the secrets at or under it.
     fn allow(&self, path: &Path, confinement: &mut Confinement) {
         // Paths sort by their parts, so whatever lies under `path` comes right after it.
         match self.secrets.range(path.to_owned()..).next().filter(|secret| secret.starts_with(path)) {
             Some(secret) if secret == path => {}
             Some(_) => {
                 confinement.listable.push(path.into());
-                // A link is allowed or not by where it leads.
+                // Links are skipped, because Landlock judges a link by its target.
                 let entries =
                     fs::read_dir(path).into_iter().flatten().flatten().filter(|entry| !entry.path().is_symlink());
                 entries.for_each(|entry| self.allow(&entry.path(), confinement));

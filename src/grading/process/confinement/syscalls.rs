@@ -1,4 +1,4 @@
-//! The system calls that Landlock does not cover, and that would reach outside a run.
+//! Seccomp filters for the system calls that Landlock does not cover, and that would reach outside a run.
 
 use std::collections::BTreeMap;
 
@@ -11,7 +11,7 @@ use seccompiler::{
 
 /// These fail, as if the kernel had no such call.
 const REFUSED: &[c_long] = &[
-    // The network, and a ring that could reach it without the calls for it.
+    // The network, and io_uring, which could open sockets without calling `socket`.
     libc::SYS_socket,
     libc::SYS_io_uring_setup,
     // Things that outlive a run, or that runs would share.
@@ -61,7 +61,8 @@ const ONLY_ON_ITSELF: &[c_long] = &[libc::SYS_prlimit64, libc::SYS_sched_setaffi
 /// These succeed and do nothing, in a build too. They could slow another process, and Mono aborts if they fail on its threads.
 const ALWAYS_IGNORED: &[c_long] = &[libc::SYS_sched_setscheduler, libc::SYS_sched_setparam];
 
-/// These succeed and do nothing in a run, since a right program may make them in passing, as when it copies a file.
+/// These succeed and do nothing in a run, since a correct program may make them in passing, as when it copies a file.
+/// In a build they work as usual.
 const IGNORED: &[c_long] = &[
     // Landlock would let a program change the mode, owner and times of any file of its user's. 452 is `fchmodat2`.
     libc::SYS_fchmod,
@@ -90,10 +91,12 @@ const IGNORED: &[c_long] = &[
 /// `FS_IOC_FSSETXATTR`, which sets a file's flags as `FS_IOC_SETFLAGS` does.
 const SET_FILE_FLAGS: u64 = 0x401c_5820;
 
-/// The filters of a run. A compiler runs none of the submission's code, and has to make its output executable.
+/// The filters of a run, or with `is_build` of a build. A build may use `setpgid` and the [`IGNORED`] calls, because a
+/// compiler runs none of the submission's code, and has to make its output executable.
 ///
-/// The launcher shares the filters, and has to give each run its group. So `setpgid` works for a caller that passes the
-/// `password` as a spare argument. A program can read neither the filter nor the launcher's memory.
+/// The launcher is under the same filters as its runs, and has to give each run its own process group. So `setpgid`
+/// works for a caller that passes the `password` as an unused third argument, and does nothing for any other. A program
+/// cannot learn the password, because it can read neither the filter nor the launcher's memory.
 pub fn filters(is_build: bool, password: u64) -> Result<Vec<BpfProgram>, BackendError> {
     let when = |argument: u8, test: SeccompCmpOp, value: u64| {
         SeccompRule::new(vec![SeccompCondition::new(argument, SeccompCmpArgLen::Dword, test, value)?])
@@ -106,7 +109,8 @@ pub fn filters(is_build: bool, password: u64) -> Result<Vec<BpfProgram>, Backend
     let new_user = libc::CLONE_NEWUSER as u64;
     refused.insert(libc::SYS_clone, vec![when(0, MaskedEq(new_user), new_user)?]);
     refused.insert(libc::SYS_ioctl, vec![when(1, Eq, libc::FS_IOC_SETFLAGS as _)?, when(1, Eq, SET_FILE_FLAGS)?]);
-    // One of a pair of datagram sockets could still send to any named socket. A raw one is a datagram one.
+    // `socketpair` is refused for all but Unix sockets that are not datagram sockets. A datagram socket could send to
+    // any named socket, even as one of a pair. A raw Unix socket is a datagram socket too.
     let kinds = [libc::SOCK_DGRAM, libc::SOCK_RAW].map(|kind| when(1, MaskedEq(0xf), kind as u64));
     refused.insert(
         libc::SYS_socketpair,
@@ -131,7 +135,8 @@ pub fn filters(is_build: bool, password: u64) -> Result<Vec<BpfProgram>, Backend
     Ok(vec![[&refuse_x32()[..], &compile(refused, libc::ENOSYS)?].concat(), compile(ignored, 0)?])
 }
 
-/// x86-64 offers every call again under a number with bit 30 set, which the lists above would not match.
+/// BPF instructions that refuse the calls of the x32 ABI. x86-64 offers every call again under a number with bit 30
+/// set, which the lists above would not match.
 fn refuse_x32() -> [sock_filter; 3] {
     let step = |code: u32, k: u32, jf: u8| sock_filter { code: code as u16, jt: 0, jf, k };
     [
