@@ -184,7 +184,7 @@ impl<'a> Tape<'a> {
     }
 
     /// The flaws of layout that have been found so far, if the tape is strict.
-    pub fn layout_flawes(&self) -> Option<&LayoutFlaws> {
+    pub fn layout_flaws(&self) -> Option<&LayoutFlaws> {
         self.layout_flaws.as_ref()
     }
 }

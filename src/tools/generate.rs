@@ -74,8 +74,9 @@ pub fn generate(set: &TestSet, options: &Options) -> Result<impl Iterator<Item =
     let generator = generator.map_err(invalid)?;
     let generator = Arc::new(generator);
     let cases_per_batch = if set.family == Family::Hard { 1 } else { BATCH_CASES };
-    let mut batches = (0..count.div_ceil(cases_per_batch))
-        .map(move |index| index * cases_per_batch..count.min((index * cases_per_batch).saturating_add(cases_per_batch)));
+    let mut batches = (0..count.div_ceil(cases_per_batch)).map(move |index| {
+        index * cases_per_batch..count.min((index * cases_per_batch).saturating_add(cases_per_batch))
+    });
     // Each call of this makes a few batches for every worker.
     let next_cases = move || {
         let next_batches: Vec<_> = batches.by_ref().take(4 * engine.threads()).collect();

@@ -60,7 +60,9 @@ impl PackageSettings {
         };
         let stated = number(&path, "time_limit", &limits["time_limit"])?;
         let seconds = match stated {
-            None => yaml(&timelimit_file)?.map_or(Ok(None), |value| number(&timelimit_file, "the time limit", &value))?,
+            None => {
+                yaml(&timelimit_file)?.map_or(Ok(None), |value| number(&timelimit_file, "the time limit", &value))?
+            }
             seconds => seconds,
         };
         let mib = |name: &str| match limits[name].as_i64().and_then(|whole| u32::try_from(whole).ok()) {

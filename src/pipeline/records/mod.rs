@@ -334,7 +334,7 @@ impl<'a> Records<'a> {
         if self.plan.strict.is_some() && self.failure().is_none() {
             self.tape.skip_to_end();
             self.check_starved()?;
-            let errors = self.tape.layout_flawes().map(|flaws| flaws.errors(is_loose)).unwrap_or_default();
+            let errors = self.tape.layout_flaws().map(|flaws| flaws.errors(is_loose)).unwrap_or_default();
             if !errors.is_empty() {
                 self.reject(errors, None, true);
             }

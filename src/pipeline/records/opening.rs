@@ -10,7 +10,7 @@ pub(super) fn read(tape: &mut Tape<'_>, plan: &Plan) -> Result<(Title, &'static 
     if tape.code(0).is_none() {
         return Err(Error::invalid(None, "the input is empty"));
     }
-    if let Some(error) = tape.layout_flawes().and_then(LayoutFlaws::byte_order_mark) {
+    if let Some(error) = tape.layout_flaws().and_then(LayoutFlaws::byte_order_mark) {
         return Err(error);
     }
     let title = title::read(tape, |codes| plan.games.iter().any(|game| game.opens_data(codes)))?;

@@ -108,7 +108,8 @@ impl<const WORDS: usize> Play<'_, '_, WORDS> {
 
         let mut choice = self.choice(seat, worlds);
         choice.offer(pass & !at(PassMovesTurn), |worlds| self.unclaimed(from, tile, progress, worlds))?;
-        choice.offer(pass & at(PassMovesTurn), |worlds| self.next_turn(TurnState { turn: seat, ..progress }, worlds))?;
+        choice
+            .offer(pass & at(PassMovesTurn), |worlds| self.next_turn(TurnState { turn: seat, ..progress }, worlds))?;
         let wrong_turns = [
             (at(TurnStays), progress.turn),
             (at(TurnAfterDiscarder), from),

@@ -227,9 +227,10 @@ impl<'a, 'c> Quick<'a, 'c> {
         }
         // The opponents need their win on a fatal tile, unless they can let the tile pass and the partner can neither
         // win on it nor claim it.
-        Tile::each(if keep_loses { fatal & (partner_claims | partner_waits) } else { fatal }).fold(lost, |lost, tile| {
-            lost.and(self.win_on(if self.waits[low] & tile.bit() != 0 { low } else { high }, tile))
-        })
+        Tile::each(if keep_loses { fatal & (partner_claims | partner_waits) } else { fatal })
+            .fold(lost, |lost, tile| {
+                lost.and(self.win_on(if self.waits[low] & tile.bit() != 0 { low } else { high }, tile))
+            })
     }
 
     /// Picks the discard to try next from `tiles`. It prefers the killer (the discard that last won), then a `spare`
