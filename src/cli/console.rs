@@ -18,7 +18,7 @@ use crate::Error;
 use crate::files::Observer;
 pub use crate::input::show;
 use crate::pipeline::Progress;
-use crate::results::{count_of, grouped};
+use crate::results::{count_of, with_commas};
 
 const BAR_INTERVAL: Duration = Duration::from_millis(100);
 const PLAIN_INTERVAL: Duration = Duration::from_secs(2);
@@ -160,14 +160,14 @@ impl Drop for Meter {
 /// Formats a throughput, such as `1,500 cases/s`.
 pub fn rate(cases: u64, noun: &str, time: Duration) -> String {
     match cases as f64 / time.as_secs_f64() {
-        rate if rate >= 100.0 => format!("{} {noun}s/s", grouped(rate as u64)),
+        rate if rate >= 100.0 => format!("{} {noun}s/s", with_commas(rate as u64)),
         rate => format!("{rate:.1} {noun}s/s"),
     }
 }
 
 /// The text of the progress line. `share` is the fraction of the work that is done, if known.
 fn status(cases: u64, noun: &str, unknown: u64, share: Option<f64>, time: Duration) -> String {
-    let unknown = if unknown == 0 { String::new() } else { format!(", {} unknown", grouped(unknown)) };
+    let unknown = if unknown == 0 { String::new() } else { format!(", {} unknown", with_commas(unknown)) };
     let status = format!("{}{unknown}, {}", count_of(cases, noun), rate(cases, noun, time));
     match share.filter(|&share| share > 0.0) {
         Some(share) => {

@@ -6,10 +6,10 @@
 //! [`WriteTarget`], which is refused if writing would harm an input or another output. An [`OwnedFolder`] also
 //! remembers which files in a folder umpire wrote.
 
+mod copy_records;
 mod footprint;
 mod inputs;
 mod interruptible;
-mod keep;
 mod observer;
 mod owned_folder;
 mod session;
@@ -18,10 +18,10 @@ mod target;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+pub use copy_records::CopyRecords;
 pub use footprint::{FileId, Footprint};
 pub use inputs::{TestFile, TestFiles, all_entries, files_under, is_hidden, visible_entries};
 pub use interruptible::Interruptible;
-pub use keep::Keep;
 pub use observer::Observer;
 pub use owned_folder::OwnedFolder;
 pub use session::Session;

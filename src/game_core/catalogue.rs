@@ -25,7 +25,7 @@ pub enum Role {
 
 /// Which changes of verdict meet a target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Turn {
+pub enum VerdictChange {
     /// Any wrong verdict.
     Any,
     /// Any wrong verdict, on a case whose right verdict is this one.
@@ -44,7 +44,7 @@ pub struct Target {
     /// The weight that the killer generator gives to meeting this target. It is at least 1.
     pub worth: u8,
     is_rare: bool,
-    pub turn: Turn,
+    pub change: VerdictChange,
     /// The [extents](super::Game::extent) of the cases that can meet the target.
     pub extents: RangeInclusive<u8>,
 }
@@ -69,45 +69,45 @@ impl Target {
     }
 }
 
-/// A game's targets while they are being listed. Each has a *slip* `S`, the game's own description of how the target's
+/// A game's targets while they are being listed. Each has a *mutation* `M`, the game's own description of how the target's
 /// variant departs from the rules. A target's index is also its bit in [`Worlds`].
-pub struct Listing<S> {
+pub struct Listing<M> {
     pub targets: Vec<Target>,
-    pub slips: Vec<S>,
+    pub mutations: Vec<M>,
 }
 
-impl<S> Listing<S> {
+impl<M> Listing<M> {
     /// Starts with the named misreadings.
-    pub fn new(misreadings: impl IntoIterator<Item = (Misreading, S)>) -> Self {
-        let mut listing = Self { targets: Vec::new(), slips: Vec::new() };
-        for (Misreading { name, about }, slip) in misreadings {
-            listing.add(name.to_owned(), about.to_owned(), Role::Misreading, Turn::Any, slip).worth(20);
+    pub fn new(misreadings: impl IntoIterator<Item = (Misreading, M)>) -> Self {
+        let mut listing = Self { targets: Vec::new(), mutations: Vec::new() };
+        for (Misreading { name, about }, mutation) in misreadings {
+            listing.add(name.to_owned(), about.to_owned(), Role::Misreading, VerdictChange::Any, mutation).worth(20);
         }
         listing
     }
 
     /// Adds a mutant. Every third mutant is [held out](Role::HeldOut).
-    pub fn mutant(&mut self, name: impl Into<String>, about: impl Into<String>, slip: S) -> &mut Target {
+    pub fn mutant(&mut self, name: impl Into<String>, about: impl Into<String>, mutation: M) -> &mut Target {
         let mutants = self.targets.iter().filter(|target| matches!(target.role, Role::Mutant | Role::HeldOut)).count();
         self.add(
             name.into(),
             about.into(),
             if mutants % 3 == 2 { Role::HeldOut } else { Role::Mutant },
-            Turn::Any,
-            slip,
+            VerdictChange::Any,
+            mutation,
         )
         .worth(4)
     }
 
-    /// Adds an obligation. `case` describes the case that is asked for, and `slip` has to change that case's verdict as
-    /// `turn` says.
-    pub fn oblige(&mut self, case: impl Into<String>, turn: Turn, slip: S) -> &mut Target {
-        self.add(String::new(), case.into(), Role::Obligation, turn, slip)
+    /// Adds an obligation. `case` describes the case that is asked for, and `mutation` has to change that case's verdict as
+    /// `change` says.
+    pub fn oblige(&mut self, case: impl Into<String>, change: VerdictChange, mutation: M) -> &mut Target {
+        self.add(String::new(), case.into(), Role::Obligation, change, mutation)
     }
 
-    fn add(&mut self, name: String, about: String, role: Role, turn: Turn, slip: S) -> &mut Target {
-        self.slips.push(slip);
-        self.targets.push(Target { name, about, role, worth: 2, is_rare: false, turn, extents: 0..=u8::MAX });
+    fn add(&mut self, name: String, about: String, role: Role, change: VerdictChange, mutation: M) -> &mut Target {
+        self.mutations.push(mutation);
+        self.targets.push(Target { name, about, role, worth: 2, is_rare: false, change, extents: 0..=u8::MAX });
         self.targets.last_mut().expect("one has just been added")
     }
 }
@@ -125,7 +125,7 @@ pub struct Catalogue {
     /// The targets that a case of each extent can meet.
     by_extent: Vec<Worlds>,
     /// For each right verdict, the targets that each wrong answer meets. The array is indexed like [`Answers::given`].
-    by_turn: Vec<(Verdict, [Worlds; MAX_VERDICTS + 1])>,
+    by_change: Vec<(Verdict, [Worlds; MAX_VERDICTS + 1])>,
 }
 
 /// What each world answers.
@@ -151,18 +151,19 @@ impl Catalogue {
             (0..targets.len()).filter(|&world| test(&targets[world])).collect::<Worlds>()
         };
         let by_extent = (0..=u8::MAX).map(|extent| select(&|target| target.extents.contains(&extent))).collect();
-        let turns = |right: Verdict| {
+        let changes = |right: Verdict| {
             std::array::from_fn(|answer_index| {
                 let wrong = verdicts.get(answer_index).copied();
                 let fits = |target: &Target| {
-                    [Some(Turn::Any), Some(Turn::From(right)), wrong.map(Turn::To)].contains(&Some(target.turn))
+                    [Some(VerdictChange::Any), Some(VerdictChange::From(right)), wrong.map(VerdictChange::To)]
+                        .contains(&Some(target.change))
                 };
                 select(&fits).when(wrong != Some(right))
             })
         };
-        let by_turn = verdicts.iter().map(|&right| (right, turns(right))).collect();
+        let by_change = verdicts.iter().map(|&right| (right, changes(right))).collect();
         let rare = select(&|target| target.is_rare);
-        Self { targets, costly, contextual, rare, by_extent, by_turn }
+        Self { targets, costly, contextual, rare, by_extent, by_change }
     }
 
     /// The targets with any of these roles.
@@ -177,8 +178,8 @@ impl Catalogue {
 
     /// The targets that a case meets.
     pub fn met(&self, answers: &Answers, right: Verdict, extent: u8) -> Worlds {
-        let turns = self.by_turn.iter().filter(|(verdict, _)| *verdict == right).flat_map(|(_, turns)| turns);
-        turns.zip(answers.given).fold(Worlds::NONE, |all, (&turn, given)| all | turn & given)
+        let changes = self.by_change.iter().filter(|(verdict, _)| *verdict == right).flat_map(|(_, changes)| changes);
+        changes.zip(answers.given).fold(Worlds::NONE, |all, (&change, given)| all | change & given)
             & self.by_extent[usize::from(extent)]
     }
 }

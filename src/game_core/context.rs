@@ -69,7 +69,7 @@ pub struct Context<'a> {
 }
 
 impl Context<'_> {
-    /// Counts a node. Once in [`NODES_PER_CHECK`] nodes it also checks the limits, and fails if one has been reached.
+    /// Counts a node. Once in `NODES_PER_CHECK` nodes it also checks the limits, and fails if one has been reached.
     #[inline]
     pub fn visit(&mut self) -> Result<(), Stopped> {
         self.effort.nodes += 1;

@@ -38,7 +38,7 @@ impl Misreadings {
         self.0 >> index & 1 == 1
     }
 
-    /// The set as variants of the enum that was given to [`Misreading::list`].
+    /// The set as variants of the enum that was given to `Misreading::list`.
     pub fn variants<E: EnumSetType>(self) -> EnumSet<E> {
         EnumSet::from_u32_truncated(self.0)
     }

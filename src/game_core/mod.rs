@@ -32,7 +32,7 @@ mod worlds;
 
 pub use cancel::Cancel;
 #[cfg(feature = "tools")]
-pub use catalogue::{Answers, Catalogue, Listing, Mutants, Role, Situation, Target, Turn};
+pub use catalogue::{Answers, Catalogue, Listing, Mutants, Role, Situation, Target, VerdictChange};
 #[cfg(feature = "tools")]
 pub use confirm::Confirm;
 pub use context::{Context, Effort, Method, NODES_PER_CHECK, Stopped};
@@ -92,7 +92,7 @@ pub enum ExtentKind {
 }
 
 /// One contest problem. A *record* is one case, as a one-byte code for each of its tokens. A record is *framed* once a
-/// [`Framer`] has found its start and end, and *sound* if it obeys the rules.
+/// `Framer` has found its start and end, and *sound* if it obeys the rules.
 pub trait Game: Tools + Sync {
     /// The name on the command line.
     fn name(&self) -> &'static str;

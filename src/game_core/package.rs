@@ -21,7 +21,7 @@ pub struct Contents {
     /// A solution that exceeds the time limit.
     pub too_slow: &'static str,
     /// The solutions that give wrong answers.
-    pub slips: &'static [WrongSolution],
+    pub wrong_solutions: &'static [WrongSolution],
     pub groups: &'static [Group],
 }
 

@@ -18,7 +18,7 @@ use super::submissions::program::Program;
 use super::submissions::{Kind, Submission};
 use crate::files::TestFiles;
 use crate::game_core::NamedMistake;
-use crate::results::{count_of, grouped};
+use crate::results::{count_of, with_commas};
 
 /// One submission, and how it did.
 pub struct Graded<'a> {
@@ -102,7 +102,7 @@ impl Gradebook<'_> {
     pub fn tally(&self) -> String {
         let with = |&status: &Status| {
             let count = self.finished().filter(|graded| graded.grade.status() == status).count();
-            (count > 0).then(|| format!("{} {}", grouped(count as u64), status.code()))
+            (count > 0).then(|| format!("{} {}", with_commas(count as u64), status.code()))
         };
         let counts: Vec<_> = Status::VARIANTS.iter().filter_map(with).collect();
         format!("{}: {}", count_of(self.finished().count() as u64, "submission"), counts.join(", "))

@@ -12,7 +12,7 @@ use super::solved::SolvedTest;
 use super::submissions::Kind;
 use crate::files::Observer;
 use crate::input::show;
-use crate::results::{count_of, grouped};
+use crate::results::{count_of, with_commas};
 
 pub fn warn_of_miscounts(book: &Gradebook<'_>, observer: &dyn Observer) -> io::Result<()> {
     for Graded { submission, grade, .. } in book.finished().filter(|graded| graded.submission.is_saved()) {
@@ -31,7 +31,7 @@ pub fn warn_of_miscounts(book: &Gradebook<'_>, observer: &dyn Observer) -> io::R
         match &submission.kind {
             Kind::Keyed(_) => {
                 let name = &submission.name;
-                let share = |count: u64| format!("{} of {}", grouped(count), count_of(grade.score().total, "case"));
+                let share = |count: u64| format!("{} of {}", with_commas(count), count_of(grade.score().total, "case"));
                 if unanswered > 0 {
                     observer.warn(format!("{name} has no verdict for {}", share(unanswered)));
                 }

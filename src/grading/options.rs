@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::marking::words::Spacing;
 use super::process::confinement::policy::Policy;
-use super::process::confinement::{gaps, overreach};
+use super::process::confinement::{gaps, needless_restriction};
 use super::process::runner::Workshop;
 use super::rules::Rules;
 use super::submissions::languages::Languages;
@@ -115,8 +115,9 @@ impl GradeOptions {
         }
         let gaps = gaps().join(", or from ");
         if !gaps.is_empty() {
-            let overreach = overreach().map(|what| format!("; it also stops them from {what}")).unwrap_or_default();
-            let problem = format!("this system cannot keep programs from {gaps}{overreach}");
+            let also =
+                needless_restriction().map(|what| format!("; it also stops them from {what}")).unwrap_or_default();
+            let problem = format!("this system cannot keep programs from {gaps}{also}");
             if self.sandbox == Sandbox::Require {
                 return Err(io::Error::other(format!("--sandbox require: {problem}")));
             }

@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use strum::VariantArray;
 
 use super::own_layout::OwnLayout;
-use crate::files::{Keep, Observer, Session, TestFile};
+use crate::files::{CopyRecords, Observer, Session, TestFile};
 use crate::game_core::{Context, Dice, Family, Game, InputLayout, Verdict, purpose};
 use crate::games::GAMES;
 use crate::input::{Access, Chunk, Tape, archive, failed_to, stream};
@@ -160,7 +160,7 @@ impl SolvedTests {
     /// Reads the records of `tests` that were solved without keeping them. The records are kept if they fit in `room`
     /// bytes.
     pub fn read_records(&mut self, tests: &[TestFile], room: u64, engine: &Arc<Engine>, plan: Plan) -> io::Result<()> {
-        let mut session = Session::start(engine, tests, plan, Keep, None)?;
+        let mut session = Session::start(engine, tests, plan, CopyRecords, None)?;
         let mut records = Spool::default();
         while let Some(event) = session.next_valid()? {
             if let Event::Cases(batch) = event {

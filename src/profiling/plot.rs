@@ -6,7 +6,7 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 
 use super::measured::Profile;
-use crate::results::grouped;
+use crate::results::with_commas;
 
 type Panel<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;
@@ -129,7 +129,7 @@ fn draw_time_by_case_count(panel: &Panel<'_>, profiles: &[Profile]) -> Drawn {
         .configure_mesh()
         .max_light_lines(0)
         .label_style(LABEL)
-        .x_label_formatter(&|&cases| grouped(cases.round() as u64))
+        .x_label_formatter(&|&cases| with_commas(cases.round() as u64))
         .y_label_formatter(&|&seconds| format!("{:?}", Duration::from_micros((1e6 * seconds).round() as u64)))
         .x_desc("cases")
         .draw()?;

@@ -11,7 +11,7 @@ use crate::grading::{GradeOptions, Program, Rules, Runner, SolvedTests, Workshop
 use crate::input::printable;
 use crate::pipeline::{Engine, Plan, Selection};
 
-/// The first run of [`Programs::find_size`] has as many cases as a contest file, and each next run has [`GROWTH`] times
+/// The first run of [`Programs::find_case_count`] has as many cases as a contest file, and each next run has [`GROWTH`] times
 /// as many.
 const FIRST_CASES: u64 = 20;
 /// A run's limits on time and memory are loose, and only stop a program that has gone astray. The time limit is this
@@ -52,7 +52,7 @@ impl<'a> Programs<'a> {
     ///
     /// Returns what was measured, and the number of cases to time. If the file ends first or every program fails, that
     /// number is `fixed`, where `None` means all the cases.
-    pub fn find_size(
+    pub fn find_case_count(
         &mut self,
         test: &TestFile,
         plan: &Plan,

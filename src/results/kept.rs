@@ -1,5 +1,5 @@
-//! Verdicts that one run of `solve` stores in its state file, so that `--resume` need not find them again. [`Found`] is
-//! one line of that file, and [`Kept`] looks up the verdicts of all the lines by input and case.
+//! Verdicts that one run of `solve` stores in its state file, so that `--resume` need not find them again. [`VerdictLine`] is
+//! one line of that file, and [`KeptVerdicts`] looks up the verdicts of all the lines by input and case.
 
 use std::collections::BTreeMap;
 
@@ -17,7 +17,7 @@ const PAGE_CASES: u64 = 256;
 
 /// The verdicts of some consecutive cases, as a line of the state file has them.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Found {
+pub struct VerdictLine {
     /// The input's index. It is `None` for verdicts from a state file of version 1, which does not know their inputs.
     /// `first` then counts rows of the whole report, from 0.
     pub input: Option<usize>,
@@ -29,7 +29,7 @@ pub struct Found {
     check: String,
 }
 
-impl Found {
+impl VerdictLine {
     /// Packs the verdicts of the cases from `first` on. Each comes with a flag for whether its row names a winning
     /// move.
     pub fn new(input: Option<usize>, first: u64, verdicts: impl Iterator<Item = (Verdict, bool)>) -> Self {
@@ -52,16 +52,16 @@ fn checksum(input: Option<usize>, first: u64, letters: &[u8]) -> String {
 
 /// All the verdicts of earlier runs, in about a byte each. The map's key is an input's index and a page's number.
 #[derive(Debug, Default)]
-pub struct Kept(BTreeMap<(Option<usize>, u64), Box<[u8]>>);
+pub struct KeptVerdicts(BTreeMap<(Option<usize>, u64), Box<[u8]>>);
 
-impl Kept {
+impl KeptVerdicts {
     /// Whether no verdict is kept.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
     /// Adds the verdicts of one line of the state file. A damaged line is ignored.
-    pub fn add(&mut self, found: &Found) {
+    pub fn add(&mut self, found: &VerdictLine) {
         let mut case = found.first;
         let mut letters = found.verdicts.as_bytes();
         if found.check != checksum(found.input, case, letters) {
@@ -78,8 +78,8 @@ impl Kept {
     }
 
     /// All the verdicts, to be stored again.
-    pub fn lines(&self) -> impl Iterator<Item = Found> {
-        self.0.iter().map(|(&(input, page), letters)| Found::from_letters(input, page * PAGE_CASES, letters))
+    pub fn lines(&self) -> impl Iterator<Item = VerdictLine> {
+        self.0.iter().map(|(&(input, page), letters)| VerdictLine::from_letters(input, page * PAGE_CASES, letters))
     }
 
     /// The number of verdicts.

@@ -11,7 +11,7 @@ mod summary;
 mod table;
 mod tally;
 
-pub use kept::{Found, Kept};
+pub use kept::{KeptVerdicts, VerdictLine};
 pub use labels::LabelList;
 pub use mutant::PlayMutant;
 pub use rows::{Format, RowLayout, extent_cells};
@@ -20,4 +20,4 @@ pub use screen::Screen;
 pub use solving::{Solve, Solved, Verified};
 pub use summary::Summary;
 pub use table::{BYTE_ORDER_MARK, Cell, Tone, csv_rows, json_rows};
-pub use tally::{Listed, Tally, count_of, grouped};
+pub use tally::{Listed, Tally, count_of, with_commas};

@@ -3,8 +3,8 @@
 use comfy_table::{CellAlignment, Color, ColumnConstraint, ContentArrangement, Table, Width, presets};
 use textwrap::core::display_width;
 
-use super::grouped;
 use super::table::{Cell, Tone};
+use super::with_commas;
 
 /// The room between two columns.
 const GAP: u16 = 2;
@@ -75,7 +75,7 @@ impl Screen {
 
 fn cell_text(cell: &Cell<'_>) -> String {
     match cell {
-        Cell::Count(count) => grouped(*count),
+        Cell::Count(count) => with_commas(*count),
         other => other.plain(&mut itoa::Buffer::new()).into_owned(),
     }
 }

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::kept::{Found, Kept};
+use super::kept::{KeptVerdicts, VerdictLine};
 use super::rows::{Cost, Extras, Format, Row, RowLayout};
 use super::summary::Summary;
 use super::tally::Tally;
@@ -16,15 +16,15 @@ use crate::pipeline::{FramedCase, Job, Opened, Worked};
 pub struct Solve {
     /// The report to write.
     pub layout: RowLayout,
-    /// Whether to write the text of the answer file as well, in [`Solved::answers`].
+    /// Whether to write the text of the answer file as well, in `Solved::answers`.
     pub with_answers: bool,
     /// Misreadings to apply in place of the right rules. They belong to the game in `Plan::game`, which has to be set.
     pub misread: Option<Misreadings>,
     /// Whether to count the verdicts by extent.
     pub with_summary: bool,
     /// The verdicts of earlier runs, which need not be found again.
-    pub kept: Arc<Kept>,
-    /// Whether to fill in [`Solved::found`], so that a later run can resume.
+    pub kept: Arc<KeptVerdicts>,
+    /// Whether to fill in `Solved::found`, so that a later run can resume.
     pub with_found: bool,
     /// How many of the command's inputs come before the first that this run reads. A shard may leave some out.
     pub skipped_inputs: usize,
@@ -38,7 +38,7 @@ pub struct Solved {
     /// Their part of the answer file.
     pub answers: Vec<u8>,
     /// Their verdicts, for a later run to keep.
-    pub found: Option<Found>,
+    pub found: Option<VerdictLine>,
     /// The counts of their verdicts.
     pub tally: Tally,
     /// How many of the cases have a verdict, but ran out of time in a label's search.
@@ -121,7 +121,7 @@ impl Job for Solve {
         }
         if self.with_found {
             let verdicts = rows.iter().map(|row| (row.answer.verdict, row.answer.winning_move.is_some()));
-            solved.found = Some(Found::new(Some(self.skipped_inputs + file.index), first, verdicts));
+            solved.found = Some(VerdictLine::new(Some(self.skipped_inputs + file.index), first, verdicts));
         }
         if self.with_answers {
             RowLayout::default().write(file, first, &rows, &mut solved.answers);

@@ -50,23 +50,23 @@ impl fmt::Display for Tally {
         f.write_str(&count_of(self.total(), "case"))?;
         for (index, (count, name)) in counts.chain((self.invalid > 0).then_some((self.invalid, "invalid"))).enumerate()
         {
-            write!(f, "{} {} {name}", if index == 0 { ":" } else { "," }, grouped(count))?;
+            write!(f, "{} {} {name}", if index == 0 { ":" } else { "," }, with_commas(count))?;
         }
         Ok(())
     }
 }
 
 /// A number with commas between its thousands.
-pub fn grouped(count: u64) -> String {
+pub fn with_commas(count: u64) -> String {
     match count / 1000 {
         0 => count.to_string(),
-        thousands => format!("{},{:03}", grouped(thousands), count % 1000),
+        thousands => format!("{},{:03}", with_commas(thousands), count % 1000),
     }
 }
 
 /// A count and a noun that takes `s` in the plural.
 pub fn count_of(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+    format!("{} {noun}{}", with_commas(count), if count == 1 { "" } else { "s" })
 }
 
 /// A count of items, and the first few of those items.

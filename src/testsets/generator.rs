@@ -51,7 +51,7 @@ impl Generator {
         self.extents.clone()
     }
 
-    /// Whether the cases are built by a [`Grower`], which takes far longer than picking them from random ones.
+    /// Whether the cases are built by a `Grower`, which takes far longer than picking them from random ones.
     pub fn is_grown(&self) -> bool {
         self.grower.is_some()
     }

@@ -77,7 +77,7 @@ fn tests(
 
 /// The input validator and the sample submissions, each with its path.
 fn programs(game: &dyn Game, allowed: Misreadings) -> Vec<(String, String)> {
-    let Contents { validator, solution, too_slow, slips, .. } = game.package();
+    let Contents { validator, solution, too_slow, wrong_solutions, .. } = game.package();
     let fixed = [
         ("input_validators/validate.cpp", validator),
         ("submissions/accepted/solution.cpp", solution),
@@ -90,7 +90,9 @@ fn programs(game: &dyn Game, allowed: Misreadings) -> Vec<(String, String)> {
         )
     };
     // A wrong solution whose misreading is allowed is left out, since no test would fail it.
-    let caught = slips.iter().filter(|slip| !game.find_misreading(slip.name).is_some_and(|index| allowed.has(index)));
+    let caught = wrong_solutions
+        .iter()
+        .filter(|solution| !game.find_misreading(solution.name).is_some_and(|index| allowed.has(index)));
     fixed.into_iter().map(|(path, &text)| (path.to_owned(), text.to_owned())).chain(caught.map(wrong)).collect()
 }
 
@@ -149,8 +151,8 @@ mod tests {
     #[test]
     fn each_wrong_solution_is_named_after_its_misreading() {
         for game in crate::games::GAMES {
-            for slip in game.package().slips {
-                assert!(game.find_misreading(slip.name).is_some(), "{}", slip.name);
+            for solution in game.package().wrong_solutions {
+                assert!(game.find_misreading(solution.name).is_some(), "{}", solution.name);
             }
         }
     }

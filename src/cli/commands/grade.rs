@@ -233,7 +233,7 @@ fn read_sheet(
     let copy = GradeSheet::copy_path(path);
     let reserved = Reserved::new(Some(&copy), "--fill", footprint)?;
     let sheet = GradeSheet::read(path, &args.fill_column, &grading.submissions, args.solving.workers.observer())?;
-    if sheet.copy_is_foreign() && !args.destination.force {
+    if sheet.copy_would_overwrite_other_file() && !args.destination.force {
         return Err(format!(
             "{} exists, and differs from {} in more than the points; --force replaces it",
             show(&copy),

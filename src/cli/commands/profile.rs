@@ -272,8 +272,10 @@ fn measure(
     // The time per case depends on how many cases share the start-up, so `--fail-if-slower` times the same number of
     // cases as its baseline did.
     let baseline_cases = gate.and_then(|baseline| baseline.cases_of(name));
-    let sizing =
-        programs.as_mut().map(|programs| programs.find_size(test, &plan, time_per_run, baseline_cases)).transpose()?;
+    let sizing = programs
+        .as_mut()
+        .map(|programs| programs.find_case_count(test, &plan, time_per_run, baseline_cases))
+        .transpose()?;
     let (mut program_profiles, most_cases) = sizing.unwrap_or((Vec::new(), baseline_cases));
     let sweep = Sweep {
         threads: &threads,

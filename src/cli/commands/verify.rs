@@ -16,7 +16,7 @@ use crate::games::sparrow::Sparrow;
 use crate::games::sparrow::certificate::NO_VERDICT;
 use crate::input::decoded;
 use crate::pipeline::Progress;
-use crate::results::{count_of, grouped};
+use crate::results::{count_of, with_commas};
 use crate::testsets::proofs::{CaseClaims, check_all};
 
 #[derive(clap::Args)]
@@ -84,7 +84,7 @@ fn sum_up(all_claims: &[CaseClaims], claims: &TestFile) -> Exit {
     }
     let unclaimed = all_claims.iter().position(|case_claims| !case_claims.has_claim);
     let rest = unclaimed.map(|index| format!("; the first with no claim is case {}", index + 1)).unwrap_or_default();
-    say(format!("{} of {} proved{rest}", grouped(proved), count_of(all_claims.len() as u64, "case")));
+    say(format!("{} of {} proved{rest}", with_commas(proved), count_of(all_claims.len() as u64, "case")));
     match unclaimed {
         _ if has_failed => Exit::FAILED,
         Some(_) => Exit::UNKNOWN,

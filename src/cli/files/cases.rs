@@ -6,7 +6,7 @@ use crate::cli::Failure;
 use crate::cli::case_list::CaseList;
 use crate::cli::console::Mode;
 use crate::files::TestFile;
-use crate::files::{Keep, Session};
+use crate::files::{CopyRecords, Session};
 use crate::game_core::{Context, Game};
 use crate::games::sparrow::Sparrow;
 use crate::pipeline::{Engine, Event, FramedCase, Job, Nothing, Opened, Plan, Selection, Worked};
@@ -139,7 +139,7 @@ pub fn demand_sparrow(file: &Opened, test: &TestFile) -> Result<(), Failure> {
 /// All the deals of a Sparrow file.
 pub fn spool_deals(engine: &Arc<Engine>, test: &TestFile, plan: Plan, mode: Mode) -> Result<Spool, Failure> {
     let (mut session, mut deals) =
-        (Session::start(engine, std::slice::from_ref(test), plan, Keep, Some(&mode))?, Spool::default());
+        (Session::start(engine, std::slice::from_ref(test), plan, CopyRecords, Some(&mode))?, Spool::default());
     while let Some(event) = session.next_valid()? {
         match event {
             Event::Begin(file) => demand_sparrow(&file, test)?,

@@ -17,7 +17,7 @@ use crate::cli::console::show;
 use crate::cli::{Failure, system};
 use crate::files::TestFile;
 use crate::files::{WriteTarget, with_suffix};
-use crate::results::{Found, Kept, count_of};
+use crate::results::{KeptVerdicts, VerdictLine, count_of};
 
 /// Hashing starts after a delay of one second per this many bytes of input, so that it costs a few percent of a run.
 const BYTES_PER_SECOND_OF_DELAY: f64 = 200e6;
@@ -33,7 +33,7 @@ pub struct Journal {
     flags: Flags,
     files: Files,
     /// The verdicts of earlier runs of this job.
-    kept: Arc<Kept>,
+    kept: Arc<KeptVerdicts>,
     /// Whether `--resume` was given. Without it, earlier verdicts are not used, but stay until the job is finished.
     resumes: bool,
     /// The open state file, once the run has started.
@@ -128,12 +128,12 @@ impl Journal {
     }
 
     /// The verdicts that this run need not find again.
-    pub fn kept(&self) -> Arc<Kept> {
+    pub fn kept(&self) -> Arc<KeptVerdicts> {
         if self.resumes { self.kept.clone() } else { Arc::default() }
     }
 
     /// Stores some verdicts, unless their input has changed since the run started.
-    pub fn record(&self, found: Found) {
+    pub fn record(&self, found: VerdictLine) {
         if found.input.is_some_and(|input| self.files.inputs[input].is_current(&self.inputs[input])) {
             self.log.append(&Line::Found(found));
         }

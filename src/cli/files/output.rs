@@ -64,8 +64,8 @@ pub struct Output {
     engine: Option<Arc<Engine>>,
     /// Whether the command carries on after the reader of a pipe has closed the pipe.
     ignores_broken_pipe: bool,
-    /// See [`Output::is_read`].
-    is_read: bool,
+    /// See [`Output::has_reader`].
+    has_reader: bool,
 }
 
 impl Reserved {
@@ -123,7 +123,7 @@ impl Output {
             packer: Codec::of(name).map(|codec| Packer::new(codec, None)),
             engine: None,
             ignores_broken_pipe: false,
-            is_read: true,
+            has_reader: true,
         }
     }
 
@@ -161,8 +161,8 @@ impl Output {
     }
 
     /// Whether the output still has a reader. False once a write has [ignored a broken pipe](Self::ignore_broken_pipe).
-    pub fn is_read(&self) -> bool {
-        self.is_read
+    pub fn has_reader(&self) -> bool {
+        self.has_reader
     }
 
     /// Writes whole rows.
@@ -188,7 +188,7 @@ impl Output {
     /// Writes bytes as they are, with no compression. If there is no draft yet, the first write to a regular file
     /// starts one and discards the file's old resume state.
     fn write_raw(&mut self, bytes: &[u8]) -> Result<(), Failure> {
-        if !self.is_read {
+        if !self.has_reader {
             return Ok(());
         }
         if self.file.is_none() {
@@ -202,7 +202,7 @@ impl Output {
             Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
                 return Err(Failure::io("write", &self.name)(error));
             }
-            Err(_) if self.ignores_broken_pipe => self.is_read = false,
+            Err(_) if self.ignores_broken_pipe => self.has_reader = false,
             Err(_) => return Err(Failure::ClosedPipe),
         }
         Ok(())

@@ -13,7 +13,7 @@ use crate::files::TestFiles;
 use crate::files::WriteTarget;
 use crate::game_core::Effort;
 use crate::pipeline::{Event, Opened, Rejection};
-use crate::results::{RowLayout, Solved, Summary, Tally, count_of, grouped};
+use crate::results::{RowLayout, Solved, Summary, Tally, count_of, with_commas};
 
 pub struct Report<'a> {
     tests: &'a TestFiles,
@@ -151,7 +151,7 @@ impl Totals {
         if with_stats {
             let Effort { nodes, probes, hits, stores } = self.effort;
             let share = 100.0 * hits as f64 / probes.max(1) as f64;
-            let (size, [hits, probes, stores]) = (solving.cache_mb, [hits, probes, stores].map(grouped));
+            let (size, [hits, probes, stores]) = (solving.cache_mb, [hits, probes, stores].map(with_commas));
             summary += &format!(
                 "; {}; cache of {size} MiB: {hits} hits in {probes} probes ({share:.1}%), {stores} stores",
                 count_of(nodes, "node")

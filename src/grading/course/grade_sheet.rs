@@ -108,7 +108,7 @@ impl GradeSheet {
 
     /// Whether a file exists at the [`copy_path`](Self::copy_path) that is not an earlier filled copy of this sheet,
     /// because it cannot be read or differs in more than the points.
-    pub fn copy_is_foreign(&self) -> bool {
+    pub fn copy_would_overwrite_other_file(&self) -> bool {
         let path = Self::copy_path(&self.path);
         let others = |table: &Table| -> Vec<Vec<Vec<u8>>> {
             let cells = |row: &ByteRecord| {

@@ -14,7 +14,7 @@ use version_one::OldState;
 
 use crate::files::{WriteTarget, with_suffix};
 use crate::input::{failed_to, show};
-use crate::results::{Found, Kept};
+use crate::results::{KeptVerdicts, VerdictLine};
 
 const VERSION: u32 = 2;
 /// The first bytes of every state file, whatever its version.
@@ -26,7 +26,7 @@ pub type Flags = BTreeMap<String, String>;
 pub struct State {
     pub flags: Flags,
     pub files: Files,
-    pub kept: Kept,
+    pub kept: KeptVerdicts,
 }
 
 /// The first line of the state file.
@@ -48,7 +48,7 @@ struct Version {
 pub enum Line {
     /// Of several such lines, the last counts.
     Files(Files),
-    Found(Found),
+    Found(VerdictLine),
 }
 
 /// The files of a job.
@@ -107,7 +107,7 @@ impl State {
             VERSION => serde_json::from_slice::<Header>(&first).map_err(damaged)?.flags,
             _ => return Err(format!("{} has version {version}, and this umpire reads up to {VERSION}", show(&path))),
         };
-        let mut state = Self { flags, files: Files::default(), kept: Kept::default() };
+        let mut state = Self { flags, files: Files::default(), kept: KeptVerdicts::default() };
         for line in lines {
             match serde_json::from_slice(&line.map_err(unreadable)?) {
                 Ok(Line::Files(files)) => state.files = files,
@@ -121,7 +121,7 @@ impl State {
 }
 
 /// Replaces the state file. More lines can be appended to the file that is returned.
-pub fn save(state: &WriteTarget, flags: &Flags, files: &Files, kept: &Kept) -> io::Result<File> {
+pub fn save(state: &WriteTarget, flags: &Flags, files: &Files, kept: &KeptVerdicts) -> io::Result<File> {
     let temporary = state.temporary()?;
     let write = || {
         let mut out = BufWriter::new(temporary.as_file());

@@ -17,7 +17,7 @@ use crate::cli::system;
 use crate::files::with_suffix;
 use crate::game_core::Verdict;
 use crate::input::archive;
-use crate::results::{Found, Kept};
+use crate::results::{KeptVerdicts, VerdictLine};
 
 /// Whole lines are parsed in blocks of about this size.
 const BLOCK_BYTES: u64 = 1 << 20;
@@ -35,7 +35,7 @@ pub struct OldState {
 impl OldState {
     /// Reads verdicts back from the job's reports, where a row's position is enough to tell its case. Also returns a
     /// stamp of the report `target`, if this job is known to have written it. `state` is the path of the state file.
-    pub fn read_verdicts(&self, target: &Path, state: &Path) -> (Kept, Option<Stamp>) {
+    pub fn read_verdicts(&self, target: &Path, state: &Path) -> (KeptVerdicts, Option<Stamp>) {
         let is_on = |flag: &str| self.flags.get(flag).is_some_and(|value| value != "off");
         let drafts = self.drafts.iter().map(|suffix| (with_suffix(target, suffix), None));
         // The report counts as this job's only if there is no draft, because another job may have replaced the report
@@ -54,7 +54,7 @@ impl OldState {
         let reports = has_report.then(|| (target.to_owned(), self.rows)).into_iter().chain(drafts);
         // If an input was skipped, every later row has moved up, and the report does not show the gap.
         let may_have_skipped = is_on("--keep-going") && self.inputs.len() > 1;
-        let mut kept = Kept::default();
+        let mut kept = KeptVerdicts::default();
         for (path, expected_rows) in reports.filter(|(path, _)| path.is_file() && !may_have_skipped) {
             let mut reader = Reader {
                 format: self.flags.get("--format").map_or("", String::as_str),
@@ -65,7 +65,7 @@ impl OldState {
             };
             let is_intact = matches!(reader.read(&path), Ok(true));
             if is_intact && expected_rows.is_none_or(|rows| rows == reader.rows.len() as u64) {
-                kept.add(&Found::new(None, 0, reader.rows.into_iter()));
+                kept.add(&VerdictLine::new(None, 0, reader.rows.into_iter()));
             } else {
                 warn_of_change(&path);
             }

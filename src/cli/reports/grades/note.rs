@@ -8,7 +8,7 @@ use crate::game_core::{Context, Detail};
 use crate::grading::{
     Example, ExampleInput, Got, Gradebook, Graded, MAX_SHOWN_CASES, Marked, Note, Status, failure_stem, stray_cause,
 };
-use crate::results::{Cell, Screen, count_of, grouped};
+use crate::results::{Cell, Screen, count_of, with_commas};
 
 /// What confinement keeps every program from doing, whatever its language.
 const STOPPED_IN_EVERY_LANGUAGE: [&str; 3] = [
@@ -42,7 +42,7 @@ fn results(book: &Gradebook<'_>, graded: &Graded<'_>) -> String {
         submission.name,
         score.status().code(),
         score.status().meaning(),
-        grouped(score.passed),
+        with_commas(score.passed),
         count_of(score.total, "case")
     );
     if let Some(points) = book.groups.earned(grade) {

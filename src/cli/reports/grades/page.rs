@@ -10,7 +10,7 @@ use strum::VariantArray;
 use crate::cli::reports::html::document;
 use crate::grading::{Evidence, Gradebook, Graded, Marked, Status};
 use crate::input::printable;
-use crate::results::{Listed, count_of, grouped};
+use crate::results::{Listed, count_of, with_commas};
 
 /// How much of an output is shown.
 const SHOWN_BYTES: usize = 2000;
@@ -133,7 +133,7 @@ fn row(
             @if !book.groups.all.is_empty() {
                 td.count { b { @if let Some(points) = book.groups.earned(grade) { (points) } @else { "?" } } }
             }
-            td.count { (grouped(grade.score().passed)) " / " (grouped(grade.score().total)) }
+            td.count { (with_commas(grade.score().passed)) " / " (with_commas(grade.score().total)) }
             td.count { @if let Some(group) = answers_group { "#" (group) } }
             @for cell in cells { (cell) }
         }
@@ -184,7 +184,7 @@ fn panel(book: &Gradebook<'_>, graded: &Graded<'_>, test: usize, cases: &Listed<
         _ => html! {},
     };
     Ok(html! {
-        p { (grouped(cases.count)) " of " (count_of(grade.scores[test].total, "case")) " failed. " (book.diagnosis(graded).unwrap_or_default()) }
+        p { (with_commas(cases.count)) " of " (count_of(grade.scores[test].total, "case")) " failed. " (book.diagnosis(graded).unwrap_or_default()) }
         @if let Some(reason) = &grade.scores[test].reason { p { "The first run that failed: " (reason) } }
         table {
             thead { tr { th { "Case" } th { "Status" } th { "Expected" } th { "Actual" } } }
@@ -195,7 +195,7 @@ fn panel(book: &Gradebook<'_>, graded: &Graded<'_>, test: usize, cases: &Listed<
                 }
             }
         }
-        @if cases.count > cases.first.len() as u64 { p { "and " (grouped(cases.count - cases.first.len() as u64)) " more" } }
+        @if cases.count > cases.first.len() as u64 { p { "and " (with_commas(cases.count - cases.first.len() as u64)) " more" } }
         (run)
     })
 }

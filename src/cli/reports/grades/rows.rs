@@ -229,7 +229,7 @@ fn write_rows<'a, T, const COLUMNS: usize>(
     if format == Format::Csv {
         csv_rows([header.map(Cell::from)], &mut out);
     }
-    while items.peek().is_some() && output.is_read() && (was_stopped || system::check_signals().is_ok()) {
+    while items.peek().is_some() && output.has_reader() && (was_stopped || system::check_signals().is_ok()) {
         let block = items.by_ref().take(BLOCK_ROWS).collect::<io::Result<Vec<_>>>()?;
         let rows = block.iter().map(&row);
         match format {

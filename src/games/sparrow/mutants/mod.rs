@@ -50,7 +50,7 @@ struct Variants {
 static VARIANTS: LazyLock<Variants> = LazyLock::new(|| {
     let mut list = catalogue::wrong_solutions();
     obligations::add(&mut list);
-    let mutations = list.slips;
+    let mutations = list.mutations;
     let worlds_where = |test: fn(&SparrowMutation) -> bool| {
         (0..mutations.len()).filter(|&world| test(&mutations[world])).collect::<Worlds>()
     };
@@ -95,7 +95,7 @@ struct DealAsRead {
 
 impl DealAsRead {
     fn of(deal: &Deal) -> Self {
-        Self { hands: deal.masks().0, wall: deal.wall().to_vec(), first: Seat::FIRST }
+        Self { hands: deal.hand_masks().0, wall: deal.wall().to_vec(), first: Seat::FIRST }
     }
 
     fn misread(deal: &Deal, reading: InputBug, previous: Option<&Deal>) -> Self {
@@ -186,15 +186,15 @@ fn printed(
         (OutputBug::Garbage, _) => Some(GARBAGE),
         (OutputBug::Swapped, _) => true_verdict(deal).map(|index| [1, 0, TIE][index]),
         (OutputBug::GarbageOnWall(kinds), _) if deal.wall().iter().any(|tile| tile.bit() & kinds != 0) => Some(GARBAGE),
-        (OutputBug::GarbageOnFour, _) if deal.masks().0.iter().any(|hand| hand.at_least(4) != 0) => Some(GARBAGE),
+        (OutputBug::GarbageOnFour, _) if deal.hand_masks().0.iter().any(|hand| hand.at_least(4) != 0) => Some(GARBAGE),
         (OutputBug::GarbageAfterEmptyWall, Some(previous)) if previous.wall_len() == 0 => Some(GARBAGE),
         (OutputBug::CachedByHands, Some(previous))
-            if previous.masks() == deal.masks() && previous.wall_len() == deal.wall_len() =>
+            if previous.hand_masks() == deal.hand_masks() && previous.wall_len() == deal.wall_len() =>
         {
             true_verdict(previous)
         }
         (OutputBug::CachedByStart, Some(previous))
-            if previous.masks() == deal.masks()
+            if previous.hand_masks() == deal.hand_masks()
                 && all_but_last_wall_tile(previous)
                     .is_some_and(|start| !start.is_empty() && Some(start) == all_but_last_wall_tile(deal)) =>
         {

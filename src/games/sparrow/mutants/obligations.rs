@@ -9,7 +9,7 @@ use super::mutation::ClaimOrder::*;
 use super::mutation::SparrowMutation::*;
 use super::mutation::WrongRule::*;
 use super::mutation::{InputBug, MemoKeyBug, Origin, OutputBug, SearchBug, SparrowMutation};
-use crate::game_core::{Listing, Turn, Verdict};
+use crate::game_core::{Listing, Verdict, VerdictChange};
 use crate::games::sparrow::rules::{SUITED, Seat, Side, Tile};
 
 /// Adds every obligation to `list`.
@@ -32,7 +32,7 @@ fn add_for_seat(list: &mut Listing<SparrowMutation>, seat: Seat) {
     let side = seat.side();
     let seats = 1 << seat.index();
     // The mutation has to take the side's win away (`wins`), or make the side lose when it should not (`saves`).
-    let (wins, saves) = (Turn::From(side.verdict()), Turn::To(side.other().verdict()));
+    let (wins, saves) = (VerdictChange::From(side.verdict()), VerdictChange::To(side.other().verdict()));
     let mut won = |because: String, mutation| {
         _ = list.oblige(format!("a deal that {side:?} wins because {seat} {because}"), wins, mutation).worth(3)
     };
@@ -48,18 +48,18 @@ fn add_for_seat(list: &mut Listing<SparrowMutation>, seat: Seat) {
         let from = Seat::ALL[(seat.index() + distance) % 4];
         turns(
             format!("{seat} being able to win on {from}'s discard"),
-            Turn::Any,
+            VerdictChange::Any,
             scoped(NoWinOnDiscard, seats, 1 << distance),
         );
-        turns(format!("{seat}'s Pong of {from}'s discard"), Turn::Any, scoped(NoPong, seats, 1 << distance));
+        turns(format!("{seat}'s Pong of {from}'s discard"), VerdictChange::Any, scoped(NoPong, seats, 1 << distance));
     }
-    turns(format!("{seat}'s Kong of an opponent's discard"), Turn::Any, scoped(NoKong, seats, FROM_OPPONENTS));
-    turns(format!("{seat} declining a claim"), Turn::Any, scoped(MustClaim, seats, ALWAYS));
-    turns(format!("who draws after {seat}'s claim"), Turn::Any, scoped(TurnStays, seats, ALWAYS));
-    turns(format!("{seat} having no safe discard"), Turn::Any, scoped(NeverCornered, seats, ALWAYS));
+    turns(format!("{seat}'s Kong of an opponent's discard"), VerdictChange::Any, scoped(NoKong, seats, FROM_OPPONENTS));
+    turns(format!("{seat} declining a claim"), VerdictChange::Any, scoped(MustClaim, seats, ALWAYS));
+    turns(format!("who draws after {seat}'s claim"), VerdictChange::Any, scoped(TurnStays, seats, ALWAYS));
+    turns(format!("{seat} having no safe discard"), VerdictChange::Any, scoped(NeverCornered, seats, ALWAYS));
     turns(
         format!("the lowest of two winners on {seat}'s discard"),
-        Turn::Any,
+        VerdictChange::Any,
         scoped(if seat.index() == 2 { NextInTurnWins } else { PartnerWins }, seats, ALWAYS),
     );
     turns(format!("{seat} choosing the discard that saves its side"), saves, scoped(PlaysForOthers, seats, ALWAYS));
@@ -68,7 +68,7 @@ fn add_for_seat(list: &mut Listing<SparrowMutation>, seat: Seat) {
 fn add_for_side(list: &mut Listing<SparrowMutation>, side: Side) {
     let seats = 0b0101 << side as u8;
     let other = side.other();
-    let (wins, saves) = (Turn::From(side.verdict()), Turn::To(other.verdict()));
+    let (wins, saves) = (VerdictChange::From(side.verdict()), VerdictChange::To(other.verdict()));
     let mut won = |by: &str, rule, parameters| {
         _ = list.oblige(format!("a deal that {side:?} wins only by {by}"), wins, scoped(rule, seats, parameters))
     };
@@ -113,7 +113,7 @@ fn add_for_side(list: &mut Listing<SparrowMutation>, side: Side) {
     {
         list.oblige(
             format!("a deal that {side:?} would do better in if {claim} were allowed"),
-            Turn::Any,
+            VerdictChange::Any,
             scoped(rule, seats, ALWAYS),
         );
     }
@@ -129,7 +129,7 @@ fn add_for_side(list: &mut Listing<SparrowMutation>, side: Side) {
     }
     list.oblige(
         format!("a tie just after a deal that {side:?} wins"),
-        Turn::To(side.verdict()),
+        VerdictChange::To(side.verdict()),
         Prints(OutputBug::StaleWinner),
     );
     list.oblige(
@@ -146,7 +146,7 @@ fn add_for_tiles(list: &mut Listing<SparrowMutation>) {
         // These kinds get twice the weight, because loops and tables go wrong at their ends, and each honor has a line
         // of its own in a parser.
         let is_edge = kinds & (HONORS | super::catalogue::kinds("A1 A7 A9 B1 B7 B9 C1 C7 C9")) != 0;
-        list.oblige(format!("a deal whose verdict turns on {what}"), Turn::Any, when(rule, kinds))
+        list.oblige(format!("a deal whose verdict turns on {what}"), VerdictChange::Any, when(rule, kinds))
             .worth(1 + u8::from(is_edge));
     };
     for tile in Tile::all() {
@@ -168,7 +168,9 @@ fn add_for_tiles(list: &mut Listing<SparrowMutation>) {
 
 fn add_for_splitting(list: &mut Listing<SparrowMutation>) {
     let mut hand = |with: &str, mutation| {
-        _ = list.oblige(format!("a deal whose verdict turns on a winning hand {with}"), Turn::Any, mutation).worth(4)
+        _ = list
+            .oblige(format!("a deal whose verdict turns on a winning hand {with}"), VerdictChange::Any, mutation)
+            .worth(4)
     };
     let places = ["the low end of a run", "the middle of a run", "the high end of a run", "a triple", "the pair"];
     for (parameter, place) in places.iter().enumerate() {
@@ -205,16 +207,20 @@ fn add_for_splitting(list: &mut Listing<SparrowMutation>) {
         let example = groups.split(',').next().unwrap_or(groups);
         list.oblige(
             format!("a deal whose verdict would change if a near miss like {example} were a set"),
-            Turn::Any,
+            VerdictChange::Any,
             accepting(groups),
         )
         .worth(3);
     }
-    list.oblige("a deal whose verdict would change if a hand could have several pairs", Turn::Any, always(ManyPairs))
-        .worth(3);
+    list.oblige(
+        "a deal whose verdict would change if a hand could have several pairs",
+        VerdictChange::Any,
+        always(ManyPairs),
+    )
+    .worth(3);
     list.oblige(
         "a deal whose verdict would change if a hand could have a pair in each suit",
-        Turn::Any,
+        VerdictChange::Any,
         always(PairInEachSuit),
     )
     .worth(4);
@@ -223,7 +229,7 @@ fn add_for_splitting(list: &mut Listing<SparrowMutation>) {
 /// Hands in which sets compete for the same tiles, which a greedy split gets wrong.
 fn add_for_overlaps(list: &mut Listing<SparrowMutation>) {
     let mut hand = |with: &str, worth, mutation| {
-        list.oblige(format!("a deal whose verdict turns on a winning hand with {with}"), Turn::Any, mutation)
+        list.oblige(format!("a deal whose verdict turns on a winning hand with {with}"), VerdictChange::Any, mutation)
             .worth(worth);
     };
     for (copies, words) in [(3, "three"), (4, "four")] {
@@ -242,7 +248,7 @@ fn add_for_overlaps(list: &mut Listing<SparrowMutation>) {
     hand("a kind that three runs share", 16, always(TriplesFirst));
     list.oblige(
         "a deal whose verdict would change if the tiles of a Pong could be used again in other sets",
-        Turn::Any,
+        VerdictChange::Any,
         always(SplitsPongs),
     )
     .worth(16);
@@ -252,7 +258,7 @@ fn add_for_overlaps(list: &mut Listing<SparrowMutation>) {
 fn add_for_search(list: &mut Listing<SparrowMutation>) {
     let mut confuses = |differ: &str, key| {
         let case = format!("a deal in which positions that differ only in {differ} differ in value");
-        list.oblige(case, Turn::Any, Searches(SearchBug::KeyAtDraw(key), ClaimFirst)).worth(10);
+        list.oblige(case, VerdictChange::Any, Searches(SearchBug::KeyAtDraw(key), ClaimFirst)).worth(10);
     };
     for seat in Seat::ALL {
         confuses(&format!("the tiles that {seat} has kept"), MemoKeyBug::WithoutHand(seat));
@@ -266,12 +272,12 @@ fn add_for_search(list: &mut Listing<SparrowMutation>) {
         for after in [Origin::Pong, Origin::Kong] {
             let case =
                 format!("a deal whose verdict turns on taking back a whole {after:?} that is tried {words} passing");
-            list.oblige(case, Turn::Any, Searches(SearchBug::UndoLosesTile { after }, order)).worth(10);
+            list.oblige(case, VerdictChange::Any, Searches(SearchBug::UndoLosesTile { after }, order)).worth(10);
         }
     }
     for after in [Origin::Pong, Origin::Kong] {
         let case = format!("a deal whose verdict turns on taking back a {after:?} that wins");
-        list.oblige(case, Turn::Any, Searches(SearchBug::UndoSkippedOnWin { after }, ClaimFirst)).worth(10);
+        list.oblige(case, VerdictChange::Any, Searches(SearchBug::UndoSkippedOnWin { after }, ClaimFirst)).worth(10);
     }
 }
 
@@ -293,7 +299,7 @@ fn add_for_transpositions(list: &mut Listing<SparrowMutation>) {
     for (words, bug) in bugs {
         for (order, first) in [(ClaimFirst, "claims"), (PassFirst, "passing")] {
             let case = format!("a deal that is solved wrongly with {words}, by a search that tries {first} first");
-            list.oblige(case, Turn::Any, Searches(bug, order)).rare();
+            list.oblige(case, VerdictChange::Any, Searches(bug, order)).rare();
         }
     }
 }
@@ -302,50 +308,59 @@ fn add_for_transpositions(list: &mut Listing<SparrowMutation>) {
 /// memos.
 fn add_for_format(list: &mut Listing<SparrowMutation>) {
     for wall in 0..=4 {
-        let tie = list.oblige(format!("a tie with N = {wall}"), Turn::From(Verdict::Tie), Prints(OutputBug::Garbage));
+        let tie = list.oblige(
+            format!("a tie with N = {wall}"),
+            VerdictChange::From(Verdict::Tie),
+            Prints(OutputBug::Garbage),
+        );
         tie.at(wall..=wall).worth(if wall == 0 { 60 } else { 2 });
     }
     for discards in 1..=8 {
         list.oblige(
             format!("a deal whose verdict turns on a line with {discards} or more discards"),
-            Turn::Any,
+            VerdictChange::Any,
             when(TiesAtDepth, !0 << (discards - 1)),
         );
     }
-    list.oblige("a deal that seat 1 wins on the very first draw", Turn::Any, when(NoWinAtDepth, 1)).worth(25);
+    list.oblige("a deal that seat 1 wins on the very first draw", VerdictChange::Any, when(NoWinAtDepth, 1)).worth(25);
     for discards in 1..=4 {
         list.oblige(
             format!("a deal whose verdict turns on a win on a draw after {discards} discards"),
-            Turn::Any,
+            VerdictChange::Any,
             when(NoWinAtDepth, 1 << discards),
         );
     }
     list.oblige(
         "a deal in which the same hands recur with another value, later in the wall",
-        Turn::Any,
+        VerdictChange::Any,
         Remembers(MemoKeyBug::HandsAndSeat),
     )
     .worth(4);
     list.oblige(
         "a deal in which positions that differ only in seat 4's hand differ in value",
-        Turn::Any,
+        VerdictChange::Any,
         Remembers(MemoKeyBug::FirstThreeHands),
     )
     .worth(4);
-    list.oblige("a deal after one with N = 0", Turn::Any, Prints(OutputBug::GarbageAfterEmptyWall)).worth(6);
+    list.oblige("a deal after one with N = 0", VerdictChange::Any, Prints(OutputBug::GarbageAfterEmptyWall)).worth(6);
     list.oblige(
         "two deals in a row that differ only in the last of several wall tiles, and in their verdicts",
-        Turn::Any,
+        VerdictChange::Any,
         Prints(OutputBug::CachedByStart),
     )
     .worth(60);
     list.oblige(
         "a tie that the rest of the previous deal's longer wall would decide",
-        Turn::Any,
+        VerdictChange::Any,
         Reads(InputBug::KeepsOldWall),
     )
     .worth(4);
-    list.oblige("a deal with four of a kind in one hand", Turn::Any, Prints(OutputBug::GarbageOnFour)).worth(4);
-    list.oblige("a deal with the honor 0 on the wall", Turn::Any, Prints(OutputBug::GarbageOnWall(kinds("0"))))
+    list.oblige("a deal with four of a kind in one hand", VerdictChange::Any, Prints(OutputBug::GarbageOnFour))
         .worth(4);
+    list.oblige(
+        "a deal with the honor 0 on the wall",
+        VerdictChange::Any,
+        Prints(OutputBug::GarbageOnWall(kinds("0"))),
+    )
+    .worth(4);
 }

@@ -96,7 +96,7 @@ impl Deal {
 
     /// The four hands as bit masks.
     #[inline]
-    pub(crate) fn masks(&self) -> &BySeat<Hand> {
+    pub(crate) fn hand_masks(&self) -> &BySeat<Hand> {
         &self.hands
     }
 

@@ -26,7 +26,7 @@ pub fn fewest_draws(deal: &Deal, context: &mut Context<'_>) -> Result<u8, Stoppe
 /// Each kind that seat 1 can discard first, with the win that follows, or `None` for a tie. The list is empty if the
 /// wall is empty or the first draw wins.
 pub fn first_discards(deal: &Deal, context: &mut Context<'_>) -> Result<Vec<(Tile, Option<Win>)>, Stopped> {
-    let mut play = Play { hands: *deal.masks(), wall: deal.wall(), drawn: 1 };
+    let mut play = Play { hands: *deal.hand_masks(), wall: deal.wall(), drawn: 1 };
     let waits = play.waits();
     let Some(first) = deal.wall().first().filter(|first| waits[Seat::FIRST] & first.bit() == 0) else {
         return Ok(Vec::new());

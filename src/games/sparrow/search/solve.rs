@@ -55,7 +55,7 @@ fn winner_of_deal(deal: &Deal, context: &mut Context<'_>) -> Result<Option<Side>
     if wall.len() > FIRST_HORIZON {
         return winner(start, wall, context);
     }
-    match bound::can_win(deal.masks(), wall) {
+    match bound::can_win(deal.hand_masks(), wall) {
         [false, false] => Ok(None),
         attackers => winner_on_short_wall(start, wall, attackers, context),
     }

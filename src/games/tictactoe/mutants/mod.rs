@@ -41,7 +41,7 @@ struct Variants {
 
 static VARIANTS: LazyLock<Variants> = LazyLock::new(|| {
     let list = catalogue::listing();
-    let mutations = list.slips;
+    let mutations = list.mutations;
     let select = |test: fn(&CubeMutation) -> bool| {
         (0..mutations.len()).filter(|&world| test(&mutations[world])).collect::<Worlds>()
     };

@@ -8,7 +8,7 @@ use super::directions::{EVERY, NAMES, accepts, misses, misses_any, on_axes};
 use super::mutation::CubeMutation::*;
 use super::mutation::Feature::{self, *};
 use super::mutation::{Condition, CubeMutation, DIRECTIONS, Filter, WinnerRule};
-use crate::game_core::{Listing, Turn, Verdict};
+use crate::game_core::{Listing, Verdict, VerdictChange};
 use crate::games::tictactoe::rules::step_of;
 
 /// The classes of line, each with the number of axes that it moves on.
@@ -33,10 +33,10 @@ fn oblige_direction(list: &mut Listing<CubeMutation>, direction: usize) {
     let mask = 1 << direction;
     let words = NAMES[direction].1;
     let step = step_of(direction);
-    list.oblige(format!("a game decided by a line {words}"), Turn::Any, misses(mask, Straight)).worth(60);
+    list.oblige(format!("a game decided by a line {words}"), VerdictChange::Any, misses(mask, Straight)).worth(60);
     let mut decided = |detail: &str, fact: Feature, worth| {
         _ = list
-            .oblige(format!("a game decided by a line {words}, {detail}"), Turn::Any, misses(mask, fact))
+            .oblige(format!("a game decided by a line {words}, {detail}"), VerdictChange::Any, misses(mask, fact))
             .worth(worth)
     };
     decided("of White's", White, 1);
@@ -60,13 +60,17 @@ fn oblige_direction(list: &mut Listing<CubeMutation>, direction: usize) {
     if step.contains(&0) {
         decided("inside the cube", Inside, 1);
     }
-    list.oblige(format!("a game with n over 9 that is decided by a line {words}"), Turn::Any, misses(mask, Straight))
-        .at(10..=64)
-        .worth(1);
+    list.oblige(
+        format!("a game with n over 9 that is decided by a line {words}"),
+        VerdictChange::Any,
+        misses(mask, Straight),
+    )
+    .at(10..=64)
+    .worth(1);
     if step.iter().filter(|&&step| step != 0).count() == 1 {
         list.oblige(
             format!("a game with n = 30 that is decided late by a line {words}"),
-            Turn::Any,
+            VerdictChange::Any,
             misses(mask, SecondHalf),
         )
         .at(30..=30)
@@ -75,7 +79,7 @@ fn oblige_direction(list: &mut Listing<CubeMutation>, direction: usize) {
     let mut oblige_near_miss = |what: &str, fact: Feature| {
         _ = list.oblige(
             format!("a game whose verdict would change if a line {words} {what}"),
-            Turn::Any,
+            VerdictChange::Any,
             accepts(mask, fact),
         )
     };
@@ -91,7 +95,7 @@ fn oblige_direction(list: &mut Listing<CubeMutation>, direction: usize) {
 }
 
 fn oblige_colour(list: &mut Listing<CubeMutation>, verdict: Verdict, colour: Feature) {
-    let wins = Turn::From(verdict);
+    let wins = VerdictChange::From(verdict);
     let name = format!("{colour:?}");
     let mut won = |detail: &str, mutation, worth| {
         _ = list.oblige(format!("a game that {name} wins {detail}"), wins, mutation).worth(worth)
@@ -130,7 +134,7 @@ fn oblige_colour(list: &mut Listing<CubeMutation>, verdict: Verdict, colour: Fea
         Rules(WinnerRule::FirstInByte),
     )
     .worth(6);
-    let wrongly_wins = Turn::To(verdict);
+    let wrongly_wins = VerdictChange::To(verdict);
     list.oblige(format!("a draw just after a game that {name} wins"), wrongly_wins, KeepsWinner).worth(4);
     list.oblige(
         format!("a game in which the last game's balls would give {name} a line first"),
@@ -148,29 +152,34 @@ fn oblige_colour(list: &mut Listing<CubeMutation>, verdict: Verdict, colour: Fea
 /// Games of the smallest and largest sizes, draws of several sizes, and games that follow certain others in a file.
 fn oblige_the_format(list: &mut Listing<CubeMutation>) {
     let fails = Fails(Condition::Always);
-    list.oblige("a game with n = 1", Turn::Any, fails).at(1..=1).worth(60);
-    list.oblige("a game with n = 2", Turn::Any, fails).at(2..=2).worth(30);
-    list.oblige("a draw with n = 4", Turn::From(Verdict::Draw), fails).at(4..=4).worth(6);
-    list.oblige("a draw with an odd n", Turn::From(Verdict::Draw), fails).at(5..=5).worth(3);
-    list.oblige("a draw with n over 9", Turn::From(Verdict::Draw), fails).at(10..=64).worth(3);
+    list.oblige("a game with n = 1", VerdictChange::Any, fails).at(1..=1).worth(60);
+    list.oblige("a game with n = 2", VerdictChange::Any, fails).at(2..=2).worth(30);
+    list.oblige("a draw with n = 4", VerdictChange::From(Verdict::Draw), fails).at(4..=4).worth(6);
+    list.oblige("a draw with an odd n", VerdictChange::From(Verdict::Draw), fails).at(5..=5).worth(3);
+    list.oblige("a draw with n over 9", VerdictChange::From(Verdict::Draw), fails).at(10..=64).worth(3);
     list.oblige(
         "a game with n = 30 that is decided by a line with i, j or the level 30 throughout",
-        Turn::Any,
+        VerdictChange::Any,
         misses_any(EVERY, LastRow | LastColumn | Top),
     )
     .at(30..=30)
     .worth(90);
-    list.oblige("a draw with n = 30", Turn::From(Verdict::Draw), fails).at(30..=30).worth(70);
-    list.oblige("a game with n = 30 that is won in the last tenth of the moves", Turn::Any, misses(EVERY, Late))
-        .at(30..=30)
-        .worth(40);
-    list.oblige("a game with n = 30 in which both players have a line", Turn::Any, Rules(WinnerRule::Last))
+    list.oblige("a draw with n = 30", VerdictChange::From(Verdict::Draw), fails).at(30..=30).worth(70);
+    list.oblige(
+        "a game with n = 30 that is won in the last tenth of the moves",
+        VerdictChange::Any,
+        misses(EVERY, Late),
+    )
+    .at(30..=30)
+    .worth(40);
+    list.oblige("a game with n = 30 in which both players have a line", VerdictChange::Any, Rules(WinnerRule::Last))
         .at(30..=30)
         .worth(12);
-    list.oblige("a game decided by a line past pin or level 16", Turn::Any, misses(EVERY, PastSixteen)).worth(12);
+    list.oblige("a game decided by a line past pin or level 16", VerdictChange::Any, misses(EVERY, PastSixteen))
+        .worth(12);
     list.oblige(
         "a game with n over 16 whose verdict would change if a line could lack its last ball",
-        Turn::Any,
+        VerdictChange::Any,
         accepts(EVERY, LacksLast),
     )
     .at(17..=64)
@@ -185,9 +194,9 @@ fn oblige_the_format(list: &mut Listing<CubeMutation>) {
         ("one of an odd size", Condition::AfterOddSize),
     ];
     for (what, condition) in afters {
-        list.oblige(format!("a game just after {what}"), Turn::Any, Fails(condition)).worth(4);
+        list.oblige(format!("a game just after {what}"), VerdictChange::Any, Fails(condition)).worth(4);
     }
-    list.oblige("a file with ten games or more", Turn::Any, Fails(Condition::TenthGame));
+    list.oblige("a file with ten games or more", VerdictChange::Any, Fails(Condition::TenthGame));
 }
 
 /// A table that is too small for n = 30 loses its last entries. Which lines those are depends on the solution, so each
@@ -199,29 +208,33 @@ fn oblige_the_largest_size(list: &mut Listing<CubeMutation>) {
         let place = if farthest.is_empty() { "" } else { ", with 30 for each coordinate that it keeps" };
         list.oblige(
             format!("a game with n = 30 that is decided by a line {words}{place}"),
-            Turn::Any,
+            VerdictChange::Any,
             misses(1 << direction, farthest),
         )
         .at(30..=30);
     }
     for (axes, class) in CLASSES {
         let lines = on_axes(axes);
-        list.oblige(format!("a game with n = 30 that is decided by {class}"), Turn::Any, misses(lines, Straight))
-            .at(30..=30)
-            .worth(60);
+        list.oblige(
+            format!("a game with n = 30 that is decided by {class}"),
+            VerdictChange::Any,
+            misses(lines, Straight),
+        )
+        .at(30..=30)
+        .worth(60);
         list.oblige(
             format!("a game with an odd n over 16 that is decided by {class}"),
-            Turn::Any,
+            VerdictChange::Any,
             misses(lines, OddSize),
         )
         .at(17..=64);
         for (end, lacking) in [("first", LacksFirst), ("last", LacksLast)] {
             let case = format!("a game with n = 30 whose verdict would change if {class} could lack its {end} ball");
-            list.oblige(case, Turn::Any, accepts(lines, lacking)).at(30..=30);
+            list.oblige(case, VerdictChange::Any, accepts(lines, lacking)).at(30..=30);
         }
     }
     for (verdict, outcome) in &OUTCOMES[..2] {
-        list.oblige(format!("{outcome} with n = 30"), Turn::From(*verdict), Fails(Condition::Always))
+        list.oblige(format!("{outcome} with n = 30"), VerdictChange::From(*verdict), Fails(Condition::Always))
             .at(30..=30)
             .worth(20);
     }
@@ -235,9 +248,9 @@ fn oblige_the_game_before(list: &mut Listing<CubeMutation>) {
         for (is_odd, parity) in [(true, "odd"), (false, "even")] {
             let condition = Condition::After { verdict, is_odd };
             let after = format!("just after {before} with an {parity} n");
-            list.oblige(format!("a win {after}"), Turn::Any, MissesWhen(condition, every_line_with(Straight)))
+            list.oblige(format!("a win {after}"), VerdictChange::Any, MissesWhen(condition, every_line_with(Straight)))
                 .worth(12);
-            list.oblige(format!("a draw {after}"), Turn::From(Verdict::Draw), Fails(condition));
+            list.oblige(format!("a draw {after}"), VerdictChange::From(Verdict::Draw), Fails(condition));
         }
     }
     for (condition, before) in [
@@ -246,7 +259,8 @@ fn oblige_the_game_before(list: &mut Listing<CubeMutation>) {
         (Condition::AfterSameSize, "a game of the same size"),
     ] {
         for (verdict, outcome) in OUTCOMES {
-            list.oblige(format!("{outcome} just after {before}"), Turn::From(verdict), Fails(condition)).worth(4);
+            list.oblige(format!("{outcome} just after {before}"), VerdictChange::From(verdict), Fails(condition))
+                .worth(4);
         }
     }
     for (condition, before) in
@@ -254,7 +268,7 @@ fn oblige_the_game_before(list: &mut Listing<CubeMutation>) {
     {
         list.oblige(
             format!("a win just after a game that {before}"),
-            Turn::Any,
+            VerdictChange::Any,
             MissesWhen(condition, every_line_with(Straight)),
         )
         .worth(4);
@@ -267,19 +281,23 @@ fn oblige_the_game_before(list: &mut Listing<CubeMutation>) {
     ] {
         list.oblige(
             format!("a game just after one that {likeness}, but has another verdict"),
-            Turn::Any,
+            VerdictChange::Any,
             Repeats(condition),
         )
         .worth(6);
     }
     // A loop that clears all but the last entries of an array does no harm until two games in a row use those entries.
     let same_size = Condition::AfterSameSize;
-    list.oblige("a draw with n = 30 just after another game with n = 30", Turn::From(Verdict::Draw), Fails(same_size))
-        .at(30..=30)
-        .worth(200);
+    list.oblige(
+        "a draw with n = 30 just after another game with n = 30",
+        VerdictChange::From(Verdict::Draw),
+        Fails(same_size),
+    )
+    .at(30..=30)
+    .worth(200);
     list.oblige(
         "a game that is decided by a line through pin 30 30, just after another with n = 30",
-        Turn::Any,
+        VerdictChange::Any,
         MissesWhen(same_size, every_line_with(LastPin)),
     )
     .at(30..=30)
@@ -302,24 +320,28 @@ fn oblige_stale_balls(list: &mut Listing<CubeMutation>) {
         (Top, "on the top level", true),
     ] {
         let mutation = Accepts(Filter { any: StaleGap.into(), ..every_line_with(side) });
-        list.oblige(format!("a game {would_change} {place} were still there"), Turn::Any, mutation).worth(4);
+        list.oblige(format!("a game {would_change} {place} were still there"), VerdictChange::Any, mutation).worth(4);
         if is_far {
-            list.oblige(format!("a game with n = 30 {would_change} {place} were still there"), Turn::Any, mutation)
-                .at(30..=30)
-                .worth(40);
+            list.oblige(
+                format!("a game with n = 30 {would_change} {place} were still there"),
+                VerdictChange::Any,
+                mutation,
+            )
+            .at(30..=30)
+            .worth(40);
         }
     }
     for (axes, class) in CLASSES {
         list.oblige(
             format!("a game {would_change} still counted on {class}"),
-            Turn::Any,
+            VerdictChange::Any,
             accepts(on_axes(axes), Stale),
         )
         .worth(4);
     }
     list.oblige(
         format!("a game {would_change} outside its cube could extend a line"),
-        Turn::Any,
+        VerdictChange::Any,
         accepts(EVERY, StaleBeyond),
     )
     .worth(12);

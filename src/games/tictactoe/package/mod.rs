@@ -11,7 +11,7 @@ static CONTENTS: Contents = Contents {
     answer_validator: include_str!("validate_answers.cpp"),
     solution: include_str!("solution.cpp"),
     too_slow: include_str!("too_slow.cpp"),
-    slips: &[
+    wrong_solutions: &[
         WrongSolution {
             name: "no-vertical",
             about: "it misses the line on one pin",

@@ -39,7 +39,7 @@ fn has_file_rights(abi: ABI) -> bool {
 
 /// Describes what confinement on this kernel forbids although it should be allowed, if anything. Landlock's first
 /// version has no right that allows moving a file between folders.
-pub fn overreach() -> Option<&'static str> {
+pub fn needless_restriction() -> Option<&'static str> {
     (has_file_rights(ABI::V1) && !has_file_rights(ABI::V2))
         .then_some("renaming or linking a file from one of their own folders to another (Linux 5.19 allows that)")
 }

@@ -13,9 +13,9 @@ use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
 #[cfg(target_os = "linux")]
-pub use cage::{Cage, gaps, overreach};
+pub use cage::{Cage, gaps, needless_restriction};
 #[cfg(not(target_os = "linux"))]
-pub use elsewhere::{Cage, gaps, overreach};
+pub use elsewhere::{Cage, gaps, needless_restriction};
 use serde::{Deserialize, Serialize};
 
 /// The paths that a confined program may read, list or write in.
@@ -63,7 +63,7 @@ mod elsewhere {
         }
     }
 
-    pub fn overreach() -> Option<&'static str> {
+    pub fn needless_restriction() -> Option<&'static str> {
         None
     }
 

@@ -171,7 +171,7 @@ mod tests {
             len in 0..16_usize,
         ) {
             let deal = Deal::new(std::array::from_fn(|seat| tiles.as_chunks().0[seat]), &tiles[40..40 + len]).unwrap();
-            prop_assert_eq!(screen(deal.masks(), deal.wall()), scalar_screen(deal.masks(), deal.wall()));
+            prop_assert_eq!(screen(deal.hand_masks(), deal.wall()), scalar_screen(deal.hand_masks(), deal.wall()));
         }
     }
 }

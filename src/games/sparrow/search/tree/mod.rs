@@ -1,4 +1,4 @@
-//! The walk over the game tree: draws and claims. [`discard`](discard) has the rules that prune it.
+//! The walk over the game tree: draws and claims. [`discard`] has the rules that prune it.
 //!
 //! The search asks yes-or-no questions: can one side, the *attacker*, win within the *horizon*, which is a number of
 //! draws? If not, the other side, the *defender*, counts as the winner.
@@ -56,7 +56,7 @@ pub struct SearchRoot<'a> {
 impl<'a> SearchRoot<'a> {
     #[inline]
     pub fn of(deal: &'a Deal) -> Self {
-        Self { hands: deal.masks(), seat: Seat::FIRST, is_deal: true }
+        Self { hands: deal.hand_masks(), seat: Seat::FIRST, is_deal: true }
     }
 
     /// The sets that each seat still has to make.

@@ -4,9 +4,9 @@ use crate::game_core::Context;
 use crate::pipeline::{FramedCase, Job, Opened, Worked};
 
 /// The job that returns a copy of each record that obeys the rules.
-pub struct Keep;
+pub struct CopyRecords;
 
-impl Job for Keep {
+impl Job for CopyRecords {
     type Item = Vec<u8>;
     type Output = Vec<Vec<u8>>;
 
