@@ -45,7 +45,8 @@ pub struct Cases<'a> {
 }
 
 impl Cases<'_> {
-    /// What has been tolerated so far: a skipped title, or a missing final `0`.
+    /// The warnings so far: a title above the data (such as `Sample Input`) was skipped, or a cube file lacks its final
+    /// `0`.
     pub fn warnings(&self) -> &[Error] {
         &self.warnings
     }
@@ -64,9 +65,9 @@ impl Iterator for Cases<'_> {
                 return Some(Err(error));
             }
             match event? {
-                Event::Cases(one) => match Case::from_record(one.file.game, &one.span.codes()) {
+                Event::Cases(framed) => match Case::from_record(framed.file.game, &framed.span.codes()) {
                     Some(case) => return Some(Ok(case)),
-                    None => break one.file.faults(&one.span, one.first),
+                    None => break framed.file.faults(&framed.span, framed.first),
                 },
                 Event::Rejected(rejection) => break rejection.errors,
                 Event::Warning(warning) => self.warnings.push(warning),

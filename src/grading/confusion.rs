@@ -19,7 +19,8 @@ const HEADER: [&str; 6] = ["submission", "wall", "size", "expected", "got", "cas
 /// because an output may have a different text for every case.
 const MAX_TEXTS: usize = 100;
 
-/// What the counted cases have in common, in the order of the rows. A verdict is given by its index.
+/// Cases with the same key are counted in one row, and the rows are sorted by key. A verdict is stored as its index in
+/// `Verdict::VARIANTS`.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Key {
     extent: (ExtentKind, u8),
@@ -40,7 +41,8 @@ enum Given {
 }
 
 impl Gradebook<'_> {
-    /// The counts that are not 0, as CSV. The grading has to have kept its cases.
+    /// The counts that are not 0, as CSV. This reads the cases' records, so the grading request must have set
+    /// `keeps_cases`.
     pub fn confusion_csv(&self, cancel: &Cancel) -> io::Result<Vec<u8>> {
         let mut out = Vec::new();
         csv_rows([HEADER.map(Cell::from)], &mut out);

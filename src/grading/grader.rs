@@ -25,9 +25,9 @@ use crate::pipeline::Progress;
 struct Batches<'a> {
     solved: &'a SolvedTests,
     groups: &'a Groups,
-    /// The cases in a batch. 0 is the whole test.
+    /// The number of cases in a batch. With 0, each test is one batch.
     size: usize,
-    /// For each test, the number after that of its last batch.
+    /// For each test, the number of batches in that test and all earlier tests.
     ends: Vec<usize>,
 }
 
@@ -68,7 +68,8 @@ struct RunResults {
     next: usize,
     /// The marks of later runs that have finished. `None` stands for a run that was skipped.
     pending: BTreeMap<usize, Option<Marks>>,
-    /// The runs that crashed or broke a limit, as `(points group, batch)`. It stays empty if runs are never skipped.
+    /// The runs that crashed or broke a limit, as `(points group, batch)`. It stays empty if `Rules::max_failed_runs`
+    /// is 0, which turns skipping off.
     broken_runs: BTreeSet<(usize, usize)>,
     /// The runs whose failure has yet to be confirmed by running them again alone.
     doubtful: BTreeSet<usize>,
@@ -116,7 +117,8 @@ impl Grader<'_> {
         Ok(results.into_iter().filter_map(OnceLock::into_inner).collect())
     }
 
-    /// Grades each program on all tests, the earlier programs first. After an error the grades have what was finished.
+    /// Grades each program on all tests, the earlier programs first. If an error stops the grading, the grades of the
+    /// work finished so far are returned with the error.
     pub fn grade(
         &self,
         programs: &[&Program],

@@ -27,8 +27,9 @@ fn solve(text: &str, keep_going: bool) -> Report {
     )
 }
 
-/// The game with n on the line of its moves, or on a line of its own above them.
-fn folded(game: &str, n_alone: bool) -> String {
+/// The game with all its moves on one line. With `n_alone`, n is on a line of its own above the moves. Otherwise n
+/// starts their line.
+fn moves_on_one_line(game: &str, n_alone: bool) -> String {
     let (size, moves) = game.trim_end().split_once('\n').unwrap();
     format!("{size}{}{}\n", if n_alone { "\n" } else { " " }, moves.replace('\n', " "))
 }
@@ -57,7 +58,8 @@ proptest! {
         let mut damaged = games.clone();
         let mut lines: Vec<_> = games[game].split_inclusive('\n').map(str::to_owned).collect();
         let line = line.index(lines.len());
-        // Layouts 0 and 1 keep a line for each move. Layouts 2 and 3 are `folded`, with and without n alone.
+        // Layouts 0 and 1 keep a line for each move. Layouts 2 and 3 put all the moves on one line: 2 has n on a line
+        // of its own, and 3 has n before the moves.
         let layout = if line == 0 || lines.len() == 2 { 0 } else { layout };
         // The slip drops or repeats the line, or drops or repeats its first number.
         lines[line] = match slip {
@@ -67,7 +69,7 @@ proptest! {
             _ => format!("{} {}", &lines[line][..1], lines[line]),
         };
         damaged[game] = lines.concat();
-        let text: String = damaged.iter().map(|game| if layout < 2 { game.clone() } else { folded(game, layout == 2) }).collect();
+        let text: String = damaged.iter().map(|game| if layout < 2 { game.clone() } else { moves_on_one_line(game, layout == 2) }).collect();
         let found = solve(&(text.clone() + "0\n"), keep_going);
         let clean = solve(&(games.concat() + "0\n"), false);
         prop_assert!(!found.faults.is_empty(), "{:?}", text);

@@ -41,7 +41,7 @@ pub struct Solved {
     pub found: Option<VerdictLine>,
     /// The counts of their verdicts.
     pub tally: Tally,
-    /// How many of the cases have a verdict, but ran out of time in a label's search.
+    /// How many of the cases have a verdict, but ran out of time in the search for a label (a column of `--with`).
     pub unlabelled: u64,
     /// The counts by extent, if [`Solve::with_summary`] is set.
     pub summary: Summary,
@@ -56,7 +56,8 @@ impl Solve {
     #[inline]
     fn kept_for(&self, case: &FramedCase<'_>) -> Option<(Verdict, bool)> {
         let kept = self.kept.get(self.skipped_inputs + case.file.index, case.number, case.row)?;
-        // `--game` may have had the same file read as another game.
+        // The earlier run may have read this file as another game, with a different `--game`. Its verdict is then
+        // ignored.
         case.file.game.verdicts().contains(&kept.0).then_some(kept)
     }
 

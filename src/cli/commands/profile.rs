@@ -123,12 +123,13 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     let mut programs = workshop.as_ref().map(start_programs).transpose()?;
     output.fill_at_once(|| {
         let budget = args.seconds.div_f64(tests.files.len().max(1) as f64);
-        let gate = baseline.as_ref().filter(|_| args.fail_if_slower.is_some());
+        let enforced_baseline = baseline.as_ref().filter(|_| args.fail_if_slower.is_some());
         let profiles = match &tests.files[..] {
-            [] => profile_built_in(args, gate, &mut programs)?,
-            files => {
-                files.iter().map(|test| measure(args, test, budget, gate, &mut programs)).collect::<Result<_, _>>()?
-            }
+            [] => profile_built_in(args, enforced_baseline, &mut programs)?,
+            files => files
+                .iter()
+                .map(|test| measure(args, test, budget, enforced_baseline, &mut programs))
+                .collect::<Result<_, _>>()?,
         };
         if let Some(plot) = plot {
             plot.fill_at_once(|| Ok((profiling::svg(&profiles)?.into_bytes(), ())))?;
@@ -225,7 +226,7 @@ impl Observer for Quiet {
 /// Profiles the built-in workloads. Each is written to a file first, so that it is read the way a user's input is.
 fn profile_built_in(
     args: &Args,
-    gate: Option<&Baseline>,
+    enforced_baseline: Option<&Baseline>,
     programs: &mut Option<Programs<'_>>,
 ) -> Result<Vec<Profile>, Failure> {
     system::defer_signals();
@@ -236,17 +237,23 @@ fn profile_built_in(
         let folder = tempfile::tempdir().map_err(Failure::io("write to", &std::env::temp_dir()))?;
         let path = folder.path().join(workload.name);
         fs::write(&path, profiling::input_of(game, workload)).map_err(Failure::io("write", &path))?;
-        measure(args, &TestFile { name: workload.name.to_owned(), ..TestFile::at(&path) }, budget, gate, programs)
+        measure(
+            args,
+            &TestFile { name: workload.name.to_owned(), ..TestFile::at(&path) },
+            budget,
+            enforced_baseline,
+            programs,
+        )
     };
     chosen.map(profile).collect()
 }
 
-/// Profiles one file. `gate` is the baseline of `--fail-if-slower`.
+/// Profiles one file. `enforced_baseline` is the baseline if `--fail-if-slower` is given, and otherwise `None`.
 fn measure(
     args: &Args,
     test: &TestFile,
     budget: Duration,
-    gate: Option<&Baseline>,
+    enforced_baseline: Option<&Baseline>,
     programs: &mut Option<Programs<'_>>,
 ) -> Result<Profile, Failure> {
     let name = &test.name;
@@ -265,13 +272,13 @@ fn measure(
     caches.dedup();
     let limit = |time: Duration| Some(time).filter(|time| !time.is_zero());
     let plan = Plan { timeout: limit(args.solve_timeout), ..args.reading.plan() };
-    // umpire and each program get equal parts of the budget. A program's part is split among its timed runs, and two
-    // more runs' worth for the runs that find how many cases to time.
+    // umpire and each program get equal parts of the budget. A program's part is divided into `repeat + 2` shares: one
+    // for each timed run, and two for the earlier runs that find how many cases to time.
     let budget = limit(budget / (1 + args.run.len() as u32));
     let time_per_run = budget.map(|budget| budget / (args.repeat as u32 + 2));
     // The time per case depends on how many cases share the start-up, so `--fail-if-slower` times the same number of
     // cases as its baseline did.
-    let baseline_cases = gate.and_then(|baseline| baseline.cases_of(name));
+    let baseline_cases = enforced_baseline.and_then(|baseline| baseline.cases_of(name));
     let sizing = programs
         .as_mut()
         .map(|programs| programs.find_case_count(test, &plan, time_per_run, baseline_cases))

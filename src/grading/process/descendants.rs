@@ -61,17 +61,17 @@ mod linux {
                 members.extend(others.extract_if(.., |(_, stat)| stat.ppid == pid).map(|(_, stat)| stat));
                 (parent, searched) = (members.get(searched).map(|stat| stat.pid), searched + 1);
             }
-            // A process whose parent ended during this count may yet turn out to be a descendant. So a process counts as a
-            // stranger only if its parent is one.
-            let mut known: HashSet<i32> = self.strangers.iter().map(|key| key.0).chain([0]).collect();
+            // A process whose parent ended while `/proc` was being read may yet turn out to be a descendant. So a
+            // process counts as a stranger only if its parent is a stranger, or if it has no parent (its `ppid` is 0).
+            let mut stranger_pids: HashSet<i32> = self.strangers.iter().map(|key| key.0).chain([0]).collect();
             others.sort_by_key(|(_, stat)| stat.starttime);
             for (key, stat) in others {
-                if known.contains(&stat.ppid) {
-                    known.insert(stat.pid);
+                if stranger_pids.contains(&stat.ppid) {
+                    stranger_pids.insert(stat.pid);
                     self.strangers.insert(key);
                 }
             }
-            members.iter().filter_map(|stat| describe(stat, members.len() > 1)).collect()
+            members.iter().filter_map(|stat| measure(stat, members.len() > 1)).collect()
         }
 
         /// The bytes in files that these processes hold open, and that have no name, such as deleted files. The file
@@ -90,7 +90,7 @@ mod linux {
 
     /// Measures one process. With `may_share`, its memory is its proportional set size, which divides each shared page
     /// among the processes that use it.
-    fn describe(stat: &Stat, may_share: bool) -> Option<Descendant> {
+    fn measure(stat: &Stat, may_share: bool) -> Option<Descendant> {
         let ticks = |ticks: u64| Duration::from_secs_f64(ticks as f64 / procfs::ticks_per_second() as f64);
         let share = || {
             let rollup = Process::new(stat.pid).ok()?.smaps_rollup().ok()?;

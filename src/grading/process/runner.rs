@@ -57,7 +57,8 @@ impl Workshop {
 
 impl Drop for Workshop {
     fn drop(&mut self) {
-        // `TempDir` alone would need a descriptor for each level of a submission's folders.
+        // A submission may nest folders to any depth. `TempDir` removes them with an open file descriptor for each
+        // level, and could run out of descriptors, so the folder is emptied first.
         folder::empty(self.folder.path()).ok();
     }
 }
@@ -76,8 +77,9 @@ impl<'a> Runner<'a> {
         Ok(Self { workshop, launchers: Default::default(), scratch: workshop.new_folder()? })
     }
 
-    /// Runs a command. An error is never the program's fault. If the program crashes while the machine is short of disk
-    /// space or processes, or under too low an inherited limit, this returns an error and not a failed run.
+    /// Runs a command. An error is never the program's fault. A crash is returned as an error, and not as a failed run,
+    /// if the machine is short of disk space or processes, or if umpire has inherited a `ulimit` that is lower than the
+    /// run may need.
     pub fn run(&mut self, launch: &Launch, input: &Spill, limits: Limits) -> io::Result<Execution> {
         let launcher = match &mut self.launchers[launch.kind() as usize] {
             Some(launcher) => launcher,
@@ -172,7 +174,8 @@ impl LauncherProcess {
 
 impl Drop for LauncherProcess {
     fn drop(&mut self) {
-        // Closing its input is the launcher's sign to clear up and end. It must not be left blocked on a full pipe.
+        // Closing the launcher's standard input tells it to clear up and exit. Its remaining reports are then read and
+        // dropped, so that it does not block on a full pipe.
         drop(self.process.stdin.take());
         io::copy(&mut self.reports, &mut io::sink()).ok();
         self.process.wait().ok();

@@ -28,8 +28,9 @@ impl Stress<'_, '_> {
     /// The first run that fails within about `time`. `progress` counts the cases tried.
     ///
     /// The smallest cases come first, then the killer cases, and then the families of [`ROTATION`]. Those families also
-    /// fill the time while killer cases are being made. A failure on a killer case is preferred, so the result does not
-    /// depend on speed unless time runs out.
+    /// fill the time while killer cases are being made. If one of those families fails first, the search still waits
+    /// for the remaining killer cases, and prefers a failure among them. So the result does not depend on how fast the
+    /// killer cases are made, unless time runs out.
     pub fn search(
         &mut self,
         extents: Option<RangeInclusive<u8>>,
@@ -49,9 +50,9 @@ impl Stress<'_, '_> {
             return Ok(Some(failed));
         }
         let mut rotation = (2..).zip(ROTATION.into_iter().cycle());
-        let (mut next_killer, mut other_failure) = (0, None);
+        let (mut next_killer, mut rotation_failure) = (0, None);
         while progress.cases.load(Relaxed) == 0 || Instant::now() < deadline {
-            let wait_until = if other_failure.is_some() { deadline } else { Instant::now() };
+            let wait_until = if rotation_failure.is_some() { deadline } else { Instant::now() };
             let range = next_killer..next_killer + RUN_CASES;
             if let Some(records) = (next_killer < KILLER_CASES).then(|| killers.get(range, Some(wait_until))).flatten()
             {
@@ -59,14 +60,14 @@ impl Stress<'_, '_> {
                 if let Some(failed) = attempt(self, &records)? {
                     return Ok(Some(failed));
                 }
-            } else if let Some((round, family)) = rotation.next().filter(|_| other_failure.is_none()) {
+            } else if let Some((round, family)) = rotation.next().filter(|_| rotation_failure.is_none()) {
                 let extents = extents.clone().or((family == Family::Uniform).then_some(1..=4));
                 let count = if family == Family::Hard { HARD_CASES } else { RUN_CASES };
-                other_failure = attempt(self, &self.generate(family, round, count, extents))?;
+                rotation_failure = attempt(self, &self.generate(family, round, count, extents))?;
             } else {
                 break;
             }
         }
-        Ok(other_failure)
+        Ok(rotation_failure)
     }
 }

@@ -56,8 +56,8 @@ pub enum Format {
 }
 
 /// Writes the report. If grading was stopped, only the finished rows are written. A text report ends with what went
-/// wrong in each submission, then `closing` and, in a terminal, a tally. `wants_bom` starts a CSV report with a
-/// byte-order mark.
+/// wrong in each submission, then `closing` (the review for `--expect`, which may be empty) and, in a terminal, a count
+/// of the submissions by status. `wants_bom` starts a CSV report with a byte-order mark.
 pub fn write(
     book: &Gradebook<'_>,
     format: Format,
@@ -94,10 +94,10 @@ pub fn write(
         }
         By::Submission => {
             let rows = book.finished().zip(book.answers_groups()?).map(Ok);
-            let spare = ["first_failure", "misreading", "entry", "student", "student_id", "answers_group"];
+            let hidden_in_terminal = ["first_failure", "misreading", "entry", "student", "student_id", "answers_group"];
             write_rows(
                 BY_SUBMISSION,
-                &spare,
+                &hidden_in_terminal,
                 rows,
                 |&(graded, group)| book.submission_row(graded, group),
                 format,
@@ -213,10 +213,11 @@ pub(super) fn cells_of(score: &Score) -> [Cell<'static>; 6] {
     ]
 }
 
-/// Writes a row for each item. In a terminal the `spare` columns are left out, to save room.
+/// Writes a row for each item. A text table in a terminal leaves out the `hidden_in_terminal` columns, to save room.
+/// CSV and JSON Lines always have every column.
 fn write_rows<'a, T, const COLUMNS: usize>(
     header: [&str; COLUMNS],
-    spare: &[&str],
+    hidden_in_terminal: &[&str],
     items: impl Iterator<Item = io::Result<T>>,
     row: impl Fn(&T) -> [Cell<'a>; COLUMNS],
     format: Format,
@@ -235,7 +236,9 @@ fn write_rows<'a, T, const COLUMNS: usize>(
         match format {
             Format::Csv => csv_rows(rows, &mut out),
             Format::Jsonl => json_rows(&header, rows, &mut out),
-            Format::Text | Format::Html => out.extend(text_table(header, spare, rows, output.screen()).bytes()),
+            Format::Text | Format::Html => {
+                out.extend(text_table(header, hidden_in_terminal, rows, output.screen()).bytes())
+            }
         }
         output.write(out.drain(..))?;
     }
@@ -244,7 +247,7 @@ fn write_rows<'a, T, const COLUMNS: usize>(
 
 fn text_table<'a, const COLUMNS: usize>(
     header: [&str; COLUMNS],
-    spare: &[&str],
+    hidden_in_terminal: &[&str],
     rows: impl Iterator<Item = [Cell<'a>; COLUMNS]>,
     screen: Screen,
 ) -> String {
@@ -254,7 +257,7 @@ fn text_table<'a, const COLUMNS: usize>(
         // The lines under the table give the reasons.
         "reason" => false,
         "student" | "student_id" | "points" if rows.iter().all(|row| row[column] == Cell::Empty) => false,
-        name => !(is_terminal && spare.contains(&name)),
+        name => !(is_terminal && hidden_in_terminal.contains(&name)),
     };
     let columns: Vec<_> = (0..COLUMNS).filter(is_shown).collect();
     let shown = || columns.iter().copied();

@@ -1,6 +1,6 @@
-//! Sparrow's implementation of [`Generate`], which picks the generator for each family, and the `hard` family. Unlike
-//! the [stable](super::stable) families, those that select their deals by searching may improve from one release to the
-//! next.
+//! Sparrow's implementation of [`Generate`], which picks the generator for each family. The generator of the `hard`
+//! family is also here. Unlike the [stable](super::stable) families, those that select their deals by searching may
+//! improve from one release to the next.
 
 use std::ops::RangeInclusive;
 
@@ -11,8 +11,8 @@ use crate::game_core::{Context, Dice, DiceLanes, Family, Generate, Goal, Misread
 use crate::games::sparrow::rules::{DEALT, Deal, HAND_TILES, MAX_WALL, STATEMENT_WALL};
 use crate::games::sparrow::{Sparrow, mutants};
 
-/// The longest wall of the families that select cases with a plain search. A `balanced` set with a longer wall is
-/// [grown].
+/// The longest wall of the families that select cases with a plain search: [`mutants::verdict`], which has none of the
+/// fast solver's pruning rules. A `balanced` set with a longer wall is [grown].
 const MAX_SELECTED_WALL: u8 = 6;
 /// The longest wall with `--allow`, which takes a plain search of every deal under the allowed misreadings.
 const MAX_FILTERED_WALL: u8 = 8;
@@ -121,7 +121,7 @@ impl Generate for Sparrow {
             Family::Ready | Family::Balanced => ready,
             Family::Dense => dense,
             Family::Hard => hard,
-            // A dense deal costs a plain search several times what the others do.
+            // Only one deal in 16 is dense, because a plain search takes several times as long on a dense deal.
             Family::Killer if dice.below(16) == 0 => dense,
             Family::Killer => [ready, ready, all_waiting][dice.below(3)],
         };

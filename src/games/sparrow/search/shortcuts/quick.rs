@@ -1,9 +1,10 @@
-//! The search for easy questions, which are nearly all of those on a short wall.
+//! The search for easy [`Question`]s. Nearly all questions about a short wall are easy.
 //!
-//! Like the [full search](crate::games::sparrow::search::tree), this search first lets a seat keep every tile, and then
-//! discards a tile that the win does not use. But it has no ranges of hands, no void proofs and no cache, so a node
-//! costs a fraction as much. A result covers the loser's hands that are a part of the hands searched. The search gives
-//! up on a question that turns out to be hard.
+//! Like the [full search](crate::games::sparrow::search::tree), this search first lets a seat keep every tile, as if it
+//! did not have to discard. If the seat's side then wins, the seat discards a tile that the win does not use. But this
+//! search has no ranges of hands, no void proofs and no cache (`docs/search.md` explains all three), so a node costs a
+//! fraction as much. A result still holds if tiles are removed from the loser's hands. The search gives up on a
+//! question that turns out to be hard.
 
 use crate::game_core::{Context, NODES_PER_CHECK};
 use crate::games::sparrow::rules::{BySeat, Hand, Seat, Side, Tile};
@@ -15,13 +16,13 @@ use crate::games::sparrow::search::{Question, Reply, SearchRoot};
 /// every spare kind at the same time.
 ///
 /// Each of the winner's seats has a 64-bit mask of kinds. The lowest bit of each mask stands for no kind, and serves as
-/// a flag: bit 0 is the winning side, and bit 64 is [`Self::REAL`].
+/// a flag: bit 0 is the winning side, and bit 64 is [`Self::COMPLETED`].
 #[derive(Clone, Copy)]
 struct QuickProof(u128);
 
 impl QuickProof {
     /// Set if a hand is completed, and clear if the defender wins only by reaching the horizon.
-    const REAL: u128 = 1 << 64;
+    const COMPLETED: u128 = 1 << 64;
 
     /// A win that needs no tiles, so that every kind is spare.
     #[inline]
@@ -62,7 +63,7 @@ pub struct Quick<'a, 'c> {
     waits: BySeat<u64>,
     /// The wall up to the [`Question`]'s horizon.
     wall: &'a [Tile],
-    /// The result when a draw finds `wall` empty: the defender wins, without [`QuickProof::REAL`].
+    /// The result when a draw finds `wall` empty: the defender wins, without [`QuickProof::COMPLETED`].
     at_horizon: QuickProof,
     /// The discard that last won for each seat, indexed by the number of draws modulo 8.
     killers: [BySeat<Tile>; 8],
@@ -71,11 +72,12 @@ pub struct Quick<'a, 'c> {
     /// search has given up, and every result is thrown away.
     until_check: u64,
     /// The context's node count at which the search gives up.
-    last_node: u64,
+    node_limit: u64,
 }
 
 impl<'a, 'c> Quick<'a, 'c> {
-    /// The answer to `question`, or `None` if the search needs more than `budget` nodes or the context ends it.
+    /// The answer to `question`, or `None` if the search gives up: it has used more than `budget` nodes, or the context
+    /// ends it. Both limits are checked only once in [`NODES_PER_CHECK`] nodes.
     #[inline(never)]
     pub fn answer(
         start: &SearchRoot,
@@ -91,17 +93,17 @@ impl<'a, 'c> Quick<'a, 'c> {
             extra: BySeat([0; 4]),
             waits: *waits,
             wall: &wall[..usize::from(question.horizon)],
-            at_horizon: QuickProof(QuickProof::of(question.attacker.other()).0 & !QuickProof::REAL),
+            at_horizon: QuickProof(QuickProof::of(question.attacker.other()).0 & !QuickProof::COMPLETED),
             killers: [BySeat([Tile::BLANK; 4]); 8],
             until_check: NODES_PER_CHECK - context.effort.nodes % NODES_PER_CHECK,
-            last_node: context.effort.nodes.saturating_add(budget),
+            node_limit: context.effort.nodes.saturating_add(budget),
             context,
         };
         quick.context.effort.nodes += quick.until_check;
         let outcome = quick.draw(start.seat, 0);
         let winner = if outcome.is_for(Seat::FIRST) { Side::Alice } else { Side::Bob };
         quick.context.effort.nodes -= quick.until_check;
-        (quick.until_check > 0).then_some(if outcome.0 & QuickProof::REAL == 0 {
+        (quick.until_check > 0).then_some(if outcome.0 & QuickProof::COMPLETED == 0 {
             Reply::Holds
         } else {
             Reply::Wins(winner)
@@ -123,14 +125,15 @@ impl<'a, 'c> Quick<'a, 'c> {
     #[cold]
     fn reaches_a_limit(&mut self) -> bool {
         if self.until_check > 0 {
-            let is_over = self.context.effort.nodes > self.last_node || self.context.is_over();
+            let is_over = self.context.effort.nodes > self.node_limit || self.context.is_over();
             self.until_check = if is_over { 0 } else { NODES_PER_CHECK };
             self.context.effort.nodes += self.until_check;
         }
         self.until_check == 0
     }
 
-    /// The kinds that `seat` may claim. A hand is never complete, so a hand with a pair still has a set to make.
+    /// The kinds that `seat` may claim: those that it holds at least twice. `sets` needs no check. A seat with a pair
+    /// and no set left to make would already have won.
     #[inline]
     fn claims(&self, seat: Seat) -> u64 {
         self.hands[seat].at_least(2)
@@ -225,8 +228,9 @@ impl<'a, 'c> Quick<'a, 'c> {
             }
             lost = lost.and(outcome);
         }
-        // The opponents need their win on a fatal tile, unless they can let the tile pass and the partner can neither
-        // win on it nor claim it.
+        // A tile is `fatal` if an opponent wins on it. Discarding it loses, and the opponent's tiles for that win are
+        // then not spare. But if keeping every tile lost, the opponents also win by letting the tile pass. Their win on
+        // the tile is then needed only if the partner could claim the tile or win on it.
         Tile::each(if keep_loses { fatal & (partner_claims | partner_waits) } else { fatal })
             .fold(lost, |lost, tile| {
                 lost.and(self.win_on(if self.waits[low] & tile.bit() != 0 { low } else { high }, tile))
@@ -238,9 +242,9 @@ impl<'a, 'c> Quick<'a, 'c> {
     #[inline(always)]
     fn most_promising(&self, seat: Seat, drawn: usize, tiles: u64, spare: u64) -> Tile {
         let hand = &self.hands[seat];
-        let ranks = [self.killers[drawn % 8][seat].bit(), spare, !hand.neighbours(), !hand.set_waits()];
+        let preferences = [self.killers[drawn % 8][seat].bit(), spare, !hand.neighbours(), !hand.set_waits()];
         Tile::lowest(
-            ranks.into_iter().rfold(tiles, |best, kinds| if kinds & tiles != 0 { kinds & tiles } else { best }),
+            preferences.into_iter().rfold(tiles, |best, kinds| if kinds & tiles != 0 { kinds & tiles } else { best }),
         )
     }
 
