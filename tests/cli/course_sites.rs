@@ -147,10 +147,11 @@ fn a_dot_and_a_space_hide_any_file_but_a_moodle_students() {
     let desk = desk();
     desk.put("t/easy/. old.in", "not a test");
     desk.put("moodle/. Mono_5_assignsubmission_file/a.py", RIGHT);
+    desk.put("moodle/. ._6_assignsubmission_file/a.py", RIGHT);
     desk.put("plain/a.py", RIGHT);
     desk.put("plain/. old.py", TIES);
     let ran = desk.run(&format!("umpire grade t --class moodle --class plain {POINTS} {BOOK}")).exits(0);
-    assert_eq!(ran.column("points"), ["32.5"; 2]);
+    assert_eq!(ran.column("points"), ["32.5"; 3]);
 }
 
 #[test]

@@ -47,7 +47,7 @@ fn is_left_out(path: &str, depth: usize) -> bool {
 /// [`is_left_out_by_name`], except that a name which starts with a dot and a space is not hidden. Moodle writes such a
 /// name for a student with no first name.
 fn is_name_left_out(name: &str, within_submission: bool) -> bool {
-    is_left_out_by_name(Path::new(name.strip_prefix(". ").unwrap_or(name)), within_submission)
+    !name.starts_with(". ") && is_left_out_by_name(Path::new(name), within_submission)
 }
 
 impl Container {
