@@ -1,6 +1,7 @@
 //! `umpire profile`
 
 use std::any::Any;
+use std::cell::LazyCell;
 use std::fs;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -107,7 +108,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     let baseline_file = args.baseline.as_deref().map(TestFile::at);
     let baseline = baseline_file.as_ref().map(read_baseline).transpose()?;
     let inputs = tests.files.iter().chain(&baseline_file).map(|file| file.as_ref().to_owned());
-    let languages = Languages::built_in();
+    let languages = LazyCell::new(Languages::built_in);
     let mut footprint =
         Footprint::reading(inputs.chain(args.run.iter().flat_map(|line| files_named_in(line, &languages))));
     let output = Reserved::new(args.destination.output.as_deref(), "-o", &mut footprint)?;
